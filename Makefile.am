@@ -1,0 +1,34 @@
+# One make for the whole tree. Each part keeps its rules in a local.am beside it.
+
+plugindir = $(pkglibdir)/plugins
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wold-style-definition -Wcast-qual -Wwrite-strings -Wformat=2 \
+	-Wundef -Wvla
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DPLUGINDIR='"$(plugindir)"' \
+	-DPKGLIBDIR='"$(pkglibdir)"' -DINCLUDEDIR='"$(includedir)"'
+AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZE)
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = README.md bootstrap scripts docs transcripts .clang-format .clang-tidy
+PHONY =
+
+# Parts add to these: automake allows each -local rule only once.
+ALL_LOCAL =
+INSTALL_LOCAL =
+UNINSTALL_LOCAL =
+
+.SECONDEXPANSION:
+
+include plugins/local.am
+include tests/local.am
+
+all-local: $(ALL_LOCAL)
+install-exec-local: $(INSTALL_LOCAL)
+uninstall-local: $(UNINSTALL_LOCAL)
+clean-local:
+	rm -rf tests/log
+
+.PHONY: $(PHONY)

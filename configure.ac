@@ -1,0 +1,41 @@
+AC_INIT([gamehost], [1.0.0])
+AC_CONFIG_SRCDIR([src/gamehost.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+# Plugins and tests are found by wildcard, which takes GNU make.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_LN_S
+AC_PROG_RANLIB
+AC_PROG_SED
+AM_PROG_AR
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is needed to load games])])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_WITH([curses],
+  [AS_HELP_STRING([--without-curses], [build without the full screen])], [], [with_curses=check])
+have_curses=no
+AS_IF([test "$with_curses" != no],
+  [PKG_CHECK_MODULES([CURSES], [ncursesw], [have_curses=yes],
+    [AS_IF([test "$with_curses" = yes], [AC_MSG_ERROR([--with-curses needs ncursesw])])])])
+AS_IF([test "$have_curses" = yes], [AC_DEFINE([HAVE_CURSES], [1], [Build the full screen.])])
+AM_CONDITIONAL([HAVE_CURSES], [test "$have_curses" = yes])
+AC_SUBST([have_curses])
+
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])], [], [enable_sanitizers=no])
+AS_IF([test "$enable_sanitizers" = yes],
+  [SANITIZE="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZE])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([full screen: $have_curses; Check, for make check: $have_check])
