@@ -31,4 +31,10 @@ uninstall-local: $(UNINSTALL_LOCAL)
 clean-local:
 	rm -rf tests/log
 
+# Folders are distributed whole, so what was built in them has to go.
+dist-hook:
+	find $(distdir)/tests -type d -exec chmod u+w {} +
+	find $(distdir)/tests \( -name '*.o' -o -name '*.so' -o -name '*.test' -o -name '*.bench' \
+		-o -name '*.fuzz' \) -delete
+
 .PHONY: $(PHONY)
