@@ -1,0 +1,155 @@
+#include "board.h"
+
+struct block board_block(const struct board *board, struct cell centre)
+{
+    return (struct block){
+        .top = centre.row - (centre.row > 0),
+        .bottom = centre.row + (centre.row < board->rows - 1),
+        .left = centre.column - (centre.column > 0),
+        .right = centre.column + (centre.column < board->columns - 1),
+    };
+}
+
+static bool block_holds(struct block block, int row, int column)
+{
+    return row >= block.top && row <= block.bottom && column >= block.left && column <= block.right;
+}
+
+static struct block spared_block(const struct board *board, struct cell first)
+{
+    const struct block block = board_block(board, first);
+    const int area = (block.bottom - block.top + 1) * (block.right - block.left + 1);
+    if (board->first == FIRST_OPENING && board->mines <= board->rows * board->columns - area) {
+        return block;
+    }
+    return (struct block){first.row, first.row, first.column, first.column};
+}
+
+/* Saved games depend on the order of these draws, so it can never change. */
+void Place_Mines(struct board *board, const struct gamehost_host *host, struct cell first)
+{
+    const struct block spared = spared_block(board, first);
+    uint8_t *vacant[MAX_CELLS];
+    uint64_t count = 0;
+    for (int row = 0; row < board->rows; row++) {
+        for (int column = 0; column < board->columns; column++) {
+            board->content[row][column] = 0;
+            if (!block_holds(spared, row, column)) {
+                vacant[count++] = &board->content[row][column];
+            }
+        }
+    }
+    for (int placed = 0; placed < board->mines && count > 0; placed++) {
+        const uint64_t pick = host->random_below(host, count);
+        *vacant[pick] = MINE;
+        vacant[pick] = vacant[--count];
+    }
+}
+
+static void count_mine(struct board *board, struct cell mine)
+{
+    const struct block block = board_block(board, mine);
+    for (int row = block.top; row <= block.bottom; row++) {
+        for (int column = block.left; column <= block.right; column++) {
+            if (board->content[row][column] != MINE) {
+                board->content[row][column]++;
+            }
+        }
+    }
+}
+
+/* Mines are the fewer, so each adds one to its neighbours, which start at 0. */
+void Count_Neighboring_Mines(struct board *board)
+{
+    for (int row = 0; row < board->rows; row++) {
+        for (int column = 0; column < board->columns; column++) {
+            if (board->content[row][column] == MINE) {
+                count_mine(board, (struct cell){row, column});
+            }
+        }
+    }
+}
+
+void Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first)
+{
+    Place_Mines(board, host, first);
+    Count_Neighboring_Mines(board);
+}
+
+int board_count_around(const struct board *board, struct cell centre, enum cover cover)
+{
+    const struct block block = board_block(board, centre);
+    int count = 0;
+    for (int row = block.top; row <= block.bottom; row++) {
+        for (int column = block.left; column <= block.right; column++) {
+            count += board->cover[row][column] == cover;
+        }
+    }
+    return count - (board->cover[centre.row][centre.column] == cover);
+}
+
+bool board_awaits_mines(const struct board *board)
+{
+    return board->first != FIRST_AT_RISK && board->safe_revealed == 0;
+}
+
+bool board_is_won(const struct board *board)
+{
+    return !board->exploded && board->safe_revealed == board->rows * board->columns - board->mines;
+}
+
+bool board_is_over(const struct board *board)
+{
+    return board->exploded || board_is_won(board);
+}
+
+/* Reveals one covered cell, and tells whether it is a 0. */
+static bool reveal(struct board *board, int row, int column)
+{
+    board->flags -= board->cover[row][column] == FLAGGED;
+    board->cover[row][column] = REVEALED;
+    if (board->content[row][column] == MINE) {
+        board->exploded = true;
+    } else {
+        board->safe_revealed++;
+    }
+    return board->content[row][column] == 0;
+}
+
+void board_open(struct board *board, struct cell cell)
+{
+    struct cell zeros[MAX_CELLS]; /* A cell is revealed once, so it is pushed at most once. */
+    int count = 0;
+    if (reveal(board, cell.row, cell.column)) {
+        zeros[count++] = cell;
+    }
+    while (count > 0) {
+        const struct block block = board_block(board, zeros[--count]);
+        for (int row = block.top; row <= block.bottom; row++) {
+            for (int column = block.left; column <= block.right; column++) {
+                if (board->cover[row][column] != REVEALED && reveal(board, row, column)) {
+                    zeros[count++] = (struct cell){row, column};
+                }
+            }
+        }
+    }
+}
+
+void board_open_around(struct board *board, struct cell centre)
+{
+    const struct block block = board_block(board, centre);
+    for (int row = block.top; row <= block.bottom; row++) {
+        for (int column = block.left; column <= block.right; column++) {
+            if (board->cover[row][column] == HIDDEN) {
+                board_open(board, (struct cell){row, column});
+            }
+        }
+    }
+}
+
+void board_toggle_flag(struct board *board, struct cell cell)
+{
+    const bool was_flagged = board->cover[cell.row][cell.column] == FLAGGED;
+    board->cover[cell.row][cell.column] = was_flagged ? HIDDEN : FLAGGED;
+    board->flags += was_flagged ? -1 : 1;
+}

@@ -1,0 +1,51 @@
+/* Moves as text: reading them from an input line, judging them, and spelling them. */
+#ifndef MINES_MOVE_H
+#define MINES_MOVE_H
+
+#include "board.h"
+
+enum verb {
+    VERB_OPEN = 'o',
+    VERB_FLAG = 'f',
+    VERB_EXIT = 'x'
+};
+
+struct move {
+    enum verb verb;
+    struct cell cell;
+};
+
+/* Why a move is bad. */
+enum fault {
+    FAULT_NONE,
+    FAULT_NOT_A_MOVE,
+    FAULT_NO_CELL,
+    FAULT_OFF_THE_BOARD,
+    FAULT_FLAGGED,
+    FAULT_ALREADY_OPEN,
+    FAULT_FLAG_COUNT
+};
+
+/* The unread part of an input line. */
+struct reader {
+    const char *next;
+    const char *end;
+};
+
+enum {
+    MOVE_TEXT_SIZE = sizeof "o 99 99"
+};
+
+/* Skips to the next move, and tells whether there is one. */
+bool move_follows(struct reader *reader);
+enum fault move_read(struct reader *reader, struct move *move);
+enum fault move_check(const struct board *board, struct move move);
+
+/* Prints one line that says what was wrong and what is expected. */
+void move_explain(const struct board *board, const struct gamehost_host *host, struct move move,
+                  enum fault fault);
+
+/* Writes the input line of an opening or a flag, and returns `text`. */
+const char *move_spell(struct move move, char text[static MOVE_TEXT_SIZE]);
+
+#endif

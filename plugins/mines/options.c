@@ -1,0 +1,179 @@
+#include "options.h"
+
+#include "arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_SIDE = 10,
+    DEFAULT_FEWEST_MINES = 10,
+    DEFAULT_MOST_MINES = 15,
+    CELLS_PER_MINE = 8
+};
+
+static const struct level {
+    char name[16];
+    int rows, columns, mines;
+} levels[] = {
+    {"beginner", 9, 9, 10},
+    {"intermediate", 16, 16, 40},
+    {"expert", 16, 30, 99},
+};
+
+/* Ends a line that has said what the value must be. */
+static bool refuse_value(const struct gamehost_host *host, const char *value)
+{
+    host->print(host, ", not ");
+    arguments_quote(host, value);
+    host->print(host, "\n");
+    return false;
+}
+
+/* Refuses `option` together with any that follows it, up to `last`. */
+static bool check_alone(const struct arguments *arguments, const struct gamehost_host *host,
+                        enum option option, enum option last)
+{
+    for (enum option other = option + 1; other <= last; other++) {
+        if (arguments->value[other] != NULL) {
+            host->print(host, "%s cannot be combined with %s\n", option_name(option),
+                        option_name(other));
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Leaves `number` as it is if the option was not given. */
+static bool read_number(const struct arguments *arguments, const struct gamehost_host *host,
+                        enum option option, int least, int most, int *number)
+{
+    const char *text = arguments->value[option];
+    if (text == NULL) {
+        return true;
+    }
+    const long value = strtol(text, NULL, 10);
+    if (text[strspn(text, "0123456789")] != '\0' || value < least || value > most) {
+        host->print(host, "%s must be a number from %d to %d", option_name(option), least, most);
+        return refuse_value(host, text);
+    }
+    *number = (int)value;
+    return true;
+}
+
+static bool apply_size(struct board *board, const struct gamehost_host *host,
+                       const struct arguments *arguments)
+{
+    board->rows = board->columns = DEFAULT_SIDE;
+    if (!read_number(arguments, host, OPTION_ROWS, MIN_SIDE, MAX_SIDE, &board->rows) ||
+        !read_number(arguments, host, OPTION_COLS, MIN_SIDE, MAX_SIDE, &board->columns)) {
+        return false;
+    }
+    const int cells = board->rows * board->columns;
+    if (arguments->value[OPTION_MINES] != NULL) {
+        return read_number(arguments, host, OPTION_MINES, 1, cells - 1, &board->mines);
+    }
+    if (arguments->value[OPTION_ROWS] != NULL || arguments->value[OPTION_COLS] != NULL) {
+        board->mines = cells < CELLS_PER_MINE ? 1 : cells / CELLS_PER_MINE;
+    } else {
+        const uint64_t choices = DEFAULT_MOST_MINES - DEFAULT_FEWEST_MINES + 1;
+        board->mines = DEFAULT_FEWEST_MINES + (int)host->random_below(host, choices);
+    }
+    return true;
+}
+
+static bool apply_level(struct board *board, const struct gamehost_host *host, const char *name)
+{
+    for (size_t i = 0; i < sizeof levels / sizeof levels[0]; i++) {
+        if (strcmp(name, levels[i].name) == 0) {
+            board->rows = levels[i].rows;
+            board->columns = levels[i].columns;
+            board->mines = levels[i].mines;
+            return true;
+        }
+    }
+    host->print(host, "--level must be beginner, intermediate or expert");
+    return refuse_value(host, name);
+}
+
+static bool apply_first(struct board *board, const struct gamehost_host *host, const char *name)
+{
+    if (name == NULL || strcmp(name, "opening") == 0) {
+        board->first = FIRST_OPENING;
+    } else if (strcmp(name, "safe") == 0) {
+        board->first = FIRST_SAFE;
+    } else {
+        host->print(host, "--first must be opening or safe");
+        return refuse_value(host, name);
+    }
+    return true;
+}
+
+static bool measure_layout(struct board *board, const struct gamehost_host *host,
+                           const char *layout)
+{
+    const size_t columns = strcspn(layout, "/");
+    size_t rows = 1;
+    for (const char *end = layout + columns; *end != '\0'; end += columns + 1) {
+        const size_t length = strcspn(end + 1, "/");
+        rows++;
+        if (length != columns) {
+            host->print(host, "--layout needs rows of one length: row 1 has %zu, row %zu has %zu\n",
+                        columns, rows, length);
+            return false;
+        }
+    }
+    if (rows < MIN_SIDE || rows > MAX_SIDE || columns < MIN_SIDE || columns > MAX_SIDE) {
+        host->print(host, "--layout must be %d to %d cells a side, not %zu by %zu\n", MIN_SIDE,
+                    MAX_SIDE, rows, columns);
+        return false;
+    }
+    board->rows = (int)rows;
+    board->columns = (int)columns;
+    return true;
+}
+
+static bool apply_layout(struct board *board, const struct gamehost_host *host, const char *layout)
+{
+    const char *stray = layout + strspn(layout, ".*/");
+    if (*stray != '\0') {
+        host->print(host, "--layout takes * for a mine, . for a safe cell and / between rows");
+        return refuse_value(host, (const char[]){*stray, '\0'});
+    }
+    if (!measure_layout(board, host, layout)) {
+        return false;
+    }
+    if (strchr(layout, '*') == NULL || strchr(layout, '.') == NULL) {
+        host->print(host, "--layout needs at least one mine (*) and one safe cell (.)\n");
+        return false;
+    }
+    for (int row = 0; row < board->rows; row++) {
+        for (int column = 0; column < board->columns; column++) {
+            if (layout[row * (board->columns + 1) + column] == '*') {
+                board->content[row][column] = MINE;
+                board->mines++;
+            }
+        }
+    }
+    board->first = FIRST_AT_RISK;
+    Count_Neighboring_Mines(board);
+    return true;
+}
+
+bool options_apply(struct board *board, const struct gamehost_host *host, const char *const *argv)
+{
+    struct arguments arguments;
+    if (!arguments_read(&arguments, host, argv) ||
+        !apply_first(board, host, arguments.value[OPTION_FIRST])) {
+        return false;
+    }
+    if (arguments.value[OPTION_LEVEL] != NULL) {
+        return check_alone(&arguments, host, OPTION_LEVEL, OPTION_MINES) &&
+               apply_level(board, host, arguments.value[OPTION_LEVEL]);
+    }
+    if (arguments.value[OPTION_LAYOUT] != NULL) {
+        return check_alone(&arguments, host, OPTION_LAYOUT, OPTION_COUNT - 1) &&
+               apply_layout(board, host, arguments.value[OPTION_LAYOUT]);
+    }
+    return apply_size(board, host, &arguments);
+}
