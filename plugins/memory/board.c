@@ -1,0 +1,79 @@
+#include "board.h"
+
+/* The variable that holds a place's piece. */
+static char *variable_at(struct board *board, struct place place)
+{
+    /* clang-format off */
+    switch (place.row * BOARD_SIDE + place.column) {
+    case 0: return &board->p0;
+    case 1: return &board->p1;
+    case 2: return &board->p2;
+    case 3: return &board->p3;
+    case 4: return &board->p4;
+    case 5: return &board->p5;
+    case 6: return &board->p6;
+    case 7: return &board->p7;
+    case 8: return &board->p8;
+    case 9: return &board->p9;
+    case 10: return &board->p10;
+    case 11: return &board->p11;
+    case 12: return &board->p12;
+    case 13: return &board->p13;
+    case 14: return &board->p14;
+    case 15: return &board->p15;
+    case 16: return &board->p16;
+    case 17: return &board->p17;
+    case 18: return &board->p18;
+    case 19: return &board->p19;
+    case 20: return &board->p20;
+    case 21: return &board->p21;
+    case 22: return &board->p22;
+    case 23: return &board->p23;
+    case 24: return &board->p24;
+    case 25: return &board->p25;
+    case 26: return &board->p26;
+    case 27: return &board->p27;
+    case 28: return &board->p28;
+    case 29: return &board->p29;
+    case 30: return &board->p30;
+    case 31: return &board->p31;
+    case 32: return &board->p32;
+    case 33: return &board->p33;
+    case 34: return &board->p34;
+    default: return &board->p35;
+    }
+    /* clang-format on */
+}
+
+char board_piece(struct board board, struct place place)
+{
+    return *variable_at(&board, place);
+}
+
+void board_set_piece(struct board *board, struct place place, char piece)
+{
+    *variable_at(board, place) = piece;
+}
+
+void board_flip(struct board *board, struct place place)
+{
+    board_set_piece(board, place, board_piece(*board, place) == 'X' ? 'O' : 'X');
+}
+
+bool board_row_is_odd(const struct board *board, int row)
+{
+    int crosses = 0;
+    for (int column = 0; column < BOARD_SIDE; column++) {
+        crosses += board_piece(*board, (struct place){row, column}) == 'X';
+    }
+    return crosses % 2 == 1;
+}
+
+bool board_column_is_odd(const struct board *board, int column)
+{
+    int crosses = 0;
+    for (int row = 0; row < BOARD_SIDE; row++) {
+        crosses += board_piece(*board, (struct place){row, column}) == 'X';
+    }
+    return crosses % 2 == 1;
+}

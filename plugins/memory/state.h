@@ -1,0 +1,39 @@
+/* Where a memory game stands. */
+#ifndef MEMORY_STATE_H
+#define MEMORY_STATE_H
+
+#include "board.h"
+#include "dealer.h"
+
+enum stage {
+    CHOOSING, /* The helper deals again, or flips a piece. */
+    GUESSING,
+    GUESSED
+};
+
+struct game {
+    struct board board;
+    struct dealer dealer;
+    enum stage stage;
+    bool has_row; /* A move is half typed. */
+    int row;
+    struct place flipped; /* From GUESSING on. */
+    struct place guess;   /* Once GUESSED. */
+};
+
+static inline bool is_same_place(struct place a, struct place b)
+{
+    return a.row == b.row && a.column == b.column;
+}
+
+static inline char row_name(int row)
+{
+    return (char)('A' + row);
+}
+
+static inline char column_name(int column)
+{
+    return (char)('1' + column);
+}
+
+#endif
