@@ -1,0 +1,168 @@
+#include "util/file.h"
+
+#include "util/memory.h"
+#include "util/number.h"
+#include "util/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAP_THRESHOLD (256 * KIB)
+#define NEW_FILE_MODE 0666
+#define MODE_BITS 07777
+
+static void contents_clear(struct contents *contents)
+{
+    if (contents->mapping) {
+        munmap(contents->mapping, contents->bytes.length);
+        contents->mapping = NULL;
+    }
+    buffer_clear(&contents->small);
+    contents->bytes = span_of("");
+}
+
+static bool map_contents(struct contents *contents, int fd, size_t size)
+{
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (mapping == MAP_FAILED) {
+        return false;
+    }
+    contents->mapping = mapping;
+    contents->bytes = (struct span){mapping, size};
+    return true;
+}
+
+static bool read_contents(struct contents *contents, int fd, size_t size)
+{
+    char *bytes = buffer_reserve(&contents->small, size);
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t count = read(fd, bytes + done, size - done);
+        if (count == 0) {
+            break;
+        }
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    contents->bytes = (struct span){bytes, done};
+    return true;
+}
+
+bool contents_load_open(struct contents *contents, int fd, size_t limit, struct error *error)
+{
+    contents_clear(contents);
+    struct stat status;
+    if (fstat(fd, &status) != 0) {
+        return FAIL(error, "%s", strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return FAIL(error, "not a regular file");
+    }
+    if ((uint64_t)status.st_size > limit) {
+        return FAIL(error, "the file is larger than the limit of %s", format_size(limit).text);
+    }
+    const size_t size = (size_t)status.st_size;
+    return (size >= MAP_THRESHOLD && map_contents(contents, fd, size)) ||
+           read_contents(contents, fd, size) || FAIL(error, "%s", strerror(errno));
+}
+
+bool contents_load(struct contents *contents, const char *path, size_t limit, struct error *error)
+{
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0) {
+        return FAIL(error, "%s", strerror(errno));
+    }
+    const bool ok = contents_load_open(contents, fd, limit, error);
+    close(fd);
+    return ok;
+}
+
+void contents_free(struct contents *contents)
+{
+    contents_clear(contents);
+    buffer_free(&contents->small);
+}
+
+bool write_all(int fd, struct span bytes)
+{
+    while (bytes.length > 0) {
+        const ssize_t count = write(fd, bytes.bytes, bytes.length);
+        if (count >= 0) {
+            bytes = span_from(bytes, (size_t)count);
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool copy_ownership(const char *path, int fd)
+{
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        const mode_t mask = umask(0);
+        umask(mask);
+        return fchmod(fd, NEW_FILE_MODE & ~mask) == 0;
+    }
+    /* Only root may give a file away; for anyone else it becomes their own, as in an editor. */
+    return (fchown(fd, old.st_uid, old.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
+           fchmod(fd, old.st_mode & MODE_BITS) == 0;
+}
+
+static bool replace_through(char *temporary, const char *path, struct span bytes)
+{
+    const int fd = mkostemp(temporary, O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    const bool written = write_all(fd, bytes) && copy_ownership(path, fd) && fsync(fd) == 0;
+    if (close(fd) == 0 && written && rename(temporary, path) == 0) {
+        return true;
+    }
+    const int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool replace_file(const char *path, struct span bytes, struct error *error)
+{
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    struct stat status;
+    if (stat(target, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return FAIL(error, "not a regular file");
+    }
+    const int folder_length = (int)(file_name_of(target) - target);
+    char *temporary = format_string("%.*s.gamehost-XXXXXX", folder_length, target);
+    const sigset_t before = signals_hold();
+    const bool ok = replace_through(temporary, target, bytes) || FAIL(error, "%s", strerror(errno));
+    signals_release(&before);
+    free(temporary);
+    return ok;
+}
+
+const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *executable_folder(void)
+{
+    char path[PATH_MAX];
+    const ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    return slash ? copy_span((struct span){path, (size_t)(slash - path)}) : NULL;
+}

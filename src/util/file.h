@@ -1,0 +1,33 @@
+/* Whole-file reading and writing. An error's message gives the cause, without the path. */
+#ifndef UTIL_FILE_H
+#define UTIL_FILE_H
+
+#include "util/buffer.h"
+#include "util/error.h"
+
+/* A file's bytes. A zeroed struct is empty, and one struct can load file after file. */
+struct contents {
+    struct span bytes;
+    struct buffer small; /* Small files are read; large ones are mapped. */
+    void *mapping;
+};
+
+/* Refuses all but a regular file, without blocking on a FIFO, and one over `limit` bytes. */
+bool contents_load(struct contents *contents, const char *path, size_t limit, struct error *error);
+bool contents_load_open(struct contents *contents, int fd, size_t limit, struct error *error);
+void contents_free(struct contents *contents);
+
+/* Sets errno on failure. Safe in a signal handler. */
+bool write_all(int fd, struct span bytes);
+
+/* Puts `bytes` in the file's place atomically, keeping its mode and any symbolic link to it.
+ * No signal that can be held back leaves a temporary file behind. */
+bool replace_file(const char *path, struct span bytes, struct error *error);
+
+/* What follows the last slash. */
+const char *file_name_of(const char *path);
+
+/* The folder that holds the running executable, for the caller to free; or NULL. */
+char *executable_folder(void);
+
+#endif

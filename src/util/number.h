@@ -1,0 +1,28 @@
+/* Strict number parsing: no sign, no spaces, no locale, no overflow. */
+#ifndef UTIL_NUMBER_H
+#define UTIL_NUMBER_H
+
+#include "util/span.h"
+
+#include <stdint.h>
+
+#define KIB ((size_t)1024)
+#define MIB (1024 * KIB)
+#define GIB (1024 * MIB)
+
+bool parse_whole(struct span text, uint64_t *value);
+
+/* Digits with an optional fraction: 2, 2.5, .5 */
+bool parse_decimal(struct span text, double *value);
+
+/* A count of bytes with an optional binary unit: 4096, 64K, 16MiB, 1G */
+bool parse_size(struct span text, uint64_t *value);
+
+struct size_text {
+    char text[32];
+};
+
+/* In the largest unit that divides it: "16 MiB". */
+struct size_text format_size(uint64_t bytes);
+
+#endif

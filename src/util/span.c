@@ -1,0 +1,17 @@
+#include "util/span.h"
+
+#include <strings.h>
+
+bool span_is_any_case(struct span span, const char *text)
+{
+    return span.length == strlen(text) && strncasecmp(span.bytes, text, span.length) == 0;
+}
+
+size_t span_count(struct span span, char byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < span.length; i++) {
+        count += span.bytes[i] == byte;
+    }
+    return count;
+}

@@ -1,0 +1,178 @@
+#include "util/text.h"
+
+#include "util/memory.h"
+
+static size_t utf8_length(unsigned char lead)
+{
+    if (lead < 0x80) {
+        return 1;
+    }
+    if (lead < 0xC2 || lead > 0xF4) {
+        return 0;
+    }
+    return lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+}
+
+size_t utf8_decode(struct span text, uint32_t *code_point)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text.bytes;
+    const size_t length = text.length > 0 ? utf8_length(bytes[0]) : 0;
+    if (length == 0 || length > text.length) {
+        return 0;
+    }
+    uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    *code_point = code;
+    return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+size_t escape_byte(char byte, char out[ESCAPE_SIZE])
+{
+    static const char digits[] = "0123456789abcdef";
+    out[0] = '\\';
+    if (byte == '\t' || byte == '\r') {
+        out[1] = byte == '\t' ? 't' : 'r';
+        return 2;
+    }
+    out[1] = 'x';
+    out[2] = digits[(unsigned char)byte >> 4];
+    out[3] = digits[(unsigned char)byte & 0xF];
+    return ESCAPE_SIZE;
+}
+
+static int hex_value(char digit)
+{
+    if (digit >= '0' && digit <= '9') {
+        return digit - '0';
+    }
+    const int lower = digit | ('a' - 'A');
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+bool parse_hex_escape(struct span text, char *byte)
+{
+    if (text.length < 3 || text.bytes[0] != 'x') {
+        return false;
+    }
+    const int high = hex_value(text.bytes[1]);
+    const int low = hex_value(text.bytes[2]);
+    *byte = (char)(high * 16 + low);
+    return high >= 0 && low >= 0;
+}
+
+static bool is_invisible(uint32_t code)
+{
+    static const struct {
+        uint32_t first, last;
+    } ranges[] = {
+        {0x00, 0x1F},     /* Controls */
+        {0x7F, 0xA0},     /* More controls, and the no-break space */
+        {0xAD, 0xAD},     /* The soft hyphen */
+        {0x2000, 0x200F}, /* Spaces of other widths, and direction marks */
+        {0x2028, 0x202F}, /* Line separators, and direction overrides */
+        {0x2060, 0x2069}, /* Joiners and isolates */
+        {0xFEFF, 0xFEFF}, /* The byte-order mark */
+        {0xFFFE, 0xFFFF}, /* Illegal in XML */
+    };
+    for (size_t i = 0; i < COUNT_OF(ranges) && code >= ranges[i].first; i++) {
+        if (code <= ranges[i].last) {
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t take_visible(struct span *rest, char out[ESCAPE_SIZE])
+{
+    uint32_t code = 0;
+    const size_t length = utf8_decode(*rest, &code);
+    if (length > 0 && !is_invisible(code)) {
+        memcpy(out, rest->bytes, length);
+        *rest = span_from(*rest, length);
+        return length;
+    }
+    /* The character's other bytes are invalid alone, so they are escaped in their turn. */
+    const char byte = rest->bytes[0];
+    *rest = span_from(*rest, 1);
+    return escape_byte(byte, out);
+}
+
+void add_visible_start(struct buffer *out, struct span text, size_t limit)
+{
+    for (size_t shown = 0; text.length > 0 && shown < limit; shown++) {
+        const size_t length = take_visible(&text, buffer_reserve(out, ESCAPE_SIZE));
+        out->length += length;
+    }
+    if (text.length > 0) {
+        buffer_add_text(out, "...");
+    }
+}
+
+void add_visible(struct buffer *out, struct span text)
+{
+    add_visible_start(out, text, SIZE_MAX);
+}
+
+void add_visible_lines(struct buffer *out, struct span text)
+{
+    while (text.length > 0) {
+        const size_t before = text.length;
+        const struct span line = span_take(&text, '\n');
+        add_visible(out, line);
+        if (line.length < before) {
+            buffer_add_byte(out, '\n');
+        }
+    }
+}
+
+static const char *entity_for(char byte)
+{
+    switch (byte) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    case '\n':
+        return "\n";
+    default:
+        return NULL;
+    }
+}
+
+void add_markup_text(struct buffer *out, struct span text)
+{
+    while (text.length > 0) {
+        const char *entity = entity_for(text.bytes[0]);
+        if (entity) {
+            buffer_add_text(out, entity);
+            text = span_from(text, 1);
+        } else {
+            const size_t length = take_visible(&text, buffer_reserve(out, ESCAPE_SIZE));
+            out->length += length;
+        }
+    }
+}
+
+struct span without_byte_order_mark(struct span text)
+{
+    const struct span mark = span_of("\xEF\xBB\xBF");
+    return span_starts_with(text, mark) ? span_from(text, mark.length) : text;
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

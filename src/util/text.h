@@ -1,0 +1,41 @@
+/* Other people's bytes, made fit to show. */
+#ifndef UTIL_TEXT_H
+#define UTIL_TEXT_H
+
+#include "util/buffer.h"
+
+#include <stdint.h>
+
+#define ESCAPE_SIZE 4 /* The length of "\xHH", and of the longest UTF-8 character. */
+
+/* The length of the valid UTF-8 character that starts `text`, or 0. */
+size_t utf8_decode(struct span text, uint32_t *code_point);
+
+/* Writes `byte` as \t, \r or \xHH, and returns the length. */
+size_t escape_byte(char byte, char out[ESCAPE_SIZE]);
+
+/* Reads the "xHH" that starts `text`. */
+bool parse_hex_escape(struct span text, char *byte);
+
+/* Moves one character from `rest` to `out`, and returns the length written. What is invalid,
+ * invisible, a control or illegal in XML comes out as an escape. */
+size_t take_visible(struct span *rest, char out[ESCAPE_SIZE]);
+
+/* Adds `text` so that it is valid UTF-8 on one line, safe for a terminal, XML and JSON. */
+void add_visible(struct buffer *out, struct span text);
+
+/* The same, but newlines stay. */
+void add_visible_lines(struct buffer *out, struct span text);
+
+/* As add_visible(), cut with "..." after `limit` characters. */
+void add_visible_start(struct buffer *out, struct span text, size_t limit);
+
+/* Adds visible text with the characters of XML and HTML markup escaped. Newlines stay. */
+void add_markup_text(struct buffer *out, struct span text);
+
+struct span without_byte_order_mark(struct span text);
+
+/* "s", but for a count of 1. */
+const char *plural(uint64_t count);
+
+#endif
