@@ -22,6 +22,7 @@ UNINSTALL_LOCAL =
 
 .SECONDEXPANSION:
 
+include src/local.am
 include plugins/local.am
 include tests/local.am
 

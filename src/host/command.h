@@ -1,0 +1,31 @@
+/* Tells an input line for the host, which starts with a colon, from one for the game. */
+#ifndef HOST_COMMAND_H
+#define HOST_COMMAND_H
+
+#include "util/error.h"
+#include "util/span.h"
+
+enum host_command {
+    COMMAND_NONE, /* The line is for the game. */
+    COMMAND_UNDO,
+    COMMAND_REDO,
+    COMMAND_RESTART,
+    COMMAND_HINT,
+    COMMAND_HELP,
+    COMMAND_SEED,
+    COMMAND_SAVE,
+    COMMAND_QUIT,
+    COMMAND_UNKNOWN
+};
+
+/* Sets `rest` to what the game is to be fed, or to the command's argument. For an unknown
+ * command, `error` says what is wrong. */
+enum host_command command_parse(struct span line, struct span *rest, struct error *error);
+
+/* Whether the line can change the game, and so belongs in a transcript. */
+static inline bool command_is_recorded(enum host_command command)
+{
+    return command <= COMMAND_RESTART;
+}
+
+#endif

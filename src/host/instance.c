@@ -1,0 +1,265 @@
+#include "host/instance.h"
+
+#include "host/random.h"
+#include "util/memory.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#define MARK_LIMIT MIB
+
+enum stage {
+    STAGE_EMPTY,
+    STAGE_PLAYING,
+    STAGE_OVER,
+    STAGE_ABANDONED /* Stopped in mid-call, so its state cannot be trusted even by `finish`. */
+};
+
+/* What the game is handed. It gets a pointer to const, so the way back is a member. */
+struct services {
+    struct gamehost_host host;
+    struct instance *instance;
+};
+
+struct instance {
+    struct services services;
+    const struct gamehost_game *game;
+    void *state;
+    enum stage stage;
+    struct random random;
+    const struct words *arguments;
+    struct buffer line;
+    struct gamehost_hint hint;
+
+    struct answer answer;
+    struct buffer output;
+    size_t output_limit;
+    jmp_buf on_flood;
+    bool keeps_marks;
+    struct mark *marks;
+    size_t mark_capacity;
+};
+
+static struct instance *instance_of(const struct gamehost_host *host)
+{
+    return ((const struct services *)host)->instance;
+}
+
+static void serve_write(const struct gamehost_host *host, const char *bytes, size_t length)
+{
+    struct instance *instance = instance_of(host);
+    if (length > instance->output_limit - instance->output.length) {
+        longjmp(instance->on_flood, 1);
+    }
+    if (length > 0) {
+        buffer_add(&instance->output, (struct span){bytes, length});
+    }
+}
+
+GAMEHOST_FORMAT(2, 3)
+static void serve_print(const struct gamehost_host *host, const char *format, ...)
+{
+    struct instance *instance = instance_of(host);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprint(&instance->output, format, arguments);
+    va_end(arguments);
+    if (instance->output.length > instance->output_limit) {
+        longjmp(instance->on_flood, 1);
+    }
+}
+
+static uint64_t serve_random_below(const struct gamehost_host *host, uint64_t bound)
+{
+    return random_below(&instance_of(host)->random, bound);
+}
+
+static void add_mark(struct instance *instance, struct mark mark)
+{
+    size_t *count = &instance->answer.mark_count;
+    if (instance->keeps_marks && *count < MARK_LIMIT) {
+        mark.offset = instance->output.length;
+        instance->marks = grow(instance->marks, &instance->mark_capacity, *count + 1, sizeof mark);
+        instance->marks[(*count)++] = mark;
+    }
+}
+
+static void serve_style(const struct gamehost_host *host, enum gamehost_style style)
+{
+    add_mark(instance_of(host), (struct mark){.style = style});
+}
+
+static void serve_new_page(const struct gamehost_host *host)
+{
+    add_mark(instance_of(host), (struct mark){.is_new_page = true});
+}
+
+struct instance *instance_create(const struct gamehost_game *game)
+{
+    struct instance *instance = allocate(1, sizeof *instance);
+    instance->services.host = (struct gamehost_host){
+        .write = serve_write,
+        .print = serve_print,
+        .random_below = serve_random_below,
+        .style = serve_style,
+        .new_page = serve_new_page,
+    };
+    instance->services.instance = instance;
+    instance->game = game;
+    instance->state = allocate(1, game->state_size);
+    instance->output_limit = DEFAULT_OUTPUT_LIMIT;
+    return instance;
+}
+
+void instance_destroy(struct instance *instance)
+{
+    if (!instance) {
+        return;
+    }
+    instance_finish(instance);
+    buffer_free(&instance->line);
+    buffer_free(&instance->output);
+    free(instance->marks);
+    free(instance->state);
+    free(instance);
+}
+
+void instance_keep_marks(struct instance *instance)
+{
+    instance->keeps_marks = true;
+}
+
+void instance_set_muted(struct instance *instance, bool muted)
+{
+    instance->services.host.muted = muted;
+}
+
+void instance_set_output_limit(struct instance *instance, size_t bytes_a_call)
+{
+    instance->output_limit = bytes_a_call;
+}
+
+typedef enum gamehost_result entry_call(struct instance *instance);
+
+static enum gamehost_result call_start(struct instance *instance)
+{
+    return instance->game->start(instance->state, &instance->services.host,
+                                 (int)instance->arguments->count, words_argv(instance->arguments));
+}
+
+static enum gamehost_result call_feed(struct instance *instance)
+{
+    return instance->game->feed(instance->state, &instance->services.host,
+                                buffer_string(&instance->line), instance->line.length);
+}
+
+static enum gamehost_result call_show(struct instance *instance)
+{
+    instance->game->show(instance->state, &instance->services.host);
+    return GAMEHOST_ACCEPTED;
+}
+
+static enum gamehost_result call_hint(struct instance *instance)
+{
+    instance->game->hint(instance->state, &instance->services.host, &instance->hint);
+    return GAMEHOST_ACCEPTED;
+}
+
+/* A game that prints in an endless loop never returns, so the services jump back to here. */
+static enum answer_fault call_guarded(struct instance *instance, entry_call *entry)
+{
+    if (setjmp(instance->on_flood) != 0) {
+        return FAULT_FLOOD;
+    }
+    instance->answer.result = entry(instance);
+    return (unsigned)instance->answer.result > GAMEHOST_LEFT ? FAULT_BAD_RESULT : FAULT_NONE;
+}
+
+static const struct answer *call(struct instance *instance, entry_call *entry)
+{
+    struct answer *answer = &instance->answer;
+    const struct random before = instance->random;
+    buffer_clear(&instance->output);
+    answer->mark_count = 0;
+    answer->fault = call_guarded(instance, entry);
+    answer->output = buffer_span(&instance->output);
+    answer->marks = instance->marks;
+
+    if (answer->fault != FAULT_NONE) {
+        answer->result = GAMEHOST_LEFT;
+        instance->stage = STAGE_ABANDONED;
+    } else if (answer->result >= GAMEHOST_WON) {
+        instance->stage = STAGE_OVER;
+    }
+    if (answer->result == GAMEHOST_REJECTED || entry == call_show || entry == call_hint) {
+        instance->random = before;
+    }
+    return answer;
+}
+
+const struct answer *instance_start(struct instance *instance, uint64_t seed,
+                                    const struct words *arguments)
+{
+    instance_finish(instance);
+    memset(instance->state, 0, instance->game->state_size);
+    instance->services.host.seed = seed;
+    instance->random = (struct random){seed};
+    instance->arguments = arguments;
+    instance->stage = STAGE_PLAYING;
+    if (call(instance, call_start)->result == GAMEHOST_REJECTED) {
+        instance->stage = STAGE_OVER;
+    }
+    return &instance->answer;
+}
+
+void instance_finish(struct instance *instance)
+{
+    const bool has_state = instance->stage == STAGE_PLAYING || instance->stage == STAGE_OVER;
+    instance->stage = STAGE_EMPTY;
+    if (has_state && instance->game->finish) {
+        instance->game->finish(instance->state);
+    }
+}
+
+const struct answer *instance_feed(struct instance *instance, struct span line)
+{
+    buffer_set(&instance->line, line);
+    return call(instance, call_feed);
+}
+
+const struct answer *instance_show(struct instance *instance)
+{
+    return call(instance, call_show);
+}
+
+void instance_hint(struct instance *instance, struct gamehost_hint *hint)
+{
+    instance->hint = (struct gamehost_hint){0};
+    if (!instance->game->hint) {
+        *hint = (struct gamehost_hint){.reason = "this game gives no hints"};
+    } else if (call(instance, call_hint)->fault != FAULT_NONE) {
+        *hint = (struct gamehost_hint){.reason = "the game printed too much output"};
+    } else {
+        *hint = instance->hint;
+        hint->move[sizeof hint->move - 1] = '\0';
+        hint->reason[sizeof hint->reason - 1] = '\0';
+    }
+}
+
+void instance_view(const struct instance *instance, const struct gamehost_view *view)
+{
+    if (instance->game->view && instance->stage != STAGE_ABANDONED) {
+        instance->game->view(instance->state, view);
+    }
+}
+
+bool instance_is_over(const struct instance *instance)
+{
+    return instance->stage != STAGE_PLAYING;
+}
+
+const char *answer_fault_text(enum answer_fault fault)
+{
+    return fault == FAULT_FLOOD ? "printed too much output"
+                                : "returned a value that is no gamehost_result";
+}

@@ -1,0 +1,66 @@
+/* One game's state and the services that it calls. This is the only code that calls a vtable. */
+#ifndef HOST_INSTANCE_H
+#define HOST_INSTANCE_H
+
+#include "gamehost.h"
+#include "util/number.h"
+#include "util/words.h"
+
+#define DEFAULT_OUTPUT_LIMIT (16 * MIB)
+
+/* A request to style what follows `offset` in the output, or to clear the screen there. */
+struct mark {
+    size_t offset;
+    bool is_new_page;
+    enum gamehost_style style;
+};
+
+enum answer_fault {
+    FAULT_NONE,
+    FAULT_FLOOD,     /* The output passed the limit. */
+    FAULT_BAD_RESULT /* The game returned no gamehost_result. */
+};
+
+/* What one call came to. Valid until the instance is next called. */
+struct answer {
+    enum gamehost_result result;
+    enum answer_fault fault; /* After a fault the result is LEFT, and the game is over. */
+    struct span output;
+    const struct mark *marks;
+    size_t mark_count;
+};
+
+struct instance;
+
+/* `game` must outlive the instance. */
+struct instance *instance_create(const struct gamehost_game *game);
+void instance_destroy(struct instance *instance);
+
+/* Settings, which last from one start to the next. Marks are dropped unless asked for. */
+void instance_keep_marks(struct instance *instance);
+void instance_set_muted(struct instance *instance, bool muted);
+void instance_set_output_limit(struct instance *instance, size_t bytes_a_call);
+
+/* Starts afresh, finishing any game in progress. `arguments` must last until the game is
+ * finished. If they are rejected, the output says why. */
+const struct answer *instance_start(struct instance *instance, uint64_t seed,
+                                    const struct words *arguments);
+
+/* Lets the game free what it holds. Harmless when there is no game. */
+void instance_finish(struct instance *instance);
+
+/* These three need a game that is not over. */
+const struct answer *instance_feed(struct instance *instance, struct span line);
+const struct answer *instance_show(struct instance *instance);
+void instance_hint(struct instance *instance, struct gamehost_hint *hint);
+
+/* Does nothing if the game has no view. */
+void instance_view(const struct instance *instance, const struct gamehost_view *view);
+
+/* Whether the game has ended, faulted or rejected its arguments. */
+bool instance_is_over(const struct instance *instance);
+
+/* "printed too much output", and the like. */
+const char *answer_fault_text(enum answer_fault fault);
+
+#endif

@@ -1,0 +1,20 @@
+/* A loaded plugin whose vtable has been checked. Loading runs its code: see host/catalog.h. */
+#ifndef HOST_PLUGIN_H
+#define HOST_PLUGIN_H
+
+#include "gamehost.h"
+#include "util/words.h"
+
+struct plugin;
+
+/* `game` is a name to look up in `folders`, or a file if it has a slash. NULL on failure. */
+struct plugin *plugin_load(const struct words *folders, const char *game, struct error *error);
+void plugin_unload(struct plugin *plugin);
+
+const char *plugin_name(const struct plugin *plugin);
+const char *plugin_path(const struct plugin *plugin);
+
+/* Always of today's size: entries that an older plugin lacks are zero. */
+const struct gamehost_game *plugin_game(const struct plugin *plugin);
+
+#endif

@@ -1,0 +1,49 @@
+/* A copy of what a game's `view` reported. A zeroed scene is empty, and can be captured into. */
+#ifndef HOST_SCENE_H
+#define HOST_SCENE_H
+
+#include "host/instance.h"
+
+#define SCENE_SIDE_LIMIT 256
+#define SCENE_ACTION_LIMIT 16
+
+/* The scene owns all its strings. They are the game's own bytes: make them visible to show them. */
+struct scene_cell {
+    const char *text; /* Never NULL. */
+    enum gamehost_style style;
+    const char *left_line; /* NULL where the click does nothing. */
+    const char *right_line;
+};
+
+struct scene_action {
+    char key;
+    const char *name;
+    const char *line;
+};
+
+struct scene {
+    const char *status; /* Never NULL after a capture. */
+    struct scene_action actions[SCENE_ACTION_LIMIT];
+    size_t action_count;
+
+    int rows, columns;     /* 0 if there is no grid. */
+    const char *left_verb; /* May be NULL. */
+    const char *right_verb;
+    const char **row_labels; /* One for each row: a number where the game gave none. */
+    const char **column_labels;
+    struct scene_cell *cells; /* Row by row. */
+
+    const char *problem; /* The first way in which the view broke its contract, or NULL. */
+    struct words strings;
+};
+
+/* Replaces the scene. Calls that break the contract are dropped, and noted in `problem`. */
+void scene_capture(struct scene *scene, const struct instance *instance);
+void scene_free(struct scene *scene);
+
+static inline const struct scene_cell *scene_cell(const struct scene *scene, int row, int column)
+{
+    return &scene->cells[row * scene->columns + column];
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Where games are looked for. Nothing here runs a plugin's code. */
+#ifndef HOST_SEARCH_H
+#define HOST_SEARCH_H
+
+#include "util/words.h"
+
+/* Adds the standard folders after those of --plugin-dir, which `folders` already holds. */
+void search_add_standard_folders(struct words *folders);
+
+/* The file of a game, for the caller to free; or NULL. A `game` with a slash is a file already. */
+char *search_find(const struct words *folders, const char *game, struct error *error);
+
+/* Adds the names of all games, sorted, each once. */
+void search_list(const struct words *folders, struct words *names);
+
+/* The game's name for a plugin file, for the caller to free. */
+char *search_name_of(const char *path);
+
+#endif
