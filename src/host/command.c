@@ -2,8 +2,6 @@
 
 #include "util/suggest.h"
 
-#define SHOWN_LENGTH 40
-
 static const char *const names[COMMAND_UNKNOWN] = {
     [COMMAND_UNDO] = ":undo", [COMMAND_REDO] = ":redo", [COMMAND_RESTART] = ":restart",
     [COMMAND_HINT] = ":hint", [COMMAND_HELP] = ":help", [COMMAND_SEED] = ":seed",
@@ -19,8 +17,7 @@ static enum host_command find_command(struct span name, struct error *error)
         }
         suggestion_offer(&suggestion, names[command]);
     }
-    set_error(error, "there is no command '%.*s'%s",
-              (int)(name.length < SHOWN_LENGTH ? name.length : SHOWN_LENGTH), name.bytes,
+    set_error(error, "there is no command '%.*s'%s", SPAN_SHOWN(name),
               suggestion.nearest ? "" : "; :help lists them");
     suggestion_add_to(&suggestion, error);
     return COMMAND_UNKNOWN;
@@ -47,4 +44,11 @@ enum host_command command_parse(struct span line, struct span *rest, struct erro
         return COMMAND_UNKNOWN;
     }
     return command;
+}
+
+void command_quote(struct buffer *line, const char *move)
+{
+    struct span lines = span_of(move);
+    buffer_set(line, span_of(move[0] == ':' ? ":" : ""));
+    buffer_add(line, span_take(&lines, '\n'));
 }

@@ -2,8 +2,8 @@
 #ifndef HOST_COMMAND_H
 #define HOST_COMMAND_H
 
+#include "util/buffer.h"
 #include "util/error.h"
-#include "util/span.h"
 
 enum host_command {
     COMMAND_NONE, /* The line is for the game. */
@@ -21,6 +21,9 @@ enum host_command {
 /* Sets `rest` to what the game is to be fed, or to the command's argument. For an unknown
  * command, `error` says what is wrong. */
 enum host_command command_parse(struct span line, struct span *rest, struct error *error);
+
+/* Sets `line` to what a player types to send `move` to the game, which a hint or a view gave. */
+void command_quote(struct buffer *line, const char *move);
 
 /* Whether the line can change the game, and so belongs in a transcript. */
 static inline bool command_is_recorded(enum host_command command)

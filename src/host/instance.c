@@ -258,6 +258,13 @@ bool instance_is_over(const struct instance *instance)
     return instance->stage != STAGE_PLAYING;
 }
 
+void instance_describe_rejection(const struct answer *answer, const char *game, struct error *error)
+{
+    struct span lines = answer->output.length > 0 ? answer->output : span_of("bad arguments");
+    const struct span cause = span_take(&lines, '\n');
+    set_error(error, "%s: %.*s", game, (int)cause.length, cause.bytes);
+}
+
 const char *answer_fault_text(enum answer_fault fault)
 {
     return fault == FAULT_FLOOD ? "printed too much output"

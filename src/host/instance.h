@@ -60,6 +60,10 @@ void instance_view(const struct instance *instance, const struct gamehost_view *
 /* Whether the game has ended, faulted or rejected its arguments. */
 bool instance_is_over(const struct instance *instance);
 
+/* For a start that was rejected: "GAME: what the game said". */
+void instance_describe_rejection(const struct answer *answer, const char *game,
+                                 struct error *error);
+
 /* "printed too much output", and the like. */
 const char *answer_fault_text(enum answer_fault fault);
 

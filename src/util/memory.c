@@ -1,6 +1,7 @@
 #include "util/memory.h"
 
 #include "util/error.h"
+#include "util/guard.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -13,7 +14,7 @@ void *must_have(void *allocated)
 {
     if (!allocated) {
         complain("out of memory");
-        exit(STATUS_FAILED);
+        guard_leave(STATUS_FAILED);
     }
     return allocated;
 }

@@ -15,3 +15,12 @@ size_t span_count(struct span span, char byte)
     }
     return count;
 }
+
+size_t span_run_length(struct span span, char byte)
+{
+    size_t length = 0;
+    while (length < span.length && span.bytes[length] == byte) {
+        length++;
+    }
+    return length;
+}

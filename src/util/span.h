@@ -11,6 +11,9 @@ struct span {
     size_t length;
 };
 
+/* The two arguments for "%.*s" that quote the start of a span in a message. */
+#define SPAN_SHOWN(span) (int)((span).length < 40 ? (span).length : 40), (span).bytes
+
 static inline struct span span_of(const char *text)
 {
     return (struct span){text, strlen(text)};
@@ -91,5 +94,8 @@ static inline struct span span_last_line(struct span span)
 
 bool span_is_any_case(struct span span, const char *text);
 size_t span_count(struct span span, char byte);
+
+/* How many times in a row `byte` stands at the start. */
+size_t span_run_length(struct span span, char byte);
 
 #endif

@@ -166,10 +166,41 @@ void add_markup_text(struct buffer *out, struct span text)
     }
 }
 
-struct span without_byte_order_mark(struct span text)
+bool is_utf16(struct span text)
 {
-    const struct span mark = span_of("\xEF\xBB\xBF");
-    return span_starts_with(text, mark) ? span_from(text, mark.length) : text;
+    if (span_starts_with(text, span_of("\xFF\xFE")) ||
+        span_starts_with(text, span_of("\xFE\xFF"))) {
+        return true;
+    }
+    const char *at = text.bytes;
+    return text.length >= 4 && !at[0] == !at[2] && !at[1] == !at[3] && !at[0] != !at[1];
+}
+
+bool uses_crlf(struct span text)
+{
+    return span_ends_with(span_take(&text, '\n'), "\r");
+}
+
+static void add_with_line_end(struct buffer *out, struct span text, const char *line_end)
+{
+    while (text.length > 0) {
+        const size_t length = text.length;
+        struct span line = span_take(&text, '\n');
+        const bool is_ended = line.length < length;
+        line.length -= is_ended && span_ends_with(line, "\r");
+        buffer_add(out, line);
+        buffer_add_text(out, is_ended ? line_end : "");
+    }
+}
+
+void add_with_lf(struct buffer *out, struct span text)
+{
+    add_with_line_end(out, text, "\n");
+}
+
+void add_with_crlf(struct buffer *out, struct span text)
+{
+    add_with_line_end(out, text, "\r\n");
 }
 
 const char *plural(uint64_t count)

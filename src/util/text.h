@@ -33,7 +33,21 @@ void add_visible_start(struct buffer *out, struct span text, size_t limit);
 /* Adds visible text with the characters of XML and HTML markup escaped. Newlines stay. */
 void add_markup_text(struct buffer *out, struct span text);
 
-struct span without_byte_order_mark(struct span text);
+static inline struct span without_byte_order_mark(struct span text)
+{
+    const struct span mark = span_of("\xEF\xBB\xBF");
+    return span_starts_with(text, mark) ? span_from(text, mark.length) : text;
+}
+
+/* Judged by the start of a file: a byte-order mark, or two ASCII characters of two bytes each. */
+bool is_utf16(struct span text);
+
+/* Whether the first line ends in CRLF. */
+bool uses_crlf(struct span text);
+
+/* Adds `text` with each CRLF made LF; with each LF made CRLF. */
+void add_with_lf(struct buffer *out, struct span text);
+void add_with_crlf(struct buffer *out, struct span text);
 
 /* "s", but for a count of 1. */
 const char *plural(uint64_t count);

@@ -20,6 +20,9 @@
 #define READ_SIZE (64 * KIB)
 /* Keeps the notes of two workers, and the polled deadline, off each other's cache lines. */
 #define NOTES_ALIGNMENT 128
+/* Takes the place of a deadline that has passed. A process that finishes just too late stops
+ * there, and so is never killed in the middle of what it does next. */
+#define CONDEMNED (-1.0)
 
 struct shared {
     _Atomic double deadline;
@@ -76,8 +79,10 @@ void *worker_notes(const struct worker *worker)
 
 void worker_set_deadline(struct worker *worker, double seconds)
 {
-    atomic_store_explicit(&worker->shared->deadline, seconds > 0 ? clock_seconds() + seconds : 0,
-                          memory_order_relaxed);
+    const double deadline = seconds > 0 ? clock_seconds() + seconds : 0;
+    if (atomic_exchange(&worker->shared->deadline, deadline) == CONDEMNED) {
+        raise(SIGKILL);
+    }
 }
 
 void worker_send(struct worker *worker, struct span bytes)
@@ -90,7 +95,7 @@ void worker_send(struct worker *worker, struct span bytes)
 /* Drops what the process must not inherit: the streams, the handlers and core dumps. */
 static bool detach(pid_t parent)
 {
-    static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+    static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
     signals_catch(SIG_DFL);
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         signal(faults[i], SIG_DFL);
@@ -163,8 +168,10 @@ bool worker_receive(struct worker *worker, struct buffer *received)
 
 bool worker_is_overdue(const struct worker *worker)
 {
-    const double deadline = worker->shared->deadline;
-    return deadline > 0 && clock_seconds() > deadline;
+    double deadline = worker->shared->deadline;
+    return deadline == CONDEMNED ||
+           (deadline > 0 && clock_seconds() > deadline &&
+            atomic_compare_exchange_strong(&worker->shared->deadline, &deadline, CONDEMNED));
 }
 
 struct worker_end worker_reap(struct worker *worker, struct buffer *received)

@@ -1,0 +1,126 @@
+#include "transcript/line.h"
+
+#include "transcript/transcript.h"
+#include "util/text.h"
+
+static enum line_kind kind_of_mark(char mark)
+{
+    switch (mark) {
+    case '|':
+        return LINE_OUTPUT;
+    case '?':
+        return LINE_PROMPT;
+    case '~':
+        return LINE_BLANKS;
+    case '*':
+        return LINE_ANY;
+    case '/':
+        return LINE_REGEX;
+    case '>':
+        return LINE_INPUT;
+    case '<':
+        return LINE_INPUT_END;
+    case '!':
+        return LINE_ENDING;
+    case '#':
+        return LINE_COMMENT;
+    default:
+        return LINE_UNMARKED;
+    }
+}
+
+static void classify(struct line *line)
+{
+    line->kind = line->text.length > 0 ? kind_of_mark(line->text.bytes[0]) : LINE_EMPTY;
+    if (line->kind == LINE_EMPTY || line->kind == LINE_COMMENT) {
+        return;
+    }
+    if (line->kind == LINE_UNMARKED) {
+        if (span_starts_with(line->text, span_of(FORMAT_NAME))) {
+            line->kind = LINE_START;
+            line->text = span_trim(span_from(line->text, strlen(FORMAT_NAME)));
+        }
+    } else if (line->text.length == 1 || line->text.bytes[1] == ' ') {
+        line->text = span_from(line->text, line->text.length == 1 ? 1 : 2);
+    } else {
+        line->kind = LINE_LACKS_SPACE;
+    }
+}
+
+struct line line_take(struct span *rest)
+{
+    const struct span before = *rest;
+    /* Joined files have a byte-order mark wherever one of them began. */
+    struct line line = {.text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')))};
+    line.raw = span_slice(before, 0, before.length - rest->length);
+    classify(&line);
+    return line;
+}
+
+/* `rest` starts just after the backslash. */
+static bool take_escape(struct span *rest, char *byte, struct error *error)
+{
+    if (parse_hex_escape(*rest, byte)) {
+        *rest = span_from(*rest, strlen("xHH"));
+        return true;
+    }
+    const int letter = rest->length > 0 ? rest->bytes[0] : '\0';
+    if (letter != '\\' && letter != 't' && letter != 'r') {
+        return FAIL(error, "unknown escape '\\%.*s'; the escapes are \\\\, \\t, \\r and \\xHH",
+                    rest->length > 0, rest->bytes);
+    }
+    *byte = (char)(letter == 't' ? '\t' : letter == 'r' ? '\r' : '\\');
+    *rest = span_from(*rest, 1);
+    return true;
+}
+
+static bool decode_text(const struct line *line, struct buffer *out, struct error *error)
+{
+    struct span rest = line->text;
+    rest.length -= span_ends_with(rest, "$");
+    for (;;) {
+        const size_t length = rest.length;
+        const struct span plain = span_take(&rest, '\\');
+        buffer_add(out, plain);
+        char byte = '\0';
+        if (plain.length == length) {
+            return true;
+        }
+        if (!take_escape(&rest, &byte, error)) {
+            return false;
+        }
+        if (byte == '\n' && line->kind == LINE_INPUT) {
+            return FAIL(error, "an input line cannot hold a newline; write two '>' lines");
+        }
+        buffer_add_byte(out, byte);
+    }
+}
+
+static bool decode_blanks(struct span text, struct buffer *out, struct error *error)
+{
+    uint64_t count = 0;
+    if (!parse_whole(span_take(&text, ' '), &count) ||
+        !(span_is(text, "blank lines") || span_is(text, "blank line"))) {
+        return FAIL(error, "expected '~ N blank lines'");
+    }
+    if (count > TRANSCRIPT_SIZE_LIMIT || out->length + count > TRANSCRIPT_SIZE_LIMIT) {
+        return FAIL(error, "the expected output is larger than the limit of %s",
+                    format_size(TRANSCRIPT_SIZE_LIMIT).text);
+    }
+    buffer_repeat(out, '\n', (size_t)count);
+    return true;
+}
+
+bool line_decode(const struct line *line, struct buffer *out, struct error *error)
+{
+    if (line->kind == LINE_BLANKS) {
+        return decode_blanks(line->text, out, error);
+    }
+    if (!decode_text(line, out, error)) {
+        return false;
+    }
+    if (line->kind == LINE_OUTPUT) {
+        buffer_add_byte(out, '\n');
+    }
+    return true;
+}

@@ -1,0 +1,140 @@
+#include "transcript/regex.h"
+
+#include "util/buffer.h"
+#include "util/memory.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define EXPANDED_SIZE_LIMIT 2000
+#define DEPTH_LIMIT 32
+
+struct regex {
+    char *source;
+    regex_t exact;
+    regex_t any_case; /* Compiled when first needed. */
+    bool has_any_case;
+    struct buffer line;
+};
+
+/* Returns the ']' that closes the bracket expression at `at`, or the last byte if none does. */
+static const char *bracket_end(const char *at)
+{
+    at += at[1] == '^';
+    at += at[1] == ']';
+    while (at[1] && *++at != ']') {
+        if (at[0] == '[' && at[1] && strchr(":.=", at[1])) {
+            const char *class_end = strstr(at + 2, (const char[]){at[1], ']', '\0'});
+            at = class_end ? class_end + 1 : at;
+        }
+    }
+    return at;
+}
+
+/* How many copies the C library makes for the repetition at `*at`, which it leaves at its end. */
+static uint64_t take_copies(const char **at)
+{
+    uint64_t most = **at == '+' ? 2 : 1;
+    if (**at == '{') {
+        for (uint64_t bound = 0; (*at)[1] && *++*at != '}' && most <= EXPANDED_SIZE_LIMIT;) {
+            bound = isdigit((unsigned char)**at) ? bound * 10 + (uint64_t)(**at - '0') : 0;
+            most = bound + 1 > most ? bound + 1 : most;
+        }
+    }
+    return most;
+}
+
+/* regcomp() writes repetitions out, so a dozen bytes can ask it for gigabytes. */
+static bool is_affordable(const char *source)
+{
+    uint64_t group_starts[DEPTH_LIMIT];
+    size_t depth = 0;
+    uint64_t size = 0;
+    uint64_t atom = 0;
+    for (const char *at = source; *at && size <= EXPANDED_SIZE_LIMIT; at++) {
+        if (*at == '(') {
+            if (depth == DEPTH_LIMIT) {
+                return false;
+            }
+            group_starts[depth++] = size++;
+        } else if (*at == ')' && depth > 0) {
+            atom = size - group_starts[--depth];
+        } else if (strchr("*+?{", *at)) {
+            const uint64_t repeated = atom * take_copies(&at) + 1;
+            size += repeated - atom;
+            atom = repeated;
+        } else {
+            at = *at == '[' ? bracket_end(at) : at + (*at == '\\' && at[1]);
+            size++;
+            atom = 1;
+        }
+    }
+    return size <= EXPANDED_SIZE_LIMIT;
+}
+
+static bool compile(regex_t *compiled, const char *source, struct error *error)
+{
+    if (!is_affordable(source)) {
+        return FAIL(error,
+                    "the regular expression is past the limit of %d items, with its repetitions "
+                    "written out, or of %d nested groups",
+                    EXPANDED_SIZE_LIMIT, DEPTH_LIMIT);
+    }
+    const int code = regcomp(compiled, source, REG_EXTENDED);
+    if (code != 0) {
+        regerror(code, compiled, error->message, sizeof error->message);
+        return FAIL(error, "bad regular expression: %s", error->message);
+    }
+    return true;
+}
+
+struct regex *regex_create(struct span source, struct error *error)
+{
+    if (memchr(source.bytes, '\0', source.length)) {
+        set_error(error, "a regular expression cannot hold a NUL byte");
+        return NULL;
+    }
+    struct regex *regex = allocate(1, sizeof *regex);
+    regex->source = copy_span(source);
+    if (compile(&regex->exact, regex->source, error)) {
+        return regex;
+    }
+    free(regex->source);
+    free(regex);
+    return NULL;
+}
+
+void regex_destroy(struct regex *regex)
+{
+    if (!regex) {
+        return;
+    }
+    if (regex->has_any_case) {
+        regfree(&regex->any_case);
+    }
+    regfree(&regex->exact);
+    buffer_free(&regex->line);
+    free(regex->source);
+    free(regex);
+}
+
+const char *regex_source(const struct regex *regex)
+{
+    return regex->source;
+}
+
+bool regex_matches(struct regex *regex, struct span line, bool in_any_case)
+{
+    if (in_any_case && !regex->has_any_case) {
+        regex->has_any_case =
+            regcomp(&regex->any_case, regex->source, REG_EXTENDED | REG_ICASE) == 0;
+    }
+    const regex_t *compiled = in_any_case && regex->has_any_case ? &regex->any_case : &regex->exact;
+    buffer_set(&regex->line, line);
+    /* POSIX picks the leftmost match, then the longest: the whole line, if that matches. */
+    regmatch_t match = {0, (regoff_t)line.length};
+    return regexec(compiled, buffer_string(&regex->line), 1, &match, REG_STARTEND) == 0 &&
+           match.rm_so == 0 && (size_t)match.rm_eo == line.length;
+}

@@ -1,0 +1,110 @@
+#include "transcript/transcript.h"
+
+#include "transcript/line.h"
+
+#include <stdlib.h>
+
+static const struct turn *turn_before(const struct transcript *transcript, size_t turn)
+{
+    static const struct turn nothing;
+    return turn > 0 ? &transcript->turns[turn - 1] : &nothing;
+}
+
+struct deal transcript_deal(const struct transcript *transcript)
+{
+    return (struct deal){transcript->game.length > 0 ? transcript->game.bytes : NULL,
+                         &transcript->arguments, transcript->seed};
+}
+
+struct span transcript_input(const struct transcript *transcript, size_t turn)
+{
+    struct span line =
+        span_slice(buffer_span(&transcript->input), turn_before(transcript, turn)->input_end,
+                   transcript->turns[turn].input_end);
+    line.length -= line.length > 0;
+    return line;
+}
+
+static struct expectation expectation_between(const struct transcript *transcript,
+                                              const struct turn *before, const struct turn *last)
+{
+    const size_t pattern_count = last->pattern_end - before->pattern_end;
+    return (struct expectation){
+        .output = buffer_span(&transcript->output).bytes,
+        .start = before->output_end,
+        .end = last->output_end,
+        .patterns = pattern_count > 0 ? &transcript->patterns[before->pattern_end] : NULL,
+        .pattern_count = pattern_count,
+    };
+}
+
+struct expectation transcript_expectation(const struct transcript *transcript, size_t turn)
+{
+    return expectation_between(transcript, turn_before(transcript, turn), &transcript->turns[turn]);
+}
+
+struct expectation transcript_whole_expectation(const struct transcript *transcript)
+{
+    return expectation_between(transcript, turn_before(transcript, 0),
+                               turn_before(transcript, transcript->turn_count));
+}
+
+size_t transcript_line_of(const struct transcript *transcript, size_t turn, size_t offset)
+{
+    const size_t start = turn_before(transcript, turn)->output_end;
+    size_t number = transcript->turns[turn].line;
+    struct buffer seen = {0};
+    struct error unused;
+    for (struct span rest = transcript->turns[turn].source;
+         rest.length > 0 && start + seen.length <= offset; number++) {
+        const struct line line = line_take(&rest);
+        if (line.kind == LINE_OUTPUT || line.kind == LINE_PROMPT || line.kind == LINE_BLANKS) {
+            line_decode(&line, &seen, &unused);
+        }
+    }
+    buffer_free(&seen);
+    return number;
+}
+
+bool check_game_name(struct span name, struct error *error)
+{
+    if (memchr(name.bytes, '/', name.length)) {
+        return FAIL(error, "a transcript names its game, and never gives a path; "
+                           "use --plugin-dir or --game to say where the game is");
+    }
+    bool is_plain = name.length > 0 && span_trim(name).length == name.length;
+    for (size_t i = 0; i < name.length; i++) {
+        is_plain = is_plain && (unsigned char)name.bytes[i] >= ' ';
+    }
+    return is_plain || FAIL(error, "'%.*s' cannot be a game's name", SPAN_SHOWN(name));
+}
+
+void transcript_reset(struct transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->pattern_count; i++) {
+        regex_destroy(transcript->patterns[i].regex);
+    }
+    transcript->pattern_count = 0;
+    transcript->turn_count = 0;
+    buffer_clear(&transcript->game);
+    buffer_clear(&transcript->input);
+    buffer_clear(&transcript->output);
+    words_clear(&transcript->arguments);
+    transcript->title = span_of("");
+    transcript->seed = DEFAULT_SEED;
+    transcript->ignore = 0;
+    transcript->points = 1;
+    transcript->ending = (struct ending){ENDING_NONE, 0};
+}
+
+void transcript_free(struct transcript *transcript)
+{
+    transcript_reset(transcript);
+    buffer_free(&transcript->game);
+    buffer_free(&transcript->input);
+    buffer_free(&transcript->output);
+    words_free(&transcript->arguments);
+    free(transcript->patterns);
+    free(transcript->turns);
+    *transcript = (struct transcript){0};
+}

@@ -1,0 +1,102 @@
+/* A transcript that has been read. docs/transcripts.md gives the format.
+ * A zeroed struct is empty, and one struct can be read into again and again. */
+#ifndef TRANSCRIPT_TRANSCRIPT_H
+#define TRANSCRIPT_TRANSCRIPT_H
+
+#include "transcript/regex.h"
+#include "util/number.h"
+#include "util/words.h"
+
+#define TRANSCRIPT_SUFFIX ".transcript"
+#define TRANSCRIPT_SIZE_LIMIT (256 * MIB)
+#define DEFAULT_SEED 1
+
+/* What a play starts from. */
+struct deal {
+    const char *game; /* NULL if none is named. */
+    const struct words *arguments;
+    uint64_t seed;
+};
+
+/* A '*' or '/' line, which stands before the byte at `offset` in the transcript's output. */
+struct pattern {
+    size_t offset;
+    size_t line;
+    struct regex *regex; /* NULL for '*'. */
+};
+
+/* The output that one turn, or a whole transcript, expects. */
+struct expectation {
+    const char *output; /* The transcript's, of which `start` to `end` are meant. */
+    size_t start, end;
+    const struct pattern *patterns;
+    size_t pattern_count;
+};
+
+enum turn_cause {
+    TURN_START,
+    TURN_INPUT,
+    TURN_END_OF_INPUT
+};
+
+struct turn {
+    enum turn_cause cause;
+    size_t line;              /* Of its '>' or '<' line; for the first turn, the line before it. */
+    const char *input_source; /* Where that line starts in the file. */
+    struct span source;       /* The lines after that one, up to its last line of output. */
+
+    /* Where its share of the transcript's input, output and patterns ends. */
+    size_t input_end, output_end, pattern_end;
+};
+
+enum ending_kind {
+    ENDING_NONE, /* The file was cut short. */
+    ENDING_WAITING,
+    ENDING_EXIT
+};
+
+struct ending {
+    enum ending_kind kind;
+    int status;
+};
+
+/* The spans point into the file's bytes, which must outlive their use. */
+struct transcript {
+    size_t line;
+    struct span source;
+
+    struct span title;
+    struct buffer game; /* Ends in a NUL. */
+    struct words arguments;
+    uint64_t seed;
+    unsigned ignore;
+    double points;
+
+    struct buffer input; /* Every line, each with a newline. */
+    struct buffer output;
+    struct pattern *patterns;
+    size_t pattern_count, pattern_capacity;
+    struct turn *turns;
+    size_t turn_count, turn_capacity;
+
+    struct ending ending;
+    size_t ending_line;        /* With no ending, the last line that has content. */
+    struct span ending_source; /* With no ending, empty and where one would go. */
+};
+
+struct deal transcript_deal(const struct transcript *transcript);
+struct span transcript_input(const struct transcript *transcript, size_t turn);
+struct expectation transcript_expectation(const struct transcript *transcript, size_t turn);
+struct expectation transcript_whole_expectation(const struct transcript *transcript);
+
+/* The line of the file that expects the byte at `offset` of the output, or the turn's last. */
+size_t transcript_line_of(const struct transcript *transcript, size_t turn, size_t offset);
+
+/* Whether `name` can stand in a `game` header. */
+bool check_game_name(struct span name, struct error *error);
+
+/* Empties it, and sets the headers' defaults. */
+void transcript_reset(struct transcript *transcript);
+void transcript_free(struct transcript *transcript);
+
+#endif

@@ -1,0 +1,104 @@
+#include "transcript/writer.h"
+
+#include "transcript/line.h"
+#include "util/text.h"
+
+#include <inttypes.h>
+
+#define DELETE 0x7F
+
+/* The length of the start of `text` that needs no escape. */
+static size_t plain_length(struct span text)
+{
+    size_t length = 0;
+    while (length < text.length) {
+        uint32_t code = (unsigned char)text.bytes[length];
+        const size_t size = code <= DELETE ? 1 : utf8_decode(span_from(text, length), &code);
+        if (size == 0 || code < ' ' || code == DELETE || code == '\\') {
+            break;
+        }
+        length += size;
+    }
+    return length;
+}
+
+static void add_escaped(struct buffer *out, struct span text)
+{
+    for (;;) {
+        const size_t plain = plain_length(text);
+        buffer_add(out, span_slice(text, 0, plain));
+        if (plain == text.length) {
+            return;
+        }
+        char escape[ESCAPE_SIZE] = {'\\', '\\'};
+        const char byte = text.bytes[plain];
+        buffer_add(out, (struct span){escape, byte == '\\' ? 2 : escape_byte(byte, escape)});
+        text = span_from(text, plain + 1);
+    }
+}
+
+static void write_marked(struct buffer *out, char mark, struct span text)
+{
+    buffer_add_byte(out, mark);
+    if (text.length > 0) {
+        buffer_add_byte(out, ' ');
+        add_escaped(out, text);
+        if (needs_end_mark(text)) {
+            buffer_add_byte(out, '$');
+        }
+    }
+    buffer_add_byte(out, '\n');
+}
+
+void write_heading(struct buffer *out, const char *title, const struct deal *deal)
+{
+    buffer_print(out, "%s %d\n", FORMAT_NAME, FORMAT_VERSION);
+    if (title && title[0]) {
+        buffer_add_text(out, "title: ");
+        add_visible(out, span_of(title));
+        buffer_add_byte(out, '\n');
+    }
+    if (deal->game) {
+        buffer_print(out, "game: %s\n", deal->game);
+    }
+    if (deal->arguments->count > 0) {
+        buffer_add_text(out, "args:");
+        add_quoted_words(out, deal->arguments);
+        buffer_add_byte(out, '\n');
+    }
+    buffer_print(out, "seed: %" PRIu64 "\n\n", deal->seed);
+}
+
+void write_input(struct buffer *out, struct span line)
+{
+    write_marked(out, '>', line);
+}
+
+void write_end_of_input(struct buffer *out)
+{
+    buffer_add_text(out, "< end\n");
+}
+
+void write_output(struct buffer *out, struct span output)
+{
+    while (output.length > 0) {
+        const size_t blanks = span_run_length(output, '\n');
+        if (blanks >= SHORTEST_BLANK_RUN) {
+            buffer_print(out, "~ %zu blank lines\n", blanks);
+            output = span_from(output, blanks);
+        } else {
+            const size_t length = output.length;
+            const struct span line = span_take(&output, '\n');
+            write_marked(out, line.length < length ? '|' : '?', line);
+        }
+    }
+}
+
+void write_ending(struct buffer *out, struct ending ending)
+{
+    if (ending.kind == ENDING_EXIT) {
+        buffer_print(out, "! exit %d\n", ending.status);
+    } else if (ending.kind == ENDING_WAITING) {
+        buffer_add_text(out, WAITING_LINE);
+    }
+}
