@@ -8,7 +8,8 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DPLUGINDIR='"$(plugindir)"' \
 	-DPKGLIBDIR='"$(pkglibdir)"' -DINCLUDEDIR='"$(includedir)"'
-AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZE)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZE) -fno-math-errno
+ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES =

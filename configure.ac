@@ -27,6 +27,7 @@ AS_IF([test "$with_curses" != no],
     [AS_IF([test "$with_curses" = yes], [AC_MSG_ERROR([--with-curses needs ncursesw])])])])
 AS_IF([test "$have_curses" = yes], [AC_DEFINE([HAVE_CURSES], [1], [Build the full screen.])])
 AM_CONDITIONAL([HAVE_CURSES], [test "$have_curses" = yes])
+AS_IF([test "$have_curses" = yes], [LIBS="$CURSES_LIBS $LIBS"])
 AC_SUBST([have_curses])
 
 AC_ARG_ENABLE([sanitizers],

@@ -1,0 +1,49 @@
+/* Command-line options, from a table that also gives --help. Names are never abbreviated, so a
+ * new option cannot change what an old command line means. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "util/words.h"
+
+#define OPTION_LIMIT 24
+
+/* Stores `value`, which is NULL for an option that takes none, in `target`. */
+typedef bool option_reader(const char *value, void *target, struct error *error);
+
+struct option {
+    const char *name;  /* "--seed" */
+    const char *value; /* "N"; NULL if it takes none. */
+    const char *help;
+    option_reader *read;
+    void *target;
+    char letter; /* For "-j", or 0. */
+};
+
+/* Fill in the first three, and zero the rest. */
+struct command_line {
+    const char *command; /* "replay", or "" for playing. */
+    const char *usage;   /* The lines of --help that come before the options. */
+    bool passes_unknown; /* An unknown option is an operand: it is for the game. */
+
+    struct option options[OPTION_LIMIT];
+    size_t option_count;
+
+    struct words operands; /* The caller frees them. */
+    bool had_dashes;       /* A "--" ended the options. */
+    bool wants_help, wants_version;
+};
+
+void options_add(struct command_line *line, const struct option *options, size_t count);
+
+/* `arguments` ends in NULL. False if the command is over, with `status`: after a complaint, or
+ * after --help or --version has been answered. */
+bool options_parse(struct command_line *line, char **arguments, enum status *status);
+
+/* Adds "; did you mean '--seed'?" to the message, if `word` is close to one of the options. */
+void options_suggest(const struct command_line *line, const char *word, struct error *error);
+
+/* Complains, points to the command's --help, and returns STATUS_USAGE. */
+enum status options_refuse(const struct command_line *line, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

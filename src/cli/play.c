@@ -1,0 +1,185 @@
+/* gamehost with no command: play, resume, record or list. */
+#include "cli/commands.h"
+
+#include "cli/values.h"
+#include "exec/exec.h"
+#include "host/search.h"
+#include "tui/tui.h"
+#include "ui/line_mode.h"
+#include "util/memory.h"
+
+#include <stdio.h>
+
+static const char usage[] =
+    "Usage: gamehost --game=NAME [OPTION]... [GAME ARGUMENT]...\n"
+    "       gamehost --resume=FILE [--tui]\n"
+    "       gamehost --exec=COMMAND --record=FILE [--seed=N] [ARGUMENT]...\n"
+    "       gamehost --list\n"
+    "       gamehost COMMAND [ARGUMENT]...\n"
+    "Play a game; while playing, type :help. Alone on a terminal, show a menu.\n"
+    "Any other argument, and all after --, go to the game.\n"
+    "\n"
+    "Commands, each with a --help of its own:\n"
+    "  replay                check games or programs against transcripts\n"
+    "  grade                 mark a folder of submissions against transcripts\n"
+    "  autoplay              play many games by following their hints\n"
+    "  new                   start a game of your own\n"
+    "  validate              check a game against the plugin contract\n";
+
+struct play_options {
+    struct command_line line;
+    struct words folders;
+    struct session_settings session;
+    struct seed_choice seed;
+    enum color_choice color;
+    bool wants_list, wants_tui;
+    struct exec_settings exec;
+};
+
+static void add_options(struct play_options *options)
+{
+    struct session_settings *session = &options->session;
+    const struct option table[] = {
+        {"--game", "NAME", "the game to play; with a slash, its file", read_text, &session->game,
+         0},
+        seed_option(&options->seed, "deal the game that this seed gives"),
+        {"--tui", NULL, "play on the full screen, with keys or mouse", read_flag,
+         &options->wants_tui, 0},
+        {"--record", "FILE", "write a transcript, turn by turn", read_text, &session->record, 0},
+        {"--force", NULL, "let --record replace a file", read_flag, &session->force, 0},
+        {"--resume", "FILE", "go on with a saved game, and go on recording it", read_text,
+         &session->resume, 0},
+        {"--list", NULL, "list the games", read_flag, &options->wants_list, 0},
+        plugin_dir_option(&options->folders),
+        color_option(&options->color),
+        {"--exec", "COMMAND", "record this program, in the place of a game", read_text,
+         &options->exec.command, 0},
+        {"--no-pin", NULL, "leave the program's random numbers and clock alone", read_flag,
+         &options->exec.is_unpinned, 0},
+    };
+    options_add(&options->line, table, COUNT_OF(table));
+}
+
+/* What is wrong with the options as a set, or NULL. */
+static const char *find_conflict(const struct play_options *options)
+{
+    const struct session_settings *session = &options->session;
+    if (session->resume &&
+        (session->record || options->seed.is_given || options->line.operands.count > 0)) {
+        return "--resume takes its seed and arguments from the file, and records into it";
+    }
+    if (options->exec.command && (session->game || session->resume || options->wants_tui)) {
+        return "--exec goes with neither --game, --resume nor --tui";
+    }
+    if (options->exec.command && !session->record) {
+        return "--exec needs --record=FILE; to check a program, use 'gamehost replay --exec'";
+    }
+    return NULL;
+}
+
+static enum status refuse_no_game(const struct play_options *options)
+{
+    const struct command_line *line = &options->line;
+    if (line->operands.count == 0) {
+        complain("no game is given; choose one of --list with --game=NAME");
+        fprintf(stderr, "%s\nTry 'gamehost --help'.\n", usage);
+        return STATUS_USAGE;
+    }
+    const char *word = line->operands.items[0];
+    struct error error;
+    struct words games = {0};
+    search_list(&options->folders, &games);
+    set_error(&error, "unknown %s '%s'", word[0] == '-' ? "option" : "command", word);
+    if (words_contain(&games, word)) {
+        set_error(&error, "%s; did you mean '--game=%s'?", error.message, word);
+    } else if (word[0] == '-') {
+        options_suggest(line, word, &error);
+    } else {
+        suggest_command(word, &error);
+    }
+    words_free(&games);
+    return options_refuse(line, "%s", error.message);
+}
+
+/* The game may have refused what was meant for the host. */
+static void suggest_host_option(const struct command_line *line, struct error *error)
+{
+    const size_t length = strlen(error->message);
+    for (size_t i = 0; i < line->operands.count && !line->had_dashes && !error->message[length];
+         i++) {
+        options_suggest(line, line->operands.items[i], error);
+    }
+}
+
+static enum status play_session(struct session *session, const struct play_options *options)
+{
+    struct error reason;
+    if (options->wants_tui && tui_can_play(session, &reason)) {
+        return tui_play(session, options->color);
+    }
+    if (options->wants_tui) {
+        complain("%s; using line mode", reason.message);
+    }
+    return line_mode_play(session, options->color);
+}
+
+static enum status play_game(const struct play_options *options)
+{
+    struct session *session = NULL;
+    struct error error;
+    const enum status opened = session_open(&session, &options->session, &error);
+    if (opened != STATUS_OK) {
+        suggest_host_option(&options->line, &error);
+        complain("%s", error.message);
+        return opened;
+    }
+    const enum status played = play_session(session, options);
+    const enum status closed = session_close(session);
+    return played > closed ? played : closed;
+}
+
+static enum status run(struct play_options *options, const char *linked_game)
+{
+    struct session_settings *session = &options->session;
+    const char *conflict = find_conflict(options);
+    if (conflict) {
+        return options_refuse(&options->line, "%s", conflict);
+    }
+    session->folders = &options->folders;
+    session->arguments = &options->line.operands;
+    session->had_dashes = options->line.had_dashes;
+    session->seed = seed_of(options->seed);
+    if (options->wants_list) {
+        return list_games(&options->folders);
+    }
+    if (options->exec.command) {
+        const struct deal deal = {NULL, session->arguments, session->seed};
+        return exec_record(&options->exec, &deal, session->record, session->force);
+    }
+    session->game = session->game || session->resume ? session->game : linked_game;
+    if (session->game || session->resume) {
+        return play_game(options);
+    }
+    struct error unused;
+    const bool is_alone = session->arguments->count == 0 && !session->record;
+    return is_alone && tui_can_start(&unused) ? tui_menu(session, options->color)
+                                              : refuse_no_game(options);
+}
+
+enum status play_main(char **arguments, const char *linked_game)
+{
+    struct play_options options = {.line = {.command = "", .usage = usage, .passes_unknown = true}};
+    add_options(&options);
+    enum status status = STATUS_OK;
+    const bool goes_on = options_parse(&options.line, arguments, &status);
+    const char *game = options.session.game ? options.session.game : linked_game;
+    search_add_standard_folders(&options.folders);
+    if (goes_on) {
+        status = run(&options, linked_game);
+    } else if (options.line.wants_help && game) {
+        status = print_game_help(&options.folders, game);
+    }
+    words_free(&options.folders);
+    words_free(&options.line.operands);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* The results.json of a Gradescope autograder. */
+#include "report/format.h"
+
+/* A result's text is visible UTF-8 already, so only these two need an escape. */
+static void add_json_text(struct buffer *out, struct span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.bytes[i] == '"' || text.bytes[i] == '\\') {
+            buffer_add_byte(out, '\\');
+        }
+        buffer_add_byte(out, text.bytes[i]);
+    }
+}
+
+static void add_line(struct buffer *out, struct span line)
+{
+    add_json_text(out, line);
+    buffer_add_text(out, "\\n");
+}
+
+static void open_report(struct buffer *out, const struct tally *tally)
+{
+    (void)tally;
+    buffer_add_text(out, "{\"tests\": [");
+}
+
+static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+{
+    const bool is_pass = verdict_is_pass(result->verdict);
+    buffer_add_text(out, tally->passed + tally->failed > 1 ? ",\n" : "\n");
+    buffer_add_text(out, "  {\"name\": \"");
+    add_json_text(out, result->texts[RESULT_NAME]);
+    buffer_print(out, "\", \"status\": \"%s\", \"score\": %.12g, \"max_score\": %.12g, ",
+                 is_pass ? "passed" : "failed", is_pass ? result->points : 0, result->points);
+    buffer_add_text(out, "\"name_format\": \"text\", \"output_format\": \"text\", \"output\": \"");
+    add_explanation(out, result, add_line);
+    buffer_add_text(out, "\"}");
+}
+
+static void close_report(struct buffer *out, const struct tally *tally)
+{
+    buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed\"}\n",
+                 tally->score, tally->passed, tally->failed);
+}
+
+const struct format gradescope_format = {
+    .name = "gradescope", .open = open_report, .add = add, .close = close_report};

@@ -1,0 +1,66 @@
+/* The text report: silent on a pass, and one paragraph for each failure. */
+#include "report/format.h"
+
+#define BOLD "1"
+#define BOLD_RED "1;31"
+#define RED "31"
+#define GREEN "32"
+#define CYAN "36"
+
+static void add_in(struct buffer *out, const struct tally *tally, const char *color,
+                   struct span text)
+{
+    const bool is_colored = tally->is_colored && color;
+    if (is_colored) {
+        buffer_print(out, "\033[%sm", color);
+    }
+    buffer_add(out, text);
+    buffer_add_text(out, is_colored ? "\033[m" : "");
+}
+
+static const char *color_of_diff_line(struct span line)
+{
+    switch (line.length > 0 ? line.bytes[0] : ' ') {
+    case '-':
+        return RED;
+    case '+':
+        return GREEN;
+    case '@':
+        return CYAN;
+    default:
+        return NULL;
+    }
+}
+
+static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+{
+    if (result->verdict == VERDICT_PASSED) {
+        return;
+    }
+    const bool is_update = result->verdict == VERDICT_UPDATED;
+    add_in(out, tally, is_update ? CYAN : BOLD_RED, span_of(is_update ? "updated " : "FAIL "));
+    add_in(out, tally, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
+    buffer_add_byte(out, '\n');
+    if (is_update) {
+        return;
+    }
+    buffer_add(out, result->texts[RESULT_MESSAGE]);
+    buffer_add_byte(out, '\n');
+    for (struct span rest = result->texts[RESULT_DETAIL]; rest.length > 0;) {
+        const struct span line = span_take(&rest, '\n');
+        add_in(out, tally, color_of_diff_line(line), line);
+        buffer_add_byte(out, '\n');
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static void close_report(struct buffer *out, const struct tally *tally)
+{
+    struct buffer line = {0};
+    buffer_print(&line, "%zu passed, %zu failed", tally->passed, tally->failed);
+    add_in(out, tally, tally->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
+    buffer_add_byte(out, '\n');
+    buffer_free(&line);
+}
+
+const struct format text_format = {.name = "text", .add = add, .close = close_report};

@@ -1,0 +1,165 @@
+#include "report/report.h"
+
+#include "report/format.h"
+#include "util/memory.h"
+#include "util/number.h"
+#include "util/suggest.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct format *const formats[] = {
+    [REPORT_TEXT] = &text_format,
+    [REPORT_TAP] = &tap_format,
+    [REPORT_JUNIT] = &junit_format,
+    [REPORT_GRADESCOPE] = &gradescope_format,
+};
+
+struct report {
+    const struct format *format;
+    struct tally tally;
+    FILE *body;
+    struct buffer text;
+    int write_error;
+};
+
+bool report_format_parse(const char *name, enum report_format *format, struct error *error)
+{
+    struct suggestion suggestion = {.typed = span_of(name)};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (strcmp(name, formats[i]->name) == 0) {
+            *format = (enum report_format)i;
+            return true;
+        }
+        suggestion_offer(&suggestion, formats[i]->name);
+    }
+    set_error(error, "expected text, tap, junit or gradescope, not '%s'", name);
+    suggestion_add_to(&suggestion, error);
+    return false;
+}
+
+void add_explanation(struct buffer *out, const struct result *result,
+                     void (*add_line)(struct buffer *out, struct span line))
+{
+    static const enum result_text parts[] = {RESULT_WARNINGS, RESULT_MESSAGE, RESULT_DETAIL};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        for (struct span rest = result->texts[parts[i]]; rest.length > 0;) {
+            add_line(out, span_take(&rest, '\n'));
+        }
+    }
+}
+
+static void note_outcome(struct report *report, bool ok)
+{
+    if (!ok && report->write_error == 0) {
+        report->write_error = errno;
+    }
+}
+
+static void write_text(struct report *report, FILE *stream)
+{
+    const struct span text = buffer_span(&report->text);
+    note_outcome(report, fwrite(text.bytes, 1, text.length, stream) == text.length);
+    buffer_clear(&report->text);
+}
+
+static void write_opening(struct report *report)
+{
+    if (report->format->open) {
+        report->format->open(&report->text, &report->tally);
+        write_text(report, stdout);
+    }
+}
+
+struct report *report_create(enum report_format format, bool is_colored, struct error *error)
+{
+    FILE *body = formats[format]->opens_with_totals ? tmpfile() : stdout;
+    if (!body) {
+        set_error(error, "cannot make a temporary file for the report: %s", strerror(errno));
+        return NULL;
+    }
+    struct report *report = allocate(1, sizeof *report);
+    report->format = formats[format];
+    report->tally.is_colored = is_colored;
+    report->body = body;
+    if (body == stdout) {
+        write_opening(report);
+    }
+    return report;
+}
+
+static bool streams_are_one(void)
+{
+    struct stat out;
+    struct stat err;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
+static void send_diagnostics(const struct result *result)
+{
+    for (struct span rest = result->texts[RESULT_WARNINGS]; rest.length > 0;) {
+        const struct span line = span_take(&rest, '\n');
+        fflush(stdout);
+        complain("warning: %.*s", (int)line.length, line.bytes);
+    }
+    /* The report gives the cause too, and nobody wants to read it twice. */
+    if (result->verdict == VERDICT_UNUSABLE && !streams_are_one()) {
+        const struct span message = result->texts[RESULT_MESSAGE];
+        complain("%.*s", (int)message.length, message.bytes);
+    }
+}
+
+bool report_add(struct report *report, const struct result *result)
+{
+    struct tally *tally = &report->tally;
+    const bool is_pass = verdict_is_pass(result->verdict);
+    tally->passed += is_pass;
+    tally->failed += !is_pass;
+    tally->updated += result->verdict == VERDICT_UPDATED;
+    tally->unusable += result->verdict == VERDICT_UNUSABLE;
+    tally->score += is_pass ? result->points : 0;
+    send_diagnostics(result);
+    report->format->add(&report->text, tally, result);
+    if (report->text.length > 0) {
+        write_text(report, report->body);
+    }
+    return report->write_error == 0;
+}
+
+static void copy_body(struct report *report)
+{
+    const size_t block = 64 * KIB;
+    note_outcome(report, fflush(report->body) == 0 && fseek(report->body, 0, SEEK_SET) == 0);
+    do {
+        write_text(report, stdout);
+        report->text.length = fread(buffer_reserve(&report->text, block), 1, block, report->body);
+    } while (report->text.length > 0);
+    note_outcome(report, !ferror(report->body));
+    note_outcome(report, fclose(report->body) == 0);
+}
+
+enum status report_finish(struct report *report)
+{
+    if (report->body != stdout) {
+        write_opening(report);
+        copy_body(report);
+    }
+    report->format->close(&report->text, &report->tally);
+    write_text(report, stdout);
+    note_outcome(report, fflush(stdout) == 0);
+    if (report->write_error != 0) {
+        complain("cannot write the report: %s", strerror(report->write_error));
+        clearerr(stdout);
+    }
+    const bool has_failed = report->tally.failed > 0 || report->write_error != 0;
+    const enum status status = report->tally.unusable > 0 ? STATUS_USAGE
+                               : has_failed               ? STATUS_FAILED
+                                                          : STATUS_OK;
+    buffer_free(&report->text);
+    free(report);
+    return status;
+}

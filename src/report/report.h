@@ -1,0 +1,29 @@
+/* Writes results to standard output as they come, in one of the formats. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "harness/result.h"
+#include "util/error.h"
+
+enum report_format {
+    REPORT_TEXT,
+    REPORT_TAP,
+    REPORT_JUNIT,
+    REPORT_GRADESCOPE
+};
+
+bool report_format_parse(const char *name, enum report_format *format, struct error *error);
+
+struct report;
+
+/* NULL on failure. Only text is coloured. */
+struct report *report_create(enum report_format format, bool is_colored, struct error *error);
+
+/* Also sends warnings, and the cause of an unusable file, to standard error. False once the report
+ * cannot be written. */
+bool report_add(struct report *report, const struct result *result);
+
+/* Ends and frees the report, and returns the exit status that it comes to. */
+enum status report_finish(struct report *report);
+
+#endif

@@ -1,0 +1,43 @@
+/* The Test Anything Protocol, in version 13: prove rejects 14. */
+#include "report/format.h"
+
+static void open_report(struct buffer *out, const struct tally *tally)
+{
+    (void)tally;
+    buffer_add_text(out, "TAP version 13\n");
+}
+
+/* An unescaped "# TODO" in a title would turn a failure into a pass. */
+static void add_description(struct buffer *out, struct span name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.bytes[i] == '#' || name.bytes[i] == '\\') {
+            buffer_add_byte(out, '\\');
+        }
+        buffer_add_byte(out, name.bytes[i]);
+    }
+}
+
+static void add_comment(struct buffer *out, struct span line)
+{
+    buffer_add_text(out, "# ");
+    buffer_add(out, line);
+    buffer_add_byte(out, '\n');
+}
+
+static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+{
+    buffer_print(out, "%sok %zu - ", verdict_is_pass(result->verdict) ? "" : "not ",
+                 tally->passed + tally->failed);
+    add_description(out, result->texts[RESULT_NAME]);
+    buffer_add_text(out, result->verdict == VERDICT_UPDATED ? "\n# updated\n" : "\n");
+    add_explanation(out, result, add_comment);
+}
+
+static void close_report(struct buffer *out, const struct tally *tally)
+{
+    buffer_print(out, "1..%zu\n", tally->passed + tally->failed);
+}
+
+const struct format tap_format = {
+    .name = "tap", .open = open_report, .add = add, .close = close_report};

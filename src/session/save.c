@@ -1,0 +1,106 @@
+/* :save. Only the input is kept in memory; a second instance of the game prints the rest again. */
+#include "session/state.h"
+
+#include "transcript/writer.h"
+#include "util/file.h"
+#include "util/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static bool write_transcript(struct buffer *out, const struct session *session, struct error *error)
+{
+    const struct deal deal = session_deal(session);
+    struct play *play = play_create(session_game(session));
+    instance_set_output_limit(play_instance(play), TRANSCRIPT_SIZE_LIMIT);
+    write_heading(out, session->title, &deal);
+    bool is_over = add_answer(out, play_start(play, deal.seed, deal.arguments));
+    struct span log = buffer_span(&session->log);
+    while (log.length > 0 && !is_over && out->length <= TRANSCRIPT_SIZE_LIMIT) {
+        const struct span line = span_take(&log, '\n');
+        const struct answer *answer = play_line(play, line, error);
+        write_input(out, line);
+        is_over = !answer || add_answer(out, answer);
+    }
+    play_destroy(play);
+    if (!is_over) {
+        write_ending(out, (struct ending){ENDING_WAITING, 0});
+    }
+    if (out->length > TRANSCRIPT_SIZE_LIMIT) {
+        return FAIL(error, "the transcript would pass the limit of %s",
+                    format_size(TRANSCRIPT_SIZE_LIMIT).text);
+    }
+    return (log.length == 0 && is_over == session_is_over(session)) ||
+           FAIL(error, "the game does not play the same way twice; see 'gamehost validate'");
+}
+
+static bool is_own_save(const struct session *session, const struct stat *file)
+{
+    for (const struct stat *own = session->saves; own < session->saves + session->save_count;
+         own++) {
+        if (own->st_dev == file->st_dev && own->st_ino == file->st_ino &&
+            own->st_size == file->st_size && own->st_mtim.tv_sec == file->st_mtim.tv_sec &&
+            own->st_mtim.tv_nsec == file->st_mtim.tv_nsec) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remember_save(struct session *session, const char *path)
+{
+    session->saves = grow(session->saves, &session->save_capacity, session->save_count + 1,
+                          sizeof *session->saves);
+    session->save_count += stat(path, &session->saves[session->save_count]) == 0;
+}
+
+static bool is_being_recorded(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    const bool is_locked = fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (fd >= 0) {
+        close(fd);
+    }
+    return is_locked;
+}
+
+static enum save_outcome check_target(const struct session *session, const char *path,
+                                      bool may_replace, struct error *error)
+{
+    struct stat file;
+    if (lstat(path, &file) != 0) {
+        return SAVE_DONE;
+    }
+    if (is_being_recorded(path)) {
+        set_error(error, session->recorder && recorder_is_file(session->recorder, path)
+                             ? "this game is being recorded there already, move by move"
+                             : "another gamehost is recording into this file");
+        return SAVE_FAILED;
+    }
+    if (may_replace || (stat(path, &file) == 0 && session->saves && is_own_save(session, &file))) {
+        return SAVE_DONE;
+    }
+    set_error(error, "the file exists");
+    return SAVE_WOULD_REPLACE;
+}
+
+enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
+                               struct error *error)
+{
+    struct buffer text = {0};
+    enum save_outcome outcome = check_target(session, path, may_replace, error);
+    if (outcome == SAVE_DONE && !(check_game_name(span_of(session_game_name(session)), error) &&
+                                  write_transcript(&text, session, error) &&
+                                  replace_file(path, buffer_span(&text), error))) {
+        outcome = SAVE_FAILED;
+    }
+    if (outcome == SAVE_DONE) {
+        remember_save(session, path);
+    } else {
+        set_error(error, "%s: %s", path, error->message);
+    }
+    buffer_free(&text);
+    return outcome;
+}

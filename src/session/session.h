@@ -1,0 +1,72 @@
+/* A person's play of one game, with its recording: all that line mode and the full screen share.
+ * There is one session at a time. While it is open, util/guard.h blames its game for a crash. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "host/instance.h"
+
+struct session_settings {
+    const struct words *folders;
+    const char *game; /* With `resume` it may be NULL, for the game that the file names. */
+    const struct words *arguments;
+    bool had_dashes; /* A "--" stood before some of the arguments. */
+    uint64_t seed;
+    const char *record; /* May be NULL. */
+    bool force;
+    const char *resume; /* If not NULL, it stands for all from `arguments` on. */
+};
+
+struct session;
+
+/* Starts or resumes the game. On failure there is no session, and `error` says why. */
+enum status session_open(struct session **session, const struct session_settings *settings,
+                         struct error *error);
+
+/* Ends any recording and frees the session. Complains, and returns 1, if the recording is not
+ * whole.
+ */
+enum status session_close(struct session *session);
+
+enum step_outcome {
+    STEP_DONE,
+    STEP_REFUSED, /* Nothing changed; tell the player why. */
+    STEP_FAILED   /* The game faulted or the recording failed; complain, and end with status 1. */
+};
+
+/* Plays and records a line as a player types it: a move, :undo, :redo or :restart. For a line from
+ * a view or a hint, see command_quote(). The game must not be over. */
+enum step_outcome session_play(struct session *session, struct span line, struct error *error);
+
+/* Deals again, with the same arguments. A recording gets a new transcript. */
+enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error);
+
+/* What opening the session, or its last step, printed. Valid until the next step or hint. */
+const struct answer *session_answer(const struct session *session);
+
+/* Something that the player should be told, once: that the recording has stopped. Or NULL. */
+const char *session_take_notice(struct session *session);
+
+/* The game must not be over. */
+void session_hint(struct session *session, struct gamehost_hint *hint);
+
+enum save_outcome {
+    SAVE_DONE,
+    SAVE_WOULD_REPLACE, /* The file exists, and is not one that this session saved. */
+    SAVE_FAILED
+};
+
+/* Writes this game's transcript so far, atomically. Both failures set `error`. */
+enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
+                               struct error *error);
+
+/* Adds the command line that deals this game again. */
+void session_add_command_line(const struct session *session, struct buffer *out);
+
+const char *session_game_name(const struct session *session);
+const struct gamehost_game *session_game(const struct session *session);
+const struct instance *session_instance(const struct session *session);
+uint64_t session_seed(const struct session *session);
+size_t session_step_count(const struct session *session);
+bool session_is_over(const struct session *session);
+
+#endif

@@ -1,0 +1,19 @@
+/* The full screen, drawn from a game's view alone. */
+#ifndef TUI_TUI_H
+#define TUI_TUI_H
+
+#include "session/session.h"
+#include "util/terminal.h"
+
+/* Whether this build and this terminal allow it; the same for a session's game. If not, `reason`
+ * says why. Neither writes to the terminal. */
+bool tui_can_start(struct error *reason);
+bool tui_can_play(const struct session *session, struct error *reason);
+
+/* Each complains of whatever goes wrong. The session is left open. */
+enum status tui_play(struct session *session, enum color_choice color);
+
+/* Lets the player choose and play games. `settings` names none, and its seed is for the first. */
+enum status tui_menu(const struct session_settings *settings, enum color_choice color);
+
+#endif
