@@ -9,8 +9,9 @@ enum {
 };
 
 static const char names[OPTION_COUNT][NAME_SIZE] = {
-    [OPTION_LEVEL] = "--level", [OPTION_LAYOUT] = "--layout", [OPTION_ROWS] = "--rows",
-    [OPTION_COLS] = "--cols",   [OPTION_MINES] = "--mines",   [OPTION_FIRST] = "--first",
+    [OPTION_LEVEL] = "--level",       [OPTION_LAYOUT] = "--layout", [OPTION_ROWS] = "--rows",
+    [OPTION_COLS] = "--cols",         [OPTION_MINES] = "--mines",   [OPTION_FIRST] = "--first",
+    [OPTION_NO_GUESS] = "--no-guess",
 };
 
 const char *option_name(enum option option)
@@ -107,9 +108,14 @@ bool arguments_read(struct arguments *arguments, const struct gamehost_host *hos
             return false;
         }
         const char *equals = strchr(*argv, '=');
-        arguments->value[option] = equals != NULL ? equals + 1 : *++argv;
+        if (option == OPTION_NO_GUESS) {
+            arguments->value[option] = equals == NULL ? "" : NULL;
+        } else {
+            arguments->value[option] = equals != NULL ? equals + 1 : *++argv;
+        }
         if (arguments->value[option] == NULL) {
-            host->print(host, "%s needs a value\n", names[option]);
+            host->print(host, "%s %s value\n", names[option],
+                        equals != NULL ? "takes no" : "needs a");
             return false;
         }
     }

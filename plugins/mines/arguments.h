@@ -11,6 +11,7 @@ enum option {
     OPTION_COLS,
     OPTION_MINES,
     OPTION_FIRST,
+    OPTION_NO_GUESS, /* The only one that takes no value. */
     OPTION_COUNT
 };
 

@@ -1,5 +1,7 @@
 #include "board.h"
 
+#include "dealer.h"
+
 struct block board_block(const struct board *board, struct cell centre)
 {
     return (struct block){
@@ -70,10 +72,14 @@ void Count_Neighboring_Mines(struct board *board)
     }
 }
 
-void Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first)
+bool Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first)
 {
     Place_Mines(board, host, first);
+    if (board->no_guess && !dealer_repair(board, host, first)) {
+        return false;
+    }
     Count_Neighboring_Mines(board);
+    return true;
 }
 
 int board_count_around(const struct board *board, struct cell centre, enum cover cover)

@@ -3,11 +3,10 @@
 #define MINES_BOARD_H
 
 #include "gamehost.h"
+#include "grid.h"
 
 enum {
-    MIN_SIDE = 2,
-    MAX_SIDE = 99,
-    MAX_CELLS = MAX_SIDE * MAX_SIDE,
+    ROW_SIZE = (MAX_SIDE + GRID_CHUNK - 1) / GRID_CHUNK * GRID_CHUNK,
     MINE = 9 /* What a cell contains when it is not a number from 0 to 8. */
 };
 
@@ -24,12 +23,6 @@ enum first {
     FIRST_AT_RISK  /* Nothing: the mines were laid out beforehand. */
 };
 
-/* Rows and columns count from 0. */
-struct cell {
-    int row;
-    int column;
-};
-
 /* A cell and those of its neighbours that are on the board. */
 struct block {
     int top, bottom, left, right;
@@ -38,15 +31,17 @@ struct block {
 struct board {
     int rows, columns, mines;
     enum first first;
+    bool no_guess;
     int flags;
     int safe_revealed;
     bool exploded;
-    uint8_t content[MAX_SIDE][MAX_SIDE]; /* 0 to 8, or MINE. */
-    uint8_t cover[MAX_SIDE][MAX_SIDE];   /* Of enum cover. */
+    uint8_t content[MAX_SIDE][ROW_SIZE]; /* 0 to 8, or MINE. */
+    uint8_t cover[MAX_SIDE][ROW_SIZE];   /* Of enum cover. */
 };
 
-/* These three bear the names that the assignment gives them. */
-void Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first);
+/* These three bear the names that the assignment gives them. Setting up fails only when no
+ * board is found that needs no guess. */
+bool Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first);
 void Place_Mines(struct board *board, const struct gamehost_host *host, struct cell first);
 void Count_Neighboring_Mines(struct board *board);
 

@@ -1,6 +1,7 @@
 /* Minesweeper: the turns of a game, and the plugin's table. */
 #include "board.h"
 #include "display.h"
+#include "hint.h"
 #include "move.h"
 #include "options.h"
 
@@ -33,8 +34,8 @@ static enum fault play_move(struct board *board, const struct gamehost_host *hos
     } else if (board->cover[move.cell.row][move.cell.column] == REVEALED) {
         board_open_around(board, move.cell);
     } else {
-        if (board_awaits_mines(board)) {
-            Setup_Board(board, host, move.cell);
+        if (board_awaits_mines(board) && !Setup_Board(board, host, move.cell)) {
+            return FAULT_NO_FAIR_BOARD;
         }
         board_open(board, move.cell);
     }
@@ -80,6 +81,12 @@ static void view(const void *state, const struct gamehost_view *screen)
     display_view(state, screen);
 }
 
+static void hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *advice)
+{
+    (void)host;
+    hint_give(state, advice);
+}
+
 const struct gamehost_game gamehost_plugin = {
     .abi_version = GAMEHOST_ABI_VERSION,
     .size = sizeof(struct gamehost_game),
@@ -95,10 +102,12 @@ const struct gamehost_game gamehost_plugin = {
                "  --mines=N        1 to one fewer than the cells; a size alone gets an eighth\n"
                "  --layout=ROWS    exactly these mines, as in '..*/.../*..'\n"
                "  --first=opening  no mine in or around the first cell opened (the default)\n"
-               "  --first=safe     no mine in the first cell opened\n",
+               "  --first=safe     no mine in the first cell opened\n"
+               "  --no-guess       a board that reasoning alone clears from the first opening\n",
     .state_size = sizeof(struct board),
     .start = start,
     .feed = Play_Game,
     .show = show,
     .view = view,
+    .hint = hint,
 };

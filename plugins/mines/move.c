@@ -150,6 +150,12 @@ void move_explain(const struct board *board, const struct gamehost_host *host, s
     case FAULT_FLAG_COUNT:
         explain_flag_count(board, host, move.cell);
         break;
+    case FAULT_NO_FAIR_BOARD:
+        host->print(host,
+                    "Found no board that needs no guess from %d %d. Open another cell, or play "
+                    "with fewer mines.\n",
+                    row, column);
+        break;
     }
 }
 

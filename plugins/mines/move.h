@@ -23,7 +23,8 @@ enum fault {
     FAULT_OFF_THE_BOARD,
     FAULT_FLAGGED,
     FAULT_ALREADY_OPEN,
-    FAULT_FLAG_COUNT
+    FAULT_FLAG_COUNT,
+    FAULT_NO_FAIR_BOARD
 };
 
 /* The unread part of an input line. */

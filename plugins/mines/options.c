@@ -167,6 +167,10 @@ bool options_apply(struct board *board, const struct gamehost_host *host, const 
         !apply_first(board, host, arguments.value[OPTION_FIRST])) {
         return false;
     }
+    if (arguments.value[OPTION_NO_GUESS] != NULL) {
+        board->no_guess = true;
+        board->first = FIRST_OPENING; /* Reasoning needs a 0 to start from. */
+    }
     if (arguments.value[OPTION_LEVEL] != NULL) {
         return check_alone(&arguments, host, OPTION_LEVEL, OPTION_MINES) &&
                apply_level(board, host, arguments.value[OPTION_LEVEL]);

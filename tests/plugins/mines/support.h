@@ -88,6 +88,28 @@ static inline enum gamehost_result table_play(struct table *table, char verb, st
     return table_feed(table, line);
 }
 
+static inline struct gamehost_hint table_hint(const struct table *table)
+{
+    struct gamehost_hint hint = {0};
+    gamehost_plugin.hint(&table->board, &table->host, &hint);
+    return hint;
+}
+
+/* Follows hints to the end of the game, and counts the guesses. Only a guess may lose. */
+static inline int table_follow_hints(struct table *table)
+{
+    int guesses = 0;
+    while (!board_is_over(&table->board)) {
+        const struct gamehost_hint hint = table_hint(table);
+        const enum gamehost_result result = table_feed(table, hint.move);
+        guesses += hint.is_guess;
+        if (result == GAMEHOST_REJECTED || (result == GAMEHOST_LOST && !hint.is_guess)) {
+            ck_abort_msg("bad hint: %s (%s)", hint.move, hint.reason);
+        }
+    }
+    return guesses;
+}
+
 static inline struct cell table_any_cell(struct table *table)
 {
     const int row = table_draw(table, table->board.rows);

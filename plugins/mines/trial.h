@@ -1,0 +1,46 @@
+/* The no-guess dealer's test player, which opens only what it can prove safe.
+ *
+ * Frozen: what it can prove decides the board that a seed deals. So it shares no code with the
+ * hints, which are free to improve, but must always prove at least as much. */
+#ifndef MINES_TRIAL_H
+#define MINES_TRIAL_H
+
+#include "grid.h"
+
+enum knowledge {
+    KNOWN_MARGIN,
+    KNOWN_NOTHING,
+    KNOWN_MINE,
+    KNOWN_OPEN
+};
+
+/* The arrays are indexed by spot. */
+struct trial {
+    struct grid grid;
+    long steps; /* The work done so far. */
+    uint8_t is_mine[MAX_SPOTS];
+    uint8_t known[MAX_SPOTS]; /* Of enum knowledge. */
+    uint8_t room[MAX_SPOTS];  /* The unknown cells around. */
+    uint8_t need[MAX_SPOTS];  /* The mines among those. */
+    int unknown_mines, unknown_safe;
+
+    /* Open cells whose surroundings have changed: to look at alone, and then in pairs. */
+    struct agenda {
+        int count;
+        int16_t spots[MAX_SPOTS];
+        bool holds[MAX_SPOTS];
+    } singles, pairs;
+};
+
+/* Takes a zeroed trial with its grid and mines set, or a used one. Forgets all, and opens `first`.
+ */
+void trial_begin(struct trial *trial, int first);
+
+/* Reasons as far as it can, and tells whether that clears the board. */
+bool trial_reason(struct trial *trial);
+
+/* Puts a mine in a safe cell or takes one away, in mid-play. What was proven may no longer
+ * follow, so only a trial with no such change shows that a board is fair. */
+void trial_flip(struct trial *trial, int spot);
+
+#endif
