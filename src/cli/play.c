@@ -3,6 +3,7 @@
 
 #include "cli/values.h"
 #include "exec/exec.h"
+#include "host/plugin.h"
 #include "host/search.h"
 #include "tui/tui.h"
 #include "ui/line_mode.h"
@@ -101,14 +102,26 @@ static enum status refuse_no_game(const struct play_options *options)
     return options_refuse(line, "%s", error.message);
 }
 
-/* The game may have refused what was meant for the host. */
-static void suggest_host_option(const struct command_line *line, struct error *error)
+static bool game_knows_option(const struct gamehost_game *game, const char *word)
 {
-    const size_t length = strlen(error->message);
-    for (size_t i = 0; i < line->operands.count && !line->had_dashes && !error->message[length];
-         i++) {
-        options_suggest(line, line->operands.items[i], error);
+    return game->options && memmem(game->options, strlen(game->options), word, strcspn(word, "="));
+}
+
+/* The game may have refused what was meant for the host. */
+static void suggest_host_option(const struct play_options *options, struct error *error)
+{
+    const struct command_line *line = &options->line;
+    if (line->operands.count == 0 || line->had_dashes) {
+        return;
     }
+    struct error unused;
+    struct plugin *plugin = plugin_load(&options->folders, options->session.game, &unused);
+    for (size_t i = 0; plugin && i < line->operands.count && !strchr(error->message, '?'); i++) {
+        if (!game_knows_option(plugin_game(plugin), line->operands.items[i])) {
+            options_suggest(line, line->operands.items[i], error);
+        }
+    }
+    plugin_unload(plugin);
 }
 
 static enum status play_session(struct session *session, const struct play_options *options)
@@ -129,7 +142,7 @@ static enum status play_game(const struct play_options *options)
     struct error error;
     const enum status opened = session_open(&session, &options->session, &error);
     if (opened != STATUS_OK) {
-        suggest_host_option(&options->line, &error);
+        suggest_host_option(options, &error);
         complain("%s", error.message);
         return opened;
     }

@@ -159,7 +159,7 @@ void file_list_add(struct file_list *list, const char *path, bool takes_lone_inp
 
 size_t shard_start(struct shard shard, size_t total)
 {
-    /* Rounded up, so that the empty shards are never the first. */
+    /* Rounded up, so that the first shard is never empty. */
     return ((shard.index - 1) * total + shard.count - 1) / shard.count;
 }
 

@@ -59,7 +59,7 @@ bool parse_size(struct span text, uint64_t *value)
     if (!parse_whole(span_slice(text, 0, digits), &count)) {
         return false;
     }
-    const struct span suffix = span_trim(span_from(text, digits));
+    const struct span suffix = span_from(text, digits);
     for (const struct unit *unit = units; unit < units + COUNT_OF(units); unit++) {
         if (span_is_any_case(suffix, unit->name) || span_is_any_case(suffix, unit->letter)) {
             *value = count * unit->size;
