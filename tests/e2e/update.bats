@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+# replay --update.
+# shellcheck disable=SC2154,SC2016 # bats sets stderr; a $ ends a transcript's line
+
+load harness
+
+@test "a changed golden transcript comes back byte for byte" {
+    sed 's/^~ 25/~ 24/;s/Welcome/Hello/;s/^! exit 0/! waiting/' "$HANDOUT" >t.transcript
+    run -0 gamehost replay --update t.transcript
+    assert_contains "${lines[0]}" "updated t.transcript"
+    assert_same_file t.transcript "$HANDOUT"
+}
+
+@test "headers and input alone are completed" {
+    grep -v '^[|?~!]' "$HANDOUT" | head -c -1 >t.transcript
+    assert_replays --update t.transcript
+    assert_same_file t.transcript "$HANDOUT"
+}
+
+@test "comments, headers, input, passing turns, line ends, mode and links are kept" {
+    body() {
+        printf '\xef\xbb\xbf'
+        printf '%s\r\n' '# top' 'gamehost transcript 1' 'GAME:   parrot' '? \x30> $  ' '# next' \
+            '> \x61' '# inside' "| $1" '/ [0-9]> *' '! waiting' '# end'
+    }
+    { body old && body a && body old; } >real
+    chmod 640 real
+    ln -s real t.transcript
+    inode=$(stat -c %i real)
+    assert_replays --update t.transcript
+    assert_same_file real <(body a && body a && body a)
+    assert_equal "$(stat -c %a real)" 640
+    [[ -L t.transcript && $(stat -c %i real) != "$inode" ]]
+}
+
+@test "a file that passes is not rewritten" {
+    cp "$ONE_PRESS" t.transcript
+    inode=$(stat -c %i t.transcript)
+    assert_replays --update t.transcript
+    assert_equal "$(stat -c %i t.transcript)" "$inode"
+}
+
+@test "a dropped pattern gets a warning" {
+    parrot_transcript '> a' '/ [0-9]' '? 1> $' '! waiting' >t.transcript
+    run -0 --separate-stderr gamehost replay --update --in-process t.transcript
+    assert_contains "$stderr" "gamehost: warning: t.transcript:5: dropped the pattern '/ [0-9]'"
+    assert_replays t.transcript
+}
+
+@test "after a crash, a time-out or unread input, the transcript stays and fails" {
+    for last in crash hang win; do
+        parrot_transcript '> a' '| wrong' "> $last" '> more' '! waiting' | tee before >t.transcript
+        run -1 gamehost replay --update --timeout=0.3 t.transcript
+        assert_same_file t.transcript before
+    done
+}
+
+@test "one transcript's crash does not keep its neighbour from being updated" {
+    { parrot_transcript '> a' && parrot_transcript '> crash'; } >t.transcript
+    run -1 gamehost replay --update t.transcript
+    assert_same_file t.transcript <(parrot_transcript '> a' '| a' '? 1> $' '! waiting' &&
+        parrot_transcript '> crash')
+}
+
+@test "a file that cannot be written stays whole and fails" {
+    mkdir all
+    sed s/Welcome/Hello/ "$HANDOUT" | tee before >all/t.transcript
+    run -1 bash -c "ulimit -f 1; '$GAMEHOST' replay --update all"
+    assert_contains "$output" "all/t.transcript: not updated: File too large"
+    assert_same_file all/t.transcript before
+    assert_equal "$(ls -A all)" t.transcript
+}
+
+@test "a pair's output is written, or rewritten with its own line ends" {
+    echo a | tee new.in >old.in
+    printf 'wrong\r\n' >old.out
+    assert_replays --update --game=parrot .
+    assert_same_file new.out <(printf '0> a\n1> ')
+    assert_same_file old.out <(printf '0> a\r\n1> ')
+}

@@ -1,0 +1,26 @@
+/* Assertions on spans, and seeded random text. */
+#ifndef TESTS_TEXT_H
+#define TESTS_TEXT_H
+
+#include "host/random.h"
+#include "support/suite.h"
+#include "util/buffer.h"
+
+#define assert_span(span, text)                                                                    \
+    ck_assert_msg(span_is(span, text), "got '%.*s', expected '%s'", (int)(span).length,            \
+                  (span).bytes, text)
+
+#define assert_contains(text, part) ck_assert_msg(strstr(text, part), "'%s' lacks '%s'", text, part)
+
+/* Adds up to `most` bytes of any value, rich in those that the formats treat specially. */
+static inline void add_awkward_bytes(struct buffer *out, struct random *random, size_t most)
+{
+    static const char awkward[] = "\n\n\n\n  \t\r$$\\\\x0|?>#*'\"\xc3\xa9\xef\xbb\xbf";
+    for (uint64_t count = random_below(random, most + 1); count > 0; count--) {
+        const uint64_t any = random_below(random, 256);
+        const int byte = random_below(random, 4) ? awkward[any % sizeof awkward] : (int)any;
+        buffer_add_byte(out, (char)byte);
+    }
+}
+
+#endif
