@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# What a player waits for: the first screen, and an undo deep into a large game.
+set -euo pipefail
+# shellcheck source=measure.bash
+source "$(dirname "$0")/measure.bash"
+
+MOVES=10000
+UNDOS=500
+
+echo 'int main(void) { return 0; }' | $CC -O2 -x c -o empty -
+measure 10 200 ./empty './gamehost --game='{lightsout,memory,mines}
+index=1
+for game in lightsout memory mines; do
+    report "start-up of $game, against an empty C program" "${seconds[index++]} / ${seconds[0]}" '<= 2'
+done
+
+# The mines fill every other cell of every other row, so each of the 7,301 safe cells takes a move.
+# The last two stay shut, and flags make up the count.
+layout=$(awk 'BEGIN { for (r = 1; r <= 99; r++) { for (c = 1; c <= 99; c++)
+    printf r % 2 && c % 2 ? "*" : "."; printf r < 99 ? "/" : "" } }')
+awk -v moves=$MOVES 'BEGIN { for (r = 1; r <= 99; r++) for (c = 1; c <= 99; c++)
+    if (!(r % 2 && c % 2) && r + c < 197) { print r, c; moves-- }
+    while (moves-- > 0) print "f 1 1" }' >moves
+game="./gamehost --game=mines --layout=$layout"
+cp moves undos
+for ((i = 0; i < UNDOS; i++)); do echo :undo; done >>undos
+measure 5 1 "sh -fc '$game <moves'" "sh -fc '$game <undos'"
+undo=$(calculate "(${seconds[1]} - ${seconds[0]}) / $UNDOS")
+report "milliseconds for :undo after $MOVES moves of mines on 99x99" "1000 * $undo" '< 100'
+report 'speed of that undo, against playing the moves again on screen' "${seconds[0]} / $undo"

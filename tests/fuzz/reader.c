@@ -1,0 +1,77 @@
+/* Reads the input as a transcript file. Each turn is then compared with the next turn's text, and
+ * updated to it; the updated transcript must parse, and expect that text. */
+#include "transcript/reader.h"
+#include "transcript/diff.h"
+#include "transcript/match.h"
+#include "transcript/revision.h"
+
+#include <stdlib.h>
+
+/* "~ N blank lines" can ask for much more, which would only slow the search down. */
+#define MOST_OUTPUT 4096
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static struct span other_text(const struct transcript *transcript, size_t turn)
+{
+    const struct expectation next =
+        transcript_expectation(transcript, (turn + 1) % transcript->turn_count);
+    return (struct span){next.output + next.start, next.end - next.start};
+}
+
+static void compare(const struct transcript *transcript, size_t turn)
+{
+    const struct expectation expected = transcript_expectation(transcript, turn);
+    const struct span actual = other_text(transcript, turn);
+    struct buffer diff = {0};
+    unsigned more = 0;
+    output_likeness(&expected, actual, transcript->ignore, MATCH_START, &more);
+    transcript_line_of(transcript, turn,
+                       diff_add(&diff, &expected, actual, transcript->ignore).offset);
+    buffer_free(&diff);
+}
+
+static void check_revised(const struct transcript *old, struct span text)
+{
+    struct transcript revised = {0};
+    struct error error;
+    if (!reader_next(&(struct reader){text, 0}, &revised, &error) ||
+        revised.turn_count != old->turn_count) {
+        abort();
+    }
+    for (size_t turn = 0; turn < old->turn_count; turn++) {
+        const struct expectation expected = transcript_expectation(&revised, turn);
+        if (!output_matches(&expected, other_text(old, turn), old->ignore, MATCH_ALL)) {
+            abort();
+        }
+    }
+    transcript_free(&revised);
+}
+
+static void exercise(const struct transcript *transcript)
+{
+    struct revision revision = {0};
+    struct buffer warnings = {0};
+    revision_begin(&revision, transcript);
+    for (size_t turn = 0; turn < transcript->turn_count; turn++) {
+        compare(transcript, turn);
+        revision_replace_turn(&revision, turn, other_text(transcript, turn), transcript->ignore,
+                              &warnings);
+    }
+    revision_replace_ending(&revision, (struct ending){ENDING_WAITING, 0});
+    check_revised(transcript, revision_finish(&revision));
+    revision_free(&revision);
+    buffer_free(&warnings);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct reader reader = reader_of((struct span){(const char *)data, size});
+    struct transcript transcript = {0};
+    struct error error;
+    while (reader_next(&reader, &transcript, &error) && transcript.output.length <= MOST_OUTPUT) {
+        exercise(&transcript);
+    }
+    transcript_free(&transcript);
+    return 0;
+}
