@@ -152,8 +152,8 @@ void move_explain(const struct board *board, const struct gamehost_host *host, s
         break;
     case FAULT_NO_FAIR_BOARD:
         host->print(host,
-                    "Found no board that needs no guess from %d %d. Open another cell, or play "
-                    "with fewer mines.\n",
+                    "Found no board that reasoning alone clears from %d %d. "
+                    "Open another cell, or play with other options.\n",
                     row, column);
         break;
     }
