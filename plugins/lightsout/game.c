@@ -21,9 +21,10 @@ struct game {
 
 /* Reading moves */
 
-static bool is_separator(char c)
+/* A comma only ever follows a coordinate. Alone on a line, it would pass for half a move. */
+static bool is_separator(char c, bool follows_coordinate)
 {
-    return c == ',' || isspace((unsigned char)c);
+    return isspace((unsigned char)c) || (c == ',' && follows_coordinate);
 }
 
 /* Reads the number that starts at *cursor, and moves past it. */
@@ -126,13 +127,14 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
 static enum gamehost_result feed(void *state, const struct gamehost_host *host, const char *line,
                                  size_t length)
 {
+    struct game *game = state;
     bool has_moved = false;
     for (const char *cursor = line; cursor < line + length;) {
-        if (is_separator(*cursor)) {
+        if (is_separator(*cursor, game->has_row || has_moved)) {
             cursor++;
             continue;
         }
-        const enum gamehost_result result = take_next(state, host, &cursor);
+        const enum gamehost_result result = take_next(game, host, &cursor);
         if (result == GAMEHOST_ACCEPTED) {
             has_moved = true;
         } else if (result != GAMEHOST_INCOMPLETE) {

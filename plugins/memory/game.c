@@ -106,6 +106,12 @@ static enum gamehost_result guess(struct game *game, const struct gamehost_host 
 
 /* Reading moves */
 
+/* A comma only ever follows a row or a move. Alone on a line, it would pass for half a move. */
+static bool is_separator(char c, bool follows_something)
+{
+    return isspace((unsigned char)c) || (c == ',' && follows_something);
+}
+
 /* Ends the line that says what was wrong. */
 static enum gamehost_result ask_again(const struct game *game, const struct gamehost_host *host)
 {
@@ -157,19 +163,25 @@ static enum gamehost_result take_column(struct game *game, const struct gamehost
     return game->stage == CHOOSING ? flip(game, host, place) : guess(game, host, place);
 }
 
+/* Quotes the argument only up to a control character, so that the message stays one line. */
+static enum gamehost_result refuse_argument(const struct gamehost_host *host, const char *argument)
+{
+    int length = 0;
+    while (argument[length] != '\0' && !iscntrl((unsigned char)argument[length])) {
+        length++;
+    }
+    host->print(host, "unexpected argument '%.*s%s': this game takes none\n", length, argument,
+                argument[length] == '\0' ? "" : "...");
+    return GAMEHOST_REJECTED;
+}
+
 /* The host's entries */
 
 static enum gamehost_result start(void *state, const struct gamehost_host *host, int argc,
                                   const char *const *argv)
 {
     if (argc > 0) {
-        /* Quoted only up to a control character, so that the message stays one line. */
-        int length = 0;
-        while (!iscntrl((unsigned char)argv[0][length])) {
-            length++;
-        }
-        host->print(host, "unexpected argument '%.*s': this game takes none\n", length, argv[0]);
-        return GAMEHOST_REJECTED;
+        return refuse_argument(host, argv[0]);
     }
     struct game *game = state;
     game->dealer = dealer_from_seed(host->seed);
@@ -184,7 +196,7 @@ static enum gamehost_result feed(void *state, const struct gamehost_host *host, 
     struct game *game = state;
     bool has_moved = false;
     for (size_t i = 0; i < length; i++) {
-        if (line[i] == ',' || isspace((unsigned char)line[i])) {
+        if (is_separator(line[i], game->has_row || has_moved)) {
             continue;
         }
         const enum gamehost_result result =
