@@ -102,7 +102,7 @@ Hint: 4 4 (1 press left on a shortest solution)"
 @test "only a half-typed move holds back the hint" {
     assert_equal "$(hints_after '1\n:hint\n' 35)" 'No hint: finish the move'
     assert_equal "$(hints_after '3 3 1\n:hint\n' 35)" 'No hint: finish the move'
-    for line in '' , '1 x'; do
+    for line in '' ',' '1 x'; do
         assert_contains "$(hints_after "$line\n:hint\n" 35)" 'Hint: 1 1 '
     done
 }

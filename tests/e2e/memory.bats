@@ -84,7 +84,7 @@ END
 @test "only a half-typed move holds back the hint" {
     assert_equal "$(hints_after 'b5\nb\n:hint\n')" 'No hint: finish the move'
     assert_equal "$(hints_after 'b5 b\n:hint\n')" 'No hint: finish the move'
-    for line in '' , 'b9'; do
+    for line in '' ',' 'b9'; do
         assert_contains "$(hints_after "b5\n$line\n:hint\n")" 'Hint: B5 '
     done
 }
