@@ -105,7 +105,8 @@ static bool take_piece(struct place *place, const struct piece *expected, unsign
 {
     const struct span before = place->actual;
     const struct piece actual = take_counted(&place->actual, ignore);
-    if (piece_matches(expected, &actual, ignore)) {
+    if (piece_matches(expected, &actual, ignore) ||
+        (expected->kind == PIECE_END && extent == MATCH_START)) {
         return true;
     }
     /* Where turns are compared as one, a prompt's line goes on with the next turn's output. */
@@ -123,11 +124,12 @@ static bool pieces_match(struct place place, unsigned ignore, enum extent extent
         const struct piece expected = take_expected(&place.expected);
         if (expected.kind == PIECE_ANY) {
             after_any = place;
-        } else if (expected.kind == PIECE_END && extent == MATCH_START) {
-            return true;
-        } else if (piece_is_ignored(&expected, ignore)) {
             continue;
-        } else if (!take_piece(&place, &expected, ignore, extent)) {
+        }
+        if (piece_is_ignored(&expected, ignore)) {
+            continue;
+        }
+        if (!take_piece(&place, &expected, ignore, extent)) {
             if (take_counted(&after_any.actual, ignore).kind == PIECE_END) {
                 return false;
             }

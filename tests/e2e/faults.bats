@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A faulty plugin costs one transcript.
+# shellcheck disable=SC2154 # start_host sets host
 
 load harness
 

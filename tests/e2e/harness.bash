@@ -1,4 +1,5 @@
 # What the tests of playing and replaying share.
+# shellcheck disable=SC2034 # the tests use these variables
 
 load common
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --record and --resume.
+# shellcheck disable=SC2154 # start_host sets host
 
 load harness
 
