@@ -116,7 +116,8 @@ static void finish(struct finding *finding, const struct reply *reply, struct bu
 void check_pair(struct finding *finding, struct buffer *scratch)
 {
     const struct expectation expected = transcript_whole_expectation(finding->transcript);
-    const struct whole_input input = {buffer_span(&finding->transcript->input), true, &expected};
+    const struct whole_input input = {buffer_span(&finding->transcript->input), true, &expected,
+                                      finding->ignore};
     struct buffer output = {0};
     const struct reply *reply = run_whole(finding, &input, &output);
     if (reply->kind == REPLY_FAULT) {
@@ -140,7 +141,7 @@ void check_unsure(struct finding *finding)
     const enum extent extent = transcript->ending.kind == ENDING_WAITING ? MATCH_START : MATCH_ALL;
     const struct expectation expected = transcript_whole_expectation(transcript);
     const struct whole_input input = {buffer_span(&transcript->input), extent == MATCH_ALL,
-                                      &expected};
+                                      &expected, finding->ignore};
     struct buffer output = {0};
     finding->verdict = VERDICT_PASSED;
     const struct reply *reply = run_whole(finding, &input, &output);

@@ -22,6 +22,7 @@ const char *verdict_name(enum verdict verdict)
         [VERDICT_TIMED_OUT] = "timed-out",
         [VERDICT_TOO_MUCH_OUTPUT] = "too-much-output",
         [VERDICT_CUT_SHORT] = "cut-short",
+        [VERDICT_NOT_BUILT] = "not-built",
         [VERDICT_UNUSABLE] = "unusable",
     };
     return names[verdict];

@@ -14,7 +14,8 @@ enum verdict {
     VERDICT_TIMED_OUT,
     VERDICT_TOO_MUCH_OUTPUT,
     VERDICT_CUT_SHORT,
-    VERDICT_UNUSABLE /* It cannot be read or parsed, or what it is to run cannot be loaded. */
+    VERDICT_NOT_BUILT, /* A submission could not be built. */
+    VERDICT_UNUSABLE   /* It cannot be read or parsed, or what it is to run cannot be loaded. */
 };
 
 static inline bool verdict_is_pass(enum verdict verdict)

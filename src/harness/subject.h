@@ -34,6 +34,7 @@ struct whole_input {
     bool
         then_ends; /* If not, the subject need only be run until it has printed what is expected. */
     const struct expectation *expected;
+    unsigned ignore;
 };
 
 /* An implementation puts this first in its own struct. */

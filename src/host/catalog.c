@@ -30,6 +30,10 @@ static void probe(void *context, size_t task, struct worker *worker)
     worker_set_deadline(worker, LOAD_SECONDS);
     const struct plugin *plugin = plugin_load(survey->folders, survey->names.items[task], &error);
     worker_send(worker, span_of(plugin ? plugin_game(plugin)->summary : error.message));
+    if (plugin && plugin_game(plugin)->options) {
+        worker_send(worker, (struct span){"", 1});
+        worker_send(worker, span_of(plugin_game(plugin)->options));
+    }
     notes->has_loaded = plugin != NULL;
 }
 
@@ -50,13 +54,15 @@ static bool add_entry(void *context, const struct pool_result *result)
     if (result->end.fate != WORKER_RETURNED) {
         describe_fault(survey, result);
     }
-    struct span lines = buffer_span(result->sent);
+    struct span options = buffer_span(result->sent);
+    struct span lines = span_take(&options, '\0');
     struct buffer text = {0};
     add_visible(&text, span_take(&lines, '\n'));
     survey->catalog->entries[survey->catalog->count++] = (struct catalog_entry){
         .name = copy_string(survey->names.items[result->task]),
         .is_broken = !notes->has_loaded,
         .text = copy_span(buffer_span(&text)),
+        .options = copy_span(options),
     };
     buffer_free(&text);
     return true;
@@ -88,6 +94,7 @@ void catalog_free(struct catalog *catalog)
     for (size_t i = 0; i < catalog->count; i++) {
         free(catalog->entries[i].name);
         free(catalog->entries[i].text);
+        free(catalog->entries[i].options);
     }
     free(catalog->entries);
     *catalog = (struct catalog){0};

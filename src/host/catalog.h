@@ -8,7 +8,8 @@
 struct catalog_entry {
     char *name;
     bool is_broken;
-    char *text; /* The summary, or what is wrong; one line that is safe to print. */
+    char *text;    /* The summary, or what is wrong; one line that is safe to print. */
+    char *options; /* The game's own bytes, or empty. */
 };
 
 struct catalog {

@@ -253,6 +253,11 @@ void instance_view(const struct instance *instance, const struct gamehost_view *
     }
 }
 
+const void *instance_state(const struct instance *instance)
+{
+    return instance->state;
+}
+
 bool instance_is_over(const struct instance *instance)
 {
     return instance->stage != STAGE_PLAYING;

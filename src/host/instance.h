@@ -57,6 +57,9 @@ void instance_hint(struct instance *instance, struct gamehost_hint *hint);
 /* Does nothing if the game has no view. */
 void instance_view(const struct instance *instance, const struct gamehost_view *view);
 
+/* For looking at only: the validator watches the bytes past its end. */
+const void *instance_state(const struct instance *instance);
+
 /* Whether the game has ended, faulted or rejected its arguments. */
 bool instance_is_over(const struct instance *instance);
 

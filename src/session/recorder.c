@@ -58,9 +58,18 @@ static bool end_waiting(struct recorder *recorder)
     return !recorder->is_unfinished || append(recorder, span_of(WAITING_LINE), true);
 }
 
+/* An empty file would only make the next try ask for --force. */
+static void remove_if_unused(const struct recorder *recorder)
+{
+    if (recorder->was_created && recorder->length == 0) {
+        unlink(recorder->path);
+    }
+}
+
 static void on_cut_off(void *recorder)
 {
     end_waiting(recorder);
+    remove_if_unused(recorder);
 }
 
 static enum record_outcome fail(const struct recorder *recorder, enum record_outcome outcome,
@@ -183,9 +192,7 @@ bool recorder_close(struct recorder *recorder, struct error *error)
     }
     bool ok = recorder_end_waiting(recorder, error);
     guard_remove(&recorder->hook);
-    if (recorder->was_created && recorder->length == 0) {
-        unlink(recorder->path);
-    }
+    remove_if_unused(recorder);
     if (recorder->fd >= 0 && close(recorder->fd) != 0 && ok) {
         ok = fail(recorder, RECORD_FAILED, strerror(errno), error) == RECORD_DONE;
     }

@@ -163,7 +163,7 @@ static bool read_line(struct parse *parse, const struct line *line)
     parse->part = PART_BODY;
     switch (line->kind) {
     case LINE_LACKS_SPACE:
-        return FAIL(parse->error, "a space must follow the mark '%c'", line->text.bytes[0]);
+        return FAIL(parse->error, "a space must follow the mark in '%.*s'", SPAN_SHOWN(line->text));
     case LINE_INPUT:
     case LINE_INPUT_END:
         return read_input(parse, line);
