@@ -184,3 +184,12 @@ void census_weigh(struct census *census, int outcome)
         census->risk[group] = risk_of(balance);
     }
 }
+
+bool census_take(struct census *census, const struct position *position)
+{
+    if (!frontier_read(&census->frontier, position) || !census_count(census)) {
+        return false;
+    }
+    census_weigh(census, 0);
+    return true;
+}

@@ -38,6 +38,9 @@ struct census {
     double ending[MAX_FRONTIER + 1]; /* The share that one way has, by the mines on the frontier. */
 };
 
+/* Reads a position, counts and weighs. False if that is too much work. */
+bool census_take(struct census *census, const struct position *position);
+
 /* Groups the frontier and counts. False if that is too much work. */
 bool census_count(struct census *census);
 

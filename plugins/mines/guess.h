@@ -1,4 +1,4 @@
-/* Chooses a guess by looking one move past it. */
+/* Chooses a guess by looking one or two moves past it. */
 #ifndef MINES_GUESS_H
 #define MINES_GUESS_H
 

@@ -77,6 +77,22 @@ void position_settle(struct position *position)
     }
 }
 
+void position_after(struct position *after, const struct position *before, int spot, int need)
+{
+    const size_t size = (size_t)before->grid.size;
+    after->grid = before->grid;
+    after->mines = before->mines;
+    memcpy(after->unknown, before->unknown, size);
+    memcpy(after->proven, before->proven, size);
+    memcpy(after->need, before->need, size);
+    memcpy(after->room, before->room, size);
+    after->unknown[spot] = 0;
+    after->need[spot] = (uint8_t)need;
+    for (int i = 0; i < NEIGHBOURS; i++) {
+        after->room[spot + after->grid.around[i]]--;
+    }
+}
+
 void position_prove_mine(struct position *position, int spot)
 {
     position->unknown[spot] = 0;

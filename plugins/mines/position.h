@@ -32,6 +32,9 @@ void position_begin(struct position *position, int rows, int columns, int mines)
 void position_show_row(struct position *position, int row, const uint8_t *numbers);
 void position_settle(struct position *position);
 
+/* What `before` becomes if an unknown cell turns out to have `need` unknown mines around it. */
+void position_after(struct position *after, const struct position *before, int spot, int need);
+
 void position_prove_mine(struct position *position, int spot);
 int position_count_unknown(const struct position *position);
 struct spots position_unknown_around(const struct position *position, int spot);

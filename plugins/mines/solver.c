@@ -7,17 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    CENSUS_STEPS = 30 * 1000 * 1000 /* For all the counting of one hint. */
+    CENSUS_STEPS = 30 * 1000 * 1000 /* A sequel may take as many again. */
 };
-
-static bool take_census(struct census *census, const struct position *position)
-{
-    if (!frontier_read(&census->frontier, position) || !census_count(census)) {
-        return false;
-    }
-    census_weigh(census, 0);
-    return true;
-}
 
 static bool find_safe_cell(const struct census *census, struct advice *advice)
 {
@@ -45,13 +36,13 @@ static bool prove_mines(const struct census *census, struct position *position)
 static bool advise_exactly(struct census *census, struct position *position, struct advice *advice)
 {
     census->steps = CENSUS_STEPS;
-    if (!take_census(census, position)) {
+    if (!census_take(census, position)) {
         return false;
     }
     if (find_safe_cell(census, advice)) {
         return true;
     }
-    if (prove_mines(census, position) && !take_census(census, position)) {
+    if (prove_mines(census, position) && !census_take(census, position)) {
         return false;
     }
     if (!endgame_choose(census, advice)) {

@@ -2,14 +2,7 @@
 #ifndef MINES_TOSSUP_H
 #define MINES_TOSSUP_H
 
-#include "census.h"
-
-/* The arrays are indexed by spot. */
-struct odds {
-    double share; /* Of the layouts that fit. */
-    double risk[MAX_SPOTS];
-    double doom[MAX_SPOTS]; /* The part of the risk that is a mine in a toss-up. */
-};
+#include "odds.h"
 
 /* Adds to each cell's doom: a risk that has to be run sooner or later. Returns a cell that can
  * be a mine only as part of one toss-up, and so is best opened at once; or 0. */

@@ -80,8 +80,7 @@ static void list_layouts(void)
 static void take_census(void)
 {
     census.steps = 1000000;
-    ck_assert(frontier_read(&census.frontier, &puzzle.position) && census_count(&census));
-    census_weigh(&census, 0);
+    ck_assert(census_take(&census, &puzzle.position));
 }
 
 /* Opens a few safe cells anywhere. False if that ends the game. */
