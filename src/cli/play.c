@@ -186,6 +186,7 @@ enum status play_main(char **arguments, const char *linked_game)
     enum status status = STATUS_OK;
     const bool goes_on = options_parse(&options.line, arguments, &status);
     const char *game = options.session.game ? options.session.game : linked_game;
+    options.session.named_folders = options.folders.count;
     search_add_standard_folders(&options.folders);
     if (goes_on) {
         status = run(&options, linked_game);

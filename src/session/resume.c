@@ -163,8 +163,7 @@ static enum status resume(struct session *session, const struct session_settings
         return STATUS_USAGE;
     }
     const char *game = settings->game ? settings->game : transcript_deal(&saved->transcript).game;
-    if (!check_resumable(saved, game, error) ||
-        !session_load(session, settings->folders, game, error)) {
+    if (!check_resumable(saved, game, error) || !session_load(session, game, error)) {
         return STATUS_USAGE;
     }
     take_headers(session, &saved->transcript);

@@ -4,15 +4,13 @@
 #include "util/guard.h"
 #include "util/memory.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-bool session_load(struct session *session, const struct words *folders, const char *game,
-                  struct error *error)
+bool session_load(struct session *session, const char *game, struct error *error)
 {
     guard_blame(game);
     session->game = copy_string(game);
-    session->plugin = plugin_load(folders, game, error);
+    session->plugin = plugin_load(session->folders, game, error);
     if (!session->plugin) {
         return false;
     }
@@ -98,7 +96,7 @@ static enum status start_recording(struct session *session, const struct session
 static enum status begin(struct session *session, const struct session_settings *settings,
                          struct error *error)
 {
-    if (!session_load(session, settings->folders, settings->game, error)) {
+    if (!session_load(session, settings->game, error)) {
         return STATUS_USAGE;
     }
     words_add_all(&session->arguments, settings->arguments);
@@ -112,6 +110,8 @@ enum status session_open(struct session **session, const struct session_settings
                          struct error *error)
 {
     struct session *fresh = allocate(1, sizeof *fresh);
+    fresh->folders = settings->folders;
+    fresh->named_folders = settings->named_folders;
     const enum status status =
         settings->resume ? session_resume(fresh, settings, error) : begin(fresh, settings, error);
     if (status == STATUS_OK) {
@@ -190,15 +190,6 @@ const char *session_take_notice(struct session *session)
 void session_hint(struct session *session, struct gamehost_hint *hint)
 {
     play_hint(session->play, hint);
-}
-
-void session_add_command_line(const struct session *session, struct buffer *out)
-{
-    buffer_add_text(out, "gamehost --game=");
-    add_quoted(out, session->game);
-    buffer_print(out, " --seed=%" PRIu64, session->seed);
-    buffer_add_text(out, session->needs_dashes ? " --" : "");
-    add_quoted_words(out, &session->arguments);
 }
 
 const char *session_game_name(const struct session *session)

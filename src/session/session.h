@@ -6,7 +6,8 @@
 #include "host/instance.h"
 
 struct session_settings {
-    const struct words *folders;
+    const struct words *folders; /* They must outlive the session. */
+    size_t named_folders;        /* How many of them, at the start, are from --plugin-dir. */
     const char *game; /* With `resume` it may be NULL, for the game that the file names. */
     const struct words *arguments;
     bool had_dashes; /* A "--" stood before some of the arguments. */
@@ -59,8 +60,9 @@ enum save_outcome {
 enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error);
 
-/* Adds the command line that deals this game again. */
+/* Add the command line that deals this game again; that goes on with it from a saved file. */
 void session_add_command_line(const struct session *session, struct buffer *out);
+void session_add_resume_line(const struct session *session, const char *path, struct buffer *out);
 
 const char *session_game_name(const struct session *session);
 const struct gamehost_game *session_game(const struct session *session);

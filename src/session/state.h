@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 
 struct session {
+    const struct words *folders;
+    size_t named_folders;
     struct plugin *plugin;
     char *game; /* As the player would give it: a name, or a file. */
     char *title;
@@ -32,8 +34,7 @@ struct session {
 };
 
 /* Loads the game, and makes the play. */
-bool session_load(struct session *session, const struct words *folders, const char *game,
-                  struct error *error);
+bool session_load(struct session *session, const char *game, struct error *error);
 
 struct deal session_deal(const struct session *session);
 

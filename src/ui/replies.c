@@ -84,8 +84,8 @@ void reply_to_save(struct buffer *out, struct session *session, struct span file
     struct error error;
     const enum save_outcome outcome = session_save(session, path, false, &error);
     if (outcome == SAVE_DONE) {
-        buffer_add_text(out, "Saved. To go on later: gamehost --resume=");
-        add_quoted(out, path);
+        buffer_add_text(out, "Saved. To go on later: ");
+        session_add_resume_line(session, path, out);
     } else {
         buffer_add_text(out, "Not saved: ");
         add_visible(out, span_of(error.message));

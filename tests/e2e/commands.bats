@@ -70,6 +70,16 @@ last_screen() {
     eval "$(sed -n 's/^RC: gamehost/gamehost/p' first)" <<<:seed | cmp - first
 }
 
+@test ":seed and :save say where the game was found, if the player had to" {
+    mkdir 'my games'
+    mv games/parrot.so 'my games'
+    for how in '--plugin-dir=my games' '--game=my games/parrot.so'; do
+        typed :seed ':save s' | gamehost --game=parrot "$how" >said
+        assert_equal "$(eval "$(grep -o 'gamehost .*' said)" </dev/null)" '0> 0> '
+        rm s
+    done
+}
+
 @test ":save writes what a recording would" {
     typed 11 :hint 22 :undo oops ':save my game.transcript' |
         gamehost --game=lightsout --seed=7 --record=recorded.transcript
