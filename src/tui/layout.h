@@ -1,0 +1,54 @@
+/* Where a board's cells lie in the window: how large they are, and which of them are in sight. */
+#ifndef TUI_LAYOUT_H
+#define TUI_LAYOUT_H
+
+#include "tui/rect.h"
+
+#define LAYOUT_MARGIN 2 /* The columns at the right, for the marks that say there is more. */
+
+struct place {
+    int row, column;
+};
+
+struct board_shape {
+    int rows, columns;
+    int text_width;  /* Of the widest cell. */
+    int label_width; /* Of the widest row label. */
+    bool can_halve_lines;
+};
+
+struct viewpoint {
+    struct place cursor;
+    struct place first; /* The top left cell, unless the cursor would then be out of sight. */
+    int context;        /* How many cells to keep in sight beyond the cursor. */
+};
+
+/* One direction of the grid. */
+struct axis {
+    int start; /* In the window, of the first cell in sight. */
+    int pitch; /* From one cell to the next. A cell's first column is the gap before its tile. */
+    int first, count;
+};
+
+struct layout {
+    struct axis rows, columns; /* Both counts are 0 if not even one cell fits. */
+};
+
+/* Centres the largest square cells that fit in `area`, with a line above them and room to their
+ * left for labels. If even the smallest do not fit, the board scrolls. */
+struct layout layout_board(struct board_shape shape, struct rect area, struct viewpoint viewpoint);
+
+/* False if no cell is there. */
+bool layout_find(const struct layout *layout, struct point point, struct place *place);
+
+static inline int axis_position(struct axis axis, int index)
+{
+    return axis.start + (index - axis.first) * axis.pitch;
+}
+
+static inline int axis_end(struct axis axis)
+{
+    return axis.start + axis.count * axis.pitch;
+}
+
+#endif

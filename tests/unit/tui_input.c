@@ -1,0 +1,110 @@
+/* Escape sequences, the keys of a game's actions, and editing a field. */
+#include "support/suite.h"
+#include "tui/bindings.h"
+#include "tui/escape.h"
+#include "tui/field.h"
+#include "util/memory.h"
+
+static const struct {
+    const char *bytes;
+    struct event event;
+} sequences[] = {
+    {"[<0;1;1M", {INPUT_LEFT_CLICK, {0, 0}}},
+    {"[<2;300;40M", {INPUT_RIGHT_CLICK, {39, 299}}},
+    {"[<16;5;6M", {INPUT_LEFT_CLICK, {5, 4}}},
+    {"[<65;1;1M", {INPUT_DOWN, {0, 0}}},
+    {"[M\"\xFF!", {INPUT_RIGHT_CLICK, {0, 222}}},
+    {"[1;5C", {INPUT_RIGHT, {0, 0}}},
+    {"OA", {INPUT_UP, {0, 0}}},
+    {"[<0;1;1m", {INPUT_NONE, {0, 0}}},
+    {"[M#!!", {INPUT_NONE, {0, 0}}},
+    {"[<1;1;1M", {INPUT_NONE, {0, 0}}},
+    {"[<0;0;1M", {INPUT_NONE, {0, 0}}},
+    {"[<0;1M", {INPUT_NONE, {0, 0}}},
+    {"[<0;99999999999;1M", {INPUT_NONE, {0, 0}}},
+    {"[200~", {INPUT_NONE, {0, 0}}},
+    {"[[A", {INPUT_NONE, {0, 0}}},
+};
+
+START_TEST(a_sequence_is_read_to_its_end_and_decoded)
+{
+    const struct span sequence = span_of(sequences[_i].bytes);
+    for (size_t length = 1; length < sequence.length; length++) {
+        ck_assert(!escape_is_whole(span_slice(sequence, 0, length)));
+        ck_assert_int_eq(escape_decode(span_slice(sequence, 0, length)).key, INPUT_NONE);
+    }
+    ck_assert(escape_is_whole(sequence));
+    const struct event event = escape_decode(sequence);
+    ck_assert_int_eq(event.key, sequences[_i].event.key);
+    ck_assert_int_eq(event.at.y, sequences[_i].event.at.y);
+    ck_assert_int_eq(event.at.x, sequences[_i].event.at.x);
+}
+END_TEST
+
+START_TEST(an_action_keeps_a_free_key_and_otherwise_gets_a_likely_one)
+{
+    const struct scene scene = {
+        .actions = {{'r', "randomize", ""},
+                    {'h', "hold", ""},
+                    {'u', "unveil", ""},
+                    {'v', "vote", ""},
+                    {' ', "pass", ""},
+                    {'\n', "", ""}},
+        .action_count = 6,
+    };
+    char keys[SCENE_ACTION_LIMIT];
+    bind_actions(&scene, keys);
+    ck_assert_str_eq(keys, "rHevp1");
+}
+END_TEST
+
+START_TEST(actions_that_all_want_one_key_get_one_each)
+{
+    struct scene scene = {.action_count = SCENE_ACTION_LIMIT};
+    for (int wish = 0; wish < 256; wish++) {
+        for (size_t i = 0; i < SCENE_ACTION_LIMIT; i++) {
+            scene.actions[i] = (struct scene_action){(char)wish, "quit", ""};
+        }
+        char keys[SCENE_ACTION_LIMIT];
+        bind_actions(&scene, keys);
+        for (size_t i = 0; i < SCENE_ACTION_LIMIT; i++) {
+            ck_assert(keys[i] > ' ' && keys[i] <= '~' && !strchr("hjklfuUtRns?q", keys[i]));
+            ck_assert_ptr_null(memchr(keys, keys[i], i));
+        }
+    }
+}
+END_TEST
+
+static const struct {
+    const char *before;
+    int keys[5];
+    const char *after;
+} edits[] = {
+    {"", {INPUT_BACKSPACE, INPUT_DELETE, INPUT_LEFT, INPUT_RIGHT, 'a'}, "a"},
+    {"caf\u00E9", {INPUT_BACKSPACE, 'e'}, "cafe"},
+    {"\u00E9\u00E9", {INPUT_LEFT, '-', INPUT_HOME, INPUT_DELETE}, "-\u00E9"},
+    {"ab", {INPUT_HOME, INPUT_RIGHT, 0xC3, 0xA9}, "a\u00E9b"},
+    {"one two  ", {CONTROL('w')}, "one "},
+    {"one", {INPUT_LEFT, CONTROL('u'), INPUT_END, '!'}, "e!"},
+    {"one", {'\t', INPUT_UP, INPUT_ENTER, INPUT_LEFT_CLICK}, "one"},
+};
+
+START_TEST(a_field_is_edited_by_whole_characters)
+{
+    struct field field = {0};
+    field_set(&field, edits[_i].before);
+    for (size_t i = 0; i < COUNT_OF(edits[_i].keys); i++) {
+        field_take_key(&field, edits[_i].keys[i]);
+    }
+    ck_assert_str_eq(buffer_string(&field.text), edits[_i].after);
+    field_free(&field);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_sequence_is_read_to_its_end_and_decoded, 0, COUNT_OF(sequences));
+    tcase_add_test(tests, an_action_keeps_a_free_key_and_otherwise_gets_a_likely_one);
+    tcase_add_test(tests, actions_that_all_want_one_key_get_one_each);
+    tcase_add_loop_test(tests, a_field_is_edited_by_whole_characters, 0, COUNT_OF(edits));
+}
