@@ -2,6 +2,7 @@
 
 #include "harness/batch.h"
 #include "harness/update.h"
+#include "util/guard.h"
 #include "util/progress.h"
 #include "util/text.h"
 
@@ -148,7 +149,9 @@ bool run_checks(const struct run *run, struct error *error)
     struct runner runner = {.run = run, .progress = progress_start("files", run->files->count)};
     bool ok = true;
     if (run->is_in_process) {
+        guard_forbid_exit();
         run_here(&runner);
+        guard_blame(NULL);
     } else {
         ok = run_in_workers(&runner, error);
     }

@@ -100,6 +100,7 @@ static void on_exit_call(int status, void *unused)
     if (guard.blame[0]) {
         char what[sizeof "called exit(-2147483648)\n"];
         snprintf(what, sizeof what, "called exit(%d)\n", status);
+        fflush(stdout);
         leave_blaming(what);
     }
 }
@@ -115,16 +116,22 @@ static void catch_faults(void (*handler)(int))
     }
 }
 
+void guard_forbid_exit(void)
+{
+    snprintf(guard.blame, sizeof guard.blame, "gamehost: a game ");
+    guard.has_exit_handler = guard.has_exit_handler || on_exit(on_exit_call, NULL) == 0;
+}
+
 void guard_blame(const char *game)
 {
     guard.blame[0] = '\0';
     if (game) {
         struct buffer name = {0};
         add_visible(&name, span_of(game));
+        guard_forbid_exit();
         snprintf(guard.blame, sizeof guard.blame, "gamehost: the game '%.200s' ",
                  buffer_string(&name));
         buffer_free(&name);
-        guard.has_exit_handler = guard.has_exit_handler || on_exit(on_exit_call, NULL) == 0;
     }
     catch_faults(game ? on_fault : SIG_DFL);
 }

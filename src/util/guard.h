@@ -18,6 +18,9 @@ void guard_remove(struct guard_hook *hook);
  * names it, and the status is 1. NULL ends that, and must come before main() returns. */
 void guard_blame(const char *game);
 
+/* The same for exit() alone, by any game. A crash is left to a debugger or a sanitizer. */
+void guard_forbid_exit(void);
+
 /* Runs the hooks and exits. */
 _Noreturn void guard_leave(int status);
 

@@ -19,6 +19,12 @@ good() {
     done
 }
 
+@test "exit(0) is no pass, even with no worker to outlive it" {
+    parrot_transcript '> exit' '! exit 0' >t.transcript
+    run -1 gamehost replay --in-process t.transcript
+    assert_equal "$output" "gamehost: a game called exit(0)"
+}
+
 @test "--max-output counts from the expected length" {
     parrot_transcript '> 0123456789' '*' '! waiting' >t.transcript
     assert_replays --max-output=14 t.transcript
