@@ -146,8 +146,10 @@ void check_unsure(struct finding *finding)
     finding->verdict = VERDICT_PASSED;
     const struct reply *reply = run_whole(finding, &input, &output);
     const bool matches = output_matches(&expected, buffer_span(&output), finding->ignore, extent);
-    /* Past '! waiting', what a program does is no longer the transcript's concern. */
-    if (reply->kind == REPLY_FAULT && !(matches && extent == MATCH_START)) {
+    /* Past '! waiting', what a program does is no longer the transcript's concern. And one that
+     * waits after the wrong output can only be stopped by the timeout. */
+    const bool is_excused = extent == MATCH_START && (matches || reply->fault == VERDICT_TIMED_OUT);
+    if (reply->kind == REPLY_FAULT && !is_excused) {
         describe_fault(finding, reply);
     } else if (!matches) {
         describe_mismatch(finding, path, buffer_span(&output), extent);

@@ -1,0 +1,151 @@
+#include "exec/command.h"
+
+#include "exec/environment.h"
+#include "util/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define DEFAULT_PATH "/bin:/usr/bin"
+
+/* Sets errno if not. */
+static bool is_runnable(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, X_OK) != 0) {
+        return false;
+    }
+    errno = S_ISDIR(file.st_mode) ? EISDIR : EACCES;
+    return S_ISREG(file.st_mode);
+}
+
+static char *search_path(const char *name)
+{
+    const char *folders = getenv("PATH");
+    for (struct span rest = span_of(folders ? folders : DEFAULT_PATH); rest.length > 0;) {
+        const struct span folder = span_take(&rest, ':');
+        char *path = format_string("%.*s%s%s", (int)folder.length, folder.bytes,
+                                   folder.length > 0 ? "/" : "", name);
+        if (is_runnable(path)) {
+            return path;
+        }
+        free(path);
+    }
+    return NULL;
+}
+
+/* Returns the program's file, for the caller to free; or NULL. */
+static char *locate(const char *name, const struct place *place, struct error *error)
+{
+    if (!strchr(name, '/')) {
+        char *found = search_path(name);
+        if (!found && is_runnable(name)) {
+            set_error(error, "cannot run '%s': it is not in PATH; did you mean './%s'?", name,
+                      name);
+        } else if (!found) {
+            set_error(error, "cannot run '%s': it is not in PATH", name);
+        }
+        return found;
+    }
+    char *path =
+        place && name[0] != '/' ? format_string("%s/%s", place->folder, name) : copy_string(name);
+    if (!is_runnable(path)) {
+        set_error(error, "cannot run '%s': %s", name, strerror(errno));
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+bool command_split(struct words *words, const char *text, struct error *error)
+{
+    if (!words_split(words, span_of(text), error)) {
+        return FAIL(error, "cannot read the command '%s': %s", text, error->message);
+    }
+    return (words->count > 0 && words->items[0][0]) || FAIL(error, "the command is empty");
+}
+
+bool command_prepare(struct command *command, const char *text, const struct place *place,
+                     struct error *error)
+{
+    *command = (struct command){.place = place, .runtime = environment_find_runtime(error)};
+    if (!command->runtime || !command_split(&command->words, text, error)) {
+        return false;
+    }
+    const char *name = command->words.items[0];
+    if (place && place->sandbox && !command_is_local(name)) {
+        return true;
+    }
+    char *path = locate(name, place, error);
+    const bool is_found = path != NULL;
+    command->kind = is_found ? binary_kind_of(path) : BINARY_ORDINARY;
+    free(path);
+    return is_found;
+}
+
+void command_free(struct command *command)
+{
+    words_free(&command->words);
+    free(command->runtime);
+    command->runtime = NULL;
+}
+
+bool command_resists_pinning(const struct command *command, struct error *warning)
+{
+    set_error(warning, "%s is %s, so its random numbers and clock cannot be pinned",
+              command->words.items[0],
+              command->kind == BINARY_STATIC ? "a static binary" : "built for another word size");
+    return command->kind != BINARY_ORDINARY;
+}
+
+bool command_resists_watching(const struct command *command, struct error *warning)
+{
+    set_error(warning, UNSURE_MESSAGE ": it is built for another word size");
+    return command->kind == BINARY_FOREIGN;
+}
+
+static void add_environment(struct words *variables, const struct command *command,
+                            const uint64_t *seed)
+{
+    const struct place *place = command->place;
+    const char *runtime = command->runtime;
+    if (place && place->sandbox) {
+        sandbox_add_environment(variables);
+        runtime = SANDBOX_RUNTIME;
+    } else {
+        environment_inherit(variables);
+    }
+    if (place && !place->sandbox) {
+        environment_set(variables, "PWD", place->folder);
+        environment_set(variables, "TMPDIR", place->temporary);
+    }
+    environment_add_terminal(variables, runtime);
+    if (seed && command->kind != BINARY_FOREIGN) {
+        environment_add_pin(variables, runtime, *seed);
+    }
+}
+
+struct program *command_start(const struct command *command, const struct words *arguments,
+                              const uint64_t *seed, struct program_plan plan, struct error *error)
+{
+    const struct place *place = command->place;
+    struct invocation invocation = {.file = command->words.items[0]};
+    words_add_all(&invocation.arguments, &command->words);
+    if (arguments) {
+        words_add_all(&invocation.arguments, arguments);
+    }
+    add_environment(&invocation.environment, command, seed);
+    if (place) {
+        invocation.folder = place->folder;
+        plan.limits.memory = place->max_memory;
+        plan.limits.processes = place->max_processes;
+        plan.is_wrapped = true;
+    }
+    if (place && place->sandbox) {
+        sandbox_wrap(place->sandbox, place->temporary, command->runtime, &invocation);
+    }
+    struct program *program = program_start(&invocation, &plan, error);
+    invocation_free(&invocation);
+    return program;
+}

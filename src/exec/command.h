@@ -1,0 +1,49 @@
+/* A command line given by the user, and the place where it runs. */
+#ifndef EXEC_COMMAND_H
+#define EXEC_COMMAND_H
+
+#include "exec/binary.h"
+#include "exec/program.h"
+#include "exec/sandbox.h"
+
+/* Where a submission's commands run. */
+struct place {
+    const char *folder;
+    const char *temporary;
+    const struct sandbox *sandbox; /* May be NULL. */
+    size_t max_memory, max_processes;
+};
+
+struct command {
+    struct words words;
+    const struct place *place; /* NULL for here, with no limits. */
+    char *runtime;
+    enum binary_kind kind;
+};
+
+/* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.
+ * `place` must outlive the command. command_free() must follow, also after a failure. */
+bool command_prepare(struct command *command, const char *text, const struct place *place,
+                     struct error *error);
+void command_free(struct command *command);
+
+/* `arguments` may be NULL. With `seed`, the program is pinned to it. NULL on failure. */
+struct program *command_start(const struct command *command, const struct words *arguments,
+                              const uint64_t *seed, struct program_plan plan, struct error *error);
+
+/* Whether the program is of a kind that cannot be pinned; if so, says why. */
+bool command_resists_pinning(const struct command *command, struct error *warning);
+
+/* Whether it is of a kind whose waits for input cannot be seen; if so, says why. */
+bool command_resists_watching(const struct command *command, struct error *warning);
+
+/* Splits the text into words, of which there must be at least one. */
+bool command_split(struct words *words, const char *text, struct error *error);
+
+/* Whether `name` is found from the folder that it runs in, as ./a.out is. */
+static inline bool command_is_local(const char *name)
+{
+    return name[0] != '/' && strchr(name, '/');
+}
+
+#endif

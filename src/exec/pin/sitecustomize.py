@@ -1,0 +1,55 @@
+"""Run by Python as it starts under gamehost, which puts this folder first in PYTHONPATH."""
+
+import builtins
+import os
+import sys
+
+
+def send_prompts_to_stdout():
+    """On a terminal, input() writes its prompt to standard error unless readline is loaded."""
+    plain_input = builtins.input
+
+    def input(prompt=""):
+        print(prompt, end="", flush=True)
+        return plain_input()
+
+    builtins.input = input
+
+
+def pin_random(seed):
+    """Seeds the first generator that asks for chance with `seed`, the next with one more."""
+    import _random
+    import itertools
+
+    seeds = itertools.count(seed)
+
+    class Random(_random.Random):
+        __is_seeded = False
+
+        def seed(self, a=None):
+            if a is not None or not self.__is_seeded:
+                super().seed(next(seeds) if a is None else a)
+            self.__is_seeded = True
+
+    # The random module derives its generators from this class when it is imported.
+    _random.Random = Random
+
+
+def run_hidden_sitecustomize():
+    """This file stands in front of any of the same name that the system or the user has."""
+    here = os.path.dirname(__file__)
+    sys.path[:] = [folder for folder in sys.path if folder != here]
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError as error:
+        if error.name != __name__:
+            raise
+    finally:
+        sys.modules.setdefault(__name__, this)
+
+
+send_prompts_to_stdout()
+if "GAMEHOST_PIN_SEED" in os.environ:
+    pin_random(int(os.environ["GAMEHOST_PIN_SEED"]))
+run_hidden_sitecustomize()

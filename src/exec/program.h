@@ -1,0 +1,62 @@
+/* One run of an outside program, turn by turn. There is one at a time in a process. */
+#ifndef EXEC_PROGRAM_H
+#define EXEC_PROGRAM_H
+
+#include "exec/spawn.h"
+#include "exec/streams.h"
+#include "harness/subject.h"
+
+#define UNSURE_MESSAGE "cannot tell when the program waits for input"
+
+/* But for `output`, 0 means no limit. Memory and processes count all that the program starts. */
+struct limits {
+    double seconds;
+    size_t output;
+    size_t memory;
+    size_t processes;
+};
+
+struct program_plan {
+    const char *noun;           /* "program" or "build", for messages. */
+    const char *timeout_option; /* " (--timeout)", or "". */
+    struct limits limits;
+    enum errors_to errors;
+
+    /* If not NULL, the program reads this as a file, and nothing is typed. */
+    const struct span *input;
+
+    /* Nobody asks whether it waits for input. */
+    bool is_unwatched;
+
+    /* A wrapper reports a death by signal as a status of 128 and the signal's number. With this,
+     * such a status is a crash, unless it is `expected_status`. */
+    bool is_wrapped;
+    int expected_status;
+
+    /* If not NULL, it is shown the turn's output whenever that has grown. True ends the turn. */
+    bool (*notice)(void *context, struct span output);
+    void *context;
+};
+
+struct program;
+
+/* NULL on failure. */
+struct program *program_start(const struct invocation *invocation, const struct program_plan *plan,
+                              struct error *error);
+
+/* Leaves no process behind. `program` may be NULL. */
+void program_stop(struct program *program);
+
+void program_type_line(struct program *program, struct span line);
+
+/* From now on, every read meets the end of input. */
+void program_end_input(struct program *program);
+
+/* Sets the time and the output that are left from now on. */
+void program_allow(struct program *program, double seconds, size_t output);
+
+/* Lets it run until it waits for input, ends or meets a limit. The reply is valid until the next
+ * call. Time counts only in here. */
+const struct reply *program_run_turn(struct program *program);
+
+#endif

@@ -1,0 +1,129 @@
+#include "exec/program_subject.h"
+
+#include "transcript/match.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+struct program_subject {
+    struct subject subject;
+    struct command command;
+    bool is_pinned;
+    int expected_status;
+    struct program *program; /* The one in progress, or NULL. */
+    const struct whole_input *whole;
+    struct reply refusal;
+    struct error cause;
+};
+
+static const struct reply *refuse(struct program_subject *self, enum reply_kind kind)
+{
+    self->refusal = (struct reply){.kind = kind,
+                                   .output = span_of(""),
+                                   .fault = VERDICT_UNUSABLE,
+                                   .cause = self->cause.message};
+    return &self->refusal;
+}
+
+static bool launch_program(struct program_subject *self, const struct launch *launch,
+                           struct program_plan plan)
+{
+    plan.noun = self->subject.noun;
+    plan.timeout_option = " (--timeout)";
+    plan.limits = (struct limits){.seconds = launch->timeout, .output = launch->output_limit};
+    plan.expected_status = self->expected_status;
+    self->program = command_start(&self->command, launch->deal.arguments,
+                                  self->is_pinned ? &launch->deal.seed : NULL, plan, &self->cause);
+    return self->program != NULL;
+}
+
+static const struct reply *start(struct subject *subject, const struct launch *launch)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    if (command_resists_watching(&self->command, &self->cause)) {
+        return refuse(self, REPLY_UNSURE);
+    }
+    return launch_program(self, launch, (struct program_plan){.errors = ERRORS_KEPT})
+               ? program_run_turn(self->program)
+               : refuse(self, REPLY_FAULT);
+}
+
+static const struct reply *send_line(struct subject *subject, struct span line)
+{
+    struct program *program = ((struct program_subject *)subject)->program;
+    program_type_line(program, line);
+    return program_run_turn(program);
+}
+
+static const struct reply *end_input(struct subject *subject)
+{
+    struct program *program = ((struct program_subject *)subject)->program;
+    program_end_input(program);
+    return program_run_turn(program);
+}
+
+static bool has_printed_enough(void *context, struct span output)
+{
+    const struct whole_input *whole = ((const struct program_subject *)context)->whole;
+    return output_matches(whole->expected, output, IGNORE_NOTHING, MATCH_START);
+}
+
+/* Input that ends is read from a file, as by `program <NAME.in`. Input that does not is typed
+ * ahead, because only a read from a terminal makes the C library flush a prompt. */
+static const struct reply *run_whole(struct subject *subject, const struct launch *launch,
+                                     const struct whole_input *input)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    self->whole = input;
+    const struct program_plan plan = {
+        .errors = ERRORS_KEPT,
+        .input = input->then_ends ? &input->lines : NULL,
+        .is_unwatched = true,
+        .notice = input->then_ends ? NULL : has_printed_enough,
+        .context = self,
+    };
+    if (!launch_program(self, launch, plan)) {
+        return refuse(self, REPLY_FAULT);
+    }
+    for (struct span rest = input->lines; !input->then_ends && rest.length > 0;) {
+        program_type_line(self->program, span_take(&rest, '\n'));
+    }
+    return program_run_turn(self->program);
+}
+
+static void stop(struct subject *subject)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    program_stop(self->program);
+    self->program = NULL;
+}
+
+static void destroy(struct subject *subject)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    command_free(&self->command);
+    free(self);
+}
+
+struct subject *program_subject_create(struct command command, bool is_pinned)
+{
+    struct program_subject *self = allocate(1, sizeof *self);
+    self->subject = (struct subject){
+        .noun = "program",
+        .is_isolated = true,
+        .start = start,
+        .send = send_line,
+        .end_input = end_input,
+        .run_whole = run_whole,
+        .stop = stop,
+        .destroy = destroy,
+    };
+    self->command = command;
+    self->is_pinned = is_pinned;
+    return &self->subject;
+}
+
+void program_subject_expect(struct subject *subject, int status)
+{
+    ((struct program_subject *)subject)->expected_status = status;
+}

@@ -1,0 +1,13 @@
+/* Plays transcripts against a command, with a new process for each. */
+#ifndef EXEC_PROGRAM_SUBJECT_H
+#define EXEC_PROGRAM_SUBJECT_H
+
+#include "exec/command.h"
+
+/* Takes over the prepared command. */
+struct subject *program_subject_create(struct command command, bool is_pinned);
+
+/* Tells it the status that the next play should end with, which then is never taken for a crash. */
+void program_subject_expect(struct subject *subject, int status);
+
+#endif

@@ -1,0 +1,108 @@
+#include "exec/streams.h"
+
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/number.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define OUTPUT_READ_SIZE (4 * KIB) /* A terminal gives no more at once. */
+#define ERROR_READ_SIZE (64 * KIB) /* All that a pipe holds. */
+#define ERROR_TAIL_SIZE (4 * KIB)
+
+static bool open_input_file(struct streams *streams, struct span input)
+{
+    streams->input = streams->input_file = memfd_create("input", MFD_CLOEXEC);
+    return streams->input >= 0 && write_all(streams->input, input) &&
+           lseek(streams->input, 0, SEEK_SET) == 0;
+}
+
+static bool open_error_pipe(struct streams *streams)
+{
+    const bool ok = pipe2(streams->error_pipe, O_CLOEXEC) == 0 &&
+                    fcntl(streams->error_pipe[0], F_SETFL, O_NONBLOCK) == 0;
+    streams->errors = streams->error_pipe[1];
+    return ok;
+}
+
+bool streams_open(struct streams *streams, const struct span *input, enum errors_to errors,
+                  struct error *error)
+{
+    *streams = (struct streams){.input_file = -1, .error_pipe = {-1, -1}};
+    if (!pty_open(&streams->pty, error)) {
+        return false;
+    }
+    streams->input = streams->pty.slave;
+    streams->errors = errors == ERRORS_IN_OUTPUT ? streams->pty.slave : STDERR_FILENO;
+    return ((!input || open_input_file(streams, *input)) &&
+            (errors != ERRORS_KEPT || open_error_pipe(streams))) ||
+           FAIL(error, "cannot open the program's streams: %s", strerror(errno));
+}
+
+void streams_close(struct streams *streams)
+{
+    const int owned[] = {streams->input_file, streams->error_pipe[0], streams->error_pipe[1]};
+    for (size_t i = 0; i < COUNT_OF(owned); i++) {
+        if (owned[i] >= 0) {
+            close(owned[i]);
+        }
+    }
+    pty_close(&streams->pty);
+    buffer_free(&streams->output);
+    buffer_free(&streams->error_tail);
+}
+
+/* False if there was nothing. */
+static bool read_output(struct streams *streams)
+{
+    char *end = buffer_reserve(&streams->output, OUTPUT_READ_SIZE);
+    const ssize_t count = read(streams->pty.master, end, OUTPUT_READ_SIZE);
+    streams->output.length += count > 0 ? (size_t)count : 0;
+    return count > 0;
+}
+
+static void read_errors(struct streams *streams)
+{
+    char bytes[ERROR_READ_SIZE];
+    const int fd = streams->error_pipe[0];
+    const ssize_t count = fd >= 0 ? read(fd, bytes, sizeof bytes) : 0;
+    struct buffer *tail = &streams->error_tail;
+    if (count > 0) {
+        buffer_add(tail, (struct span){bytes, (size_t)count});
+    }
+    if (tail->length > ERROR_TAIL_SIZE) {
+        memmove(tail->bytes, tail->bytes + tail->length - ERROR_TAIL_SIZE, ERROR_TAIL_SIZE);
+        tail->length = ERROR_TAIL_SIZE;
+    }
+}
+
+void streams_pump(struct streams *streams, int wake, double seconds)
+{
+    struct pty *pty = &streams->pty;
+    pty_send(pty);
+    struct pollfd polled[] = {
+        {.fd = pty->master, .events = pty_has_unsent(pty) ? POLLIN | POLLOUT : POLLIN},
+        {.fd = streams->error_pipe[0], .events = POLLIN},
+        {.fd = wake, .events = POLLIN},
+    };
+    const struct timespec pause = {.tv_nsec = (long)(seconds * 1e9)};
+    ppoll(polled, COUNT_OF(polled), &pause, NULL);
+    if (polled[0].revents & POLLIN) {
+        read_output(streams);
+    }
+    if (polled[1].revents & POLLIN) {
+        read_errors(streams);
+    }
+}
+
+void streams_drain(struct streams *streams, size_t limit)
+{
+    /* A read finds nothing only once no byte is on its way inside the kernel. */
+    while (streams->output.length <= limit && read_output(streams)) {
+    }
+    read_errors(streams);
+}
