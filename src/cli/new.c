@@ -1,8 +1,64 @@
 #include "cli/commands.h"
 
+#include "author/scaffold.h"
+#include "cli/values.h"
+#include "util/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char usage[] =
+    "Usage: gamehost new NAME [--dir=DIR]\n"
+    "Write DIR/NAME/: a small game to make your own, a Makefile and a transcript.\n";
+
+static void print_next_steps(const char *folder, const char *name)
+{
+    struct buffer quoted = {0};
+    add_quoted(&quoted, folder);
+    printf("Wrote %s.c, a Makefile and %s.transcript. Next:\n"
+           "\n"
+           "    cd %s%s\n"
+           "    make play       # build %s.so and play it\n"
+           "    make check      # replay the transcript, and validate the plugin\n"
+           "    make install    # add it to the games of 'gamehost --list'\n",
+           name, name, folder[0] == '-' ? "./" : "", buffer_string(&quoted), name);
+    buffer_free(&quoted);
+}
+
+static enum status run(const struct command_line *line, const char *parent)
+{
+    if (line->operands.count != 1) {
+        return options_refuse(line, "give one name for the new game");
+    }
+    const char *name = line->operands.items[0];
+    struct error error;
+    if (!scaffold_check_name(name, &error)) {
+        return options_refuse(line, "%s", error.message);
+    }
+    const char *slash = !parent || span_ends_with(span_of(parent), "/") ? "" : "/";
+    char *folder = format_string("%s%s%s", parent ? parent : "", slash, name);
+    const enum status status = scaffold_write(folder, name, &error);
+    if (status == STATUS_OK) {
+        print_next_steps(folder, name);
+    } else {
+        complain("%s", error.message);
+    }
+    free(folder);
+    return status;
+}
+
 enum status new_main(char **arguments)
 {
-    (void)arguments;
-    complain("new is not built yet");
-    return STATUS_USAGE;
+    struct command_line line = {.command = "new", .usage = usage};
+    const char *parent = NULL;
+    const struct option table[] = {
+        {"--dir", "DIR", "where to make the folder (default: here)", read_text, &parent, 0},
+    };
+    options_add(&line, table, COUNT_OF(table));
+    enum status status = STATUS_OK;
+    if (options_parse(&line, arguments, &status)) {
+        status = run(&line, parent);
+    }
+    words_free(&line.operands);
+    return status;
 }

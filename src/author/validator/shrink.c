@@ -1,0 +1,115 @@
+#include "author/validator/shrink.h"
+
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+#define ATTEMPT_LIMIT 1000
+/* Each attempt that still hangs costs a whole time-out, so they get a short one. */
+#define HASTY_TIMEOUT 0.25
+/* A line this short is probably a move, which reads better whole. */
+#define SHORT_LINE 8
+#define FINEST_SHARE_OF_LINE 32
+
+struct shrinker {
+    struct trial_settings settings;
+    const struct check *check;
+    size_t attempts;
+    struct trial_notes best;
+    struct trial_notes attempt;
+    struct script candidate;
+};
+
+static bool is_same_fault(const struct trial_notes *a, const struct trial_notes *b)
+{
+    return a->outcome == b->outcome && a->entry == b->entry && a->rule == b->rule;
+}
+
+/* Tries the best script less these bytes, and keeps it if the fault is still there. */
+static bool try_without(struct shrinker *shrinker, size_t start, size_t end)
+{
+    shrinker->attempts++;
+    shrinker->candidate = shrinker->best.script;
+    script_cut(&shrinker->candidate, start, end);
+    const struct trial_task task = {check_one_script, shrinker->check, &shrinker->candidate, NULL};
+    trial_run(&shrinker->settings, &task, &shrinker->attempt);
+    if (!is_same_fault(&shrinker->attempt, &shrinker->best)) {
+        return false;
+    }
+    shrinker->best = shrinker->attempt;
+    shrinker->best.script.length = shrinker->best.reached;
+    return true;
+}
+
+static bool may_go_on(const struct shrinker *shrinker)
+{
+    return shrinker->attempts < ATTEMPT_LIMIT;
+}
+
+/* Drops runs of lines, halving their length; then single lines, until none can go. */
+static void drop_lines(struct shrinker *shrinker)
+{
+    const struct script *script = &shrinker->best.script;
+    const size_t count = script_line_count(script);
+    /* The first run is all but the last line, which is often enough alone. */
+    for (size_t run = count > 1 ? count - 1 : count; run > 0;) {
+        const size_t length = script->length;
+        for (size_t line = 0; line < script_line_count(script) && may_go_on(shrinker);) {
+            const size_t start = script_offset_of(script, line);
+            line += try_without(shrinker, start, script_offset_of(script, line + run)) ? 0 : run;
+        }
+        run = run == 1 && script->length < length ? 1 : run / 2;
+    }
+}
+
+static size_t length_of_line(const struct script *script, size_t start)
+{
+    struct span rest = span_from(script_lines(script), start < script->length ? start : 0);
+    return start < script->length ? span_take(&rest, '\n').length : 0;
+}
+
+static void shorten_line(struct shrinker *shrinker, size_t start)
+{
+    const struct script *script = &shrinker->best.script;
+    for (size_t run = length_of_line(script, start) / 2;
+         run > length_of_line(script, start) / FINEST_SHARE_OF_LINE / 2; run /= 2) {
+        for (size_t at = 0; at + run <= length_of_line(script, start) && may_go_on(shrinker);) {
+            at += try_without(shrinker, start + at, start + at + run) ? 0 : run;
+        }
+    }
+}
+
+static void shorten_lines(struct shrinker *shrinker)
+{
+    const struct script *script = &shrinker->best.script;
+    for (size_t start = 0; start < script->length; start += length_of_line(script, start) + 1) {
+        if (length_of_line(script, start) > SHORT_LINE) {
+            shorten_line(shrinker, start);
+        }
+    }
+}
+
+bool shrink(const struct trial_settings *settings, const struct check *check,
+            struct trial_notes *fault)
+{
+    struct shrinker *shrinker = allocate(1, sizeof *shrinker);
+    shrinker->settings = *settings;
+    shrinker->settings.is_quiet = true;
+    shrinker->check = check;
+    shrinker->best = *fault;
+    if (fault->outcome == OUTCOME_TIMED_OUT && settings->timeout > HASTY_TIMEOUT) {
+        shrinker->settings.timeout = HASTY_TIMEOUT;
+    }
+    const bool recurs = try_without(shrinker, 0, 0);
+    if (recurs) {
+        drop_lines(shrinker);
+        shorten_lines(shrinker);
+        /* What was merely slow for a hasty attempt must not pass for the fault. */
+        shrinker->settings.timeout = settings->timeout;
+        if (try_without(shrinker, 0, 0)) {
+            *fault = shrinker->best;
+        }
+    }
+    free(shrinker);
+    return recurs;
+}
