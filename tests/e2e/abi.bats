@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# The header as others use it: old copies, C99 and C++. Each folder in tests/fixtures/abi holds
+# the header as that ABI version was released, and is never edited.
+
+load common
+
+ABI=$SRCDIR/tests/fixtures/abi
+STRICT=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+AS_PLUGIN=(-shared -fPIC -fvisibility=hidden)
+
+# Builds NAME/tour.so against the header in the given folder.
+build_tour() {
+    mkdir "$1"
+    "${CC:-cc}" -std=c99 "${STRICT[@]}" "${AS_PLUGIN[@]}" -I"$2" -o "$1/tour.so" "$ABI/everything.c"
+}
+
+@test "the copy of the first header is as it was released" {
+    assert_equal "$(cksum <"$ABI/1/gamehost.h")" "3509077787 8059"
+}
+
+@test "a plugin built against the first header lists, plays, hints and validates" {
+    build_tour old "$ABI/1"
+    export GAMEHOST_PATH=old
+    assert_contains "$(gamehost --list)" "A tour of the header"
+    assert_contains "$(gamehost --game=tour --help)" $'  the options\n'
+    run gamehost --game=tour --seed=7 word <<<$'0\n1\n:undo\n:hint\n3\n0'
+    assert_status 0
+    assert_contains "$output" $'****************\nseed 7, muted 0, drew 487, argument word\n0> 1> 1> '
+    assert_contains "$output" "has no undo"
+    assert_contains "$output" "Hint: 3 (it wins"
+    assert_lacks "$output" "2> "
+    run gamehost validate tour
+    assert_equal "${lines[-1]}" "13 passed, 0 failed"
+}
+
+@test "no member or constant of the first header has moved" {
+    "${CC:-cc}" -I"$ABI/1" -o old "$ABI/layout.c"
+    "${CC:-cc}" -I"$SRCDIR/src" -o new "$ABI/layout.c"
+    assert_equal "$(./new)" "$(./old)"
+}
+
+@test "source written for the first header still compiles, and plays the same" {
+    build_tour old "$ABI/1"
+    build_tour new "$SRCDIR/src"
+    assert_equal "$(gamehost --game=new/tour.so --seed=7 --color=always <<<0)" \
+        "$(gamehost --game=old/tour.so --seed=7 --color=always <<<0)"
+}
+
+@test "a plugin built against a newer header is refused, with what to do" {
+    mkdir include
+    sed 's/\(define GAMEHOST_ABI_VERSION\) .*/\1 1000/' "$SRCDIR/src/gamehost.h" >include/gamehost.h
+    build_tour future include
+    run gamehost --game=future/tour.so
+    assert_status 2
+    assert_contains "$output" "built for ABI version 1000"
+    assert_contains "$output" "use a newer gamehost, or rebuild the plugin"
+}
+
+@test "the header compiles alone and twice over, as C99 to C17 and as C++98 to C++20" {
+    local standard
+    printf '#include <gamehost.h>\n%.0s' 1 2 >twice.c
+    for standard in c99 c11 c17; do
+        "${CC:-cc}" -std=$standard "${STRICT[@]}" -I"$SRCDIR/src" -fsyntax-only twice.c
+    done
+    for standard in c++98 c++11 c++20; do
+        c++ -x c++ -std=$standard "${STRICT[@]}" -I"$SRCDIR/src" -fsyntax-only twice.c
+    done
+}
+
+@test "a game in C++ plays, undoes and validates" {
+    c++ -std=c++20 -Wall -Werror "${AS_PLUGIN[@]}" -I"$SRCDIR/src" -o words.so "$ABI/words.cpp"
+    assert_equal "$(gamehost --game=./words.so <<<$'a\nb\n:undo')" "0 words> 1 words> 2 words> 1 words> "
+    gamehost validate --games=10 words.so
+}
+
+@test "validate names the C++ imports that would break replay" {
+    c++ -std=c++20 -DCARELESS "${AS_PLUGIN[@]}" -I"$SRCDIR/src" -o words.so "$ABI/words.cpp"
+    run gamehost validate --games=1 words.so
+    assert_status 1
+    assert_contains "$output" "std::cout: print with"
+    assert_contains "$output" "std::random_device: draw from"
+    assert_contains "$output" "std::chrono: count moves"
+}
