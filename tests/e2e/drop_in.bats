@@ -17,7 +17,7 @@ copy_tree() {
 
 # Takes the built host rather than compile it again. -o has make treat a file as up to date.
 make_in_tree() {
-    run env -u SRCDIR -u BUILDDIR make -s -C tree AM_MAKEFLAGS="${reuse[*]}" "${reuse[@]}" "$@"
+    run env -u SRCDIR -u BUILDDIR -u ONLY make -s -C tree AM_MAKEFLAGS="${reuse[*]}" "${reuse[@]}" "$@"
 }
 
 @test "a folder in plugins/ and one in transcripts/ are built, replayed and validated" {
