@@ -31,10 +31,10 @@ assert_refused() {
     assert_refused "--level must be beginner, intermediate or expert, not 'hard'" --level=hard
     assert_refused "--first must be opening or safe, not 'lucky'" --first=lucky
     assert_refused "--rows must be a number from 2 to 99, not '1'" --rows=1
-    assert_refused "--rows must be a number from 2 to 99, not '100'" --rows=100
+    assert_refused "--cols must be a number from 2 to 99, not '100'" --cols=100
     assert_refused "--rows must be a number from 2 to 99, not '9x'" --rows=9x
     assert_refused "--mines must be a number from 1 to 99, not ''" --mines=
-    assert_refused "--mines must be a number from 1 to 19, not '20'" --rows=2 --mines=20
+    assert_refused "--mines must be a number from 1 to 8, not '9'" --rows=3 --cols=3 --mines=9
     assert_refused "--mines must be a number from 1 to 99, not '4294967297'" --mines=4294967297
 }
 
