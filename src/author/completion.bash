@@ -16,11 +16,8 @@ _gamehost_offer_paths() {
 }
 
 _gamehost_offer_games() {
-    if [[ $2 == */* ]]; then
-        _gamehost_offer_paths -f "$2"
-    else
-        _gamehost_offer "$2" < <("$1" --list 2>/dev/null | cut -d ' ' -f 1)
-    fi
+    _gamehost_offer "$2" < <("$1" --list 2>/dev/null | cut -d ' ' -f 1)
+    ((${#COMPREPLY[@]} > 0)) || _gamehost_offer_paths -f "$2"
 }
 
 # Takes the program, an option as --help shows it (--seed=N), and the word.

@@ -4,10 +4,12 @@
 #   console  has each "$ " line run, and what follows it expected; "..." stands for any text
 #   c        is added to sticks.c: a function above the table, and anything else inside it
 
-load common
+load tmux
 
 setup() {
     common_setup
+    unset TMUX LINES COLUMNS ENV
+    export LC_ALL=C.UTF-8
     mkdir bin
     ln -s "$GAMEHOST" bin/gamehost
     PATH=$PWD/bin:$PATH
@@ -57,9 +59,20 @@ follow_tutorial() {
     done
 }
 
+play_by_mouse() {
+    play --game=sticks --seed=1 --record=mouse.transcript
+    wait_for 'Take up to three sticks'
+    click 0 1 3
+    wait_for 'Moves: 1'
+    keys u q
+    assert_ends_with 0
+    assert_equal "$(inputs_of mouse.transcript)" 3,:undo
+}
+
 @test "every step of the tutorial works, and prints what it shows" {
     follow_tutorial "$SRCDIR/docs/tutorial.md"
     assert_contains "$(gamehost --game=sticks --seed=1 <<<:hint)" "Hint: 3 (it leaves a multiple"
+    [[ $HAVE_CURSES == no ]] || play_by_mouse
 }
 
 @test "a stale output in the tutorial would be noticed" {
