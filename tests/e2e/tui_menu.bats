@@ -61,12 +61,12 @@ choose() {
 
 @test "a game with no view is played in line mode" {
     mkdir games
-    cp "$FIXTURE_PLUGINS/view_none.so" games/0-plain.so
+    cp "$FIXTURE_PLUGINS/bare.so" games/0-plain.so
     open_menu --plugin-dir=games
     keys Enter
     wait_for "the game '0-plain' has no full screen; using line mode"
+    wait_for 'bare>'
     enter hello
-    wait_for 'You said hello.'
     assert_ends_with 0
 }
 

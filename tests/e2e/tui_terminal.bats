@@ -187,6 +187,6 @@ falls_back() {
         'the full screen does not know the terminal TERM=unheard-of' 'RC:'
     falls_back 'gamehost --tui --game=lightsout | cat' \
         'the full screen needs a terminal, and standard output is not one' 'RC:'
-    falls_back "gamehost --tui --game=$FIXTURE_PLUGINS/view_none.so" \
-        "the game 'view_none' has no full screen" 'Say something:'
+    falls_back "gamehost --tui --game=$FIXTURE_PLUGINS/bare.so" \
+        "the game 'bare' has no full screen" 'bare>'
 }
