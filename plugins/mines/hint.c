@@ -5,7 +5,7 @@
 #include "solver.h"
 
 enum {
-    OPENING_INSET = 3
+    SMALL_BOARD = 16 * 16 /* Cells. */
 };
 
 void hint_look(const struct board *board, struct position *position)
@@ -25,17 +25,20 @@ void hint_look(const struct board *board, struct position *position)
     position_settle(position);
 }
 
-static int inset(int side)
+/* How far from the edge an opening wins most often, as measured on the three levels. */
+static int inset(const struct board *board, int side)
 {
-    return side > 2 * OPENING_INSET ? OPENING_INSET : (side - 1) / 2;
+    const int best = board->rows * board->columns > SMALL_BOARD ? 3 : 2;
+    return side > 2 * best ? best : (side - 1) / 2;
 }
 
 /* A corner is the likeliest cell to be a 0. Where a 0 is certain, one further in opens more. */
 static struct cell first_cell(const struct board *board)
 {
-    const bool opens =
-        board->first == FIRST_OPENING && board->mines < board->rows * board->columns - NEIGHBOURS;
-    return opens ? (struct cell){inset(board->rows), inset(board->columns)} : (struct cell){0, 0};
+    if (board->first == FIRST_OPENING && board->mines < board->rows * board->columns - NEIGHBOURS) {
+        return (struct cell){inset(board, board->rows), inset(board, board->columns)};
+    }
+    return (struct cell){0, 0};
 }
 
 /* Spells the opening of a cell or, if a flag is in the way, the lifting of that. */

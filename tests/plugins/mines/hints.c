@@ -7,6 +7,7 @@ static const struct example {
     bool is_guess;
 } examples[] = {
     {"--level=expert", "", "o 4 4", "the first cell opened is never a mine", false},
+    {"--level=intermediate", "", "o 3 3", "the first cell opened is never a mine", false},
     {"--level=expert --first=safe", "", "o 1 1", "the first cell opened is never a mine", false},
     {"--rows=2 --cols=5", "f 1 3", "f 1 3", "lift this flag", false},
     {"--layout=.*../....", "1 4 2 2", "o 1 1", "the 1 at 2 2 has its mine at 1 2,", false},
