@@ -15,7 +15,7 @@
 struct call {
     struct thread thread;
     const struct pty *pty;
-    struct buffer *scratch;
+    struct proc *proc;
     uint64_t arguments[2];
 };
 
@@ -79,9 +79,9 @@ static enum blocked in_select(const struct call *call)
 /* An epoll descriptor lists what it watches, in lines that start "tfd: 5 events: 19". */
 static enum blocked in_epoll(const struct call *call)
 {
-    char name[sizeof "fdinfo/-2147483648"];
+    char name[PROC_NAME_SIZE];
     snprintf(name, sizeof name, "fdinfo/%d", (int)call->arguments[0]);
-    const char *text = proc_read(call->thread, name, call->scratch);
+    const char *text = proc_read(call->proc, call->thread, name);
     if (!text) {
         return BLOCKED_UNSEEN;
     }
@@ -124,10 +124,10 @@ static const struct {
 #endif
 };
 
-enum blocked blocked_on(struct thread thread, const struct pty *pty, struct buffer *scratch)
+enum blocked blocked_on(struct proc *proc, struct thread thread, const struct pty *pty)
 {
     /* "running", or the call's number and then its arguments in hexadecimal. */
-    const char *text = proc_read(thread, "syscall", scratch);
+    const char *text = proc_read(proc, thread, "syscall");
     if (!text) {
         return BLOCKED_UNSEEN;
     }
@@ -136,7 +136,7 @@ enum blocked blocked_on(struct thread thread, const struct pty *pty, struct buff
     if (rest == text) {
         return BLOCKED_NO_LONGER;
     }
-    struct call call = {.thread = thread, .pty = pty, .scratch = scratch};
+    struct call call = {.thread = thread, .pty = pty, .proc = proc};
     for (size_t i = 0; i < COUNT_OF(call.arguments); i++) {
         call.arguments[i] = strtoull(rest, &rest, 16);
     }

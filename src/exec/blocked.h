@@ -13,6 +13,6 @@ enum blocked {
     BLOCKED_UNSEEN /* The kernel does not tell. */
 };
 
-enum blocked blocked_on(struct thread thread, const struct pty *pty, struct buffer *scratch);
+enum blocked blocked_on(struct proc *proc, struct thread thread, const struct pty *pty);
 
 #endif

@@ -58,6 +58,16 @@ static char *locate(const char *name, const struct place *place, struct error *e
     return path;
 }
 
+/* A link in the sandbox leads elsewhere than it does from here. */
+static bool looks_the_same_outside(const char *name, const struct place *place)
+{
+    char *path = format_string("%s/%s", place->folder, name);
+    struct stat file;
+    const bool is_link = lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
+    free(path);
+    return command_is_local(name) && !is_link;
+}
+
 bool command_split(struct words *words, const char *text, struct error *error)
 {
     if (!words_split(words, span_of(text), error)) {
@@ -74,7 +84,7 @@ bool command_prepare(struct command *command, const char *text, const struct pla
         return false;
     }
     const char *name = command->words.items[0];
-    if (place && place->sandbox && !command_is_local(name)) {
+    if (place && place->sandbox && !looks_the_same_outside(name, place)) {
         return true;
     }
     char *path = locate(name, place, error);
@@ -143,9 +153,15 @@ struct program *command_start(const struct command *command, const struct words 
         plan.is_wrapped = true;
     }
     if (place && place->sandbox) {
-        sandbox_wrap(place->sandbox, place->temporary, command->runtime, &invocation);
+        sandbox_wrap(place->sandbox, command->runtime, &invocation);
     }
     struct program *program = program_start(&invocation, &plan, error);
     invocation_free(&invocation);
     return program;
+}
+
+enum verdict command_blame(const struct command *command)
+{
+    const bool is_bad_file = errno == ENOEXEC || errno == ENOENT || errno == EACCES;
+    return command->place && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
 }

@@ -9,8 +9,8 @@
 /* Where a submission's commands run. */
 struct place {
     const char *folder;
-    const char *temporary;
     const struct sandbox *sandbox; /* May be NULL. */
+    const char *temporary;         /* TMPDIR, where there is no sandbox. */
     size_t max_memory, max_processes;
 };
 
@@ -27,9 +27,14 @@ bool command_prepare(struct command *command, const char *text, const struct pla
                      struct error *error);
 void command_free(struct command *command);
 
-/* `arguments` may be NULL. With `seed`, the program is pinned to it. NULL on failure. */
+/* `arguments` may be NULL. With `seed`, the program is pinned to it. Fails as
+ * program_start() does. */
 struct program *command_start(const struct command *command, const struct words *arguments,
                               const uint64_t *seed, struct program_plan plan, struct error *error);
+
+/* The verdict for a start that has just failed. A submission answers for its own file, but not for
+ * a machine that is out of processes. */
+enum verdict command_blame(const struct command *command);
 
 /* Whether the program is of a kind that cannot be pinned; if so, says why. */
 bool command_resists_pinning(const struct command *command, struct error *warning);

@@ -1,6 +1,5 @@
 #include "exec/family.h"
 
-#include "exec/proc.h"
 #include "util/memory.h"
 #include "util/number.h"
 
@@ -47,19 +46,23 @@ static bool is_stranger(const struct family *family, pid_t pid)
     return false;
 }
 
-bool family_list(const struct family *family, struct pids *members)
+bool family_list(struct family *family, struct pids *members)
 {
-    struct buffer text = {0};
     const pid_t self = getpid();
-    const bool ok = proc_read((struct thread){self, self}, "children", &text) != NULL;
-    struct span rest = buffer_span(&text);
+    const char *text = proc_read(&family->proc, (struct thread){self, self}, "children");
+    struct span rest = span_of(text ? text : "");
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
         if (!is_stranger(family, pid)) {
             pids_add(members, pid);
         }
     }
-    buffer_free(&text);
-    return ok;
+    return text != NULL;
+}
+
+static bool has_children(void)
+{
+    siginfo_t unused;
+    return waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 static void reap(pid_t pid)
@@ -102,7 +105,7 @@ void family_end(struct family *family)
     if (head > 0 && kill(-head, SIGKILL) == 0) {
         reap(head);
     }
-    while (end_generation(family)) {
+    while (has_children() && end_generation(family)) {
     }
 }
 
@@ -130,5 +133,6 @@ void family_close(struct family *family)
     }
     guard_remove(&family->hook);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+    proc_free(&family->proc);
     free(family->strangers.items);
 }

@@ -3,11 +3,8 @@
 #ifndef EXEC_FAMILY_H
 #define EXEC_FAMILY_H
 
+#include "exec/proc.h"
 #include "util/guard.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <sys/types.h>
 
 /* A zeroed list is empty. */
 struct pids {
@@ -18,6 +15,7 @@ struct pids {
 struct family {
     pid_t head;            /* The program, which leads a process group; 0 until it is started. */
     struct pids strangers; /* Children from before, as a shell leaves for `> >(tee log)`. */
+    struct proc proc;
     struct guard_hook hook;
 };
 
@@ -26,7 +24,7 @@ void family_open(struct family *family);
 void family_close(struct family *family);
 
 /* Adds those members that are children of this process. False if the kernel does not tell. */
-bool family_list(const struct family *family, struct pids *members);
+bool family_list(struct family *family, struct pids *members);
 
 /* Kills and reaps every member. Safe in a signal handler. */
 void family_end(struct family *family);

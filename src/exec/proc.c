@@ -16,19 +16,68 @@ static int open_file(struct thread thread, const char *name)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-const char *proc_read(struct thread thread, const char *name, struct buffer *out)
+static const char *read_text(int fd, struct buffer *text)
 {
-    const int fd = open_file(thread, name);
-    if (fd < 0) {
-        return NULL;
-    }
-    buffer_clear(out);
+    buffer_clear(text);
     ssize_t count = 0;
-    while ((count = read(fd, buffer_reserve(out, READ_SIZE), READ_SIZE)) > 0) {
-        out->length += (size_t)count;
+    do {
+        count = pread(fd, buffer_reserve(text, READ_SIZE), READ_SIZE, (off_t)text->length);
+        text->length += count > 0 ? (size_t)count : 0;
+        /* The kernel stops short of the end only at an entry that does not fit, and all but a
+         * file's first are small. */
+    } while (count > (ssize_t)READ_SIZE / 2);
+    return count >= 0 ? buffer_string(text) : NULL;
+}
+
+/* Its number may pass to a new thread, for which the old descriptors say nothing. */
+static void forget_thread(struct proc *proc, pid_t id)
+{
+    for (size_t i = proc->kept_count; i-- > 0;) {
+        if (proc->kept[i].thread.id == id) {
+            close(proc->kept[i].fd);
+            proc->kept[i] = proc->kept[--proc->kept_count];
+        }
     }
-    close(fd);
-    return count == 0 ? buffer_string(out) : NULL;
+}
+
+static const char *read_kept(struct proc *proc, struct thread thread, const char *name)
+{
+    for (const struct proc_file *file = proc->kept; file < proc->kept + proc->kept_count; file++) {
+        if (file->thread.id == thread.id && strcmp(file->name, name) == 0) {
+            const char *text = read_text(file->fd, &proc->text);
+            if (!text) {
+                forget_thread(proc, thread.id);
+            }
+            return text;
+        }
+    }
+    return NULL;
+}
+
+const char *proc_read(struct proc *proc, struct thread thread, const char *name)
+{
+    const char *text = read_kept(proc, thread, name);
+    const int fd = text ? -1 : open_file(thread, name);
+    if (fd < 0) {
+        return text;
+    }
+    text = read_text(fd, &proc->text);
+    if (text && proc->kept_count < PROC_KEPT_LIMIT) {
+        struct proc_file *file = &proc->kept[proc->kept_count++];
+        *file = (struct proc_file){.thread = thread, .fd = fd};
+        snprintf(file->name, sizeof file->name, "%s", name);
+    } else {
+        close(fd);
+    }
+    return text;
+}
+
+void proc_free(struct proc *proc)
+{
+    while (proc->kept_count > 0) {
+        close(proc->kept[--proc->kept_count].fd);
+    }
+    buffer_free(&proc->text);
 }
 
 bool proc_stat_descriptor(struct thread thread, int fd, struct stat *file)

@@ -4,6 +4,7 @@
 #include "util/clock.h"
 #include "util/memory.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -50,7 +51,9 @@ struct program *program_start(const struct invocation *invocation, const struct 
     if (!streams_open(streams, plan->input, plan->errors, error) ||
         !spawn(invocation, &streams->pty, streams->input, streams->errors, &program->family.head,
                error)) {
+        const int cause = errno;
         program_stop(program);
+        errno = cause;
         return NULL;
     }
     program->exit_signal = (int)syscall(SYS_pidfd_open, program->family.head, 0);

@@ -40,7 +40,7 @@ struct program_plan {
 
 struct program;
 
-/* NULL on failure. */
+/* NULL on failure, with errno set too. */
 struct program *program_start(const struct invocation *invocation, const struct program_plan *plan,
                               struct error *error);
 

@@ -20,7 +20,7 @@ static const struct reply *refuse(struct program_subject *self, enum reply_kind 
 {
     self->refusal = (struct reply){.kind = kind,
                                    .output = span_of(""),
-                                   .fault = VERDICT_UNUSABLE,
+                                   .fault = command_blame(&self->command),
                                    .cause = self->cause.message};
     return &self->refusal;
 }
@@ -65,7 +65,7 @@ static const struct reply *end_input(struct subject *subject)
 static bool has_printed_enough(void *context, struct span output)
 {
     const struct whole_input *whole = ((const struct program_subject *)context)->whole;
-    return output_matches(whole->expected, output, IGNORE_NOTHING, MATCH_START);
+    return output_matches(whole->expected, output, whole->ignore, MATCH_START);
 }
 
 /* Input that ends is read from a file, as by `program <NAME.in`. Input that does not is typed

@@ -14,13 +14,24 @@ struct recording {
     struct line_reader input;
     struct buffer turn; /* Its lines in the transcript. */
     size_t shown;       /* How much of its output the user has seen. */
+    bool is_mid_line;   /* The cursor stands after a prompt. */
     bool input_has_ended;
     bool is_over;
     enum status status;
 };
 
+/* Ctrl-D echoes nothing, and neither a message nor the shell's prompt should follow a prompt. */
+static void finish_line(struct recording *recording)
+{
+    if (recording->is_mid_line && isatty(STDOUT_FILENO)) {
+        write_all(STDOUT_FILENO, span_of("\n"));
+    }
+    recording->is_mid_line = false;
+}
+
 static void give_up(struct recording *recording, enum status status, const char *cause)
 {
+    finish_line(recording);
     complain("%s", cause);
     recording->status = status;
     recording->is_over = true;
@@ -32,6 +43,9 @@ static void show(struct recording *recording, struct span output)
         struct error error;
         set_error(&error, "cannot write the output: %s", strerror(errno));
         give_up(recording, STATUS_FAILED, error.message);
+    }
+    if (output.length > 0) {
+        recording->is_mid_line = !span_ends_with(output, "\n");
     }
     recording->shown = output.length;
 }
@@ -89,6 +103,7 @@ static void take_input(struct recording *recording)
     struct error error;
     switch (line_reader_next(&recording->input, &line, &error)) {
     case LINE_READ:
+        recording->is_mid_line = false;
         write_input(&recording->turn, line);
         program_type_line(recording->program, line);
         program_allow(recording->program, 0, DEFAULT_MAX_OUTPUT);
@@ -130,6 +145,7 @@ enum status record_program(const struct command *command, const struct deal *dea
             take_input(&recording);
         }
     }
+    finish_line(&recording);
     program_stop(recording.program);
     line_reader_free(&recording.input);
     buffer_free(&recording.turn);

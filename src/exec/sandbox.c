@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define BUBBLEWRAP "bwrap"
+#define TEMPORARY_BYTES "268435456" /* 256 MiB */
 
 /* Of /etc, only what compilers and interpreters need: the rest may hold secrets. */
 #define SYSTEM_PATHS                                                                               \
@@ -123,14 +124,14 @@ static void move_variables(struct words *line, struct words *variables)
     environment_set(variables, "TERM", "dumb");
 }
 
-void sandbox_wrap(const struct sandbox *sandbox, const char *temporary, const char *runtime,
-                  struct invocation *invocation)
+void sandbox_wrap(const struct sandbox *sandbox, const char *runtime, struct invocation *invocation)
 {
     /* No --new-session: the session is new already, and its terminal is the command's own. */
     struct words line = {0};
     ADD(&line, BUBBLEWRAP, "--unshare-all", "--unshare-user", "--cap-drop", "ALL");
     ADD(&line, "--die-with-parent", "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev");
-    ADD(&line, "--bind", temporary, "/tmp", "--bind", temporary, "/dev/shm");
+    ADD(&line, "--size", TEMPORARY_BYTES, "--tmpfs", "/tmp");
+    ADD(&line, "--size", TEMPORARY_BYTES, "--tmpfs", "/dev/shm");
     words_add_all(&line, &sandbox->mounts);
     ADD(&line, "--ro-bind", runtime, SANDBOX_RUNTIME);
     ADD(&line, "--bind", invocation->folder, SANDBOX_WORK, "--chdir", SANDBOX_WORK);

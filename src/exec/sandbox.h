@@ -19,8 +19,8 @@ void sandbox_destroy(struct sandbox *sandbox);
 /* The few of this process's variables that a command inside may see. */
 void sandbox_add_environment(struct words *variables);
 
-/* Makes the invocation run inside, with its folder as SANDBOX_WORK and `temporary` as /tmp. */
-void sandbox_wrap(const struct sandbox *sandbox, const char *temporary, const char *runtime,
+/* Makes the invocation run inside, with its folder as SANDBOX_WORK and an empty /tmp. */
+void sandbox_wrap(const struct sandbox *sandbox, const char *runtime,
                   struct invocation *invocation);
 
 #endif

@@ -49,6 +49,7 @@ bool spawn(const struct invocation *invocation, const struct pty *pty, int input
     }
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
+    errno = failure;
     return failure == 0 ||
            FAIL(error, "cannot run '%s': %s%s", invocation->arguments.items[0], strerror(failure),
                 failure == ENOEXEC ? "; a script needs a first line with #!" : "");

@@ -16,7 +16,7 @@ struct invocation {
 
 void invocation_free(struct invocation *invocation);
 
-/* Its output goes to the terminal; `input` and `errors` are its other two streams. */
+/* Its output goes to the terminal; `input` and `errors` are its other two streams. Sets errno. */
 bool spawn(const struct invocation *invocation, const struct pty *pty, int input, int errors,
            pid_t *pid, struct error *error);
 

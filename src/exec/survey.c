@@ -13,7 +13,7 @@
 struct walk {
     const struct pty *pty;
     struct pids processes; /* Those found so far; each is looked at in turn. */
-    struct buffer text;
+    struct proc *proc;
     struct survey found;
 };
 
@@ -44,7 +44,7 @@ static enum blocked state_of(struct walk *walk, struct thread thread, char lette
 {
     switch (letter) {
     case 'S':
-        return blocked_on(thread, walk->pty, &walk->text);
+        return blocked_on(walk->proc, thread, walk->pty);
     case 'R':
     case 'D': /* A short wait inside the kernel, perhaps still in the read of the last line. */
         return BLOCKED_NO_LONGER;
@@ -56,7 +56,7 @@ static enum blocked state_of(struct walk *walk, struct thread thread, char lette
 static void visit_thread(struct walk *walk, struct thread thread, struct process *process)
 {
     struct survey *found = &walk->found;
-    const char *status = proc_read(thread, "status", &walk->text);
+    const char *status = proc_read(walk->proc, thread, "status");
     if (!status) {
         found->has_runner = true; /* It has ended only just now. */
         return;
@@ -75,7 +75,7 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
     found->has_unseen |= state == BLOCKED_UNSEEN;
     process->is_busy |= state == BLOCKED_NO_LONGER || state == BLOCKED_ON_TIMER;
 
-    const char *children = proc_read(thread, "children", &walk->text);
+    const char *children = proc_read(walk->proc, thread, "children");
     pids_add_listed(&walk->processes, children ? children : "");
 }
 
@@ -117,9 +117,9 @@ static void visit_process(struct walk *walk, pid_t pid)
     }
 }
 
-struct survey survey_take(const struct family *family, const struct pty *pty, size_t process_limit)
+struct survey survey_take(struct family *family, const struct pty *pty, size_t process_limit)
 {
-    struct walk walk = {.pty = pty};
+    struct walk walk = {.pty = pty, .proc = &family->proc};
     walk.found.has_unseen = !family_list(family, &walk.processes);
     for (size_t i = 0; i < walk.processes.count; i++) {
         if (process_limit > 0 && walk.found.processes > process_limit) {
@@ -128,6 +128,5 @@ struct survey survey_take(const struct family *family, const struct pty *pty, si
         visit_process(&walk, walk.processes.items[i]);
     }
     free(walk.processes.items);
-    buffer_free(&walk.text);
     return walk.found;
 }

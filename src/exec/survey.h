@@ -24,6 +24,6 @@ struct survey {
 };
 
 /* Stops counting soon after `process_limit`, unless that is 0. */
-struct survey survey_take(const struct family *family, const struct pty *pty, size_t process_limit);
+struct survey survey_take(struct family *family, const struct pty *pty, size_t process_limit);
 
 #endif
