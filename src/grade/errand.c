@@ -1,0 +1,52 @@
+#include "grade/errand.h"
+
+#include "harness/check.h"
+#include "util/text.h"
+
+#define LOG_LINES 60
+#define LOG_COLUMNS 300
+
+/* A compiler's first errors are those that matter. */
+static void keep_log(struct buffer *log, struct span output)
+{
+    for (size_t lines = 0; output.length > 0 && lines < LOG_LINES; lines++) {
+        add_visible_start(log, span_take(&output, '\n'), LOG_COLUMNS);
+        buffer_add_byte(log, '\n');
+    }
+    buffer_add_text(log, output.length > 0 ? "...\n" : "");
+}
+
+static enum verdict judge(struct errand *errand, const struct reply *reply)
+{
+    keep_log(&errand->log, reply->output);
+    if (reply->kind == REPLY_EXITED) {
+        errand->status = reply->status;
+        set_error(&errand->failure, "the build exited with status %d", reply->status);
+    } else {
+        set_error(&errand->failure, "%s", reply->cause);
+    }
+    return errand->status == 0 ? VERDICT_PASSED : VERDICT_NOT_BUILT;
+}
+
+enum verdict errand_run(struct errand *errand)
+{
+    const struct span no_input = span_of("");
+    const struct program_plan plan = {
+        .noun = "build",
+        .timeout_option = " (--build-timeout)",
+        .limits = {.seconds = errand->timeout, .output = DEFAULT_MAX_OUTPUT},
+        .errors = ERRORS_IN_OUTPUT,
+        .input = &no_input,
+        .is_unwatched = true,
+    };
+    errand->status = -1;
+    enum verdict verdict = VERDICT_NOT_BUILT;
+    struct command command;
+    if (command_prepare(&command, errand->command, errand->place, &errand->failure)) {
+        struct program *program = command_start(&command, NULL, NULL, plan, &errand->failure);
+        verdict = program ? judge(errand, program_run_turn(program)) : command_blame(&command);
+        program_stop(program);
+    }
+    command_free(&command);
+    return verdict;
+}

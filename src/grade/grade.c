@@ -1,0 +1,260 @@
+#include "grade/grade.h"
+
+#include "exec/family.h"
+#include "grade/enclosure.h"
+#include "grade/gradebook.h"
+#include "grade/marking.h"
+#include "grade/roster.h"
+#include "grade/scratch.h"
+#include "grade/sheet.h"
+#include "util/guard.h"
+#include "util/pool.h"
+#include "util/progress.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+struct grading {
+    struct assignment assignment;
+    char *const *names; /* Of this shard's submissions. */
+    size_t count;
+    struct gradebook *book;
+    struct progress progress;
+    size_t delivered, ungraded, not_built;
+    struct error first_build_failure;
+};
+
+static void note_build(struct grading *grading, const struct mark *mark)
+{
+    if (!mark_was_built(mark) && grading->not_built++ == 0) {
+        struct span log = mark->build.texts[RESULT_DETAIL];
+        const struct span cause =
+            log.length > 0 ? span_take(&log, '\n') : mark->build.texts[RESULT_MESSAGE];
+        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
+    }
+}
+
+static void give_no_mark(struct grading *grading, const char *name, const char *cause)
+{
+    complain("%s was not graded: %s", name, cause);
+    grading->ungraded++;
+}
+
+/* False if there is no point in going on. */
+static bool enter_mark(struct grading *grading, const char *name, struct span packed)
+{
+    struct buffer shown = {0};
+    add_visible(&shown, span_of(name));
+    struct mark mark;
+    struct error error;
+    bool goes_on = true;
+    if (mark_read(&mark, buffer_span(&shown), grading->assignment.rubric, packed, &error)) {
+        note_build(grading, &mark);
+        goes_on = gradebook_add(grading->book, &mark);
+    } else {
+        give_no_mark(grading, name, error.message);
+    }
+    mark_free(&mark);
+    buffer_free(&shown);
+    return goes_on;
+}
+
+static void run_task(void *context, size_t task, struct worker *worker)
+{
+    const struct grading *grading = context;
+    struct buffer packed = {0};
+    mark_submission(&grading->assignment, grading->names[task], &packed);
+    worker_send(worker, buffer_span(&packed));
+    buffer_free(&packed);
+}
+
+static bool deliver_task(void *context, const struct pool_result *result)
+{
+    struct grading *grading = context;
+    const char *name = grading->names[grading->delivered++];
+    progress_erase(&grading->progress);
+    if (result->end.fate == WORKER_RETURNED) {
+        return enter_mark(grading, name, buffer_span(result->sent));
+    }
+    struct error how;
+    worker_describe_end(result->end, &how);
+    set_error(&how, "the worker %s", how.message);
+    give_no_mark(grading, name, how.message);
+    return true;
+}
+
+static void show_progress(void *context, size_t finished)
+{
+    progress_show(&((struct grading *)context)->progress, finished);
+}
+
+static void erase_progress(void *context)
+{
+    progress_erase(&((struct grading *)context)->progress);
+}
+
+static void mark_in_workers(struct grading *grading)
+{
+    const struct pool_plan plan = {
+        .task_count = grading->count,
+        .jobs = grading->assignment.settings->jobs,
+        .context = grading,
+        .run = run_task,
+        .deliver = deliver_task,
+        .tick = show_progress,
+        .interrupted = erase_progress,
+    };
+    struct error error;
+    /* Adopts and ends what a worker leaves if it is killed. */
+    struct family orphans;
+    family_open(&orphans);
+    const bool ok = pool_run(&plan, &error);
+    family_end(&orphans);
+    family_close(&orphans);
+    progress_erase(&grading->progress);
+    if (!ok) {
+        complain("%s", error.message);
+    }
+}
+
+static void mark_here(struct grading *grading)
+{
+    struct buffer packed = {0};
+    for (bool goes_on = true; goes_on && grading->delivered < grading->count;) {
+        progress_show(&grading->progress, grading->delivered);
+        const char *name = grading->names[grading->delivered++];
+        buffer_clear(&packed);
+        mark_submission(&grading->assignment, name, &packed);
+        progress_erase(&grading->progress);
+        goes_on = enter_mark(grading, name, buffer_span(&packed));
+    }
+    buffer_free(&packed);
+}
+
+static size_t widest_name(const struct grading *grading)
+{
+    struct buffer shown = {0};
+    size_t widest = 0;
+    for (size_t i = 0; i < grading->count; i++) {
+        buffer_clear(&shown);
+        add_visible(&shown, span_of(grading->names[i]));
+        const size_t width = table_width_of(buffer_span(&shown));
+        widest = width > widest ? width : widest;
+    }
+    buffer_free(&shown);
+    return widest;
+}
+
+/* When nobody's builds, the command is the likelier culprit. */
+static void warn_if_none_built(const struct grading *grading)
+{
+    const char *build = grading->assignment.settings->build;
+    if (grading->count > 1 && grading->not_built == grading->count) {
+        complain("warning: no submission was built; for the first: %s",
+                 grading->first_build_failure.message);
+        if (build && strpbrk(build, "*?$&|;<>") && !strstr(build, "sh -c")) {
+            complain("a command is not run by a shell; for that, write --build=\"sh -c '...'\"");
+        }
+    }
+}
+
+static enum status mark_all(struct grading *grading)
+{
+    const struct grade_settings *settings = grading->assignment.settings;
+    grading->book = gradebook_open(settings, grading->assignment.rubric, widest_name(grading));
+    if (!grading->book) {
+        return STATUS_FAILED;
+    }
+    grading->progress = progress_start("submissions", grading->count);
+    (settings->is_in_process ? mark_here : mark_in_workers)(grading);
+    const bool is_complete = grading->delivered == grading->count;
+    const bool is_written = gradebook_close(grading->book, is_complete);
+    warn_if_none_built(grading);
+    if (grading->ungraded > 0) {
+        complain("%zu submission%s got no mark", grading->ungraded, plural(grading->ungraded));
+    }
+    return is_complete && is_written && grading->ungraded == 0 ? STATUS_OK : STATUS_FAILED;
+}
+
+static enum status enclose_and_mark(struct grading *grading, const struct words *everyone)
+{
+    struct assignment *assignment = &grading->assignment;
+    const struct grade_settings *settings = assignment->settings;
+    struct error error;
+    struct sandbox *sandbox = settings->is_unsandboxed
+                                  ? NULL
+                                  : enclosure_create(settings, assignment->rubric->files, everyone,
+                                                     assignment->scratch, &error);
+    assignment->sandbox = sandbox;
+    enum status status = STATUS_USAGE;
+    if ((sandbox || settings->is_unsandboxed) &&
+        enclosure_try(settings, sandbox, assignment->scratch, &error)) {
+        status = mark_all(grading);
+    } else {
+        complain("%s", error.message);
+    }
+    sandbox_destroy(sandbox);
+    return status;
+}
+
+static void remove_scratch(void *folder)
+{
+    scratch_remove(folder);
+}
+
+static enum status grade_in_scratch(struct grading *grading, const struct words *everyone)
+{
+    struct error error;
+    char *scratch = scratch_create(&error);
+    if (!scratch) {
+        complain("%s", error.message);
+        return STATUS_FAILED;
+    }
+    struct guard_hook hook = {.run = remove_scratch, .context = scratch};
+    guard_add(&hook);
+    grading->assignment.scratch = scratch;
+    const enum status status = enclose_and_mark(grading, everyone);
+    if (!scratch_remove(scratch)) {
+        complain("warning: cannot remove %s: %s", scratch, strerror(errno));
+    }
+    guard_remove(&hook);
+    free(scratch);
+    return status;
+}
+
+static enum status grade_shard(const struct grade_settings *settings, const struct rubric *rubric,
+                               const struct words *everyone)
+{
+    const struct shard shard = settings->shard.count > 0 ? settings->shard : (struct shard){1, 1};
+    const size_t first = shard_start(shard, everyone->count);
+    const size_t end = shard_start((struct shard){shard.index + 1, shard.count}, everyone->count);
+    if (settings->format == REPORT_GRADESCOPE && end - first != 1) {
+        complain("--format=gradescope gives the score of one submission, not of %zu", end - first);
+        return STATUS_USAGE;
+    }
+    struct grading grading = {
+        .assignment = {.settings = settings, .rubric = rubric},
+        .names = everyone->items + first,
+        .count = end - first,
+    };
+    return grade_in_scratch(&grading, everyone);
+}
+
+enum status grade_class(const struct grade_settings *settings, const struct file_list *transcripts)
+{
+    struct rubric rubric;
+    struct words everyone = {0};
+    struct error error;
+    enum status status = STATUS_USAGE;
+    if (!rubric_load(&rubric, transcripts)) {
+        complain("nobody was graded");
+    } else if (!roster_load(&everyone, settings->submissions, &error)) {
+        complain("%s", error.message);
+    } else {
+        status = grade_shard(settings, &rubric, &everyone);
+    }
+    words_free(&everyone);
+    rubric_free(&rubric);
+    return status;
+}

@@ -1,0 +1,71 @@
+#include "grade/mark.h"
+
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+static bool take_result(struct span *packed, struct result *result, struct error *error)
+{
+    if (!result_unpack(packed, result)) {
+        return FAIL(error, "its results were lost");
+    }
+    const struct span cause = result->texts[RESULT_MESSAGE];
+    return (result->verdict != VERDICT_UNUSABLE && result->verdict != VERDICT_CUT_SHORT) ||
+           FAIL(error, "%.*s", (int)cause.length, cause.bytes);
+}
+
+bool mark_read(struct mark *mark, struct span name, const struct rubric *rubric, struct span packed,
+               struct error *error)
+{
+    *mark = (struct mark){.name = name, .count = rubric->count};
+    mark->results = allocate(mark->count, sizeof *mark->results);
+    if (!take_result(&packed, &mark->build, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < mark->count; i++) {
+        struct result *result = &mark->results[i];
+        *result = mark->build;
+        if (mark_was_built(mark) && !take_result(&packed, result, error)) {
+            return false;
+        }
+        result->texts[RESULT_NAME] = span_of(rubric->items[i].name);
+        result->points = rubric->items[i].points;
+        if (result->verdict == VERDICT_PASSED) {
+            mark->passes++;
+            mark->points += result->points;
+        }
+    }
+    return true;
+}
+
+void mark_free(struct mark *mark)
+{
+    free(mark->results);
+    mark->results = NULL;
+}
+
+void mark_add_summary(struct buffer *out, const struct mark *mark)
+{
+    if (mark->passes == mark->count || !mark_was_built(mark)) {
+        buffer_add_text(out, verdict_name(mark->build.verdict));
+        return;
+    }
+    size_t counts[VERDICT_UNUSABLE + 1] = {0};
+    for (size_t i = 0; i < mark->count; i++) {
+        counts[mark->results[i].verdict]++;
+    }
+    const char *separator = "";
+    for (size_t verdict = VERDICT_PASSED + 1; verdict < COUNT_OF(counts); verdict++) {
+        if (counts[verdict] > 0) {
+            buffer_print(out, "%s%zu %s", separator, counts[verdict],
+                         verdict_name((enum verdict)verdict));
+            separator = ", ";
+        }
+    }
+}
+
+void add_points(struct buffer *out, double points)
+{
+    /* Few enough digits that 0.1 + 0.2 is 0.3. */
+    buffer_print(out, "%.12g", points);
+}

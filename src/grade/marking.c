@@ -1,0 +1,139 @@
+#include "grade/marking.h"
+
+#include "exec/program_subject.h"
+#include "grade/errand.h"
+#include "grade/scratch.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+struct marking {
+    const struct assignment *assignment;
+    struct place place;
+    struct command command;
+    struct buffer log;
+    struct error failure;
+};
+
+static void limit_file_size(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur > FILE_SIZE_LIMIT) {
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
+    }
+}
+
+static enum verdict copy_submission(struct marking *marking, const char *name)
+{
+    char *original = format_string("%s/%s", marking->assignment->settings->submissions, name);
+    const bool ok = scratch_copy(original, marking->place.folder, &marking->failure);
+    const bool is_oversized = errno == EFBIG || errno == ENAMETOOLONG;
+    free(original);
+    return ok ? VERDICT_PASSED : is_oversized ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
+}
+
+static enum verdict build(struct marking *marking)
+{
+    const struct grade_settings *settings = marking->assignment->settings;
+    /* A tight limit is meant for the students' programs, not for the compiler. */
+    struct place place = marking->place;
+    place.max_memory =
+        place.max_memory > DEFAULT_MAX_MEMORY ? place.max_memory : DEFAULT_MAX_MEMORY;
+    struct errand errand = {
+        .command = settings->build, .place = &place, .timeout = settings->build_timeout};
+    const enum verdict verdict = errand_run(&errand);
+    marking->log = errand.log;
+    marking->failure = errand.failure;
+    return verdict;
+}
+
+static enum verdict get_ready(struct marking *marking, const char *name)
+{
+    const struct grade_settings *settings = marking->assignment->settings;
+    enum verdict verdict = copy_submission(marking, name);
+    if (verdict == VERDICT_PASSED && settings->build) {
+        verdict = build(marking);
+    }
+    if (verdict == VERDICT_PASSED && !command_prepare(&marking->command, settings->exec.command,
+                                                      &marking->place, &marking->failure)) {
+        verdict = VERDICT_NOT_BUILT;
+    }
+    return verdict;
+}
+
+static void pack_build(const struct marking *marking, enum verdict verdict, struct buffer *packed)
+{
+    struct result result = {.verdict = verdict};
+    struct buffer text = {0};
+    struct error warning;
+    if (verdict != VERDICT_PASSED) {
+        add_visible(&text, span_of(marking->failure.message));
+        result.texts[RESULT_MESSAGE] = buffer_span(&text);
+        result.texts[RESULT_DETAIL] = buffer_span(&marking->log);
+    } else if (!marking->assignment->settings->exec.is_unpinned &&
+               command_resists_pinning(&marking->command, &warning)) {
+        add_visible(&text, span_of(warning.message));
+        buffer_add_byte(&text, '\n');
+        result.texts[RESULT_WARNINGS] = buffer_span(&text);
+    }
+    result_pack(packed, &result);
+    buffer_free(&text);
+}
+
+static void check_all(const struct assignment *assignment, struct subject *subject,
+                      struct buffer *packed)
+{
+    const struct rubric *rubric = assignment->rubric;
+    struct trail trail;
+    struct cases *cases = cases_create(rubric->files, false);
+    struct checker *checker = checker_create(&assignment->settings->check, subject, &trail);
+    for (size_t i = 0; i < rubric->count; i++) {
+        const struct test_case *test_case = cases_load(cases, rubric->items[i].position);
+        if (test_case->transcript) {
+            program_subject_expect(subject, test_case->transcript->ending.status);
+        }
+        result_pack(packed, checker_run(checker, test_case));
+    }
+    checker_destroy(checker);
+    cases_destroy(cases);
+}
+
+static void mark_in(const char *own, const struct assignment *assignment, const char *name,
+                    struct buffer *packed)
+{
+    char *copy = format_string("%s/submission", own);
+    struct marking marking = {
+        .assignment = assignment,
+        .place = {copy, assignment->sandbox, own, assignment->settings->max_memory, PROCESS_LIMIT},
+    };
+    const enum verdict verdict = get_ready(&marking, name);
+    pack_build(&marking, verdict, packed);
+    if (verdict == VERDICT_PASSED) {
+        struct subject *subject =
+            program_subject_create(marking.command, !assignment->settings->exec.is_unpinned);
+        check_all(assignment, subject, packed);
+        subject->destroy(subject);
+    } else {
+        command_free(&marking.command);
+    }
+    buffer_free(&marking.log);
+    free(copy);
+}
+
+void mark_submission(const struct assignment *assignment, const char *name, struct buffer *packed)
+{
+    limit_file_size();
+    char *own = format_string("%s/XXXXXX", assignment->scratch);
+    if (mkdtemp(own)) {
+        mark_in(own, assignment, name, packed);
+        scratch_remove(own);
+    } else {
+        struct marking marking = {.assignment = assignment};
+        set_error(&marking.failure, "cannot make a scratch folder: %s", strerror(errno));
+        pack_build(&marking, VERDICT_UNUSABLE, packed);
+    }
+    free(own);
+}

@@ -1,0 +1,20 @@
+/* Copies, builds and checks one submission. */
+#ifndef GRADE_MARKING_H
+#define GRADE_MARKING_H
+
+#include "exec/sandbox.h"
+#include "grade/rubric.h"
+#include "grade/settings.h"
+
+struct assignment {
+    const struct grade_settings *settings;
+    const struct rubric *rubric;
+    const struct sandbox *sandbox; /* May be NULL. */
+    const char *scratch;
+};
+
+/* Adds packed results, as mark_read() takes them: one for the build, then one for each criterion
+ * if it was built. An unusable one means that this machine failed. */
+void mark_submission(const struct assignment *assignment, const char *name, struct buffer *packed);
+
+#endif

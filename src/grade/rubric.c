@@ -1,0 +1,71 @@
+#include "grade/rubric.h"
+
+#include "harness/trail.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+static bool check_usable(const struct test_case *test_case)
+{
+    const struct transcript *transcript = test_case->transcript;
+    if (!transcript) {
+        complain("%s", test_case->problem);
+        return false;
+    }
+    if (!test_case->is_pair && transcript->ending.kind == ENDING_NONE) {
+        complain("%s:%zu: the transcript was cut short; replay --update completes it",
+                 test_case->path, transcript->ending_line);
+        return false;
+    }
+    return true;
+}
+
+static char *name_of(const struct trail *trail, const char *path)
+{
+    struct buffer text = {0};
+    trail_add_name(&text, trail, path);
+    char *name = copy_span(buffer_span(&text));
+    buffer_free(&text);
+    return name;
+}
+
+static void add_criterion(struct rubric *rubric, const struct test_case *test_case)
+{
+    struct trail titled;
+    trail_enter_case(&titled, test_case);
+    const struct trail untitled = {.case_line = titled.case_line};
+    rubric->items =
+        grow(rubric->items, &rubric->capacity, rubric->count + 1, sizeof *rubric->items);
+    rubric->items[rubric->count++] = (struct criterion){
+        .position = test_case->position,
+        .points = titled.points,
+        .label = name_of(&untitled, test_case->path),
+        .name = name_of(&titled, test_case->path),
+    };
+    rubric->total += titled.points;
+}
+
+bool rubric_load(struct rubric *rubric, const struct file_list *files)
+{
+    *rubric = (struct rubric){.files = files};
+    struct cases *cases = cases_create(files, false);
+    bool ok = true;
+    for (struct position at = {0}; at.file < files->count;) {
+        const struct test_case *test_case = cases_load(cases, at);
+        ok = check_usable(test_case) && ok;
+        add_criterion(rubric, test_case);
+        at = test_case->next;
+    }
+    cases_destroy(cases);
+    return ok;
+}
+
+void rubric_free(struct rubric *rubric)
+{
+    for (size_t i = 0; i < rubric->count; i++) {
+        free(rubric->items[i].label);
+        free(rubric->items[i].name);
+    }
+    free(rubric->items);
+    *rubric = (struct rubric){0};
+}

@@ -1,0 +1,27 @@
+/* The transcripts that a class is marked against, and what each is worth. */
+#ifndef GRADE_RUBRIC_H
+#define GRADE_RUBRIC_H
+
+#include "harness/cases.h"
+
+/* The strings are visible text, as util/text.h makes it. */
+struct criterion {
+    struct position position;
+    double points;
+    char *label; /* "FILE", with ":LINE" for all but a file's first transcript. */
+    char *name;  /* The label and the title. */
+};
+
+struct rubric {
+    const struct file_list *files;
+    struct criterion *items;
+    size_t count, capacity;
+    double total;
+};
+
+/* Complains of each transcript that nobody could pass, and is then false. `files` must outlive the
+ * rubric. rubric_free() must follow, also after a failure. */
+bool rubric_load(struct rubric *rubric, const struct file_list *files);
+void rubric_free(struct rubric *rubric);
+
+#endif

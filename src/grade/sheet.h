@@ -1,0 +1,38 @@
+/* The forms in which a class's marks are written. Each entry adds text, and may be NULL. */
+#ifndef GRADE_SHEET_H
+#define GRADE_SHEET_H
+
+#include "grade/mark.h"
+
+/* The class so far. */
+struct standing {
+    const struct rubric *rubric;
+    size_t name_width; /* Of the widest submission's name, as table_width_of() counts. */
+    bool is_colored;
+    size_t graded, perfect;
+    size_t *passes; /* For each criterion. */
+    double points;
+};
+
+struct sheet {
+    void (*open)(struct buffer *out, const struct standing *standing);
+
+    /* The standing includes this mark. */
+    void (*add_row)(struct buffer *out, const struct standing *standing, const struct mark *mark);
+    void (*close_rows)(struct buffer *out, const struct standing *standing);
+
+    /* What this adds is held back until the rows have been closed. */
+    void (*add_details)(struct buffer *out, const struct standing *standing,
+                        const struct mark *mark);
+    void (*close)(struct buffer *out, const struct standing *standing);
+};
+
+extern const struct sheet table_sheet, csv_sheet, html_sheet;
+
+/* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
+void add_class_summary(struct buffer *out, const struct standing *standing);
+
+/* The columns that visible text takes on a terminal. */
+size_t table_width_of(struct span text);
+
+#endif

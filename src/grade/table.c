@@ -1,0 +1,85 @@
+/* The table for the terminal: one line a submission, printed as soon as it is marked. */
+#include "grade/sheet.h"
+#include "util/text.h"
+
+#include <locale.h>
+#include <wchar.h>
+
+#define NAME_HEADING "submission"
+#define WIDEST_NAME_COLUMN 40
+#define POINTS_WIDTH 11
+
+#define BOLD "\033[1m"
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define PLAIN "\033[m"
+
+size_t table_width_of(struct span text)
+{
+    /* Kept for good, and NULL where there is no such locale: then each character counts as one. */
+    static locale_t unicode;
+    unicode = unicode ? unicode : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(unicode);
+    size_t width = 0;
+    uint32_t code = 0;
+    for (size_t length = 0; (length = utf8_decode(text, &code)); text = span_from(text, length)) {
+        const int columns = wcwidth((wchar_t)code);
+        width += columns < 0 ? 1 : (size_t)columns;
+    }
+    uselocale(before);
+    return width;
+}
+
+static void add_name(struct buffer *out, const struct standing *standing, struct span name)
+{
+    size_t column = standing->name_width;
+    column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
+    column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
+    const size_t width = table_width_of(name);
+    buffer_add(out, name);
+    buffer_repeat(out, ' ', width < column ? column - width : 0);
+}
+
+static const char *style(const struct standing *standing, const char *code)
+{
+    return standing->is_colored ? code : "";
+}
+
+static void open_table(struct buffer *out, const struct standing *standing)
+{
+    buffer_add_text(out, style(standing, BOLD));
+    add_name(out, standing, span_of(NAME_HEADING));
+    buffer_print(out, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(standing, PLAIN));
+}
+
+static void add_row(struct buffer *out, const struct standing *standing, const struct mark *mark)
+{
+    struct buffer points = {0};
+    add_points(&points, mark->points);
+    buffer_add_byte(&points, '/');
+    add_points(&points, standing->rubric->total);
+    add_name(out, standing, mark->name);
+    buffer_print(out, " %*s  %s", POINTS_WIDTH, buffer_string(&points),
+                 style(standing, mark->passes == mark->count ? GREEN : RED));
+    mark_add_summary(out, mark);
+    buffer_print(out, "%s\n", style(standing, PLAIN));
+    buffer_free(&points);
+}
+
+void add_class_summary(struct buffer *out, const struct standing *standing)
+{
+    buffer_print(out, "%zu graded", standing->graded);
+    if (standing->graded > 0) {
+        buffer_print(out, ", %zu with full marks, mean %.2f of ", standing->perfect,
+                     standing->points / (double)standing->graded);
+        add_points(out, standing->rubric->total);
+    }
+}
+
+static void close_table(struct buffer *out, const struct standing *standing)
+{
+    add_class_summary(out, standing);
+    buffer_add_byte(out, '\n');
+}
+
+const struct sheet table_sheet = {.open = open_table, .add_row = add_row, .close = close_table};
