@@ -1,0 +1,34 @@
+#!/usr/bin/env bats
+# Runs the commands of docs/teachers.md on the example class, and compares what they print.
+
+load common
+load programs
+
+# Prints the page's console blocks.
+console_blocks() {
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
+    sed -n '/^```console$/,/^```$/{/^```/!p}' "$SRCDIR/docs/teachers.md"
+}
+
+# Prints their commands, or with "output", the other lines. A command goes on after a \ or a |.
+part() {
+    console_blocks | awk -v wanted="$1" '{
+        kind = goes_on || sub(/^\$ /, "") ? "commands" : "output"
+        goes_on = kind == "commands" && /[\\|]$/
+        if (kind == wanted) print
+    }'
+}
+
+@test "the teacher's page prints what it says" {
+    needs parallel
+    bwrap --unshare-all --ro-bind / / true || skip "bubblewrap does not work here"
+    cp -r "$SRCDIR/docs/example-class" class
+    chmod -R u+w class
+    part commands >page.sh
+    grep -q 'gamehost grade' page.sh
+    cd class
+    PATH=$BUILDDIR:$PATH TMPDIR=$BATS_TEST_TMPDIR PARALLEL_HOME=$BATS_TEST_TMPDIR \
+        bash -e -o pipefail ../page.sh >../printed
+    diff -u <(part output) ../printed
+    assert_contains "$(cat marks.html)" "undefined reference to"
+}
