@@ -7,7 +7,7 @@ load harness
 @test "--version and every command's --help" {
     run -0 gamehost --version
     assert_contains "$output" "gamehost 1."
-    for command in "" replay autoplay; do
+    for command in "" replay autoplay new validate grade; do
         run -0 --separate-stderr gamehost ${command:+"$command"} --help
         assert_contains "$output" "Usage: gamehost $command"
         assert_equal "$stderr" ""

@@ -5,10 +5,17 @@
 #include "host/random.h"
 #include "support/suite.h"
 #include "util/buffer.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
 
 #define assert_span(span, text)                                                                    \
-    ck_assert_msg(span_is(span, text), "got '%.*s', expected '%s'", (int)(span).length,            \
-                  (span).bytes, text)
+    do {                                                                                           \
+        char *got = copy_span(span);                                                               \
+        ck_assert_str_eq(got, text);                                                               \
+        ck_assert_uint_eq((span).length, strlen(got));                                             \
+        free(got);                                                                                 \
+    } while (0)
 
 #define assert_contains(text, part) ck_assert_msg(strstr(text, part), "'%s' lacks '%s'", text, part)
 
