@@ -142,7 +142,14 @@ static void copy_body(struct report *report)
     note_outcome(report, fclose(report->body) == 0);
 }
 
-enum status report_finish(struct report *report)
+static enum status status_of(const struct report *report)
+{
+    return report->tally.unusable > 0 ? STATUS_USAGE
+           : report->tally.failed > 0 ? STATUS_FAILED
+                                      : STATUS_OK;
+}
+
+bool report_close(struct report *report)
 {
     if (report->body != stdout) {
         write_opening(report);
@@ -151,15 +158,18 @@ enum status report_finish(struct report *report)
     report->format->close(&report->text, &report->tally);
     write_text(report, stdout);
     note_outcome(report, fflush(stdout) == 0);
-    if (report->write_error != 0) {
+    const bool ok = report->write_error == 0;
+    if (!ok) {
         complain("cannot write the report: %s", strerror(report->write_error));
         clearerr(stdout);
     }
-    const bool has_failed = report->tally.failed > 0 || report->write_error != 0;
-    const enum status status = report->tally.unusable > 0 ? STATUS_USAGE
-                               : has_failed               ? STATUS_FAILED
-                                                          : STATUS_OK;
     buffer_free(&report->text);
     free(report);
-    return status;
+    return ok;
+}
+
+enum status report_finish(struct report *report)
+{
+    const enum status status = status_of(report);
+    return report_close(report) || status != STATUS_OK ? status : STATUS_FAILED;
 }

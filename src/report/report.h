@@ -23,7 +23,10 @@ struct report *report_create(enum report_format format, bool is_colored, struct 
  * cannot be written. */
 bool report_add(struct report *report, const struct result *result);
 
-/* Ends and frees the report, and returns the exit status that it comes to. */
+/* Ends and frees the report. Complains, and is false, if it could not be written. */
+bool report_close(struct report *report);
+
+/* The same, but returns the exit status that the results and the writing come to. */
 enum status report_finish(struct report *report);
 
 #endif
