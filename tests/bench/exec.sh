@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=measure.bash
 source "$SRCDIR/tests/bench/measure.bash"
 
-cases=1000
+cases=500
 numbers=(1 2 3 4)
 python=$(PATH=/usr/bin:$PATH command -v python3)
 "$python" -c 'import pexpect' || { echo "this benchmark needs python3-pexpect" >&2 && exit 1; }
