@@ -159,9 +159,7 @@ static bool close_page(struct gradebook *book, const struct page *page, bool is_
 
 bool gradebook_close(struct gradebook *book, bool is_complete)
 {
-    /* A report also fails for a failed test, which is no failure of the run. */
-    const bool has_failed_test = book->standing.perfect < book->standing.graded;
-    bool ok = !book->report || report_finish(book->report) == STATUS_OK || has_failed_test;
+    bool ok = !book->report || report_close(book->report);
     for (size_t i = 0; i < book->page_count; i++) {
         ok = close_page(book, &book->pages[i], is_complete) && ok;
     }

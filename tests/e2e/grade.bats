@@ -272,18 +272,18 @@ END
 }
 
 @test "marks that cannot be written are a failure, but a closed output loses no file" {
-    enrol correct
+    enrol subtracts
     run grade --csv=missing/marks.csv
     assert_status 1
     assert_equal "$output" "gamehost: cannot write missing/marks.csv: No such file or directory"
     run grade --html=/dev/full
     assert_status 1
     assert_contains "$output" "cannot write /dev/full: No space left on device"
-    for format in text tap; do
+    for format in text tap junit; do
         status=0
         grade --format=$format --csv=$format.csv >/dev/full || status=$?
         assert_status 1
-        assert_equal "$(tail -n 1 $format.csv)" correct,1,1,passed
+        assert_equal "$(tail -n 1 $format.csv)" subtracts,0,1,wrong-output
     done
 }
 
