@@ -20,14 +20,26 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_ARG_WITH([curses],
-  [AS_HELP_STRING([--without-curses], [build without the full screen])], [], [with_curses=check])
+  [AS_HELP_STRING([--without-curses], [build without the full screen])
+AS_HELP_STRING([--with-curses=shared], [link ncursesw dynamically, as a distribution would])],
+  [], [with_curses=check])
 have_curses=no
 AS_IF([test "$with_curses" != no],
   [PKG_CHECK_MODULES([CURSES], [ncursesw], [have_curses=yes],
-    [AS_IF([test "$with_curses" = yes], [AC_MSG_ERROR([--with-curses needs ncursesw])])])])
+    [AS_IF([test "$with_curses" != check], [AC_MSG_ERROR([--with-curses needs ncursesw])])])])
 AS_IF([test "$have_curses" = yes], [AC_DEFINE([HAVE_CURSES], [1], [Build the full screen.])])
 AM_CONDITIONAL([HAVE_CURSES], [test "$have_curses" = yes])
-AS_IF([test "$have_curses" = yes], [LIBS="$CURSES_LIBS $LIBS"])
+
+# Loading the shared libraries would add a quarter to every start, also in line mode.
+AS_IF([test "$have_curses" = yes],
+  [other_libs=$LIBS
+   LIBS="-Wl,-Bstatic $CURSES_LIBS -Wl,-Bdynamic $other_libs"
+   AC_MSG_CHECKING([how to link ncursesw])
+   curses_link=shared
+   AS_IF([test "$with_curses" != shared],
+     [AC_LINK_IFELSE([AC_LANG_CALL([], [newterm])], [curses_link=static])])
+   AC_MSG_RESULT([$curses_link])
+   AS_IF([test "$curses_link" = shared], [LIBS="$CURSES_LIBS $other_libs"])])
 AC_SUBST([have_curses])
 
 AC_ARG_ENABLE([sanitizers],
