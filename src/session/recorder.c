@@ -93,8 +93,7 @@ static enum record_outcome open_file(struct recorder *recorder, enum record_mode
         struct stat old;
         if (recorder->fd < 0 && errno == EEXIST) {
             if (mode == RECORD_NEW && stat(recorder->path, &old) == 0 && S_ISREG(old.st_mode)) {
-                return fail(recorder, RECORD_REFUSED,
-                            "the file exists; --force replaces it, and --resume goes on with it",
+                return fail(recorder, RECORD_REFUSED, "the file exists; --force replaces it",
                             error);
             }
             recorder->fd = open(recorder->path, flags | O_WRONLY | O_NONBLOCK);

@@ -29,32 +29,27 @@ static enum line_kind kind_of_mark(char mark)
     }
 }
 
-static void classify(struct line *line)
+static struct line classify(struct span raw, struct span text)
 {
-    line->kind = line->text.length > 0 ? kind_of_mark(line->text.bytes[0]) : LINE_EMPTY;
-    if (line->kind == LINE_EMPTY || line->kind == LINE_COMMENT) {
-        return;
+    const enum line_kind kind = text.length > 0 ? kind_of_mark(text.bytes[0]) : LINE_EMPTY;
+    if (kind == LINE_UNMARKED && span_starts_with(text, span_of(FORMAT_NAME))) {
+        return (struct line){LINE_START, raw, span_trim(span_from(text, strlen(FORMAT_NAME)))};
     }
-    if (line->kind == LINE_UNMARKED) {
-        if (span_starts_with(line->text, span_of(FORMAT_NAME))) {
-            line->kind = LINE_START;
-            line->text = span_trim(span_from(line->text, strlen(FORMAT_NAME)));
-        }
-    } else if (line->text.length == 1 || line->text.bytes[1] == ' ') {
-        line->text = span_from(line->text, line->text.length == 1 ? 1 : 2);
-    } else {
-        line->kind = LINE_LACKS_SPACE;
+    if (kind == LINE_EMPTY || kind == LINE_COMMENT || kind == LINE_UNMARKED) {
+        return (struct line){kind, raw, text};
     }
+    if (text.length > 1 && text.bytes[1] != ' ') {
+        return (struct line){LINE_LACKS_SPACE, raw, text};
+    }
+    return (struct line){kind, raw, span_from(text, text.length == 1 ? 1 : 2)};
 }
 
 struct line line_take(struct span *rest)
 {
     const struct span before = *rest;
     /* Joined files have a byte-order mark wherever one of them began. */
-    struct line line = {.text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')))};
-    line.raw = span_slice(before, 0, before.length - rest->length);
-    classify(&line);
-    return line;
+    const struct span text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')));
+    return classify(span_slice(before, 0, before.length - rest->length), text);
 }
 
 /* `rest` starts just after the backslash. */
