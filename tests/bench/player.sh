@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/measure.bash"
 
 MOVES=10000
-UNDOS=500
+UNDOS=5000
 
 echo 'int main(void) { return 0; }' | $CC -O2 -x c -o empty -
 measure 10 200 ./empty './gamehost --game='{lightsout,memory,mines}
@@ -22,8 +22,12 @@ awk -v moves=$MOVES 'BEGIN { for (r = 1; r <= 99; r++) for (c = 1; c <= 99; c++)
     if (!(r % 2 && c % 2) && r + c < 197) { print r, c; moves-- }
     while (moves-- > 0) print "f 1 1" }' >moves
 game="./gamehost --game=mines --layout=$layout"
+# An undo and a redo cost the same, and taking turns keeps the game at its full depth.
 cp moves undos
-for ((i = 0; i < UNDOS; i++)); do echo :undo; done >>undos
+for ((i = 0; i < UNDOS; i += 2)); do printf ':undo\n:redo\n'; done >>undos
+cat moves - <<<:seed | sh -fc "$game" | tail -n 2 | grep -- --seed >/dev/null || {
+    echo 'the game ended before the undos' >&2 && exit 1
+}
 measure 5 1 "sh -fc '$game <moves'" "sh -fc '$game <undos'"
 undo=$(calculate "(${seconds[1]} - ${seconds[0]}) / $UNDOS")
 report "milliseconds for :undo after $MOVES moves of mines on 99x99" "1000 * $undo" '< 100'
