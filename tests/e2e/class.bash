@@ -5,7 +5,7 @@ class_setup() {
     common_setup
     bwrap --unshare-all --ro-bind / / true || skip "bubblewrap does not work here"
     mkdir class checks scratch
-    cp "$ADDS" checks/adds.transcript
+    cat "$ADDS" >checks/adds.transcript # A copy by cp would be as read-only as the source.
     export TMPDIR=$PWD/scratch
     # The name that the submissions' program runs under.
     NAME=$(unique_name)

@@ -84,7 +84,7 @@ record() {
 @test "a finished game, or one that plays differently, is refused and left alone" {
     record r 11 22
     sed 's/^> 11/> 12/' r >changed
-    cp "$ONE_PRESS" finished
+    cat "$ONE_PRESS" >finished
     sed '$d' finished >unended
     for pair in "changed:no longer plays turn 2" "finished:is finished" "unended:is finished"; do
         file=${pair%%:*}
