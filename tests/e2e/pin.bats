@@ -89,6 +89,18 @@ build_memory() {
         "$expected"
 }
 
+@test "Python's random is the same where an installed package imports it at start-up" {
+    needs python3
+    draw="$PYTHON -c 'import random; print(random.random(), random.Random().random())'"
+    expected=$(pinned 9 "$draw")
+    export PYTHONUSERBASE=$PWD/user
+    packages=$("$PYTHON" -c 'import site; print(site.getusersitepackages())')
+    mkdir -p "$packages"
+    echo 'import random' >"$packages/early.pth"
+    "$PYTHON" -c 'import sys; assert "random" in sys.modules' || skip "this Python has no user site"
+    assert_equal "$(pinned 9 "$draw")" "$expected"
+}
+
 @test "Python's other sources repeat, and its sleeps move the clock" {
     needs python3
     cat >chance.py <<'END'

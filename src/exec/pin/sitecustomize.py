@@ -33,6 +33,10 @@ def pin_random(seed):
 
     # The random module derives its generators from this class when it is imported.
     _random.Random = Random
+    if "random" in sys.modules:  # An installed package's .pth file got there first.
+        import importlib
+
+        importlib.reload(sys.modules["random"])
 
 
 def run_hidden_sitecustomize():
