@@ -111,9 +111,12 @@ enum status replay_main(char **arguments)
     struct file_list files = {0};
     enum status status = STATUS_OK;
     add_options(&options);
-    if (options_parse(&options.line, arguments, &status)) {
-        search_add_standard_folders(&options.folders);
+    const bool goes_on = options_parse(&options.line, arguments, &status);
+    search_add_standard_folders(&options.folders);
+    if (goes_on) {
         status = replay(&options, &files);
+    } else if (options.line.wants_help && options.shared.check.game) {
+        status = print_game_help(&options.folders, options.shared.check.game);
     }
     file_list_free(&files);
     words_free(&options.folders);

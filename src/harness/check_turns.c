@@ -90,6 +90,19 @@ static void check_ending(struct turns *turns, const struct reply *reply)
     turns->is_revised = true;
 }
 
+/* Missing output is often only a symptom. */
+static void note_surprising_exit(struct finding *finding, size_t turn, const struct reply *reply)
+{
+    const struct transcript *transcript = finding->transcript;
+    const bool is_expected = turn + 1 == transcript->turn_count &&
+                             transcript->ending.kind == ENDING_EXIT &&
+                             transcript->ending.status == reply->status;
+    if (reply->kind == REPLY_EXITED && !is_expected) {
+        buffer_print(&finding->detail, "then the %s exited with status %d\n",
+                     finding->subject->noun, reply->status);
+    }
+}
+
 /* Returns the last reply. */
 static const struct reply *play_turns(struct turns *turns)
 {
@@ -100,7 +113,11 @@ static const struct reply *play_turns(struct turns *turns)
             describe_fault(finding, turn, reply);
             return reply;
         }
-        if (reply->kind == REPLY_UNSURE || !check_output(turns, turn, reply->output)) {
+        if (reply->kind == REPLY_UNSURE) {
+            return reply;
+        }
+        if (!check_output(turns, turn, reply->output)) {
+            note_surprising_exit(finding, turn, reply);
             return reply;
         }
         if (turn + 1 == finding->transcript->turn_count) {

@@ -15,9 +15,11 @@ load harness
 }
 
 @test "--help with --game adds the game's arguments" {
-    run -0 gamehost --game=mines --help
-    assert_contains "$output" "--seed=N"
-    assert_contains "$output" "--level="
+    for command in "" replay autoplay; do
+        run -0 gamehost ${command:+"$command"} --game=mines --help
+        assert_contains "$output" "--plugin-dir=DIR"
+        assert_contains "$output" "--level="
+    done
 }
 
 @test "alone and off a terminal, it prints the usage" {

@@ -54,6 +54,13 @@ fails_with() {
     assert_contains "$output" "cut short"
 }
 
+@test "wrong output says so if the game also ended when it should not have" {
+    fails_with "$ONE_PRESS" 's/^args: 35/args: x/'
+    assert_contains "$output" $'then the game exited with status 2\nstandard error:\n'
+    fails_with "$ONE_PRESS" 's/Congrat/Kongrat/'
+    assert_lacks "$output" "exited"
+}
+
 @test "white space is blamed only if nothing else is wrong" {
     fails_with "$ONE_PRESS" 's/^? RC: \$/? RC:/;s/Congrat/Kongrat/'
     assert_lacks "$output" "white space"
