@@ -120,11 +120,6 @@ const char *plugin_name(const struct plugin *plugin)
     return plugin->name;
 }
 
-const char *plugin_path(const struct plugin *plugin)
-{
-    return plugin->path;
-}
-
 const struct gamehost_game *plugin_game(const struct plugin *plugin)
 {
     return &plugin->game;
