@@ -73,7 +73,6 @@ static bool deliver_task(void *context, const struct pool_result *result)
 {
     struct grading *grading = context;
     const char *name = grading->names[grading->delivered++];
-    progress_erase(&grading->progress);
     if (result->end.fate == WORKER_RETURNED) {
         return enter_mark(grading, name, buffer_span(result->sent));
     }
@@ -84,16 +83,6 @@ static bool deliver_task(void *context, const struct pool_result *result)
     return true;
 }
 
-static void show_progress(void *context, size_t finished)
-{
-    progress_show(&((struct grading *)context)->progress, finished);
-}
-
-static void erase_progress(void *context)
-{
-    progress_erase(&((struct grading *)context)->progress);
-}
-
 static void mark_in_workers(struct grading *grading)
 {
     const struct pool_plan plan = {
@@ -102,8 +91,8 @@ static void mark_in_workers(struct grading *grading)
         .context = grading,
         .run = run_task,
         .deliver = deliver_task,
-        .tick = show_progress,
-        .interrupted = erase_progress,
+        .progress = &grading->progress,
+        .units_per_task = 1,
     };
     struct error error;
     /* Adopts and ends what a worker leaves if it is killed. */
@@ -112,7 +101,6 @@ static void mark_in_workers(struct grading *grading)
     const bool ok = pool_run(&plan, &error);
     family_end(&orphans);
     family_close(&orphans);
-    progress_erase(&grading->progress);
     if (!ok) {
         complain("%s", error.message);
     }

@@ -90,19 +90,6 @@ static bool deliver_task(void *context, const struct pool_result *result)
     return hand_over(context, buffer_span(result->sent), batch_of(context, result->task).end);
 }
 
-static void show_progress(void *context, size_t tasks_finished)
-{
-    struct runner *runner = context;
-    const size_t files = tasks_finished * runner->batch_size;
-    progress_show(&runner->progress,
-                  files < runner->progress.total ? files : runner->progress.total);
-}
-
-static void erase_progress(void *context)
-{
-    progress_erase(&((struct runner *)context)->progress);
-}
-
 static bool run_in_workers(struct runner *runner, struct error *error)
 {
     const size_t count = runner->run->files->count;
@@ -116,8 +103,8 @@ static bool run_in_workers(struct runner *runner, struct error *error)
         .run = run_task,
         .goes_on = task_goes_on,
         .deliver = deliver_task,
-        .tick = show_progress,
-        .interrupted = erase_progress,
+        .progress = &runner->progress,
+        .units_per_task = runner->batch_size,
     };
     return pool_run(&plan, error);
 }

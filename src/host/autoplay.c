@@ -123,19 +123,6 @@ static bool add_task(void *context, const struct pool_result *result)
     return total->status == STATUS_OK;
 }
 
-static void show_progress(void *context, size_t tasks_finished)
-{
-    struct series *series = context;
-    const uint64_t games = tasks_finished * series->task_size;
-    progress_show(&series->progress,
-                  games < series->progress.total ? games : series->progress.total);
-}
-
-static void erase_progress(void *context)
-{
-    progress_erase(&((struct series *)context)->progress);
-}
-
 static uint64_t task_size_for(uint64_t games)
 {
     const uint64_t fine = games / FEWEST_TASKS + 1;
@@ -158,12 +145,10 @@ enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_score 
         .context = &series,
         .run = run_task,
         .deliver = add_task,
-        .tick = show_progress,
-        .interrupted = erase_progress,
+        .progress = &series.progress,
+        .units_per_task = series.task_size,
     };
-    const bool has_run = pool_run(&plan, error);
-    progress_erase(&series.progress);
-    if (!has_run) {
+    if (!pool_run(&plan, error)) {
         return STATUS_FAILED;
     }
     *score = series.total.score;

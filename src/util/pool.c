@@ -26,6 +26,7 @@ struct lane {
 
 struct pool {
     const struct pool_plan *plan;
+    struct progress *progress; /* Never NULL. */
     struct task *tasks;
     struct lane *lanes;
     struct pollfd *polled;
@@ -118,6 +119,7 @@ static bool deliver_finished(struct pool *pool)
             return true;
         }
         const struct pool_result result = {pool->delivered++, &task->sent, task->notes, task->end};
+        progress_erase(pool->progress);
         const bool wants_more = plan->deliver(plan->context, &result);
         task_free(task);
         if (!wants_more) {
@@ -137,9 +139,7 @@ static bool run_tasks(struct pool *pool, struct error *error)
         if (!deliver_finished(pool)) {
             break;
         }
-        if (pool->plan->tick) {
-            pool->plan->tick(pool->plan->context, pool->finished);
-        }
+        progress_show(pool->progress, pool->finished * pool->plan->units_per_task);
         wait_for_news(pool);
         for (size_t i = 0; i < pool->lane_count; i++) {
             if (is_busy(&pool->lanes[i]) && !tend_lane(pool, i, error)) {
@@ -197,20 +197,20 @@ static void pool_free(struct pool *pool)
 
 bool pool_run(const struct pool_plan *plan, struct error *error)
 {
+    struct progress hidden = {0};
     struct pool pool = pool_create(plan);
+    pool.progress = plan->progress ? plan->progress : &hidden;
     /* An inherited SIG_IGN would throw away the workers' exit statuses. */
     signal(SIGCHLD, SIG_DFL);
     const struct stop_actions before = signals_catch(note_signal);
     const bool ok = run_tasks(&pool, error);
     stop_workers(&pool);
+    progress_erase(pool.progress);
     pool_free(&pool);
     signals_restore(&before);
     const int number = caught_signal;
     if (number) {
         caught_signal = 0;
-        if (plan->interrupted) {
-            plan->interrupted(plan->context);
-        }
         raise(number);
         signals_die_by(number);
     }

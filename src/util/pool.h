@@ -3,6 +3,7 @@
 #ifndef UTIL_POOL_H
 #define UTIL_POOL_H
 
+#include "util/progress.h"
 #include "util/worker.h"
 
 struct pool_result {
@@ -28,11 +29,9 @@ struct pool_plan {
     /* Once for each task, in order. False ends the run early. */
     bool (*deliver)(void *context, const struct pool_result *result);
 
-    /* Several times a second, with the number of tasks finished. May be NULL. */
-    void (*tick)(void *context, size_t finished);
-
-    /* When a stop signal has ended the workers, before it ends the program. May be NULL. */
-    void (*interrupted)(void *context);
+    /* Shown as tasks finish, and erased before a delivery and at the end. May be NULL. */
+    struct progress *progress;
+    uint64_t units_per_task; /* Of what the progress counts. The last task may have fewer. */
 };
 
 /* False if a worker could not be started. No worker is left running, also after Ctrl-C: each

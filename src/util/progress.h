@@ -16,7 +16,7 @@ struct progress {
 
 struct progress progress_start(const char *unit, uint64_t total);
 
-/* Cheap to call often. */
+/* Cheap to call often. More than the total is shown as the total. */
 void progress_show(struct progress *progress, uint64_t done);
 
 /* Call before printing anything else, and at the end. */
