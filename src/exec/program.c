@@ -3,6 +3,7 @@
 #include "exec/readiness.h"
 #include "util/clock.h"
 #include "util/memory.h"
+#include "util/signals.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -22,8 +23,6 @@
 
 /* How long a program whose reads cannot block gets, to show that it waits in poll() instead. */
 #define POLLING_SECONDS 0.5
-
-#define SHELL_SIGNAL_BASE 128
 
 struct program {
     struct program_plan plan;

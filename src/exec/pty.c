@@ -1,5 +1,7 @@
 #include "exec/pty.h"
 
+#include "util/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -116,6 +118,6 @@ bool pty_never_blocks(const struct pty *pty)
 
 bool pty_is_file(const struct pty *pty, const struct stat *file)
 {
-    return (file->st_dev == pty->identity.st_dev && file->st_ino == pty->identity.st_ino) ||
+    return is_same_file(file, &pty->identity) ||
            (S_ISCHR(file->st_mode) && file->st_rdev == CONTROLLING_TERMINAL);
 }

@@ -11,8 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define NEW_FILE_MODE 0666
-
 struct destination {
     const char *path;
     char *target, *draft; /* The draft is renamed to the target. NULL if there is no draft. */
@@ -26,7 +24,7 @@ bool destination_is_stdout(const char *path)
     struct stat named;
     struct stat out;
     return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
-                                      named.st_dev == out.st_dev && named.st_ino == out.st_ino);
+                                      is_same_file(&named, &out));
 }
 
 static bool note(struct destination *destination, bool ok)
@@ -45,17 +43,14 @@ static void remove_draft(void *context)
 static mode_t mode_for(const char *path)
 {
     struct stat old;
-    const mode_t mask = umask(0);
-    umask(mask);
-    return stat(path, &old) == 0 ? old.st_mode & ACCESSPERMS : NEW_FILE_MODE & ~mask;
+    return stat(path, &old) == 0 ? old.st_mode & ACCESSPERMS : new_file_mode();
 }
 
 static FILE *open_draft(struct destination *destination)
 {
     char *resolved = realpath(destination->path, NULL);
     const char *target = destination->target = resolved ? resolved : copy_string(destination->path);
-    destination->draft =
-        format_string("%.*s.gamehost-XXXXXX", (int)(file_name_of(target) - target), target);
+    destination->draft = draft_name_for(target);
     destination->hook = (struct guard_hook){.run = remove_draft, .context = destination};
     guard_add(&destination->hook);
     const int fd = mkostemp(destination->draft, O_CLOEXEC);

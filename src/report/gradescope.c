@@ -1,15 +1,11 @@
 /* The results.json of a Gradescope autograder. */
 #include "report/format.h"
+#include "util/text.h"
 
-/* A result's text is visible UTF-8 already, so only these two need an escape. */
+/* A result's text is visible UTF-8 already, so only quotes and backslashes need an escape. */
 static void add_json_text(struct buffer *out, struct span text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.bytes[i] == '"' || text.bytes[i] == '\\') {
-            buffer_add_byte(out, '\\');
-        }
-        buffer_add_byte(out, text.bytes[i]);
-    }
+    add_backslashed(out, text, '"');
 }
 
 static void add_line(struct buffer *out, struct span line)

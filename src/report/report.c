@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "report/format.h"
+#include "util/file.h"
 #include "util/memory.h"
 #include "util/number.h"
 #include "util/suggest.h"
@@ -96,7 +97,7 @@ static bool streams_are_one(void)
     struct stat out;
     struct stat err;
     return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
-           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+           is_same_file(&out, &err);
 }
 
 static void send_diagnostics(const struct result *result)

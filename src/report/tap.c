@@ -1,21 +1,11 @@
 /* The Test Anything Protocol, in version 13: prove rejects 14. */
 #include "report/format.h"
+#include "util/text.h"
 
 static void open_report(struct buffer *out, const struct tally *tally)
 {
     (void)tally;
     buffer_add_text(out, "TAP version 13\n");
-}
-
-/* An unescaped "# TODO" in a title would turn a failure into a pass. */
-static void add_description(struct buffer *out, struct span name)
-{
-    for (size_t i = 0; i < name.length; i++) {
-        if (name.bytes[i] == '#' || name.bytes[i] == '\\') {
-            buffer_add_byte(out, '\\');
-        }
-        buffer_add_byte(out, name.bytes[i]);
-    }
 }
 
 static void add_comment(struct buffer *out, struct span line)
@@ -29,7 +19,8 @@ static void add(struct buffer *out, const struct tally *tally, const struct resu
 {
     buffer_print(out, "%sok %zu - ", verdict_is_pass(result->verdict) ? "" : "not ",
                  tally->passed + tally->failed);
-    add_description(out, result->texts[RESULT_NAME]);
+    /* An unescaped "# TODO" in a title would turn a failure into a pass. */
+    add_backslashed(out, result->texts[RESULT_NAME], '#');
     buffer_add_text(out, result->verdict == VERDICT_UPDATED ? "\n# updated\n" : "\n");
     add_explanation(out, result, add_comment);
 }

@@ -149,8 +149,7 @@ int recorder_descriptor(const struct recorder *recorder)
 bool recorder_is_file(const struct recorder *recorder, const char *path)
 {
     struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == recorder->status.st_dev &&
-           other.st_ino == recorder->status.st_ino;
+    return stat(path, &other) == 0 && is_same_file(&other, &recorder->status);
 }
 
 enum record_outcome recorder_cut(struct recorder *recorder, size_t offset, struct span tail,

@@ -40,8 +40,8 @@ static bool is_own_save(const struct session *session, const struct stat *file)
 {
     for (const struct stat *own = session->saves; own < session->saves + session->save_count;
          own++) {
-        if (own->st_dev == file->st_dev && own->st_ino == file->st_ino &&
-            own->st_size == file->st_size && own->st_mtim.tv_sec == file->st_mtim.tv_sec &&
+        if (is_same_file(own, file) && own->st_size == file->st_size &&
+            own->st_mtim.tv_sec == file->st_mtim.tv_sec &&
             own->st_mtim.tv_nsec == file->st_mtim.tv_nsec) {
             return true;
         }

@@ -111,9 +111,7 @@ static bool copy_ownership(const char *path, int fd)
 {
     struct stat old;
     if (stat(path, &old) != 0) {
-        const mode_t mask = umask(0);
-        umask(mask);
-        return fchmod(fd, NEW_FILE_MODE & ~mask) == 0;
+        return fchmod(fd, new_file_mode()) == 0;
     }
     /* Only root may give a file away; for anyone else it becomes their own, as in an editor. */
     return (fchown(fd, old.st_uid, old.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
@@ -144,13 +142,24 @@ bool replace_file(const char *path, struct span bytes, struct error *error)
     if (stat(target, &status) == 0 && !S_ISREG(status.st_mode)) {
         return FAIL(error, "not a regular file");
     }
-    const int folder_length = (int)(file_name_of(target) - target);
-    char *temporary = format_string("%.*s.gamehost-XXXXXX", folder_length, target);
+    char *temporary = draft_name_for(target);
     const sigset_t before = signals_hold();
     const bool ok = replace_through(temporary, target, bytes) || FAIL(error, "%s", strerror(errno));
     signals_release(&before);
     free(temporary);
     return ok;
+}
+
+char *draft_name_for(const char *target)
+{
+    return format_string("%.*s.gamehost-XXXXXX", (int)(file_name_of(target) - target), target);
+}
+
+mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return NEW_FILE_MODE & ~mask;
 }
 
 const char *file_name_of(const char *path)

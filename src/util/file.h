@@ -5,6 +5,8 @@
 #include "util/buffer.h"
 #include "util/error.h"
 
+#include <sys/stat.h>
+
 /* A file's bytes. A zeroed struct is empty, and one struct can load file after file. */
 struct contents {
     struct span bytes;
@@ -23,6 +25,18 @@ bool write_all(int fd, struct span bytes);
 /* Puts `bytes` in the file's place atomically, keeping its mode and any symbolic link to it.
  * No signal that can be held back leaves a temporary file behind. */
 bool replace_file(const char *path, struct span bytes, struct error *error);
+
+/* A template for mkostemp(), beside `target` so that it can be renamed to it. The caller frees it.
+ */
+char *draft_name_for(const char *target);
+
+/* The permissions that the umask leaves to a new file. */
+mode_t new_file_mode(void);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* What follows the last slash. */
 const char *file_name_of(const char *path);

@@ -3,8 +3,6 @@
 #include <stddef.h>
 #include <unistd.h>
 
-#define SHELL_SIGNAL_BASE 128
-
 static const int stop_signals[STOP_SIGNAL_COUNT] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static sigset_t stop_set(void)

@@ -7,6 +7,9 @@
 
 #define STOP_SIGNAL_COUNT 4
 
+/* A shell reports death by a signal as this status plus its number. */
+#define SHELL_SIGNAL_BASE 128
+
 struct stop_actions {
     struct sigaction actions[STOP_SIGNAL_COUNT];
 };

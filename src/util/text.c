@@ -166,6 +166,16 @@ void add_markup_text(struct buffer *out, struct span text)
     }
 }
 
+void add_backslashed(struct buffer *out, struct span text, char special)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.bytes[i] == special || text.bytes[i] == '\\') {
+            buffer_add_byte(out, '\\');
+        }
+        buffer_add_byte(out, text.bytes[i]);
+    }
+}
+
 bool is_utf16(struct span text)
 {
     if (span_starts_with(text, span_of("\xFF\xFE")) ||

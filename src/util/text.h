@@ -33,6 +33,9 @@ void add_visible_start(struct buffer *out, struct span text, size_t limit);
 /* Adds visible text with the characters of XML and HTML markup escaped. Newlines stay. */
 void add_markup_text(struct buffer *out, struct span text);
 
+/* Adds `text` with a backslash before each backslash and each `special`. */
+void add_backslashed(struct buffer *out, struct span text, char special);
+
 static inline struct span without_byte_order_mark(struct span text)
 {
     const struct span mark = span_of("\xEF\xBB\xBF");
