@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,8 +20,7 @@ struct search {
     struct file_list *list;
     bool takes_lone_input;
     struct words folders; /* Those found so far; each is read in turn. */
-    struct identity *entered;
-    size_t entered_count, entered_capacity;
+    void *entered; /* A tsearch() tree of identities: there may be a folder for every file. */
     struct buffer path;
 };
 
@@ -60,22 +60,30 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+static int compare_identities(const void *a, const void *b)
+{
+    const struct identity *left = a;
+    const struct identity *right = b;
+    if (left->device != right->device) {
+        return left->device < right->device ? -1 : 1;
+    }
+    return (left->inode > right->inode) - (left->inode < right->inode);
+}
+
 static bool is_first_visit(struct search *search, DIR *folder)
 {
     struct stat status;
     if (fstat(dirfd(folder), &status) != 0) {
         return true;
     }
-    for (size_t i = 0; i < search->entered_count; i++) {
-        if (search->entered[i].inode == status.st_ino &&
-            search->entered[i].device == status.st_dev) {
-            return false;
-        }
+    struct identity *identity = allocate(1, sizeof *identity);
+    *identity = (struct identity){status.st_dev, status.st_ino};
+    void *const *kept = must_have(tsearch(identity, &search->entered, compare_identities));
+    const bool is_new = *kept == identity;
+    if (!is_new) {
+        free(identity);
     }
-    search->entered = grow(search->entered, &search->entered_capacity, search->entered_count + 1,
-                           sizeof *search->entered);
-    search->entered[search->entered_count++] = (struct identity){status.st_dev, status.st_ino};
-    return true;
+    return is_new;
 }
 
 static void consider(struct search *search, unsigned char type, struct words *subfolders)
@@ -132,7 +140,7 @@ static void add_folder(struct file_list *list, const char *root, bool takes_lone
     sort_from(list, first);
     words_free(&search.folders);
     buffer_free(&search.path);
-    free(search.entered);
+    tdestroy(search.entered, free);
 }
 
 /* A shell's "folder/x*" names each file of a pair; the pair is still checked once. */
