@@ -3,7 +3,7 @@
 
 #include "host/catalog.h"
 #include "host/plugin.h"
-#include "ui/replies.h"
+#include "line_mode/replies.h"
 #include "util/guard.h"
 #include "util/text.h"
 

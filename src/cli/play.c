@@ -5,8 +5,8 @@
 #include "exec/exec.h"
 #include "host/plugin.h"
 #include "host/search.h"
+#include "line_mode/line_mode.h"
 #include "tui/tui.h"
-#include "ui/line_mode.h"
 #include "util/memory.h"
 
 #include <stdio.h>

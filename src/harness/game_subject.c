@@ -1,7 +1,7 @@
 #include "harness/game_subject.h"
 
-#include "host/play.h"
 #include "host/plugin.h"
+#include "host/undoable.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -10,20 +10,20 @@ struct loaded_game {
     struct loaded_game *next;
     char *name;
     struct plugin *plugin;
-    struct play *play;
+    struct undoable *play;
 };
 
 struct game_subject {
     struct subject subject;
     const struct words *folders;
     struct loaded_game *games;
-    struct play *play; /* The one in progress, or NULL. */
+    struct undoable *play; /* The one in progress, or NULL. */
     size_t output_left;
     struct reply reply;
     struct error cause;
 };
 
-static struct play *play_of(struct game_subject *self, const char *name)
+static struct undoable *play_of(struct game_subject *self, const char *name)
 {
     for (const struct loaded_game *game = self->games; game; game = game->next) {
         if (strcmp(game->name, name) == 0) {
@@ -36,7 +36,7 @@ static struct play *play_of(struct game_subject *self, const char *name)
     }
     struct loaded_game *game = allocate(1, sizeof *game);
     *game = (struct loaded_game){self->games, copy_string(name), plugin,
-                                 play_create(plugin_game(plugin))};
+                                 undoable_create(plugin_game(plugin))};
     self->games = game;
     return game->play;
 }
@@ -55,7 +55,7 @@ static const struct reply *reply_with(struct game_subject *self, const struct an
         return reply_with_fault(self, answer->fault == FAULT_FLOOD ? VERDICT_TOO_MUCH_OUTPUT
                                                                    : VERDICT_CRASHED);
     }
-    struct instance *instance = play_instance(self->play);
+    struct instance *instance = undoable_instance(self->play);
     self->output_left -= answer->output.length;
     instance_set_output_limit(instance, self->output_left);
     self->reply = (struct reply){.kind = instance_is_over(instance) ? REPLY_EXITED : REPLY_WAITING,
@@ -75,8 +75,9 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         return reply_with_fault(self, VERDICT_UNUSABLE);
     }
     self->output_left = launch->output_limit;
-    instance_set_output_limit(play_instance(self->play), self->output_left);
-    const struct answer *answer = play_start(self->play, launch->deal.seed, launch->deal.arguments);
+    instance_set_output_limit(undoable_instance(self->play), self->output_left);
+    const struct answer *answer =
+        undoable_start(self->play, launch->deal.seed, launch->deal.arguments);
     if (answer->result != GAMEHOST_REJECTED) {
         return reply_with(self, answer);
     }
@@ -90,13 +91,13 @@ static const struct reply *start(struct subject *subject, const struct launch *l
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
     struct game_subject *self = (struct game_subject *)subject;
-    const struct answer *answer = play_line(self->play, line, &self->cause);
+    const struct answer *answer = undoable_line(self->play, line, &self->cause);
     if (answer) {
         return reply_with(self, answer);
     }
     struct span rest;
     struct error unused;
-    const bool belongs = command_is_recorded(command_parse(line, &rest, &unused));
+    const bool belongs = colon_command_is_recorded(colon_command_parse(line, &rest, &unused));
     return reply_with_fault(self, belongs ? VERDICT_WRONG_OUTPUT : VERDICT_UNUSABLE);
 }
 
@@ -111,7 +112,7 @@ static void stop(struct subject *subject)
 {
     struct game_subject *self = (struct game_subject *)subject;
     if (self->play) {
-        instance_finish(play_instance(self->play));
+        instance_finish(undoable_instance(self->play));
         self->play = NULL;
     }
 }
@@ -122,7 +123,7 @@ static void destroy(struct subject *subject)
     while (self->games) {
         struct loaded_game *game = self->games;
         self->games = game->next;
-        play_destroy(game->play);
+        undoable_destroy(game->play);
         plugin_unload(game->plugin);
         free(game->name);
         free(game);

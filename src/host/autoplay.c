@@ -27,7 +27,8 @@ struct series {
     struct notes total;
 };
 
-static bool play_hint(struct instance *instance, struct notes *notes, enum gamehost_result *result)
+static bool undoable_hint(struct instance *instance, struct notes *notes,
+                          enum gamehost_result *result)
 {
     struct gamehost_hint hint;
     instance_hint(instance, &hint);
@@ -59,7 +60,7 @@ static enum status play_game(struct instance *instance, const struct autoplay *a
         first->fault == FAULT_NONE || FAIL(&notes->error, "%s", answer_fault_text(first->fault));
     for (unsigned moves = 0; ok && !instance_is_over(instance); moves++) {
         worker_set_deadline(worker, MOVE_SECONDS);
-        ok = moves < MOVE_LIMIT ? play_hint(instance, notes, &result)
+        ok = moves < MOVE_LIMIT ? undoable_hint(instance, notes, &result)
                                 : FAIL(&notes->error, "is not finished after %d hints", MOVE_LIMIT);
     }
     notes->score.wins += result == GAMEHOST_WON;

@@ -67,9 +67,9 @@ static bool play_turn(struct session *session, const struct saved_game *saved, s
     const struct transcript *transcript = &saved->transcript;
     if (turn == 0) {
         buffer_clear(&session->log);
-        session->answer = play_start(session->play, session->seed, &session->arguments);
+        session->answer = undoable_start(session->play, session->seed, &session->arguments);
     } else {
-        session->answer = play_line(session->play, transcript_input(transcript, turn), error);
+        session->answer = undoable_line(session->play, transcript_input(transcript, turn), error);
         buffer_add(&session->log, transcript_input(transcript, turn));
         buffer_add_byte(&session->log, '\n');
     }
@@ -174,7 +174,7 @@ static enum status resume(struct session *session, const struct session_settings
     if (cut_file(session, saved, error) != RECORD_DONE) {
         return STATUS_FAILED;
     }
-    session->answer = instance_show(play_instance(session->play));
+    session->answer = instance_show(undoable_instance(session->play));
     return STATUS_OK;
 }
 

@@ -13,18 +13,18 @@
 static bool write_transcript(struct buffer *out, const struct session *session, struct error *error)
 {
     const struct deal deal = session_deal(session);
-    struct play *play = play_create(session_game(session));
-    instance_set_output_limit(play_instance(play), TRANSCRIPT_SIZE_LIMIT);
+    struct undoable *play = undoable_create(session_game(session));
+    instance_set_output_limit(undoable_instance(play), TRANSCRIPT_SIZE_LIMIT);
     write_heading(out, session->title, &deal);
-    bool is_over = add_answer(out, play_start(play, deal.seed, deal.arguments));
+    bool is_over = add_answer(out, undoable_start(play, deal.seed, deal.arguments));
     struct span log = buffer_span(&session->log);
     while (log.length > 0 && !is_over && out->length <= TRANSCRIPT_SIZE_LIMIT) {
         const struct span line = span_take(&log, '\n');
-        const struct answer *answer = play_line(play, line, error);
+        const struct answer *answer = undoable_line(play, line, error);
         write_input(out, line);
         is_over = !answer || add_answer(out, answer);
     }
-    play_destroy(play);
+    undoable_destroy(play);
     if (!is_over) {
         write_ending(out, (struct ending){ENDING_WAITING, 0});
     }

@@ -14,9 +14,9 @@ bool session_load(struct session *session, const char *game, struct error *error
     if (!session->plugin) {
         return false;
     }
-    session->play = play_create(plugin_game(session->plugin));
-    instance_keep_marks(play_instance(session->play));
-    instance_set_output_limit(play_instance(session->play), TRANSCRIPT_SIZE_LIMIT);
+    session->play = undoable_create(plugin_game(session->plugin));
+    instance_keep_marks(undoable_instance(session->play));
+    instance_set_output_limit(undoable_instance(session->play), TRANSCRIPT_SIZE_LIMIT);
     return true;
 }
 
@@ -70,7 +70,7 @@ static enum status start_game(struct session *session, uint64_t seed, struct err
 {
     session->seed = seed;
     buffer_clear(&session->log);
-    session->answer = play_start(session->play, seed, &session->arguments);
+    session->answer = undoable_start(session->play, seed, &session->arguments);
     if (session->answer->result == GAMEHOST_REJECTED) {
         instance_describe_rejection(session->answer, session_game_name(session), error);
         return STATUS_USAGE;
@@ -130,7 +130,7 @@ enum status session_close(struct session *session)
     if (!is_closed) {
         complain("%s", error.message);
     }
-    play_destroy(session->play);
+    undoable_destroy(session->play);
     plugin_unload(session->plugin);
     guard_blame(NULL);
     words_free(&session->arguments);
@@ -145,7 +145,7 @@ enum status session_close(struct session *session)
 
 enum step_outcome session_play(struct session *session, struct span line, struct error *error)
 {
-    const struct answer *answer = play_line(session->play, line, error);
+    const struct answer *answer = undoable_line(session->play, line, error);
     if (!answer) {
         return STEP_REFUSED;
     }
@@ -189,7 +189,7 @@ const char *session_take_notice(struct session *session)
 
 void session_hint(struct session *session, struct gamehost_hint *hint)
 {
-    play_hint(session->play, hint);
+    undoable_hint(session->play, hint);
 }
 
 const char *session_game_name(const struct session *session)
@@ -204,7 +204,7 @@ const struct gamehost_game *session_game(const struct session *session)
 
 const struct instance *session_instance(const struct session *session)
 {
-    return play_instance(session->play);
+    return undoable_instance(session->play);
 }
 
 uint64_t session_seed(const struct session *session)
@@ -214,7 +214,7 @@ uint64_t session_seed(const struct session *session)
 
 size_t session_step_count(const struct session *session)
 {
-    return play_step_count(session->play);
+    return undoable_step_count(session->play);
 }
 
 bool session_is_over(const struct session *session)

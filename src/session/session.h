@@ -35,7 +35,7 @@ enum step_outcome {
 };
 
 /* Plays and records a line as a player types it: a move, :undo, :redo or :restart. For a line from
- * a view or a hint, see command_quote(). The game must not be over. */
+ * a view or a hint, see colon_command_quote(). The game must not be over. */
 enum step_outcome session_play(struct session *session, struct span line, struct error *error);
 
 /* Deals again, with the same arguments. A recording gets a new transcript. */

@@ -2,8 +2,8 @@
 #ifndef SESSION_STATE_H
 #define SESSION_STATE_H
 
-#include "host/play.h"
 #include "host/plugin.h"
+#include "host/undoable.h"
 #include "session/recorder.h"
 #include "session/session.h"
 
@@ -19,7 +19,7 @@ struct session {
     bool needs_dashes; /* Without a "--" before them, the host might take some for its own. */
     uint64_t seed;
 
-    struct play *play;
+    struct undoable *play;
     const struct answer *answer;
     struct buffer log; /* The lines that a transcript of this game holds, each with a newline. */
 

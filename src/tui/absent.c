@@ -1,7 +1,7 @@
 /* Stands in for the full screen in a build without curses. */
 #include "tui/tui.h"
 
-#include "ui/line_mode.h"
+#include "line_mode/line_mode.h"
 
 bool tui_can_start(struct error *reason)
 {

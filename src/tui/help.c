@@ -1,8 +1,8 @@
 #include "tui/help.h"
 
+#include "line_mode/replies.h"
 #include "tui/bindings.h"
 #include "tui/widgets.h"
-#include "ui/replies.h"
 
 #define PAGE_WIDTH 78
 

@@ -1,12 +1,12 @@
 #include "tui/match.h"
 
-#include "host/command.h"
+#include "host/colon_command.h"
 #include "host/random.h"
+#include "line_mode/replies.h"
 #include "tui/bindings.h"
 #include "tui/cursor.h"
 #include "tui/help.h"
 #include "tui/match_state.h"
-#include "ui/replies.h"
 
 #include <unistd.h>
 
@@ -64,7 +64,7 @@ static bool play_step(struct match *match, struct span line)
 static void play_move(struct match *match, const char *move)
 {
     struct buffer line = {0};
-    command_quote(&line, move);
+    colon_command_quote(&line, move);
     const bool is_played = play_step(match, buffer_span(&line));
     buffer_free(&line);
     if (!is_played) {

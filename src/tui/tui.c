@@ -1,9 +1,9 @@
 #include "tui/tui.h"
 
+#include "line_mode/line_mode.h"
 #include "tui/match.h"
 #include "tui/menu.h"
 #include "tui/terminfo.h"
-#include "ui/line_mode.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -87,7 +87,7 @@ static void choose_line(struct player *player)
     }
 }
 
-static void play_line(struct player *player, struct score *score)
+static void undoable_line(struct player *player, struct score *score)
 {
     struct trial_notes *notes = player->trial->notes;
     choose_line(player);
@@ -119,7 +119,7 @@ void player_play(struct trial *trial, uint64_t seed, struct score *score)
         trial_end(trial, OUTCOME_UNUSABLE, "%s", refusal.message);
     }
     for (size_t i = 0; i < player.habit->line_limit && !probe_is_over(player.probe); i++) {
-        play_line(&player, score);
+        undoable_line(&player, score);
     }
     probe_view(player.probe);
     probe_destroy(player.probe);

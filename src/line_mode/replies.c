@@ -1,6 +1,6 @@
-#include "ui/replies.h"
+#include "line_mode/replies.h"
 
-#include "host/command.h"
+#include "host/colon_command.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -11,7 +11,7 @@ void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint)
 {
     if (hint->move[0]) {
         struct buffer line = {0};
-        command_quote(&line, hint->move);
+        colon_command_quote(&line, hint->move);
         buffer_add_text(out, "Hint: ");
         add_visible(out, buffer_span(&line));
         buffer_free(&line);

@@ -1,8 +1,8 @@
-#include "ui/line_mode.h"
+#include "line_mode/line_mode.h"
 
-#include "host/command.h"
-#include "ui/paint.h"
-#include "ui/replies.h"
+#include "host/colon_command.h"
+#include "line_mode/paint.h"
+#include "line_mode/replies.h"
 #include "util/file.h"
 #include "util/line_reader.h"
 
@@ -49,7 +49,7 @@ static void take_line(struct console *console, struct span line)
 {
     struct span argument;
     struct gamehost_hint hint;
-    const enum host_command command = command_parse(line, &argument, &console->error);
+    const enum colon_command command = colon_command_parse(line, &argument, &console->error);
     switch (command) {
     case COMMAND_HINT:
         session_hint(console->session, &hint);

@@ -1,4 +1,4 @@
-#include "ui/paint.h"
+#include "line_mode/paint.h"
 
 #include "util/memory.h"
 

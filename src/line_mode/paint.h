@@ -1,6 +1,6 @@
 /* Turns a game's requests for styles and new pages into escape codes. */
-#ifndef UI_PAINT_H
-#define UI_PAINT_H
+#ifndef LINE_MODE_PAINT_H
+#define LINE_MODE_PAINT_H
 
 #include "host/instance.h"
 

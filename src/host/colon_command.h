@@ -1,11 +1,11 @@
 /* Tells an input line for the host, which starts with a colon, from one for the game. */
-#ifndef HOST_COMMAND_H
-#define HOST_COMMAND_H
+#ifndef HOST_COLON_COMMAND_H
+#define HOST_COLON_COMMAND_H
 
 #include "util/buffer.h"
 #include "util/error.h"
 
-enum host_command {
+enum colon_command {
     COMMAND_NONE, /* The line is for the game. */
     COMMAND_UNDO,
     COMMAND_REDO,
@@ -20,13 +20,13 @@ enum host_command {
 
 /* Sets `rest` to what the game is to be fed, or to the command's argument. For an unknown
  * command, `error` says what is wrong. */
-enum host_command command_parse(struct span line, struct span *rest, struct error *error);
+enum colon_command colon_command_parse(struct span line, struct span *rest, struct error *error);
 
 /* Sets `line` to what a player types to send `move` to the game, which a hint or a view gave. */
-void command_quote(struct buffer *line, const char *move);
+void colon_command_quote(struct buffer *line, const char *move);
 
 /* Whether the line can change the game, and so belongs in a transcript. */
-static inline bool command_is_recorded(enum host_command command)
+static inline bool colon_command_is_recorded(enum colon_command command)
 {
     return command <= COMMAND_RESTART;
 }

@@ -1,4 +1,4 @@
-#include "host/command.h"
+#include "host/colon_command.h"
 
 #include "util/suggest.h"
 
@@ -8,10 +8,10 @@ static const char *const names[COMMAND_UNKNOWN] = {
     [COMMAND_SAVE] = ":save", [COMMAND_QUIT] = ":quit",
 };
 
-static enum host_command find_command(struct span name, struct error *error)
+static enum colon_command find_command(struct span name, struct error *error)
 {
     struct suggestion suggestion = {.typed = name};
-    for (enum host_command command = COMMAND_UNDO; command < COMMAND_UNKNOWN; command++) {
+    for (enum colon_command command = COMMAND_UNDO; command < COMMAND_UNKNOWN; command++) {
         if (span_is_any_case(name, names[command])) {
             return command;
         }
@@ -23,7 +23,7 @@ static enum host_command find_command(struct span name, struct error *error)
     return COMMAND_UNKNOWN;
 }
 
-enum host_command command_parse(struct span line, struct span *rest, struct error *error)
+enum colon_command colon_command_parse(struct span line, struct span *rest, struct error *error)
 {
     if (span_ends_with(line, "\r")) {
         line.length--;
@@ -38,7 +38,7 @@ enum host_command command_parse(struct span line, struct span *rest, struct erro
         name_length++;
     }
     *rest = span_trim(span_from(line, name_length));
-    const enum host_command command = find_command(span_slice(line, 0, name_length), error);
+    const enum colon_command command = find_command(span_slice(line, 0, name_length), error);
     if (command != COMMAND_UNKNOWN && command != COMMAND_SAVE && rest->length > 0) {
         set_error(error, "%s takes nothing after it", names[command]);
         return COMMAND_UNKNOWN;
@@ -46,7 +46,7 @@ enum host_command command_parse(struct span line, struct span *rest, struct erro
     return command;
 }
 
-void command_quote(struct buffer *line, const char *move)
+void colon_command_quote(struct buffer *line, const char *move)
 {
     struct span lines = span_of(move);
     buffer_set(line, span_of(move[0] == ':' ? ":" : ""));

@@ -1,6 +1,6 @@
 /* Plays a session on standard input and output, a line at a time. */
-#ifndef UI_LINE_MODE_H
-#define UI_LINE_MODE_H
+#ifndef LINE_MODE_LINE_MODE_H
+#define LINE_MODE_LINE_MODE_H
 
 #include "session/session.h"
 #include "util/terminal.h"

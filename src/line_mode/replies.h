@@ -1,7 +1,7 @@
 /* The host's own answers to a player. None is recorded, so their wording is free to improve.
  * Each adds whole lines of visible text. */
-#ifndef UI_REPLIES_H
-#define UI_REPLIES_H
+#ifndef LINE_MODE_REPLIES_H
+#define LINE_MODE_REPLIES_H
 
 #include "session/session.h"
 

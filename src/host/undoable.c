@@ -1,11 +1,11 @@
-#include "host/play.h"
+#include "host/undoable.h"
 
 #include "host/history.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
 
-struct play {
+struct undoable {
     const struct gamehost_game *game;
     struct instance *instance;
     struct history history;
@@ -13,15 +13,15 @@ struct play {
     const struct words *arguments;
 };
 
-struct play *play_create(const struct gamehost_game *game)
+struct undoable *undoable_create(const struct gamehost_game *game)
 {
-    struct play *play = allocate(1, sizeof *play);
+    struct undoable *play = allocate(1, sizeof *play);
     play->game = game;
     play->instance = instance_create(game);
     return play;
 }
 
-void play_destroy(struct play *play)
+void undoable_destroy(struct undoable *play)
 {
     if (play) {
         instance_destroy(play->instance);
@@ -30,12 +30,13 @@ void play_destroy(struct play *play)
     }
 }
 
-struct instance *play_instance(const struct play *play)
+struct instance *undoable_instance(const struct undoable *play)
 {
     return play->instance;
 }
 
-const struct answer *play_start(struct play *play, uint64_t seed, const struct words *arguments)
+const struct answer *undoable_start(struct undoable *play, uint64_t seed,
+                                    const struct words *arguments)
 {
     play->seed = seed;
     play->arguments = arguments;
@@ -53,7 +54,7 @@ static const struct answer *feed_all(struct instance *instance, struct span line
 }
 
 /* Brings the game to the history's position, and shows it. */
-static const struct answer *rebuild(struct play *play)
+static const struct answer *rebuild(struct undoable *play)
 {
     struct instance *instance = play->instance;
     instance_set_muted(instance, true);
@@ -65,7 +66,8 @@ static const struct answer *rebuild(struct play *play)
     return instance_is_over(instance) ? last : instance_show(instance);
 }
 
-static bool move_in_history(struct play *play, enum host_command command, struct error *refusal)
+static bool move_in_history(struct undoable *play, enum colon_command command,
+                            struct error *refusal)
 {
     const char *verb = command == COMMAND_UNDO   ? "undo"
                        : command == COMMAND_REDO ? "redo"
@@ -78,16 +80,16 @@ static bool move_in_history(struct play *play, enum host_command command, struct
     return has_moved || FAIL(refusal, "there is nothing to %s", verb);
 }
 
-const struct answer *play_line(struct play *play, struct span line, struct error *refusal)
+const struct answer *undoable_line(struct undoable *play, struct span line, struct error *refusal)
 {
     struct span move;
-    const enum host_command command = command_parse(line, &move, refusal);
+    const enum colon_command command = colon_command_parse(line, &move, refusal);
     if (command == COMMAND_NONE) {
         const struct answer *answer = instance_feed(play->instance, move);
         history_add(&play->history, move, answer->result);
         return answer;
     }
-    if (!command_is_recorded(command)) {
+    if (!colon_command_is_recorded(command)) {
         set_error(refusal, "of the host's commands, a transcript may hold only :undo, :redo and "
                            ":restart; write :: to send the game a colon");
         return NULL;
@@ -95,11 +97,11 @@ const struct answer *play_line(struct play *play, struct span line, struct error
     if (!move_in_history(play, command, refusal)) {
         return NULL;
     }
-    return command == COMMAND_RESTART ? play_start(play, play->seed, play->arguments)
+    return command == COMMAND_RESTART ? undoable_start(play, play->seed, play->arguments)
                                       : rebuild(play);
 }
 
-void play_hint(struct play *play, struct gamehost_hint *hint)
+void undoable_hint(struct undoable *play, struct gamehost_hint *hint)
 {
     if (history_is_mid_move(&play->history)) {
         *hint = (struct gamehost_hint){.reason = "finish the move"};
@@ -108,7 +110,7 @@ void play_hint(struct play *play, struct gamehost_hint *hint)
     }
 }
 
-size_t play_step_count(const struct play *play)
+size_t undoable_step_count(const struct undoable *play)
 {
     return play->history.done;
 }
