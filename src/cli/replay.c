@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 
 #include "cli/check_options.h"
-#include "harness/game_subject.h"
 #include "harness/runner.h"
 #include "host/search.h"
+#include "subject/game_subject.h"
 #include "util/memory.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef EXEC_EXEC_H
 #define EXEC_EXEC_H
 
-#include "harness/subject.h"
+#include "subject/subject.h"
 
 struct exec_settings {
     const char *command;

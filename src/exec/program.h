@@ -4,7 +4,7 @@
 
 #include "exec/spawn.h"
 #include "exec/streams.h"
-#include "harness/subject.h"
+#include "subject/subject.h"
 
 #define UNSURE_MESSAGE "cannot tell when the program waits for input"
 

@@ -9,7 +9,6 @@ struct program_subject {
     struct subject subject;
     struct command command;
     bool is_pinned;
-    int expected_status;
     struct program *program; /* The one in progress, or NULL. */
     const struct whole_input *whole;
     struct reply refusal;
@@ -31,7 +30,7 @@ static bool launch_program(struct program_subject *self, const struct launch *la
     plan.noun = self->subject.noun;
     plan.timeout_option = " (--timeout)";
     plan.limits = (struct limits){.seconds = launch->timeout, .output = launch->output_limit};
-    plan.expected_status = self->expected_status;
+    plan.expected_status = launch->expected_status;
     self->program = command_start(&self->command, launch->deal.arguments,
                                   self->is_pinned ? &launch->deal.seed : NULL, plan, &self->cause);
     return self->program != NULL;
@@ -121,9 +120,4 @@ struct subject *program_subject_create(struct command command, bool is_pinned)
     self->command = command;
     self->is_pinned = is_pinned;
     return &self->subject;
-}
-
-void program_subject_expect(struct subject *subject, int status)
-{
-    ((struct program_subject *)subject)->expected_status = status;
 }

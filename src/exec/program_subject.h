@@ -7,7 +7,4 @@
 /* Takes over the prepared command. */
 struct subject *program_subject_create(struct command command, bool is_pinned);
 
-/* Tells it the status that the next play should end with, which then is never taken for a crash. */
-void program_subject_expect(struct subject *subject, int status);
-
 #endif

@@ -92,9 +92,6 @@ static void check_all(const struct assignment *assignment, struct subject *subje
     struct checker *checker = checker_create(&assignment->settings->check, subject, &trail);
     for (size_t i = 0; i < rubric->count; i++) {
         const struct test_case *test_case = cases_load(cases, rubric->items[i].position);
-        if (test_case->transcript) {
-            program_subject_expect(subject, test_case->transcript->ending.status);
-        }
         result_pack(packed, checker_run(checker, test_case));
     }
     checker_destroy(checker);

@@ -56,6 +56,7 @@ static void prepare_launch(struct finding *finding)
         .deal = transcript_deal(finding->transcript),
         .output_limit = finding->transcript->output.length + settings->max_output,
         .timeout = settings->timeout,
+        .expected_status = finding->transcript->ending.status,
     };
     if (settings->game) {
         finding->launch.deal.game = settings->game;

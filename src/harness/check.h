@@ -2,8 +2,9 @@
 #ifndef HARNESS_CHECK_H
 #define HARNESS_CHECK_H
 
-#include "harness/subject.h"
+#include "harness/result.h"
 #include "harness/trail.h"
+#include "subject/subject.h"
 
 #define DEFAULT_TIMEOUT 10
 #define DEFAULT_MAX_OUTPUT (16 * MIB)

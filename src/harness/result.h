@@ -2,21 +2,8 @@
 #ifndef HARNESS_RESULT_H
 #define HARNESS_RESULT_H
 
+#include "subject/verdict.h"
 #include "util/buffer.h"
-
-enum verdict {
-    VERDICT_PASSED,
-    VERDICT_UPDATED, /* It failed, and was rewritten so that it passes. */
-    VERDICT_WRONG_OUTPUT,
-    VERDICT_WHITE_SPACE, /* Wrong in that alone. */
-    VERDICT_WRONG_EXIT,
-    VERDICT_CRASHED,
-    VERDICT_TIMED_OUT,
-    VERDICT_TOO_MUCH_OUTPUT,
-    VERDICT_CUT_SHORT,
-    VERDICT_NOT_BUILT, /* A submission could not be built. */
-    VERDICT_UNUSABLE   /* It cannot be read or parsed, or what it is to run cannot be loaded. */
-};
 
 static inline bool verdict_is_pass(enum verdict verdict)
 {

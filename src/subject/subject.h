@@ -1,14 +1,15 @@
-/* What a transcript is played against: a plugin, or an outside program. */
-#ifndef HARNESS_SUBJECT_H
-#define HARNESS_SUBJECT_H
+/* What a person or a transcript plays: a plugin, or an outside program. */
+#ifndef SUBJECT_SUBJECT_H
+#define SUBJECT_SUBJECT_H
 
-#include "harness/result.h"
+#include "subject/verdict.h"
 #include "transcript/transcript.h"
 
 struct launch {
     struct deal deal;
     size_t output_limit; /* For the whole play. */
     double timeout;      /* Seconds, for the whole play; 0 for none. */
+    int expected_status; /* An exit with this status is never taken for a crash. */
 };
 
 enum reply_kind {

@@ -1,4 +1,4 @@
-#include "harness/game_subject.h"
+#include "subject/game_subject.h"
 
 #include "host/plugin.h"
 #include "host/undoable.h"

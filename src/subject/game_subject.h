@@ -1,8 +1,8 @@
 /* Plays transcripts against plugins, in this process. Each plugin is loaded once, when needed. */
-#ifndef HARNESS_GAME_SUBJECT_H
-#define HARNESS_GAME_SUBJECT_H
+#ifndef SUBJECT_GAME_SUBJECT_H
+#define SUBJECT_GAME_SUBJECT_H
 
-#include "harness/subject.h"
+#include "subject/subject.h"
 
 /* `folders` must outlive the subject. */
 struct subject *game_subject_create(const struct words *folders);
