@@ -36,7 +36,7 @@ static char *search_path(const char *name)
 }
 
 /* Returns the program's file, for the caller to free; or NULL. */
-static char *locate(const char *name, const struct place *place, struct error *error)
+static char *locate(const char *name, const struct workspace *workspace, struct error *error)
 {
     if (!strchr(name, '/')) {
         char *found = search_path(name);
@@ -48,8 +48,8 @@ static char *locate(const char *name, const struct place *place, struct error *e
         }
         return found;
     }
-    char *path =
-        place && name[0] != '/' ? format_string("%s/%s", place->folder, name) : copy_string(name);
+    char *path = workspace && name[0] != '/' ? format_string("%s/%s", workspace->folder, name)
+                                             : copy_string(name);
     if (!is_runnable(path)) {
         set_error(error, "cannot run '%s': %s", name, strerror(errno));
         free(path);
@@ -59,9 +59,9 @@ static char *locate(const char *name, const struct place *place, struct error *e
 }
 
 /* A link in the sandbox leads elsewhere than it does from here. */
-static bool looks_the_same_outside(const char *name, const struct place *place)
+static bool looks_the_same_outside(const char *name, const struct workspace *workspace)
 {
-    char *path = format_string("%s/%s", place->folder, name);
+    char *path = format_string("%s/%s", workspace->folder, name);
     struct stat file;
     const bool is_link = lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
     free(path);
@@ -76,18 +76,18 @@ bool command_split(struct words *words, const char *text, struct error *error)
     return (words->count > 0 && words->items[0][0]) || FAIL(error, "the command is empty");
 }
 
-bool command_prepare(struct command *command, const char *text, const struct place *place,
+bool command_prepare(struct command *command, const char *text, const struct workspace *workspace,
                      struct error *error)
 {
-    *command = (struct command){.place = place, .runtime = environment_find_runtime(error)};
+    *command = (struct command){.workspace = workspace, .runtime = environment_find_runtime(error)};
     if (!command->runtime || !command_split(&command->words, text, error)) {
         return false;
     }
     const char *name = command->words.items[0];
-    if (place && place->sandbox && !looks_the_same_outside(name, place)) {
+    if (workspace && workspace->sandbox && !looks_the_same_outside(name, workspace)) {
         return true;
     }
-    char *path = locate(name, place, error);
+    char *path = locate(name, workspace, error);
     const bool is_found = path != NULL;
     command->kind = is_found ? binary_kind_of(path) : BINARY_ORDINARY;
     free(path);
@@ -118,17 +118,17 @@ bool command_resists_watching(const struct command *command, struct error *warni
 static void add_environment(struct words *variables, const struct command *command,
                             const uint64_t *seed)
 {
-    const struct place *place = command->place;
+    const struct workspace *workspace = command->workspace;
     const char *runtime = command->runtime;
-    if (place && place->sandbox) {
+    if (workspace && workspace->sandbox) {
         sandbox_add_environment(variables);
         runtime = SANDBOX_RUNTIME;
     } else {
         environment_inherit(variables);
     }
-    if (place && !place->sandbox) {
-        environment_set(variables, "PWD", place->folder);
-        environment_set(variables, "TMPDIR", place->temporary);
+    if (workspace && !workspace->sandbox) {
+        environment_set(variables, "PWD", workspace->folder);
+        environment_set(variables, "TMPDIR", workspace->temporary);
     }
     environment_add_terminal(variables, runtime);
     if (seed && command->kind != BINARY_FOREIGN) {
@@ -139,21 +139,21 @@ static void add_environment(struct words *variables, const struct command *comma
 struct program *command_start(const struct command *command, const struct words *arguments,
                               const uint64_t *seed, struct program_plan plan, struct error *error)
 {
-    const struct place *place = command->place;
+    const struct workspace *workspace = command->workspace;
     struct invocation invocation = {.file = command->words.items[0]};
     words_add_all(&invocation.arguments, &command->words);
     if (arguments) {
         words_add_all(&invocation.arguments, arguments);
     }
     add_environment(&invocation.environment, command, seed);
-    if (place) {
-        invocation.folder = place->folder;
-        plan.limits.memory = place->max_memory;
-        plan.limits.processes = place->max_processes;
+    if (workspace) {
+        invocation.folder = workspace->folder;
+        plan.limits.memory = workspace->max_memory;
+        plan.limits.processes = workspace->max_processes;
         plan.is_wrapped = true;
     }
-    if (place && place->sandbox) {
-        sandbox_wrap(place->sandbox, command->runtime, &invocation);
+    if (workspace && workspace->sandbox) {
+        sandbox_wrap(workspace->sandbox, command->runtime, &invocation);
     }
     struct program *program = program_start(&invocation, &plan, error);
     invocation_free(&invocation);
@@ -163,5 +163,5 @@ struct program *command_start(const struct command *command, const struct words 
 enum verdict command_blame(const struct command *command)
 {
     const bool is_bad_file = errno == ENOEXEC || errno == ENOENT || errno == EACCES;
-    return command->place && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
+    return command->workspace && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
 }

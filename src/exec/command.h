@@ -1,4 +1,4 @@
-/* A command line given by the user, and the place where it runs. */
+/* A command line given by the user, and where it runs. */
 #ifndef EXEC_COMMAND_H
 #define EXEC_COMMAND_H
 
@@ -7,7 +7,7 @@
 #include "exec/sandbox.h"
 
 /* Where a submission's commands run. */
-struct place {
+struct workspace {
     const char *folder;
     const struct sandbox *sandbox; /* May be NULL. */
     const char *temporary;         /* TMPDIR, where there is no sandbox. */
@@ -16,14 +16,14 @@ struct place {
 
 struct command {
     struct words words;
-    const struct place *place; /* NULL for here, with no limits. */
+    const struct workspace *workspace; /* NULL for here, with no limits. */
     char *runtime;
     enum binary_kind kind;
 };
 
 /* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.
- * `place` must outlive the command. command_free() must follow, also after a failure. */
-bool command_prepare(struct command *command, const char *text, const struct place *place,
+ * `workspace` must outlive the command. command_free() must follow, also after a failure. */
+bool command_prepare(struct command *command, const char *text, const struct workspace *workspace,
                      struct error *error);
 void command_free(struct command *command);
 

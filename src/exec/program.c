@@ -1,6 +1,6 @@
 #include "exec/program.h"
 
-#include "exec/readiness.h"
+#include "exec/wait/detector.h"
 #include "util/clock.h"
 #include "util/memory.h"
 #include "util/signals.h"
@@ -27,9 +27,9 @@
 struct program {
     struct program_plan plan;
     struct streams streams;
-    struct family family;
+    struct process_tree tree;
     int exit_signal; /* Readable once the program has ended; -1 before Linux 5.3. */
-    struct readiness_history history;
+    struct wait_detector detector;
     bool input_has_ended;
 
     /* On a clock that runs only during turns. */
@@ -46,16 +46,16 @@ struct program *program_start(const struct invocation *invocation, const struct 
     struct streams *streams = &program->streams;
     program->plan = *plan;
     program->exit_signal = -1;
-    family_open(&program->family);
+    process_tree_open(&program->tree);
     if (!streams_open(streams, plan->input, plan->errors, error) ||
-        !spawn(invocation, &streams->pty, streams->input, streams->errors, &program->family.head,
+        !spawn(invocation, &streams->pty, streams->input, streams->errors, &program->tree.root,
                error)) {
         const int cause = errno;
         program_stop(program);
         errno = cause;
         return NULL;
     }
-    program->exit_signal = (int)syscall(SYS_pidfd_open, program->family.head, 0);
+    program->exit_signal = (int)syscall(SYS_pidfd_open, program->tree.root, 0);
     return program;
 }
 
@@ -64,7 +64,7 @@ void program_stop(struct program *program)
     if (!program) {
         return;
     }
-    family_close(&program->family);
+    process_tree_close(&program->tree);
     streams_close(&program->streams);
     if (program->exit_signal >= 0) {
         close(program->exit_signal);
@@ -100,7 +100,7 @@ static bool end_turn(struct program *program, enum reply_kind kind)
 
 static bool end_in_fault(struct program *program, enum verdict fault)
 {
-    family_end(&program->family);
+    process_tree_end(&program->tree);
     set_error(&program->cause, "the %s %s", program->plan.noun, program->cause.message);
     program->reply.fault = fault;
     return end_turn(program, REPLY_FAULT);
@@ -116,11 +116,11 @@ static bool has_exited(struct program *program)
 {
     /* It is not reaped yet, so that its number still stands for its process group. */
     siginfo_t end = {0};
-    if (waitid(P_PID, (id_t)program->family.head, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+    if (waitid(P_PID, (id_t)program->tree.root, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
         end.si_pid == 0) {
         return false;
     }
-    family_end(&program->family);
+    process_tree_end(&program->tree);
     if (end.si_code != CLD_EXITED) {
         return end_by_signal(program, end.si_status);
     }
@@ -152,13 +152,13 @@ static bool has_timed_out(struct program *program)
     return end_in_fault(program, VERDICT_TIMED_OUT);
 }
 
-static bool has_outgrown(struct program *program, const struct survey *survey)
+static bool has_outgrown(struct program *program, const struct threads *threads)
 {
     const struct limits *limits = &program->plan.limits;
-    if (limits->processes > 0 && survey->processes > limits->processes) {
+    if (limits->processes > 0 && threads->processes > limits->processes) {
         set_error(&program->cause, "was stopped for running more than %zu processes",
                   limits->processes);
-    } else if (limits->memory > 0 && survey->resident_bytes > limits->memory) {
+    } else if (limits->memory > 0 && threads->resident_bytes > limits->memory) {
         set_error(&program->cause, "was stopped for using more than %s of memory (--max-memory)",
                   format_size(limits->memory).text);
     } else {
@@ -173,19 +173,19 @@ static bool end_unsure(struct program *program, const char *reason)
     return end_turn(program, REPLY_UNSURE);
 }
 
-static bool act_on(struct program *program, enum readiness readiness)
+static bool act_on(struct program *program, enum wait_state state)
 {
     struct pty *pty = &program->streams.pty;
-    if (readiness == READINESS_UNSEEN) {
+    if (state == WAIT_UNSEEN) {
         return end_unsure(program, "the system does not show it in /proc");
     }
-    if (readiness != READINESS_WAITING) {
+    if (state != WAIT_FOR_INPUT) {
         return program->now - program->turn_began > POLLING_SECONDS && pty_never_blocks(pty) &&
                end_unsure(program, "it reads without blocking");
     }
     if (program->input_has_ended) {
         pty_type_end(pty);
-        readiness_begin_turn(&program->history);
+        wait_detector_begin_turn(&program->detector);
         program->last_output = program->now;
         return false;
     }
@@ -196,21 +196,21 @@ static bool look(struct program *program)
 {
     const struct pty *pty = &program->streams.pty;
     program->last_look = program->now;
-    enum readiness readiness = READINESS_LOOK_AGAIN;
-    while (readiness == READINESS_LOOK_AGAIN) {
+    enum wait_state state = WAIT_LOOK_AGAIN;
+    while (state == WAIT_LOOK_AGAIN) {
         /* This comes first: until a line has been taken, the wait for it is still to be seen. */
         const bool may_be_waiting = !program->plan.is_unwatched && !pty_has_unread(pty);
-        const struct survey survey =
-            survey_take(&program->family, pty, program->plan.limits.processes);
-        if (has_outgrown(program, &survey)) {
+        const struct threads threads =
+            threads_inspect(&program->tree, pty, program->plan.limits.processes);
+        if (has_outgrown(program, &threads)) {
             return true;
         }
         if (!may_be_waiting) {
             return false;
         }
-        readiness = readiness_judge(&program->history, &survey, program->now);
+        state = wait_detector_judge(&program->detector, &threads, program->now);
     }
-    return act_on(program, readiness);
+    return act_on(program, state);
 }
 
 static double next_pause(const struct program *program)
@@ -250,7 +250,7 @@ const struct reply *program_run_turn(struct program *program)
     struct reply *reply = &program->reply;
     *reply = (struct reply){.cause = program->cause.message};
     buffer_clear(&streams->output);
-    readiness_begin_turn(&program->history);
+    wait_detector_begin_turn(&program->detector);
     program->turn_began = program->last_output = program->last_look = program->now;
     for (double before = clock_seconds(); !attend(program);) {
         const double after = clock_seconds();

@@ -69,7 +69,7 @@ struct sandbox *enclosure_create(const struct grade_settings *settings,
 
 static void explain(const struct errand *errand, const char *name, struct error *error)
 {
-    const bool is_sandboxed = errand->place->sandbox != NULL;
+    const bool is_sandboxed = errand->workspace->sandbox != NULL;
     struct span log = buffer_span(&errand->log);
     const struct span cause =
         log.length > 0 ? span_take(&log, '\n') : span_of(errand->failure.message);
@@ -87,13 +87,14 @@ static void explain(const struct errand *errand, const char *name, struct error 
     }
 }
 
-static bool find_program(const struct place *place, const char *name, struct error *error)
+static bool find_program(const struct workspace *workspace, const char *name, struct error *error)
 {
     struct buffer command = {0};
     buffer_add_text(&command, FINDER);
     add_quoted(&command, name);
-    struct errand errand = {
-        .command = buffer_string(&command), .place = place, .timeout = DEFAULT_BUILD_TIMEOUT};
+    struct errand errand = {.command = buffer_string(&command),
+                            .workspace = workspace,
+                            .timeout = DEFAULT_BUILD_TIMEOUT};
     const bool ok = errand_run(&errand) == VERDICT_PASSED;
     if (!ok) {
         explain(&errand, name, error);
@@ -103,13 +104,14 @@ static bool find_program(const struct place *place, const char *name, struct err
     return ok;
 }
 
-static bool try_command(const struct place *place, const char *text, struct error *error)
+static bool try_command(const struct workspace *workspace, const char *text, struct error *error)
 {
     struct words words = {0};
     /* A submission's own program is not there yet, but the sandbox is tried all the same. */
     const bool ok =
         command_split(&words, text, error) &&
-        find_program(place, command_is_local(words.items[0]) ? "/bin/sh" : words.items[0], error);
+        find_program(workspace, command_is_local(words.items[0]) ? "/bin/sh" : words.items[0],
+                     error);
     words_free(&words);
     return ok;
 }
@@ -117,10 +119,11 @@ static bool try_command(const struct place *place, const char *text, struct erro
 bool enclosure_try(const struct grade_settings *settings, const struct sandbox *sandbox,
                    const char *scratch, struct error *error)
 {
-    const struct place place = {.folder = scratch, .sandbox = sandbox, .temporary = scratch};
+    const struct workspace workspace = {
+        .folder = scratch, .sandbox = sandbox, .temporary = scratch};
     char *runtime = environment_find_runtime(error);
     const bool has_runtime = runtime != NULL;
     free(runtime);
-    return has_runtime && (!settings->build || try_command(&place, settings->build, error)) &&
-           try_command(&place, settings->exec.command, error);
+    return has_runtime && (!settings->build || try_command(&workspace, settings->build, error)) &&
+           try_command(&workspace, settings->exec.command, error);
 }

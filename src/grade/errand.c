@@ -42,7 +42,7 @@ enum verdict errand_run(struct errand *errand)
     errand->status = -1;
     enum verdict verdict = VERDICT_NOT_BUILT;
     struct command command;
-    if (command_prepare(&command, errand->command, errand->place, &errand->failure)) {
+    if (command_prepare(&command, errand->command, errand->workspace, &errand->failure)) {
         struct program *program = command_start(&command, NULL, NULL, plan, &errand->failure);
         verdict = program ? judge(errand, program_run_turn(program)) : command_blame(&command);
         program_stop(program);

@@ -6,7 +6,7 @@
 
 struct errand {
     const char *command;
-    const struct place *place;
+    const struct workspace *workspace;
     double timeout;
 
     /* The rest is filled in. */

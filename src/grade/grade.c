@@ -1,6 +1,6 @@
 #include "grade/grade.h"
 
-#include "exec/family.h"
+#include "exec/process_tree.h"
 #include "grade/enclosure.h"
 #include "grade/gradebook.h"
 #include "grade/marking.h"
@@ -96,11 +96,11 @@ static void mark_in_workers(struct grading *grading)
     };
     struct error error;
     /* Adopts and ends what a worker leaves if it is killed. */
-    struct family orphans;
-    family_open(&orphans);
+    struct process_tree orphans;
+    process_tree_open(&orphans);
     const bool ok = pool_run(&plan, &error);
-    family_end(&orphans);
-    family_close(&orphans);
+    process_tree_end(&orphans);
+    process_tree_close(&orphans);
     if (!ok) {
         complain("%s", error.message);
     }

@@ -12,7 +12,7 @@
 
 struct marking {
     const struct assignment *assignment;
-    struct place place;
+    struct workspace workspace;
     struct command command;
     struct buffer log;
     struct error failure;
@@ -29,7 +29,7 @@ static void limit_file_size(void)
 static enum verdict copy_submission(struct marking *marking, const char *name)
 {
     char *original = format_string("%s/%s", marking->assignment->settings->submissions, name);
-    const bool ok = scratch_copy(original, marking->place.folder, &marking->failure);
+    const bool ok = scratch_copy(original, marking->workspace.folder, &marking->failure);
     const bool is_oversized = errno == EFBIG || errno == ENAMETOOLONG;
     free(original);
     return ok ? VERDICT_PASSED : is_oversized ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
@@ -39,11 +39,11 @@ static enum verdict build(struct marking *marking)
 {
     const struct grade_settings *settings = marking->assignment->settings;
     /* A tight limit is meant for the students' programs, not for the compiler. */
-    struct place place = marking->place;
-    place.max_memory =
-        place.max_memory > DEFAULT_MAX_MEMORY ? place.max_memory : DEFAULT_MAX_MEMORY;
+    struct workspace workspace = marking->workspace;
+    workspace.max_memory =
+        workspace.max_memory > DEFAULT_MAX_MEMORY ? workspace.max_memory : DEFAULT_MAX_MEMORY;
     struct errand errand = {
-        .command = settings->build, .place = &place, .timeout = settings->build_timeout};
+        .command = settings->build, .workspace = &workspace, .timeout = settings->build_timeout};
     const enum verdict verdict = errand_run(&errand);
     marking->log = errand.log;
     marking->failure = errand.failure;
@@ -58,7 +58,7 @@ static enum verdict get_ready(struct marking *marking, const char *name)
         verdict = build(marking);
     }
     if (verdict == VERDICT_PASSED && !command_prepare(&marking->command, settings->exec.command,
-                                                      &marking->place, &marking->failure)) {
+                                                      &marking->workspace, &marking->failure)) {
         verdict = VERDICT_NOT_BUILT;
     }
     return verdict;
@@ -104,7 +104,8 @@ static void mark_in(const char *own, const struct assignment *assignment, const 
     char *copy = format_string("%s/submission", own);
     struct marking marking = {
         .assignment = assignment,
-        .place = {copy, assignment->sandbox, own, assignment->settings->max_memory, PROCESS_LIMIT},
+        .workspace = {copy, assignment->sandbox, own, assignment->settings->max_memory,
+                      PROCESS_LIMIT},
     };
     const enum verdict verdict = get_ready(&marking, name);
     pack_build(&marking, verdict, packed);

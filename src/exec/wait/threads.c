@@ -1,6 +1,6 @@
-#include "exec/survey.h"
+#include "exec/wait/threads.h"
 
-#include "exec/blocked.h"
+#include "exec/wait/blocked.h"
 #include "util/number.h"
 
 #include <dirent.h>
@@ -14,7 +14,7 @@ struct walk {
     const struct pty *pty;
     struct pids processes; /* Those found so far; each is looked at in turn. */
     struct proc *proc;
-    struct survey found;
+    struct threads found;
 };
 
 /* What the threads of one process add up to. */
@@ -35,7 +35,7 @@ static uint64_t number_field(const char *status, const char *label)
     return strtoull(field(status, label), NULL, 10);
 }
 
-static void add_to_fingerprint(struct survey *found, uint64_t value)
+static void add_to_fingerprint(struct threads *found, uint64_t value)
 {
     found->fingerprint = (found->fingerprint ^ value) * FNV_PRIME;
 }
@@ -55,13 +55,13 @@ static enum blocked state_of(struct walk *walk, struct thread thread, char lette
 
 static void visit_thread(struct walk *walk, struct thread thread, struct process *process)
 {
-    struct survey *found = &walk->found;
+    struct threads *found = &walk->found;
     const char *status = proc_read(walk->proc, thread, "status");
     if (!status) {
         found->has_runner = true; /* It has ended only just now. */
         return;
     }
-    found->threads++;
+    found->count++;
     add_to_fingerprint(found, (uint64_t)thread.id);
     add_to_fingerprint(found, number_field(status, "\nvoluntary_ctxt_switches:"));
     add_to_fingerprint(found, number_field(status, "\nnonvoluntary_ctxt_switches:"));
@@ -117,10 +117,11 @@ static void visit_process(struct walk *walk, pid_t pid)
     }
 }
 
-struct survey survey_take(struct family *family, const struct pty *pty, size_t process_limit)
+struct threads threads_inspect(struct process_tree *tree, const struct pty *pty,
+                               size_t process_limit)
 {
-    struct walk walk = {.pty = pty, .proc = &family->proc};
-    walk.found.has_unseen = !family_list(family, &walk.processes);
+    struct walk walk = {.pty = pty, .proc = &tree->proc};
+    walk.found.has_unseen = !process_tree_list(tree, &walk.processes);
     for (size_t i = 0; i < walk.processes.count; i++) {
         if (process_limit > 0 && walk.found.processes > process_limit) {
             break;

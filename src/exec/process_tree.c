@@ -1,4 +1,4 @@
-#include "exec/family.h"
+#include "exec/process_tree.h"
 
 #include "util/memory.h"
 #include "util/number.h"
@@ -36,23 +36,23 @@ void pids_add_listed(struct pids *pids, const char *text)
     }
 }
 
-static bool is_stranger(const struct family *family, pid_t pid)
+static bool is_inherited(const struct process_tree *tree, pid_t pid)
 {
-    for (size_t i = 0; i < family->strangers.count; i++) {
-        if (family->strangers.items[i] == pid) {
+    for (size_t i = 0; i < tree->inherited.count; i++) {
+        if (tree->inherited.items[i] == pid) {
             return true;
         }
     }
     return false;
 }
 
-bool family_list(struct family *family, struct pids *members)
+bool process_tree_list(struct process_tree *tree, struct pids *members)
 {
     const pid_t self = getpid();
-    const char *text = proc_read(&family->proc, (struct thread){self, self}, "children");
+    const char *text = proc_read(&tree->proc, (struct thread){self, self}, "children");
     struct span rest = span_of(text ? text : "");
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
-        if (!is_stranger(family, pid)) {
+        if (!is_inherited(tree, pid)) {
             pids_add(members, pid);
         }
     }
@@ -73,7 +73,7 @@ static void reap(pid_t pid)
 
 /* Only children are killed, whose numbers cannot pass to another process before they are reaped.
  * Their own children are then adopted, and come next. False if there was none to kill. */
-static bool end_generation(const struct family *family)
+static bool end_generation(const struct process_tree *tree)
 {
     char listing[LISTING_SIZE];
     const int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
@@ -87,7 +87,7 @@ static bool end_generation(const struct family *family)
     size_t count = 0;
     struct span rest = {listing, length > 0 ? (size_t)length : 0};
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
-        if (!is_stranger(family, pid) && kill(pid, SIGKILL) == 0) {
+        if (!is_inherited(tree, pid) && kill(pid, SIGKILL) == 0) {
             kill(-pid, SIGKILL);
             killed[count++] = pid;
         }
@@ -98,41 +98,41 @@ static bool end_generation(const struct family *family)
     return count > 0;
 }
 
-void family_end(struct family *family)
+void process_tree_end(struct process_tree *tree)
 {
-    const pid_t head = family->head;
-    family->head = 0;
-    if (head > 0 && kill(-head, SIGKILL) == 0) {
-        reap(head);
+    const pid_t root = tree->root;
+    tree->root = 0;
+    if (root > 0 && kill(-root, SIGKILL) == 0) {
+        reap(root);
     }
-    while (has_children() && end_generation(family)) {
+    while (has_children() && end_generation(tree)) {
     }
 }
 
-static void on_cut_off(void *family)
+static void on_stop_signal(void *tree)
 {
-    family_end(family);
+    process_tree_end(tree);
 }
 
-void family_open(struct family *family)
+void process_tree_open(struct process_tree *tree)
 {
     /* An inherited SIG_IGN would throw away the program's exit status. */
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    *family = (struct family){.hook = {.run = on_cut_off, .context = family}};
+    *tree = (struct process_tree){.hook = {.run = on_stop_signal, .context = tree}};
     struct pids children = {0};
-    family_list(family, &children);
-    family->strangers = children;
-    guard_add(&family->hook);
+    process_tree_list(tree, &children);
+    tree->inherited = children;
+    guard_add(&tree->hook);
 }
 
-void family_close(struct family *family)
+void process_tree_close(struct process_tree *tree)
 {
-    if (family->head > 0) {
-        family_end(family);
+    if (tree->root > 0) {
+        process_tree_end(tree);
     }
-    guard_remove(&family->hook);
+    guard_remove(&tree->hook);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
-    proc_free(&family->proc);
-    free(family->strangers.items);
+    proc_free(&tree->proc);
+    free(tree->inherited.items);
 }

@@ -1,4 +1,4 @@
-#include "exec/blocked.h"
+#include "exec/wait/blocked.h"
 
 #include "util/memory.h"
 

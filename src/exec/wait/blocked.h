@@ -1,6 +1,6 @@
 /* Tells what a sleeping thread is blocked on, from the system call that it is in. */
-#ifndef EXEC_BLOCKED_H
-#define EXEC_BLOCKED_H
+#ifndef EXEC_WAIT_BLOCKED_H
+#define EXEC_WAIT_BLOCKED_H
 
 #include "exec/proc.h"
 #include "exec/pty.h"
