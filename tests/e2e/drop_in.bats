@@ -27,9 +27,11 @@ make_in_tree() {
     reuse=(-o gamehost -o src/libhost.a)
 
     gamehost new sticks
-    mkdir tree/plugins/sticks tree/transcripts/sticks
+    mkdir -p tree/plugins/sticks/deep/er tree/transcripts/sticks
     cp sticks/sticks.c tree/plugins/sticks
-    echo 'int second_file(void); int second_file(void) { return 2; }' >tree/plugins/sticks/more.c
+    echo '#define LUCK 2' >tree/plugins/sticks/deep/luck.h
+    printf '#include "../luck.h"\nint luck(void); int luck(void) { return LUCK; }\n' \
+        >tree/plugins/sticks/deep/er/luck.c
     cp sticks/sticks.transcript tree/transcripts/sticks
 
     make_in_tree
@@ -39,9 +41,10 @@ make_in_tree() {
     assert_status 0
     assert_contains "$output" "2 passed, 0 failed"
 
-    # Each half of the check can fail: this changes a screen, and imports what validate forbids.
+    # Each half of the check can fail: this changes a screen, and a header in a subfolder so that
+    # it imports what validate forbids.
     sed -i 's/You win!/Well done./' tree/plugins/sticks/sticks.c
-    echo 'int rand(void), luck(void); int luck(void) { return rand(); }' >tree/plugins/sticks/more.c
+    printf 'int rand(void);\n#define LUCK rand()\n' >tree/plugins/sticks/deep/luck.h
     make_in_tree check
     assert_status 2
     assert_contains "$output" "Well done."
