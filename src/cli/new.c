@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-#include "author/scaffold.h"
 #include "cli/values.h"
+#include "scaffold/scaffold.h"
 #include "util/memory.h"
 
 #include <stdio.h>

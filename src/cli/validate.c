@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
-#include "author/validator/validator.h"
 #include "cli/values.h"
 #include "host/search.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "validator/validator.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -23,7 +23,7 @@ static const char usage[] =
 struct validate_options {
     struct command_line line;
     struct words folders;
-    struct trial_settings settings;
+    struct validator_settings settings;
     struct seed_choice seed;
     enum color_choice color;
     const char *record;
@@ -32,7 +32,7 @@ struct validate_options {
 
 static void add_options(struct validate_options *options)
 {
-    struct trial_settings *settings = &options->settings;
+    struct validator_settings *settings = &options->settings;
     const struct option table[] = {
         {"--games", "N", "how many to play (default: 100)", read_count, &settings->games, 0},
         seed_option(&options->seed, "of the first game (default: 1); each next one adds 1"),
@@ -61,7 +61,7 @@ static char *find_plugin(const struct words *folders, const char *game, struct e
 }
 
 static enum status validate(const struct validate_options *options,
-                            const struct trial_settings *settings)
+                            const struct validator_settings *settings)
 {
     struct stat existing;
     if (options->record && !options->force && lstat(options->record, &existing) == 0) {
@@ -101,7 +101,7 @@ static enum status run(struct validate_options *options)
     }
     const struct words arguments = {.items = line->operands.items + 1,
                                     .count = line->operands.count - 1};
-    struct trial_settings settings = options->settings;
+    struct validator_settings settings = options->settings;
     settings.path = path;
     settings.arguments = &arguments;
     settings.first_seed = options->seed.value;

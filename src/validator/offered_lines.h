@@ -1,0 +1,13 @@
+/* The input lines that a view offers: those of its actions, and of clicks on its cells. */
+#ifndef VALIDATOR_OFFERED_LINES_H
+#define VALIDATOR_OFFERED_LINES_H
+
+#include "host/random.h"
+#include "host/scene.h"
+
+bool offered_lines_include(const struct scene *scene, struct span line);
+
+/* One of them, owned by the scene; or NULL if there is none. */
+const char *offered_lines_pick(const struct scene *scene, struct random *random);
+
+#endif

@@ -1,0 +1,85 @@
+#include "validator/rules.h"
+
+#include "validator/checked_instance.h"
+#include "validator/offered_lines.h"
+
+struct promise_rule {
+    /* Called before each line, and with an empty one at the end. Says whether the game has
+     * promised to take the line. */
+    bool (*look)(struct child *child, struct checked_instance *instance, struct span line);
+    const char *promise;
+};
+
+static void follow(struct child *child, struct checked_instance *instance, struct promise_rule rule)
+{
+    struct span rest = script_lines(&child->notes->script);
+    while (rest.length > 0 && !checked_is_over(instance)) {
+        struct span ahead = rest;
+        const bool is_promised = rule.look(child, instance, span_take(&ahead, '\n'));
+        const struct span line = checked_take_line(instance, &rest);
+        if (checked_feed(instance, line)->result == GAMEHOST_REJECTED && is_promised) {
+            CHILD_FAIL(child, "%s '%.*s', but feed() rejects it", rule.promise, SPAN_SHOWN(line));
+        }
+    }
+    rule.look(child, instance, span_of(""));
+}
+
+static void play_by(struct child *child, struct promise_rule rule)
+{
+    struct checked_instance *instance = checked_create(child);
+    const struct answer *opening = checked_start(instance, child->notes->script.seed);
+    if (opening->result != GAMEHOST_REJECTED) {
+        follow(child, instance, rule);
+    } else if (opening->output.length == 0) {
+        CHILD_FAIL(child, "start() rejects its arguments, but prints no line that says why");
+    }
+    checked_destroy(instance);
+}
+
+static bool look_at_everything(struct child *child, struct checked_instance *instance,
+                               struct span line)
+{
+    (void)child, (void)line;
+    checked_view(instance);
+    if (!checked_is_over(instance)) {
+        checked_show(instance);
+        checked_hint(instance);
+    }
+    return false;
+}
+
+void rule_survives(struct child *child)
+{
+    play_by(child, (struct promise_rule){.look = look_at_everything});
+}
+
+static bool look_at_view(struct child *child, struct checked_instance *instance, struct span line)
+{
+    const struct scene *scene = checked_view(instance);
+    if (scene->problem) {
+        CHILD_FAIL(child, "in view(), %s", scene->problem);
+    }
+    return offered_lines_include(scene, line);
+}
+
+void rule_view_is_legal(struct child *child)
+{
+    play_by(child, (struct promise_rule){look_at_view, "view() offers"});
+}
+
+static bool look_at_hint(struct child *child, struct checked_instance *instance, struct span line)
+{
+    if (checked_is_over(instance)) {
+        return false;
+    }
+    const struct gamehost_hint *hint = checked_hint(instance);
+    if (strchr(hint->move, '\n') || strchr(hint->reason, '\n')) {
+        CHILD_FAIL(child, "hint() puts a newline in its move or its reason");
+    }
+    return line.length > 0 && span_is(line, hint->move);
+}
+
+void rule_hints_are_legal(struct child *child)
+{
+    play_by(child, (struct promise_rule){look_at_hint, "hint() advises"});
+}
