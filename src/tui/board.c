@@ -13,7 +13,7 @@ struct board {
     const struct scene *scene;
     struct board_shape shape;
     struct axis rows, columns;
-    struct place cursor; /* Off the board while it is not shown. */
+    struct cell_index cursor; /* Off the board while it is not shown. */
 };
 
 static int shown_width(const char *text)
@@ -38,12 +38,12 @@ static struct board_shape measure(const struct canvas *canvas, const struct scen
     return shape;
 }
 
-static bool is_cursor(const struct board *board, struct place place)
+static bool is_cursor(const struct board *board, struct cell_index place)
 {
     return place.row == board->cursor.row && place.column == board->cursor.column;
 }
 
-static struct tile tile_at(const struct board *board, struct place place)
+static struct tile tile_at(const struct board *board, struct cell_index place)
 {
     const bool alternates = board->rows.pitch == 1 && (place.row + place.column) % 2 == 1;
     const enum tile_state state = is_cursor(board, place) ? TILE_UNDER_CURSOR
@@ -83,7 +83,7 @@ static void draw_seams(const struct board *board, int row)
     const int y = text_line(board, row);
     short left = OWN_COLOR;
     for (int column = columns.first; column < columns.first + columns.count; column++) {
-        const short right = tile_at(board, (struct place){row, column}).face.paper;
+        const short right = tile_at(board, (struct cell_index){row, column}).face.paper;
         draw_seam(board, (struct point){y, axis_position(columns, column)}, left, right);
         left = right;
     }
@@ -91,7 +91,7 @@ static void draw_seams(const struct board *board, int row)
 }
 
 /* A large tile is a face over an edge half a line high, and leaves half a line of gap. */
-static void draw_tile(const struct board *board, struct place place, struct tile tile)
+static void draw_tile(const struct board *board, struct cell_index place, struct tile tile)
 {
     const struct canvas *canvas = board->canvas;
     const int pitch = board->rows.pitch;
@@ -115,7 +115,7 @@ static void draw_tile(const struct board *board, struct place place, struct tile
     }
 }
 
-static void draw_cell(const struct board *board, struct place place)
+static void draw_cell(const struct board *board, struct cell_index place)
 {
     const struct tile tile = tile_at(board, place);
     const char *text = scene_cell(board->scene, place.row, place.column)->text;
@@ -147,7 +147,7 @@ static void draw_row(const struct board *board, int row)
         draw_seams(board, row);
     }
     for (int column = columns.first; column < columns.first + columns.count; column++) {
-        draw_cell(board, (struct place){row, column});
+        draw_cell(board, (struct cell_index){row, column});
     }
 }
 
@@ -213,7 +213,7 @@ struct layout draw_board(struct canvas *canvas, struct rect area, const struct s
         .shape = shape,
         .rows = layout.rows,
         .columns = layout.columns,
-        .cursor = shows_cursor ? viewpoint.cursor : (struct place){-1, -1},
+        .cursor = shows_cursor ? viewpoint.cursor : (struct cell_index){-1, -1},
     };
     if (layout.rows.count == 0) {
         return layout;

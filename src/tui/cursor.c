@@ -7,13 +7,13 @@
 
 void cursor_reset(struct cursor *cursor, const struct scene *scene)
 {
-    const struct place middle = {(scene->rows - 1) / 2, (scene->columns - 1) / 2};
+    const struct cell_index middle = {(scene->rows - 1) / 2, (scene->columns - 1) / 2};
     *cursor = (struct cursor){.viewpoint = {.cursor = middle, .context = SCENE_SIDE_LIMIT}};
 }
 
 void cursor_keep_on_board(struct cursor *cursor, const struct scene *scene)
 {
-    struct place *place = &cursor->viewpoint.cursor;
+    struct cell_index *place = &cursor->viewpoint.cursor;
     place->row = clamp(place->row, 0, scene->rows - 1);
     place->column = clamp(place->column, 0, scene->columns - 1);
 }
@@ -25,18 +25,18 @@ bool cursor_reveal(struct cursor *cursor)
     return was_hidden;
 }
 
-static void go_to(struct cursor *cursor, struct place place, int context)
+static void go_to(struct cursor *cursor, struct cell_index place, int context)
 {
-    const struct place first = {cursor->layout.rows.first, cursor->layout.columns.first};
+    const struct cell_index first = {cursor->layout.rows.first, cursor->layout.columns.first};
     cursor->viewpoint = (struct viewpoint){place, first, context};
     cursor->is_hidden = false;
 }
 
-static bool find_stride(const struct layout *layout, int key, struct place *stride)
+static bool find_stride(const struct layout *layout, int key, struct cell_index *stride)
 {
     const struct {
         int key;
-        struct place stride;
+        struct cell_index stride;
     } strides[] = {
         {INPUT_UP, {-1, 0}},
         {INPUT_DOWN, {1, 0}},
@@ -60,12 +60,12 @@ static bool find_stride(const struct layout *layout, int key, struct place *stri
 
 bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key)
 {
-    struct place stride;
+    struct cell_index stride;
     if (!find_stride(&cursor->layout, key, &stride)) {
         return false;
     }
-    const struct place from = cursor->viewpoint.cursor;
-    go_to(cursor, (struct place){from.row + stride.row, from.column + stride.column},
+    const struct cell_index from = cursor->viewpoint.cursor;
+    go_to(cursor, (struct cell_index){from.row + stride.row, from.column + stride.column},
           CONTEXT_CELLS);
     cursor_keep_on_board(cursor, scene);
     return true;
@@ -73,7 +73,7 @@ bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key)
 
 bool cursor_go_to_point(struct cursor *cursor, struct point point)
 {
-    struct place place;
+    struct cell_index place;
     const bool is_on_board = layout_find(&cursor->layout, point, &place);
     if (is_on_board) {
         /* With no context, so that the board never slides away under the mouse. */
@@ -91,7 +91,8 @@ void cursor_go_to_move(struct cursor *cursor, const struct scene *scene, const c
 {
     for (int i = 0; i < scene->rows * scene->columns; i++) {
         if (is_move(scene->cells[i].left_line, move) || is_move(scene->cells[i].right_line, move)) {
-            go_to(cursor, (struct place){i / scene->columns, i % scene->columns}, CONTEXT_CELLS);
+            go_to(cursor, (struct cell_index){i / scene->columns, i % scene->columns},
+                  CONTEXT_CELLS);
             return;
         }
     }

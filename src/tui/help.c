@@ -6,7 +6,7 @@
 
 #define PAGE_WIDTH 78
 
-struct page {
+struct help_page {
     const char *title;
     struct buffer text;
     int first_line;
@@ -63,7 +63,7 @@ static void write_help(struct buffer *out, const struct session *session)
 
 static void draw_page(struct canvas *canvas, void *context)
 {
-    struct page *page = context;
+    struct help_page *page = context;
     const struct rect area = centred_column(canvas, 2, canvas->height - 3, PAGE_WIDTH);
     struct span text = buffer_span(&page->text);
     const int hidden_lines = text_height(text, area.width) - area.height;
@@ -83,13 +83,13 @@ static void draw_page(struct canvas *canvas, void *context)
     draw_key_row(canvas, canvas->height - 1, &keys);
 }
 
-void help_show(struct screen *screen, const struct session *session)
+void help_show(struct window *window, const struct session *session)
 {
-    struct page page = {.title = session_game_name(session)};
+    struct help_page page = {.title = session_game_name(session)};
     write_help(&page.text, session);
     int lines = 0;
     do {
-        const int key = usual_key(screen_next_event(screen, draw_page, &page).key);
+        const int key = usual_key(window_next_event(window, draw_page, &page).key);
         lines = lines_to_go(key, page.height);
         page.first_line += lines;
     } while (lines != 0);

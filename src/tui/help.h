@@ -3,9 +3,9 @@
 #define TUI_HELP_H
 
 #include "session/session.h"
-#include "tui/screen.h"
+#include "tui/window.h"
 
 /* Returns when the player closes it. */
-void help_show(struct screen *screen, const struct session *session);
+void help_show(struct window *window, const struct session *session);
 
 #endif

@@ -47,7 +47,7 @@ struct layout layout_board(struct board_shape shape, struct rect area, struct vi
     return (struct layout){rows, columns};
 }
 
-bool layout_find(const struct layout *layout, struct point point, struct place *place)
+bool layout_find(const struct layout *layout, struct point point, struct cell_index *place)
 {
     const struct axis rows = layout->rows;
     const struct axis columns = layout->columns;
@@ -56,7 +56,7 @@ bool layout_find(const struct layout *layout, struct point point, struct place *
     if (!rect_holds(grid, point)) {
         return false;
     }
-    *place = (struct place){rows.first + (point.y - rows.start) / rows.pitch,
-                            columns.first + (point.x - columns.start) / columns.pitch};
+    *place = (struct cell_index){rows.first + (point.y - rows.start) / rows.pitch,
+                                 columns.first + (point.x - columns.start) / columns.pitch};
     return true;
 }

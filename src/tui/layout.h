@@ -6,7 +6,7 @@
 
 #define LAYOUT_MARGIN 2 /* The columns at the right, for the marks that say there is more. */
 
-struct place {
+struct cell_index {
     int row, column;
 };
 
@@ -18,9 +18,9 @@ struct board_shape {
 };
 
 struct viewpoint {
-    struct place cursor;
-    struct place first; /* The top left cell, unless the cursor would then be out of sight. */
-    int context;        /* How many cells to keep in sight beyond the cursor. */
+    struct cell_index cursor;
+    struct cell_index first; /* The top left cell, unless the cursor would then be out of sight. */
+    int context;             /* How many cells to keep in sight beyond the cursor. */
 };
 
 /* One direction of the grid. */
@@ -39,7 +39,7 @@ struct layout {
 struct layout layout_board(struct board_shape shape, struct rect area, struct viewpoint viewpoint);
 
 /* False if no cell is there. */
-bool layout_find(const struct layout *layout, struct point point, struct place *place);
+bool layout_find(const struct layout *layout, struct point point, struct cell_index *place);
 
 static inline int axis_position(struct axis axis, int index)
 {

@@ -4,7 +4,7 @@
 
 #include "host/catalog.h"
 #include "session/session.h"
-#include "tui/screen.h"
+#include "tui/window.h"
 
 struct menu;
 
@@ -13,6 +13,6 @@ struct menu *menu_create(const struct catalog *catalog, const struct session_set
 void menu_destroy(struct menu *menu);
 
 /* Returns the game that the player started, for the caller to close; or NULL if they quit. */
-struct session *menu_choose(struct menu *menu, struct screen *screen);
+struct session *menu_choose(struct menu *menu, struct window *window);
 
 #endif

@@ -36,7 +36,7 @@ static void add_capability(struct buffer *out, const char *capability)
     }
 }
 
-void terminfo_add_farewell(struct buffer *out)
+void terminfo_add_restore_codes(struct buffer *out)
 {
     const char *const steps[] = {exit_attribute_mode, orig_pair,     clear_screen,
                                  exit_ca_mode,        cursor_normal, keypad_local};

@@ -13,6 +13,6 @@ bool terminfo_check(struct error *reason);
 bool terminfo_has_mouse(void);
 
 /* Adds the codes that give the shell its screen back, for where endwin() may not be called. */
-void terminfo_add_farewell(struct buffer *out);
+void terminfo_add_restore_codes(struct buffer *out);
 
 #endif

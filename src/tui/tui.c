@@ -1,7 +1,7 @@
 #include "tui/tui.h"
 
 #include "line_mode/line_mode.h"
-#include "tui/match.h"
+#include "tui/game_screen.h"
 #include "tui/menu.h"
 #include "tui/terminfo.h"
 
@@ -49,12 +49,12 @@ static enum status fall_back(struct session *session, enum color_choice color,
 enum status tui_play(struct session *session, enum color_choice color)
 {
     struct error error;
-    struct screen *screen = screen_open(color, &error);
-    if (!screen) {
+    struct window *window = window_open(color, &error);
+    if (!window) {
         return fall_back(session, color, &error);
     }
-    const bool is_played = match_play(screen, session, "quit", &error);
-    screen_close(screen);
+    const bool is_played = game_screen_play(window, session, "quit", &error);
+    window_close(window);
     return is_played ? STATUS_OK : fail(&error);
 }
 
@@ -62,16 +62,17 @@ enum status tui_play(struct session *session, enum color_choice color)
 static enum status play_from_menu(struct menu *menu, enum color_choice color)
 {
     struct error error;
-    struct screen *screen = screen_open(color, &error);
-    if (!screen) {
+    struct window *window = window_open(color, &error);
+    if (!window) {
         return fail(&error);
     }
-    struct session *session = menu_choose(menu, screen);
-    while (session && check_view(session, &error) && match_play(screen, session, "menu", &error)) {
+    struct session *session = menu_choose(menu, window);
+    while (session && check_view(session, &error) &&
+           game_screen_play(window, session, "menu", &error)) {
         session_close(session);
-        session = menu_choose(menu, screen);
+        session = menu_choose(menu, window);
     }
-    screen_close(screen);
+    window_close(window);
     if (!session) {
         return STATUS_OK;
     }

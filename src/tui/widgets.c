@@ -89,7 +89,7 @@ int draw_title_bar(const struct canvas *canvas, enum role role, const char *titl
 }
 
 int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role,
-                   enum alignment alignment, struct span text)
+                   enum text_alignment alignment, struct span text)
 {
     int height = 0;
     for (; text.length > 0 && height < area.height; height++) {

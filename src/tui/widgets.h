@@ -25,14 +25,14 @@ int key_row_height(const struct canvas *canvas, const struct key_row *row);
 /* Draws the window's first line, and returns the column after the title. */
 int draw_title_bar(const struct canvas *canvas, enum role role, const char *title);
 
-enum alignment {
+enum text_alignment {
     ALIGN_LEFT,
     ALIGN_CENTRE
 };
 
 /* Draws as much of the wrapped text as `area` holds, and returns the number of lines. */
 int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role,
-                   enum alignment alignment, struct span text);
+                   enum text_alignment alignment, struct span text);
 
 /* Draws a field that has the caret, on the first line of `area`. */
 void draw_field(struct canvas *canvas, struct rect area, const struct field *field);

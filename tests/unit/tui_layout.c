@@ -25,11 +25,11 @@ static bool is_sound(struct board_shape shape, struct rect area, struct viewpoin
     if (rows.count == 0) {
         return area.height < 2 || area.width < shape.label_width + shape.text_width + 4;
     }
-    const struct place cursor = viewpoint.cursor;
+    const struct cell_index cursor = viewpoint.cursor;
     const struct point point = {axis_position(rows, cursor.row),
                                 axis_position(columns, cursor.column) + columns.pitch - 1};
     const int last_text_line = axis_end(rows) - 1 - rows.pitch / 2;
-    struct place found = {-1, -1};
+    struct cell_index found = {-1, -1};
     return axis_is_sound(rows, cursor.row, shape.rows) &&
            axis_is_sound(columns, cursor.column, shape.columns) && rows.start > area.top &&
            last_text_line < area.top + area.height && columns.start > shape.label_width &&

@@ -1,4 +1,4 @@
-#include "tui/screen.h"
+#include "tui/window.h"
 
 #include "tui/input.h"
 #include "tui/terminfo.h"
@@ -27,7 +27,7 @@
 static const int window_signals[] = {SIGTSTP, SIGCONT, SIGWINCH};
 static volatile sig_atomic_t wants_suspending, needs_repainting;
 
-struct screen {
+struct window {
     SCREEN *curses;
     locale_t c_locale;
     enum palette palette;
@@ -43,7 +43,7 @@ struct screen {
     struct guard_hook hook;
     volatile sig_atomic_t holds_terminal;
     struct termios shell_modes;
-    struct buffer farewell;
+    struct buffer restore_codes;
 };
 
 static void note_signal(int number)
@@ -53,24 +53,24 @@ static void note_signal(int number)
 }
 
 /* Curses installs handlers of its own only where it finds none, so this comes before it starts. */
-static void catch_window_signals(struct screen *screen)
+static void catch_window_signals(struct window *window)
 {
     sigset_t held;
     sigemptyset(&held);
     for (size_t i = 0; i < COUNT_OF(window_signals); i++) {
         sigaddset(&held, window_signals[i]);
         sigaction(window_signals[i], &(struct sigaction){.sa_handler = note_signal},
-                  &screen->earlier_actions[i]);
+                  &window->earlier_actions[i]);
     }
-    sigprocmask(SIG_BLOCK, &held, &screen->earlier_mask);
+    sigprocmask(SIG_BLOCK, &held, &window->earlier_mask);
 }
 
-static void release_window_signals(const struct screen *screen)
+static void release_window_signals(const struct window *window)
 {
     for (size_t i = 0; i < COUNT_OF(window_signals); i++) {
-        sigaction(window_signals[i], &screen->earlier_actions[i], NULL);
+        sigaction(window_signals[i], &window->earlier_actions[i], NULL);
     }
-    sigprocmask(SIG_SETMASK, &screen->earlier_mask, NULL);
+    sigprocmask(SIG_SETMASK, &window->earlier_mask, NULL);
 }
 
 /* Ctrl-Z and Ctrl-C also reach a script that runs this program, and the shell may have taken the
@@ -88,58 +88,58 @@ static sigset_t allow_background_output(void)
 /* Curses may not be called in a signal handler, so this writes what was prepared. */
 static void rescue_terminal(void *context)
 {
-    const struct screen *screen = context;
-    if (screen->holds_terminal) {
+    const struct window *window = context;
+    if (window->holds_terminal) {
         allow_background_output();
-        write_all(STDOUT_FILENO, buffer_span(&screen->farewell));
-        tcsetattr(STDIN_FILENO, TCSAFLUSH, &screen->shell_modes);
+        write_all(STDOUT_FILENO, buffer_span(&window->restore_codes));
+        tcsetattr(STDIN_FILENO, TCSAFLUSH, &window->shell_modes);
     }
 }
 
-static void switch_mouse(const struct screen *screen, const char *codes)
+static void switch_mouse(const struct window *window, const char *codes)
 {
-    if (screen->has_mouse) {
+    if (window->has_mouse) {
         write_all(STDOUT_FILENO, span_of(codes));
     }
 }
 
 /* A background job stops here until it is brought to the foreground. */
-static void wait_for_terminal(struct screen *screen)
+static void wait_for_terminal(struct window *window)
 {
-    while (!screen->is_gone && tcdrain(STDOUT_FILENO) != 0) {
-        screen->is_gone = errno != EINTR;
+    while (!window->is_gone && tcdrain(STDOUT_FILENO) != 0) {
+        window->is_gone = errno != EINTR;
     }
 }
 
-static void take_terminal(struct screen *screen)
+static void take_terminal(struct window *window)
 {
-    wait_for_terminal(screen);
-    screen->holds_terminal = true;
+    wait_for_terminal(window);
+    window->holds_terminal = true;
     reset_prog_mode();
-    switch_mouse(screen, MOUSE_ON);
+    switch_mouse(window, MOUSE_ON);
     clearok(curscr, TRUE);
 }
 
-static void give_terminal_back(struct screen *screen)
+static void give_terminal_back(struct window *window)
 {
     const sigset_t before = allow_background_output();
-    switch_mouse(screen, MOUSE_OFF);
+    switch_mouse(window, MOUSE_OFF);
     /* The release of the click that quit is not for the shell. */
     flushinp();
     endwin();
-    screen->holds_terminal = false;
+    window->holds_terminal = false;
     signals_release(&before);
 }
 
-static void suspend(struct screen *screen)
+static void suspend(struct window *window)
 {
     const double start = clock_seconds();
-    give_terminal_back(screen);
-    release_window_signals(screen);
+    give_terminal_back(window);
+    release_window_signals(window);
     raise(SIGTSTP);
-    wait_for_terminal(screen);
-    catch_window_signals(screen);
-    screen->suspended_seconds += clock_seconds() - start;
+    wait_for_terminal(window);
+    catch_window_signals(window);
+    window->suspended_seconds += clock_seconds() - start;
 }
 
 static enum palette start_colors(enum color_choice color)
@@ -152,57 +152,57 @@ static enum palette start_colors(enum color_choice color)
     return COLORS == 256 ? PALETTE_256 : PALETTE_8;
 }
 
-static bool start_curses(struct screen *screen)
+static bool start_curses(struct window *window)
 {
-    if (tcgetattr(STDIN_FILENO, &screen->shell_modes) == 0) {
-        screen->curses = newterm(NULL, stdout, stdin);
+    if (tcgetattr(STDIN_FILENO, &window->shell_modes) == 0) {
+        window->curses = newterm(NULL, stdout, stdin);
     }
-    if (screen->curses) {
-        screen->has_mouse = terminfo_has_mouse();
-        buffer_add_text(&screen->farewell, screen->has_mouse ? MOUSE_OFF : "");
-        terminfo_add_farewell(&screen->farewell);
-        screen->holds_terminal = true;
+    if (window->curses) {
+        window->has_mouse = terminfo_has_mouse();
+        buffer_add_text(&window->restore_codes, window->has_mouse ? MOUSE_OFF : "");
+        terminfo_add_restore_codes(&window->restore_codes);
+        window->holds_terminal = true;
     }
-    return screen->curses != NULL;
+    return window->curses != NULL;
 }
 
-struct screen *screen_open(enum color_choice color, struct error *error)
+struct window *window_open(enum color_choice color, struct error *error)
 {
-    struct screen *screen = allocate(1, sizeof *screen);
-    screen->c_locale = must_have(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-    screen->hook = (struct guard_hook){.run = rescue_terminal, .context = screen};
-    wait_for_terminal(screen);
-    guard_add(&screen->hook);
-    catch_window_signals(screen);
+    struct window *window = allocate(1, sizeof *window);
+    window->c_locale = must_have(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    window->hook = (struct guard_hook){.run = rescue_terminal, .context = window};
+    wait_for_terminal(window);
+    guard_add(&window->hook);
+    catch_window_signals(window);
     setlocale(LC_CTYPE, "");
     const sigset_t before = signals_hold();
-    const bool has_started = start_curses(screen);
+    const bool has_started = start_curses(window);
     signals_release(&before);
     if (!has_started) {
         set_error(error, "cannot start the full screen on this terminal");
-        screen_close(screen);
+        window_close(window);
         return NULL;
     }
-    screen->palette = start_colors(color);
+    window->palette = start_colors(color);
     input_set_up();
     needs_repainting = true;
-    uselocale(screen->c_locale);
-    return screen;
+    uselocale(window->c_locale);
+    return window;
 }
 
-void screen_close(struct screen *screen)
+void window_close(struct window *window)
 {
     uselocale(LC_GLOBAL_LOCALE);
-    if (screen->curses) {
-        give_terminal_back(screen);
-        delscreen(screen->curses);
+    if (window->curses) {
+        give_terminal_back(window);
+        delscreen(window->curses);
     }
     setlocale(LC_CTYPE, "C");
-    guard_remove(&screen->hook);
-    release_window_signals(screen);
-    freelocale(screen->c_locale);
-    buffer_free(&screen->farewell);
-    free(screen);
+    guard_remove(&window->hook);
+    release_window_signals(window);
+    freelocale(window->c_locale);
+    buffer_free(&window->restore_codes);
+    free(window);
 }
 
 static void follow_window_size(void)
@@ -213,21 +213,21 @@ static void follow_window_size(void)
     }
 }
 
-static void draw(struct screen *screen, painter *paint, void *context)
+static void draw(struct window *window, painter *paint, void *context)
 {
     if (wants_suspending) {
         wants_suspending = false;
-        suspend(screen);
+        suspend(window);
     }
     if (needs_repainting) {
         needs_repainting = false;
-        take_terminal(screen);
+        take_terminal(window);
         follow_window_size();
     }
-    struct canvas *canvas = &screen->canvas;
+    struct canvas *canvas = &window->canvas;
     *canvas = (struct canvas){.height = LINES,
                               .width = COLS,
-                              .palette = screen->palette,
+                              .palette = window->palette,
                               .is_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
     werase(stdscr);
     paint(canvas, context);
@@ -237,23 +237,23 @@ static void draw(struct screen *screen, painter *paint, void *context)
 }
 
 /* False if a signal or the frame's end came first. */
-static bool wait_for_event(struct screen *screen, struct event *event)
+static bool wait_for_event(struct window *window, struct event *event)
 {
-    if (screen->is_gone) {
+    if (window->is_gone) {
         return false;
     }
     if (input_read(event)) {
         return true;
     }
-    const double seconds = screen->canvas.lifetime;
+    const double seconds = window->canvas.lifetime;
     const struct timespec wait = {(time_t)seconds, (long)((seconds - (int)seconds) * 1e9)};
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    const int ready = ppoll(&input, 1, seconds > 0 ? &wait : NULL, &screen->earlier_mask);
+    const int ready = ppoll(&input, 1, seconds > 0 ? &wait : NULL, &window->earlier_mask);
     if (ready > 0 && input_read(event)) {
         return true;
     }
     /* Ctrl-Z throws away what was typed, so input that vanished does not prove a hang-up. */
-    screen->is_gone = ready < 0 ? errno != EINTR : (input.revents & ~POLLIN) != 0;
+    window->is_gone = ready < 0 ? errno != EINTR : (input.revents & ~POLLIN) != 0;
     return false;
 }
 
@@ -267,23 +267,23 @@ static struct event press_button(const struct canvas *canvas, struct event event
     return event;
 }
 
-struct event screen_next_event(struct screen *screen, painter *paint, void *context)
+struct event window_next_event(struct window *window, painter *paint, void *context)
 {
     struct event event = {.key = INPUT_NONE};
     uselocale(LC_GLOBAL_LOCALE);
-    while (event.key == INPUT_NONE && !screen->is_gone) {
-        draw(screen, paint, context);
-        if (wait_for_event(screen, &event) && event.key == CONTROL('l')) {
+    while (event.key == INPUT_NONE && !window->is_gone) {
+        draw(window, paint, context);
+        if (wait_for_event(window, &event) && event.key == CONTROL('l')) {
             needs_repainting = true;
             event.key = INPUT_NONE;
         }
     }
-    uselocale(screen->c_locale);
-    return screen->is_gone ? (struct event){.key = INPUT_CLOSED}
-                           : press_button(&screen->canvas, event);
+    uselocale(window->c_locale);
+    return window->is_gone ? (struct event){.key = INPUT_CLOSED}
+                           : press_button(&window->canvas, event);
 }
 
-double screen_seconds(const struct screen *screen)
+double window_seconds(const struct window *window)
 {
-    return clock_seconds() - screen->suspended_seconds;
+    return clock_seconds() - window->suspended_seconds;
 }
