@@ -13,7 +13,7 @@
 #define MOST_TASKS 65536
 #define USUAL_TASK_SIZE 500
 
-struct notes {
+struct tally {
     struct autoplay_score score;
     uint64_t seed; /* Of the game in hand. */
     enum status status;
@@ -24,46 +24,46 @@ struct series {
     const struct autoplay *autoplay;
     uint64_t task_size;
     struct progress progress;
-    struct notes total;
+    struct tally total;
 };
 
-static bool undoable_hint(struct instance *instance, struct notes *notes,
-                          enum gamehost_result *result)
+static bool follow_hint(struct instance *instance, struct tally *tally,
+                        enum gamehost_result *result)
 {
     struct gamehost_hint hint;
     instance_hint(instance, &hint);
     if (!hint.move[0]) {
-        return FAIL(&notes->error, "gives no hint: %s", hint.reason);
+        return FAIL(&tally->error, "gives no hint: %s", hint.reason);
     }
     const struct answer *answer = instance_feed(instance, span_of(hint.move));
     *result = answer->result;
-    notes->score.moves++;
-    notes->score.guesses += hint.is_guess;
+    tally->score.moves++;
+    tally->score.guesses += hint.is_guess;
     if (answer->fault != FAULT_NONE) {
-        return FAIL(&notes->error, "%s", answer_fault_text(answer->fault));
+        return FAIL(&tally->error, "%s", answer_fault_text(answer->fault));
     }
     return *result != GAMEHOST_REJECTED ||
-           FAIL(&notes->error, "rejected its own hint '%s'", hint.move);
+           FAIL(&tally->error, "rejected its own hint '%s'", hint.move);
 }
 
 static enum status play_game(struct instance *instance, const struct autoplay *autoplay,
                              struct worker *worker)
 {
-    struct notes *notes = worker_notes(worker);
-    const struct answer *first = instance_start(instance, notes->seed, autoplay->arguments);
+    struct tally *tally = worker_notes(worker);
+    const struct answer *first = instance_start(instance, tally->seed, autoplay->arguments);
     enum gamehost_result result = first->result;
     if (result == GAMEHOST_REJECTED) {
-        instance_describe_rejection(first, autoplay->game, &notes->error);
+        instance_describe_rejection(first, autoplay->game, &tally->error);
         return STATUS_USAGE;
     }
     bool ok =
-        first->fault == FAULT_NONE || FAIL(&notes->error, "%s", answer_fault_text(first->fault));
+        first->fault == FAULT_NONE || FAIL(&tally->error, "%s", answer_fault_text(first->fault));
     for (unsigned moves = 0; ok && !instance_is_over(instance); moves++) {
         worker_set_deadline(worker, MOVE_SECONDS);
-        ok = moves < MOVE_LIMIT ? undoable_hint(instance, notes, &result)
-                                : FAIL(&notes->error, "is not finished after %d hints", MOVE_LIMIT);
+        ok = moves < MOVE_LIMIT ? follow_hint(instance, tally, &result)
+                                : FAIL(&tally->error, "is not finished after %d hints", MOVE_LIMIT);
     }
-    notes->score.wins += result == GAMEHOST_WON;
+    tally->score.wins += result == GAMEHOST_WON;
     return ok ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -71,15 +71,15 @@ static void play_games(const struct series *series, size_t task, const struct ga
                        struct worker *worker)
 {
     const struct autoplay *autoplay = series->autoplay;
-    struct notes *notes = worker_notes(worker);
+    struct tally *tally = worker_notes(worker);
     const uint64_t first = task * series->task_size;
     struct instance *instance = instance_create(game);
     instance_set_muted(instance, true);
     for (uint64_t i = first;
-         i - first < series->task_size && i < autoplay->games && notes->status == STATUS_OK; i++) {
-        notes->seed = autoplay->first_seed + i;
+         i - first < series->task_size && i < autoplay->games && tally->status == STATUS_OK; i++) {
+        tally->seed = autoplay->first_seed + i;
         worker_set_deadline(worker, MOVE_SECONDS);
-        notes->status = play_game(instance, autoplay, worker);
+        tally->status = play_game(instance, autoplay, worker);
     }
     instance_destroy(instance);
 }
@@ -88,16 +88,16 @@ static void run_task(void *context, size_t task, struct worker *worker)
 {
     const struct series *series = context;
     const struct autoplay *autoplay = series->autoplay;
-    struct notes *notes = worker_notes(worker);
-    notes->seed = autoplay->first_seed + task * series->task_size;
+    struct tally *tally = worker_notes(worker);
+    tally->seed = autoplay->first_seed + task * series->task_size;
     worker_set_deadline(worker, MOVE_SECONDS);
-    struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &notes->error);
+    struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &tally->error);
     if (plugin && plugin_game(plugin)->hint) {
         play_games(series, task, plugin_game(plugin), worker);
     } else {
-        notes->status = STATUS_USAGE;
+        tally->status = STATUS_USAGE;
         if (plugin) {
-            set_error(&notes->error, "the game '%s' has no hints to follow", autoplay->game);
+            set_error(&tally->error, "the game '%s' has no hints to follow", autoplay->game);
         }
     }
     plugin_unload(plugin);
@@ -106,19 +106,19 @@ static void run_task(void *context, size_t task, struct worker *worker)
 static bool add_task(void *context, const struct pool_result *result)
 {
     struct series *series = context;
-    const struct notes *notes = result->notes;
-    struct notes *total = &series->total;
-    total->score.wins += notes->score.wins;
-    total->score.moves += notes->score.moves;
-    total->score.guesses += notes->score.guesses;
-    total->status = notes->status;
-    total->error = notes->error;
+    const struct tally *tally = result->notes;
+    struct tally *total = &series->total;
+    total->score.wins += tally->score.wins;
+    total->score.moves += tally->score.moves;
+    total->score.guesses += tally->score.guesses;
+    total->status = tally->status;
+    total->error = tally->error;
     if (result->end.fate != WORKER_RETURNED) {
         total->status = STATUS_FAILED;
         worker_describe_end(result->end, &total->error);
     }
     if (total->status == STATUS_FAILED) {
-        set_error(&total->error, "with --seed=%" PRIu64 ", the game '%s' %s", notes->seed,
+        set_error(&total->error, "with --seed=%" PRIu64 ", the game '%s' %s", tally->seed,
                   series->autoplay->game, total->error.message);
     }
     return total->status == STATUS_OK;
@@ -142,7 +142,7 @@ enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_score 
     const struct pool_plan plan = {
         .task_count = (size_t)((autoplay->games - 1) / series.task_size + 1),
         .jobs = autoplay->jobs,
-        .notes_size = sizeof(struct notes),
+        .notes_size = sizeof(struct tally),
         .context = &series,
         .run = run_task,
         .deliver = add_task,

@@ -10,25 +10,25 @@
 
 #define LOAD_SECONDS 2.0
 /* More than there are cores, so that hanging plugins are waited for together. */
-#define PROBES_AT_ONCE 8
+#define LOADS_AT_ONCE 8
 
-struct survey {
+struct listing {
     const struct words *folders;
     struct words names;
     struct catalog *catalog;
 };
 
-struct probe_notes {
+struct load_notes {
     bool has_loaded;
 };
 
-static void probe(void *context, size_t task, struct worker *worker)
+static void load_game(void *context, size_t task, struct worker *worker)
 {
-    const struct survey *survey = context;
-    struct probe_notes *notes = worker_notes(worker);
+    const struct listing *listing = context;
+    struct load_notes *notes = worker_notes(worker);
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
-    const struct plugin *plugin = plugin_load(survey->folders, survey->names.items[task], &error);
+    const struct plugin *plugin = plugin_load(listing->folders, listing->names.items[task], &error);
     worker_send(worker, span_of(plugin ? plugin_game(plugin)->summary : error.message));
     if (plugin && plugin_game(plugin)->options) {
         worker_send(worker, (struct span){"", 1});
@@ -37,10 +37,10 @@ static void probe(void *context, size_t task, struct worker *worker)
     notes->has_loaded = plugin != NULL;
 }
 
-static void describe_fault(const struct survey *survey, const struct pool_result *result)
+static void describe_fault(const struct listing *listing, const struct pool_result *result)
 {
     struct error fault;
-    char *path = search_find(survey->folders, survey->names.items[result->task], &fault);
+    char *path = search_find(listing->folders, listing->names.items[result->task], &fault);
     worker_describe_end(result->end, &fault);
     buffer_clear(result->sent);
     buffer_print(result->sent, "%s: %s while loading", path ? path : "it", fault.message);
@@ -49,17 +49,17 @@ static void describe_fault(const struct survey *survey, const struct pool_result
 
 static bool add_entry(void *context, const struct pool_result *result)
 {
-    const struct survey *survey = context;
-    const struct probe_notes *notes = result->notes;
+    const struct listing *listing = context;
+    const struct load_notes *notes = result->notes;
     if (result->end.fate != WORKER_RETURNED) {
-        describe_fault(survey, result);
+        describe_fault(listing, result);
     }
     struct span options = buffer_span(result->sent);
     struct span lines = span_take(&options, '\0');
     struct buffer text = {0};
     add_visible(&text, span_take(&lines, '\n'));
-    survey->catalog->entries[survey->catalog->count++] = (struct catalog_entry){
-        .name = copy_string(survey->names.items[result->task]),
+    listing->catalog->entries[listing->catalog->count++] = (struct catalog_entry){
+        .name = copy_string(listing->names.items[result->task]),
         .is_broken = !notes->has_loaded,
         .text = copy_span(buffer_span(&text)),
         .options = copy_span(options),
@@ -70,19 +70,19 @@ static bool add_entry(void *context, const struct pool_result *result)
 
 bool catalog_load(struct catalog *catalog, const struct words *folders, struct error *error)
 {
-    struct survey survey = {.folders = folders, .catalog = catalog};
-    search_list(folders, &survey.names);
-    *catalog = (struct catalog){.entries = allocate(survey.names.count, sizeof *catalog->entries)};
+    struct listing listing = {.folders = folders, .catalog = catalog};
+    search_list(folders, &listing.names);
+    *catalog = (struct catalog){.entries = allocate(listing.names.count, sizeof *catalog->entries)};
     const struct pool_plan plan = {
-        .task_count = survey.names.count,
-        .jobs = PROBES_AT_ONCE,
-        .notes_size = sizeof(struct probe_notes),
-        .context = &survey,
-        .run = probe,
+        .task_count = listing.names.count,
+        .jobs = LOADS_AT_ONCE,
+        .notes_size = sizeof(struct load_notes),
+        .context = &listing,
+        .run = load_game,
         .deliver = add_entry,
     };
     const bool ok = pool_run(&plan, error);
-    words_free(&survey.names);
+    words_free(&listing.names);
     if (!ok) {
         catalog_free(catalog);
     }

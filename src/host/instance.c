@@ -6,7 +6,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
-#define MARK_LIMIT MIB
+#define STYLE_LIMIT MIB
 
 enum stage {
     STAGE_EMPTY,
@@ -35,9 +35,9 @@ struct instance {
     struct buffer output;
     size_t output_limit;
     jmp_buf on_flood;
-    bool keeps_marks;
-    struct mark *marks;
-    size_t mark_capacity;
+    bool keeps_styles;
+    struct style_change *styles;
+    size_t style_capacity;
 };
 
 static struct instance *instance_of(const struct gamehost_host *host)
@@ -74,24 +74,25 @@ static uint64_t serve_random_below(const struct gamehost_host *host, uint64_t bo
     return random_below(&instance_of(host)->random, bound);
 }
 
-static void add_mark(struct instance *instance, struct mark mark)
+static void add_style(struct instance *instance, struct style_change change)
 {
-    size_t *count = &instance->answer.mark_count;
-    if (instance->keeps_marks && *count < MARK_LIMIT) {
-        mark.offset = instance->output.length;
-        instance->marks = grow(instance->marks, &instance->mark_capacity, *count + 1, sizeof mark);
-        instance->marks[(*count)++] = mark;
+    size_t *count = &instance->answer.style_count;
+    if (instance->keeps_styles && *count < STYLE_LIMIT) {
+        change.offset = instance->output.length;
+        instance->styles =
+            grow(instance->styles, &instance->style_capacity, *count + 1, sizeof change);
+        instance->styles[(*count)++] = change;
     }
 }
 
 static void serve_style(const struct gamehost_host *host, enum gamehost_style style)
 {
-    add_mark(instance_of(host), (struct mark){.style = style});
+    add_style(instance_of(host), (struct style_change){.style = style});
 }
 
 static void serve_new_page(const struct gamehost_host *host)
 {
-    add_mark(instance_of(host), (struct mark){.is_new_page = true});
+    add_style(instance_of(host), (struct style_change){.is_new_page = true});
 }
 
 struct instance *instance_create(const struct gamehost_game *game)
@@ -119,14 +120,14 @@ void instance_destroy(struct instance *instance)
     instance_finish(instance);
     buffer_free(&instance->line);
     buffer_free(&instance->output);
-    free(instance->marks);
+    free(instance->styles);
     free(instance->state);
     free(instance);
 }
 
-void instance_keep_marks(struct instance *instance)
+void instance_keep_styles(struct instance *instance)
 {
-    instance->keeps_marks = true;
+    instance->keeps_styles = true;
 }
 
 void instance_set_muted(struct instance *instance, bool muted)
@@ -180,10 +181,10 @@ static const struct answer *call(struct instance *instance, entry_call *entry)
     struct answer *answer = &instance->answer;
     const struct random before = instance->random;
     buffer_clear(&instance->output);
-    answer->mark_count = 0;
+    answer->style_count = 0;
     answer->fault = call_guarded(instance, entry);
     answer->output = buffer_span(&instance->output);
-    answer->marks = instance->marks;
+    answer->styles = instance->styles;
 
     if (answer->fault != FAULT_NONE) {
         answer->result = GAMEHOST_LEFT;

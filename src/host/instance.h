@@ -9,7 +9,7 @@
 #define DEFAULT_OUTPUT_LIMIT (16 * MIB)
 
 /* A request to style what follows `offset` in the output, or to clear the screen there. */
-struct mark {
+struct style_change {
     size_t offset;
     bool is_new_page;
     enum gamehost_style style;
@@ -26,8 +26,8 @@ struct answer {
     enum gamehost_result result;
     enum answer_fault fault; /* After a fault the result is LEFT, and the game is over. */
     struct span output;
-    const struct mark *marks;
-    size_t mark_count;
+    const struct style_change *styles;
+    size_t style_count;
 };
 
 struct instance;
@@ -36,8 +36,8 @@ struct instance;
 struct instance *instance_create(const struct gamehost_game *game);
 void instance_destroy(struct instance *instance);
 
-/* Settings, which last from one start to the next. Marks are dropped unless asked for. */
-void instance_keep_marks(struct instance *instance);
+/* Settings, which last from one start to the next. Styles are dropped unless asked for. */
+void instance_keep_styles(struct instance *instance);
 void instance_set_muted(struct instance *instance, bool muted);
 void instance_set_output_limit(struct instance *instance, size_t bytes_a_call);
 

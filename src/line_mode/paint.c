@@ -34,14 +34,14 @@ void paint_answer(struct buffer *out, const struct answer *answer, struct paint 
 {
     enum gamehost_style style = GAMEHOST_PLAIN;
     size_t done = 0;
-    for (size_t i = 0; i < answer->mark_count; i++) {
-        const struct mark *mark = &answer->marks[i];
-        buffer_add(out, span_slice(answer->output, done, mark->offset));
-        done = mark->offset;
-        if (mark->is_new_page) {
+    for (size_t i = 0; i < answer->style_count; i++) {
+        const struct style_change *change = &answer->styles[i];
+        buffer_add(out, span_slice(answer->output, done, change->offset));
+        done = change->offset;
+        if (change->is_new_page) {
             buffer_add_text(out, paint.clears_screen ? CLEAR_SCREEN : "");
         } else if (paint.has_color) {
-            set_style(out, &style, mark->style);
+            set_style(out, &style, change->style);
         }
     }
     buffer_add(out, span_from(answer->output, done));

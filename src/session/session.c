@@ -15,7 +15,7 @@ bool session_load(struct session *session, const char *game, struct error *error
         return false;
     }
     session->play = undoable_create(plugin_game(session->plugin));
-    instance_keep_marks(undoable_instance(session->play));
+    instance_keep_styles(undoable_instance(session->play));
     instance_set_output_limit(undoable_instance(session->play), TRANSCRIPT_SIZE_LIMIT);
     return true;
 }
