@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 
 #include "cli/check_options.h"
-#include "grade/destination.h"
 #include "grade/grade.h"
 #include "util/memory.h"
+#include "util/output_file.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -83,8 +83,8 @@ static void settle(struct grade_settings *settings, const struct check_options *
     settings->is_in_process = shared->is_in_process;
     settings->format = shared->format;
     settings->is_colored = terminal_wants_color(STDOUT_FILENO, shared->color);
-    settings->csv = settings->csv && destination_is_stdout(settings->csv) ? "-" : settings->csv;
-    settings->html = settings->html && destination_is_stdout(settings->html) ? "-" : settings->html;
+    settings->csv = settings->csv && is_standard_output(settings->csv) ? "-" : settings->csv;
+    settings->html = settings->html && is_standard_output(settings->html) ? "-" : settings->html;
 }
 
 static bool is_same(const char *a, const char *b)

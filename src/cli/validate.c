@@ -4,6 +4,7 @@
 #include "host/search.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/output_file.h"
 #include "validator/validator.h"
 
 #include <errno.h>

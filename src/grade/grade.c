@@ -1,12 +1,12 @@
 #include "grade/grade.h"
 
 #include "exec/process_tree.h"
-#include "grade/enclosure.h"
-#include "grade/gradebook.h"
-#include "grade/marking.h"
-#include "grade/roster.h"
-#include "grade/scratch.h"
-#include "grade/sheet.h"
+#include "grade/class/submissions.h"
+#include "grade/marking/marking.h"
+#include "grade/marking/sandbox_setup.h"
+#include "grade/sheets/sheet.h"
+#include "grade/sheets/sheets.h"
+#include "util/folder.h"
 #include "util/guard.h"
 #include "util/pool.h"
 #include "util/progress.h"
@@ -19,7 +19,7 @@ struct grading {
     struct assignment assignment;
     char *const *names; /* Of this shard's submissions. */
     size_t count;
-    struct gradebook *book;
+    struct sheets *sheets;
     struct progress progress;
     size_t delivered, ungraded, not_built;
     struct error first_build_failure;
@@ -51,7 +51,7 @@ static bool enter_mark(struct grading *grading, const char *name, struct span pa
     bool goes_on = true;
     if (mark_read(&mark, buffer_span(&shown), grading->assignment.rubric, packed, &error)) {
         note_build(grading, &mark);
-        goes_on = gradebook_add(grading->book, &mark);
+        goes_on = sheets_add(grading->sheets, &mark);
     } else {
         give_no_mark(grading, name, error.message);
     }
@@ -150,14 +150,14 @@ static void warn_if_none_built(const struct grading *grading)
 static enum status mark_all(struct grading *grading)
 {
     const struct grade_settings *settings = grading->assignment.settings;
-    grading->book = gradebook_open(settings, grading->assignment.rubric, widest_name(grading));
-    if (!grading->book) {
+    grading->sheets = sheets_open(settings, grading->assignment.rubric, widest_name(grading));
+    if (!grading->sheets) {
         return STATUS_FAILED;
     }
     grading->progress = progress_start("submissions", grading->count);
     (settings->is_in_process ? mark_here : mark_in_workers)(grading);
     const bool is_complete = grading->delivered == grading->count;
-    const bool is_written = gradebook_close(grading->book, is_complete);
+    const bool is_written = sheets_close(grading->sheets, is_complete);
     warn_if_none_built(grading);
     if (grading->ungraded > 0) {
         complain("%zu submission%s got no mark", grading->ungraded, plural(grading->ungraded));
@@ -165,19 +165,19 @@ static enum status mark_all(struct grading *grading)
     return is_complete && is_written && grading->ungraded == 0 ? STATUS_OK : STATUS_FAILED;
 }
 
-static enum status enclose_and_mark(struct grading *grading, const struct words *everyone)
+static enum status mark_in_sandbox(struct grading *grading, const struct words *everyone)
 {
     struct assignment *assignment = &grading->assignment;
     const struct grade_settings *settings = assignment->settings;
     struct error error;
     struct sandbox *sandbox = settings->is_unsandboxed
                                   ? NULL
-                                  : enclosure_create(settings, assignment->rubric->files, everyone,
-                                                     assignment->scratch, &error);
+                                  : sandbox_set_up(settings, assignment->rubric->files, everyone,
+                                                   assignment->scratch, &error);
     assignment->sandbox = sandbox;
     enum status status = STATUS_USAGE;
     if ((sandbox || settings->is_unsandboxed) &&
-        enclosure_try(settings, sandbox, assignment->scratch, &error)) {
+        sandbox_try(settings, sandbox, assignment->scratch, &error)) {
         status = mark_all(grading);
     } else {
         complain("%s", error.message);
@@ -188,13 +188,13 @@ static enum status enclose_and_mark(struct grading *grading, const struct words 
 
 static void remove_scratch(void *folder)
 {
-    scratch_remove(folder);
+    folder_remove(folder);
 }
 
 static enum status grade_in_scratch(struct grading *grading, const struct words *everyone)
 {
     struct error error;
-    char *scratch = scratch_create(&error);
+    char *scratch = temporary_folder_create(&error);
     if (!scratch) {
         complain("%s", error.message);
         return STATUS_FAILED;
@@ -202,8 +202,8 @@ static enum status grade_in_scratch(struct grading *grading, const struct words 
     struct guard_hook hook = {.run = remove_scratch, .context = scratch};
     guard_add(&hook);
     grading->assignment.scratch = scratch;
-    const enum status status = enclose_and_mark(grading, everyone);
-    if (!scratch_remove(scratch)) {
+    const enum status status = mark_in_sandbox(grading, everyone);
+    if (!folder_remove(scratch)) {
         complain("warning: cannot remove %s: %s", scratch, strerror(errno));
     }
     guard_remove(&hook);
@@ -237,7 +237,7 @@ enum status grade_class(const struct grade_settings *settings, const struct file
     enum status status = STATUS_USAGE;
     if (!rubric_load(&rubric, transcripts)) {
         complain("nobody was graded");
-    } else if (!roster_load(&everyone, settings->submissions, &error)) {
+    } else if (!submissions_find(&everyone, settings->submissions, &error)) {
         complain("%s", error.message);
     } else {
         status = grade_shard(settings, &rubric, &everyone);

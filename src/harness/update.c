@@ -3,6 +3,7 @@
 #include "harness/result.h"
 #include "transcript/pair.h"
 #include "util/memory.h"
+#include "util/output_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "report/format.h"
 #include "util/file.h"
 #include "util/memory.h"
-#include "util/number.h"
+#include "util/spool.h"
 #include "util/suggest.h"
 
 #include <errno.h>
@@ -22,7 +22,7 @@ static const struct format *const formats[] = {
 struct report {
     const struct format *format;
     struct tally tally;
-    FILE *body;
+    struct spool body; /* Only if the format opens with the totals. */
     struct buffer text;
     int write_error;
 };
@@ -60,34 +60,36 @@ static void note_outcome(struct report *report, bool ok)
     }
 }
 
-static void write_text(struct report *report, FILE *stream)
+static void print(void *report, struct span text)
 {
-    const struct span text = buffer_span(&report->text);
-    note_outcome(report, fwrite(text.bytes, 1, text.length, stream) == text.length);
+    note_outcome(report, fwrite(text.bytes, 1, text.length, stdout) == text.length);
+}
+
+static void print_text(struct report *report)
+{
+    print(report, buffer_span(&report->text));
     buffer_clear(&report->text);
 }
 
-static void write_opening(struct report *report)
+static void print_opening(struct report *report)
 {
     if (report->format->open) {
         report->format->open(&report->text, &report->tally);
-        write_text(report, stdout);
+        print_text(report);
     }
 }
 
 struct report *report_create(enum report_format format, bool is_colored, struct error *error)
 {
-    FILE *body = formats[format]->opens_with_totals ? tmpfile() : stdout;
-    if (!body) {
-        set_error(error, "cannot make a temporary file for the report: %s", strerror(errno));
-        return NULL;
-    }
     struct report *report = allocate(1, sizeof *report);
     report->format = formats[format];
     report->tally.is_colored = is_colored;
-    report->body = body;
-    if (body == stdout) {
-        write_opening(report);
+    if (!report->format->opens_with_totals) {
+        print_opening(report);
+    } else if (!spool_add(&report->body, span_of(""))) {
+        set_error(error, "cannot make a temporary file for the report: %s", strerror(errno));
+        free(report);
+        return NULL;
     }
     return report;
 }
@@ -125,22 +127,13 @@ bool report_add(struct report *report, const struct result *result)
     tally->score += is_pass ? result->points : 0;
     send_diagnostics(result);
     report->format->add(&report->text, tally, result);
-    if (report->text.length > 0) {
-        write_text(report, report->body);
+    if (report->format->opens_with_totals) {
+        note_outcome(report, spool_add(&report->body, buffer_span(&report->text)));
+        buffer_clear(&report->text);
+    } else if (report->text.length > 0) {
+        print_text(report);
     }
     return report->write_error == 0;
-}
-
-static void copy_body(struct report *report)
-{
-    const size_t block = 64 * KIB;
-    note_outcome(report, fflush(report->body) == 0 && fseek(report->body, 0, SEEK_SET) == 0);
-    do {
-        write_text(report, stdout);
-        report->text.length = fread(buffer_reserve(&report->text, block), 1, block, report->body);
-    } while (report->text.length > 0);
-    note_outcome(report, !ferror(report->body));
-    note_outcome(report, fclose(report->body) == 0);
 }
 
 static enum status status_of(const struct report *report)
@@ -152,12 +145,12 @@ static enum status status_of(const struct report *report)
 
 bool report_close(struct report *report)
 {
-    if (report->body != stdout) {
-        write_opening(report);
-        copy_body(report);
+    if (report->format->opens_with_totals) {
+        print_opening(report);
+        note_outcome(report, spool_drain(&report->body, print, report));
     }
     report->format->close(&report->text, &report->tally);
-    write_text(report, stdout);
+    print_text(report);
     note_outcome(report, fflush(stdout) == 0);
     const bool ok = report->write_error == 0;
     if (!ok) {

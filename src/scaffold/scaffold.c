@@ -3,6 +3,7 @@
 #include "transcript/transcript.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/output_file.h"
 #include "util/signals.h"
 
 #include <ctype.h>

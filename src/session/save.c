@@ -4,6 +4,7 @@
 #include "transcript/writer.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "util/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,21 +2,17 @@
 
 #include "util/memory.h"
 #include "util/number.h"
-#include "util/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define MAP_THRESHOLD (256 * KIB)
-#define NEW_FILE_MODE 0666
-#define MODE_BITS 07777
 
 static void contents_clear(struct contents *contents)
 {
@@ -105,61 +101,6 @@ bool write_all(int fd, struct span bytes)
         }
     }
     return true;
-}
-
-static bool copy_ownership(const char *path, int fd)
-{
-    struct stat old;
-    if (stat(path, &old) != 0) {
-        return fchmod(fd, new_file_mode()) == 0;
-    }
-    /* Only root may give a file away; for anyone else it becomes their own, as in an editor. */
-    return (fchown(fd, old.st_uid, old.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
-           fchmod(fd, old.st_mode & MODE_BITS) == 0;
-}
-
-static bool replace_through(char *temporary, const char *path, struct span bytes)
-{
-    const int fd = mkostemp(temporary, O_CLOEXEC);
-    if (fd < 0) {
-        return false;
-    }
-    const bool written = write_all(fd, bytes) && copy_ownership(path, fd) && fsync(fd) == 0;
-    if (close(fd) == 0 && written && rename(temporary, path) == 0) {
-        return true;
-    }
-    const int cause = errno;
-    unlink(temporary);
-    errno = cause;
-    return false;
-}
-
-bool replace_file(const char *path, struct span bytes, struct error *error)
-{
-    char resolved[PATH_MAX];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    struct stat status;
-    if (stat(target, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return FAIL(error, "not a regular file");
-    }
-    char *temporary = draft_name_for(target);
-    const sigset_t before = signals_hold();
-    const bool ok = replace_through(temporary, target, bytes) || FAIL(error, "%s", strerror(errno));
-    signals_release(&before);
-    free(temporary);
-    return ok;
-}
-
-char *draft_name_for(const char *target)
-{
-    return format_string("%.*s.gamehost-XXXXXX", (int)(file_name_of(target) - target), target);
-}
-
-mode_t new_file_mode(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return NEW_FILE_MODE & ~mask;
 }
 
 const char *file_name_of(const char *path)

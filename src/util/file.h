@@ -1,4 +1,5 @@
-/* Whole-file reading and writing. An error's message gives the cause, without the path. */
+/* Whole-file reading, and small helpers for files. An error's message gives the cause, without the
+ * path. */
 #ifndef UTIL_FILE_H
 #define UTIL_FILE_H
 
@@ -21,17 +22,6 @@ void contents_free(struct contents *contents);
 
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
-
-/* Puts `bytes` in the file's place atomically, keeping its mode and any symbolic link to it.
- * No signal that can be held back leaves a temporary file behind. */
-bool replace_file(const char *path, struct span bytes, struct error *error);
-
-/* A template for mkostemp(), beside `target` so that it can be renamed to it. The caller frees it.
- */
-char *draft_name_for(const char *target);
-
-/* The permissions that the umask leaves to a new file. */
-mode_t new_file_mode(void);
 
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {

@@ -1,8 +1,8 @@
-#include "grade/marking.h"
+#include "grade/marking/marking.h"
 
 #include "exec/program_subject.h"
-#include "grade/errand.h"
-#include "grade/scratch.h"
+#include "grade/marking/build.h"
+#include "util/folder.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -29,24 +29,24 @@ static void limit_file_size(void)
 static enum verdict copy_submission(struct marking *marking, const char *name)
 {
     char *original = format_string("%s/%s", marking->assignment->settings->submissions, name);
-    const bool ok = scratch_copy(original, marking->workspace.folder, &marking->failure);
+    const bool ok = folder_copy(original, marking->workspace.folder, &marking->failure);
     const bool is_oversized = errno == EFBIG || errno == ENAMETOOLONG;
     free(original);
     return ok ? VERDICT_PASSED : is_oversized ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
 }
 
-static enum verdict build(struct marking *marking)
+static enum verdict run_build(struct marking *marking)
 {
     const struct grade_settings *settings = marking->assignment->settings;
     /* A tight limit is meant for the students' programs, not for the compiler. */
     struct workspace workspace = marking->workspace;
     workspace.max_memory =
         workspace.max_memory > DEFAULT_MAX_MEMORY ? workspace.max_memory : DEFAULT_MAX_MEMORY;
-    struct errand errand = {
+    struct build build = {
         .command = settings->build, .workspace = &workspace, .timeout = settings->build_timeout};
-    const enum verdict verdict = errand_run(&errand);
-    marking->log = errand.log;
-    marking->failure = errand.failure;
+    const enum verdict verdict = build_run(&build);
+    marking->log = build.log;
+    marking->failure = build.failure;
     return verdict;
 }
 
@@ -55,7 +55,7 @@ static enum verdict get_ready(struct marking *marking, const char *name)
     const struct grade_settings *settings = marking->assignment->settings;
     enum verdict verdict = copy_submission(marking, name);
     if (verdict == VERDICT_PASSED && settings->build) {
-        verdict = build(marking);
+        verdict = run_build(marking);
     }
     if (verdict == VERDICT_PASSED && !command_prepare(&marking->command, settings->exec.command,
                                                       &marking->workspace, &marking->failure)) {
@@ -127,7 +127,7 @@ void mark_submission(const struct assignment *assignment, const char *name, stru
     char *own = format_string("%s/XXXXXX", assignment->scratch);
     if (mkdtemp(own)) {
         mark_in(own, assignment, name, packed);
-        scratch_remove(own);
+        folder_remove(own);
     } else {
         struct marking marking = {.assignment = assignment};
         set_error(&marking.failure, "cannot make a scratch folder: %s", strerror(errno));

@@ -1,6 +1,6 @@
 /* The transcripts that a class is marked against, and what each is worth. */
-#ifndef GRADE_RUBRIC_H
-#define GRADE_RUBRIC_H
+#ifndef GRADE_MARKING_RUBRIC_H
+#define GRADE_MARKING_RUBRIC_H
 
 #include "harness/cases.h"
 

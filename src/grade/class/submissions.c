@@ -1,4 +1,4 @@
-#include "grade/roster.h"
+#include "grade/class/submissions.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,7 +30,7 @@ static void warn_of_others(const char *folder, struct words *others)
     }
 }
 
-bool roster_load(struct words *names, const char *folder, struct error *error)
+bool submissions_find(struct words *names, const char *folder, struct error *error)
 {
     struct words others = {0};
     DIR *listing = opendir(folder);

@@ -1,8 +1,8 @@
 /* What one submission earned. */
-#ifndef GRADE_MARK_H
-#define GRADE_MARK_H
+#ifndef GRADE_MARKING_MARK_H
+#define GRADE_MARKING_MARK_H
 
-#include "grade/rubric.h"
+#include "grade/marking/rubric.h"
 #include "harness/result.h"
 
 struct mark {

@@ -1,7 +1,7 @@
-#include "grade/enclosure.h"
+#include "grade/marking/sandbox_setup.h"
 
 #include "exec/environment.h"
-#include "grade/errand.h"
+#include "grade/marking/build.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -46,9 +46,9 @@ static void list_secrets(struct words *secrets, const char *submissions, const s
     }
 }
 
-struct sandbox *enclosure_create(const struct grade_settings *settings,
-                                 const struct file_list *transcripts, const struct words *names,
-                                 const char *scratch, struct error *error)
+struct sandbox *sandbox_set_up(const struct grade_settings *settings,
+                               const struct file_list *transcripts, const struct words *names,
+                               const char *scratch, struct error *error)
 {
     struct words secrets = {0};
     list_secrets(&secrets, settings->submissions, names, transcripts);
@@ -67,13 +67,13 @@ struct sandbox *enclosure_create(const struct grade_settings *settings,
     return sandbox;
 }
 
-static void explain(const struct errand *errand, const char *name, struct error *error)
+static void explain(const struct build *build, const char *name, struct error *error)
 {
-    const bool is_sandboxed = errand->workspace->sandbox != NULL;
-    struct span log = buffer_span(&errand->log);
+    const bool is_sandboxed = build->workspace->sandbox != NULL;
+    struct span log = buffer_span(&build->log);
     const struct span cause =
-        log.length > 0 ? span_take(&log, '\n') : span_of(errand->failure.message);
-    if (errand->status == STATUS_NOT_FOUND) {
+        log.length > 0 ? span_take(&log, '\n') : span_of(build->failure.message);
+    if (build->status == STATUS_NOT_FOUND) {
         set_error(error, "cannot run '%s': it is not found%s%s", name,
                   is_sandboxed ? " in the sandbox, where --expose=DIR shows another folder" : "",
                   name[0] == '/' ? "" : "; a submission's own program is written ./NAME");
@@ -92,14 +92,14 @@ static bool find_program(const struct workspace *workspace, const char *name, st
     struct buffer command = {0};
     buffer_add_text(&command, FINDER);
     add_quoted(&command, name);
-    struct errand errand = {.command = buffer_string(&command),
-                            .workspace = workspace,
-                            .timeout = DEFAULT_BUILD_TIMEOUT};
-    const bool ok = errand_run(&errand) == VERDICT_PASSED;
+    struct build build = {.command = buffer_string(&command),
+                          .workspace = workspace,
+                          .timeout = DEFAULT_BUILD_TIMEOUT};
+    const bool ok = build_run(&build) == VERDICT_PASSED;
     if (!ok) {
-        explain(&errand, name, error);
+        explain(&build, name, error);
     }
-    buffer_free(&errand.log);
+    buffer_free(&build.log);
     buffer_free(&command);
     return ok;
 }
@@ -116,8 +116,8 @@ static bool try_command(const struct workspace *workspace, const char *text, str
     return ok;
 }
 
-bool enclosure_try(const struct grade_settings *settings, const struct sandbox *sandbox,
-                   const char *scratch, struct error *error)
+bool sandbox_try(const struct grade_settings *settings, const struct sandbox *sandbox,
+                 const char *scratch, struct error *error)
 {
     const struct workspace workspace = {
         .folder = scratch, .sandbox = sandbox, .temporary = scratch};

@@ -1,6 +1,6 @@
 /* One page that needs no other file and no script: a grid of verdicts, each failure a link to its
  * diff below. */
-#include "grade/sheet.h"
+#include "grade/sheets/sheet.h"
 #include "util/text.h"
 
 static const char head[] =
@@ -56,11 +56,12 @@ static void add_element(struct buffer *out, const char *opening, struct span tex
     buffer_add_text(out, closing);
 }
 
-static void add_score(struct buffer *out, const struct standing *standing, const struct mark *mark)
+static void add_score(struct buffer *out, const struct class_totals *totals,
+                      const struct mark *mark)
 {
     add_points(out, mark->points);
     buffer_add_text(out, " of ");
-    add_points(out, standing->rubric->total);
+    add_points(out, totals->rubric->total);
 }
 
 static bool has_warnings(const struct result *result)
@@ -77,9 +78,9 @@ static bool has_details(const struct mark *mark)
     return is_warned || mark->passes < mark->count;
 }
 
-static void open_page(struct buffer *out, const struct standing *standing)
+static void open_page(struct buffer *out, const struct class_totals *totals)
 {
-    const struct rubric *rubric = standing->rubric;
+    const struct rubric *rubric = totals->rubric;
     buffer_add_text(out, head);
     buffer_add_text(out, "<ol>\n");
     for (size_t i = 0; i < rubric->count; i++) {
@@ -108,32 +109,32 @@ static void add_cell(struct buffer *out, size_t row, const struct mark *mark, si
     }
 }
 
-static void add_row(struct buffer *out, const struct standing *standing, const struct mark *mark)
+static void add_row(struct buffer *out, const struct class_totals *totals, const struct mark *mark)
 {
     if (has_details(mark)) {
-        buffer_print(out, "<tr><th scope=\"row\"><a href=\"#s%zu\">", standing->graded);
+        buffer_print(out, "<tr><th scope=\"row\"><a href=\"#s%zu\">", totals->graded);
         add_element(out, "", mark->name, "</a></th><td>");
     } else {
         add_element(out, "<tr><th scope=\"row\">", mark->name, "</th><td>");
     }
-    add_score(out, standing, mark);
+    add_score(out, totals, mark);
     buffer_add_text(out, "</td>");
     for (size_t i = 0; i < mark->count; i++) {
-        add_cell(out, standing->graded, mark, i);
+        add_cell(out, totals->graded, mark, i);
     }
     buffer_add_text(out, "</tr>\n");
 }
 
-static void close_rows(struct buffer *out, const struct standing *standing)
+static void close_rows(struct buffer *out, const struct class_totals *totals)
 {
     buffer_add_text(out, "</tbody>\n<tfoot><tr><td colspan=\"2\">Passed by</td>");
-    for (size_t i = 0; i < standing->rubric->count; i++) {
-        buffer_print(out, "<td>%zu</td>", standing->passes[i]);
+    for (size_t i = 0; i < totals->rubric->count; i++) {
+        buffer_print(out, "<td>%zu</td>", totals->passes[i]);
     }
     buffer_add_text(out, "</tr></tfoot>\n</table></div>\n<p>");
-    add_class_summary(out, standing);
+    add_class_summary(out, totals);
     buffer_add_text(out, ".</p>\n");
-    buffer_add_text(out, standing->perfect < standing->graded ? legend : "");
+    buffer_add_text(out, totals->perfect < totals->graded ? legend : "");
 }
 
 static void add_listing(struct buffer *out, struct span text, bool is_diff)
@@ -167,25 +168,25 @@ static void add_result(struct buffer *out, size_t row, size_t number, const stru
     }
 }
 
-static void add_details(struct buffer *out, const struct standing *standing,
+static void add_details(struct buffer *out, const struct class_totals *totals,
                         const struct mark *mark)
 {
     if (!has_details(mark)) {
         return;
     }
-    buffer_print(out, "<h2 id=\"s%zu\">", standing->graded);
+    buffer_print(out, "<h2 id=\"s%zu\">", totals->graded);
     add_element(out, "", mark->name, " <small>");
-    add_score(out, standing, mark);
+    add_score(out, totals, mark);
     buffer_add_text(out, "</small></h2>\n");
-    add_result(out, standing->graded, 0, &mark->build);
+    add_result(out, totals->graded, 0, &mark->build);
     for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
-        add_result(out, standing->graded, i + 1, &mark->results[i]);
+        add_result(out, totals->graded, i + 1, &mark->results[i]);
     }
 }
 
-static void close_page(struct buffer *out, const struct standing *standing)
+static void close_page(struct buffer *out, const struct class_totals *totals)
 {
-    (void)standing;
+    (void)totals;
     buffer_add_text(out, "</body>\n</html>\n");
 }
 

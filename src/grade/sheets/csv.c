@@ -1,5 +1,5 @@
 /* The marks for a spreadsheet. A row is always one line, so that shards merge with line tools. */
-#include "grade/sheet.h"
+#include "grade/sheets/sheet.h"
 
 static bool holds_any(struct span text, const char *bytes)
 {
@@ -33,23 +33,23 @@ static void add_cell(struct buffer *out, struct span text)
     buffer_add_text(out, quote);
 }
 
-static void add_heading(struct buffer *out, const struct standing *standing)
+static void add_heading(struct buffer *out, const struct class_totals *totals)
 {
     buffer_add_text(out, "submission,passed,total");
-    for (size_t i = 0; i < standing->rubric->count; i++) {
+    for (size_t i = 0; i < totals->rubric->count; i++) {
         buffer_add_byte(out, ',');
-        add_cell(out, span_of(standing->rubric->items[i].label));
+        add_cell(out, span_of(totals->rubric->items[i].label));
     }
     buffer_add_byte(out, '\n');
 }
 
-static void add_row(struct buffer *out, const struct standing *standing, const struct mark *mark)
+static void add_row(struct buffer *out, const struct class_totals *totals, const struct mark *mark)
 {
     add_cell(out, mark->name);
     buffer_add_byte(out, ',');
     add_points(out, mark->points);
     buffer_add_byte(out, ',');
-    add_points(out, standing->rubric->total);
+    add_points(out, totals->rubric->total);
     for (size_t i = 0; i < mark->count; i++) {
         buffer_print(out, ",%s", verdict_name(mark->results[i].verdict));
     }

@@ -1,4 +1,4 @@
-#include "grade/mark.h"
+#include "grade/marking/mark.h"
 
 #include "util/memory.h"
 

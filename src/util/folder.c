@@ -1,4 +1,4 @@
-#include "grade/scratch.h"
+#include "util/folder.h"
 
 #include "util/memory.h"
 
@@ -15,7 +15,7 @@
 #define LISTING_SIZE (4 * KIB)
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
 
-char *scratch_create(struct error *error)
+char *temporary_folder_create(struct error *error)
 {
     const char *chosen = getenv("TMPDIR");
     const char *parent = chosen && chosen[0] ? chosen : "/tmp";
@@ -82,7 +82,7 @@ static bool copy_entry(const FTSENT *entry, const char *path)
     }
 }
 
-bool scratch_copy(const char *original, const char *copy, struct error *error)
+bool folder_copy(const char *original, const char *copy, struct error *error)
 {
     char *roots[] = {copy_string(original), NULL};
     FTS *walk = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
@@ -151,7 +151,7 @@ static enum sweep sweep(int *folder)
 }
 
 /* Only one folder is open at a time, and no path is kept, so no depth is too great. */
-bool scratch_remove(const char *folder)
+bool folder_remove(const char *folder)
 {
     int current = open(folder, FOLDER_FLAGS);
     for (size_t depth = 0; current >= 0;) {

@@ -1,11 +1,11 @@
 /* The forms in which a class's marks are written. Each entry adds text, and may be NULL. */
-#ifndef GRADE_SHEET_H
-#define GRADE_SHEET_H
+#ifndef GRADE_SHEETS_SHEET_H
+#define GRADE_SHEETS_SHEET_H
 
-#include "grade/mark.h"
+#include "grade/marking/mark.h"
 
 /* The class so far. */
-struct standing {
+struct class_totals {
     const struct rubric *rubric;
     size_t name_width; /* Of the widest submission's name, as table_width_of() counts. */
     bool is_colored;
@@ -15,22 +15,22 @@ struct standing {
 };
 
 struct sheet {
-    void (*open)(struct buffer *out, const struct standing *standing);
+    void (*open)(struct buffer *out, const struct class_totals *totals);
 
-    /* The standing includes this mark. */
-    void (*add_row)(struct buffer *out, const struct standing *standing, const struct mark *mark);
-    void (*close_rows)(struct buffer *out, const struct standing *standing);
+    /* The totals include this mark. */
+    void (*add_row)(struct buffer *out, const struct class_totals *totals, const struct mark *mark);
+    void (*close_rows)(struct buffer *out, const struct class_totals *totals);
 
     /* What this adds is held back until the rows have been closed. */
-    void (*add_details)(struct buffer *out, const struct standing *standing,
+    void (*add_details)(struct buffer *out, const struct class_totals *totals,
                         const struct mark *mark);
-    void (*close)(struct buffer *out, const struct standing *standing);
+    void (*close)(struct buffer *out, const struct class_totals *totals);
 };
 
 extern const struct sheet table_sheet, csv_sheet, html_sheet;
 
 /* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
-void add_class_summary(struct buffer *out, const struct standing *standing);
+void add_class_summary(struct buffer *out, const struct class_totals *totals);
 
 /* The columns that visible text takes on a terminal. */
 size_t table_width_of(struct span text);

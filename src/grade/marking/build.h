@@ -1,10 +1,10 @@
 /* Runs a command that needs no input, such as a build, to its end. */
-#ifndef GRADE_ERRAND_H
-#define GRADE_ERRAND_H
+#ifndef GRADE_MARKING_BUILD_H
+#define GRADE_MARKING_BUILD_H
 
 #include "exec/command.h"
 
-struct errand {
+struct build {
     const char *command;
     const struct workspace *workspace;
     double timeout;
@@ -17,6 +17,6 @@ struct errand {
 
 /* VERDICT_PASSED for a status of 0. VERDICT_UNUSABLE if this machine is to blame for a failure, and
  * VERDICT_NOT_BUILT otherwise. */
-enum verdict errand_run(struct errand *errand);
+enum verdict build_run(struct build *build);
 
 #endif

@@ -1,4 +1,4 @@
-#include "grade/errand.h"
+#include "grade/marking/build.h"
 
 #include "harness/check.h"
 #include "util/text.h"
@@ -16,35 +16,35 @@ static void keep_log(struct buffer *log, struct span output)
     buffer_add_text(log, output.length > 0 ? "...\n" : "");
 }
 
-static enum verdict judge(struct errand *errand, const struct reply *reply)
+static enum verdict judge(struct build *build, const struct reply *reply)
 {
-    keep_log(&errand->log, reply->output);
+    keep_log(&build->log, reply->output);
     if (reply->kind == REPLY_EXITED) {
-        errand->status = reply->status;
-        set_error(&errand->failure, "the build exited with status %d", reply->status);
+        build->status = reply->status;
+        set_error(&build->failure, "the build exited with status %d", reply->status);
     } else {
-        set_error(&errand->failure, "%s", reply->cause);
+        set_error(&build->failure, "%s", reply->cause);
     }
-    return errand->status == 0 ? VERDICT_PASSED : VERDICT_NOT_BUILT;
+    return build->status == 0 ? VERDICT_PASSED : VERDICT_NOT_BUILT;
 }
 
-enum verdict errand_run(struct errand *errand)
+enum verdict build_run(struct build *build)
 {
     const struct span no_input = span_of("");
     const struct program_plan plan = {
         .noun = "build",
         .timeout_option = " (--build-timeout)",
-        .limits = {.seconds = errand->timeout, .output = DEFAULT_MAX_OUTPUT},
+        .limits = {.seconds = build->timeout, .output = DEFAULT_MAX_OUTPUT},
         .errors = ERRORS_IN_OUTPUT,
         .input = &no_input,
         .is_unwatched = true,
     };
-    errand->status = -1;
+    build->status = -1;
     enum verdict verdict = VERDICT_NOT_BUILT;
     struct command command;
-    if (command_prepare(&command, errand->command, errand->workspace, &errand->failure)) {
-        struct program *program = command_start(&command, NULL, NULL, plan, &errand->failure);
-        verdict = program ? judge(errand, program_run_turn(program)) : command_blame(&command);
+    if (command_prepare(&command, build->command, build->workspace, &build->failure)) {
+        struct program *program = command_start(&command, NULL, NULL, plan, &build->failure);
+        verdict = program ? judge(build, program_run_turn(program)) : command_blame(&command);
         program_stop(program);
     }
     command_free(&command);

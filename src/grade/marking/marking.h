@@ -1,9 +1,9 @@
 /* Copies, builds and checks one submission. */
-#ifndef GRADE_MARKING_H
-#define GRADE_MARKING_H
+#ifndef GRADE_MARKING_MARKING_H
+#define GRADE_MARKING_MARKING_H
 
 #include "exec/sandbox.h"
-#include "grade/rubric.h"
+#include "grade/marking/rubric.h"
 #include "grade/settings.h"
 
 struct assignment {

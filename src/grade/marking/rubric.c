@@ -1,4 +1,4 @@
-#include "grade/rubric.h"
+#include "grade/marking/rubric.h"
 
 #include "harness/trail.h"
 #include "util/memory.h"

@@ -1,5 +1,5 @@
 /* The table for the terminal: one line a submission, printed as soon as it is marked. */
-#include "grade/sheet.h"
+#include "grade/sheets/sheet.h"
 #include "util/text.h"
 
 #include <locale.h>
@@ -30,9 +30,9 @@ size_t table_width_of(struct span text)
     return width;
 }
 
-static void add_name(struct buffer *out, const struct standing *standing, struct span name)
+static void add_name(struct buffer *out, const struct class_totals *totals, struct span name)
 {
-    size_t column = standing->name_width;
+    size_t column = totals->name_width;
     column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
     column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
     const size_t width = table_width_of(name);
@@ -40,45 +40,45 @@ static void add_name(struct buffer *out, const struct standing *standing, struct
     buffer_repeat(out, ' ', width < column ? column - width : 0);
 }
 
-static const char *style(const struct standing *standing, const char *code)
+static const char *style(const struct class_totals *totals, const char *code)
 {
-    return standing->is_colored ? code : "";
+    return totals->is_colored ? code : "";
 }
 
-static void open_table(struct buffer *out, const struct standing *standing)
+static void open_table(struct buffer *out, const struct class_totals *totals)
 {
-    buffer_add_text(out, style(standing, BOLD));
-    add_name(out, standing, span_of(NAME_HEADING));
-    buffer_print(out, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(standing, PLAIN));
+    buffer_add_text(out, style(totals, BOLD));
+    add_name(out, totals, span_of(NAME_HEADING));
+    buffer_print(out, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(totals, PLAIN));
 }
 
-static void add_row(struct buffer *out, const struct standing *standing, const struct mark *mark)
+static void add_row(struct buffer *out, const struct class_totals *totals, const struct mark *mark)
 {
     struct buffer points = {0};
     add_points(&points, mark->points);
     buffer_add_byte(&points, '/');
-    add_points(&points, standing->rubric->total);
-    add_name(out, standing, mark->name);
+    add_points(&points, totals->rubric->total);
+    add_name(out, totals, mark->name);
     buffer_print(out, " %*s  %s", POINTS_WIDTH, buffer_string(&points),
-                 style(standing, mark->passes == mark->count ? GREEN : RED));
+                 style(totals, mark->passes == mark->count ? GREEN : RED));
     mark_add_summary(out, mark);
-    buffer_print(out, "%s\n", style(standing, PLAIN));
+    buffer_print(out, "%s\n", style(totals, PLAIN));
     buffer_free(&points);
 }
 
-void add_class_summary(struct buffer *out, const struct standing *standing)
+void add_class_summary(struct buffer *out, const struct class_totals *totals)
 {
-    buffer_print(out, "%zu graded", standing->graded);
-    if (standing->graded > 0) {
-        buffer_print(out, ", %zu with full marks, mean %.2f of ", standing->perfect,
-                     standing->points / (double)standing->graded);
-        add_points(out, standing->rubric->total);
+    buffer_print(out, "%zu graded", totals->graded);
+    if (totals->graded > 0) {
+        buffer_print(out, ", %zu with full marks, mean %.2f of ", totals->perfect,
+                     totals->points / (double)totals->graded);
+        add_points(out, totals->rubric->total);
     }
 }
 
-static void close_table(struct buffer *out, const struct standing *standing)
+static void close_table(struct buffer *out, const struct class_totals *totals)
 {
-    add_class_summary(out, standing);
+    add_class_summary(out, totals);
     buffer_add_byte(out, '\n');
 }
 
