@@ -2,11 +2,25 @@
 
 #include "harness/result.h"
 #include "transcript/pair.h"
+#include "transcript/reader.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+#define CHANGED_MESSAGE "the file changed while it was being replayed"
+
+/* It is not, if a recording went on after the replay had read the file. */
+static bool is_between_transcripts(struct span rest)
+{
+    struct reader reader = reader_of(rest);
+    struct transcript next = {0};
+    struct error unused;
+    const bool ok = !reader_has_more(&reader) || reader_next(&reader, &next, &unused);
+    transcript_free(&next);
+    return ok;
+}
 
 static bool apply_edits(struct buffer *out, struct span old, struct span results,
                         struct error *error)
@@ -19,30 +33,44 @@ static bool apply_edits(struct buffer *out, struct span old, struct span results
         const size_t offset = result.edit_offset;
         if (offset < copied || offset > old.length ||
             !span_starts_with(span_from(old, offset), result.texts[RESULT_OLD_BYTES])) {
-            return FAIL(error, "the file changed while it was being replayed");
+            return FAIL(error, CHANGED_MESSAGE);
         }
         buffer_add(out, span_slice(old, copied, offset));
         buffer_add(out, result.texts[RESULT_NEW_BYTES]);
         copied = offset + result.texts[RESULT_OLD_BYTES].length;
+    }
+    if (!is_between_transcripts(span_from(old, copied))) {
+        return FAIL(error, CHANGED_MESSAGE);
     }
     buffer_add(out, span_from(old, copied));
     return out->length <= TRANSCRIPT_SIZE_LIMIT || FAIL(error, "it would grow past the limit of %s",
                                                         format_size(TRANSCRIPT_SIZE_LIMIT).text);
 }
 
+/* The file is locked before it is read, so that no turn can be recorded in between. */
+static bool edit_file(const char *path, bool is_new, struct span results, struct error *error)
+{
+    struct output_file *file = output_file_replace(path, error);
+    if (!file) {
+        return false;
+    }
+    struct contents old = {.bytes = span_of("")};
+    struct buffer fresh = {0};
+    const bool ok = (is_new || contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error)) &&
+                    apply_edits(&fresh, old.bytes, results, error) &&
+                    output_file_write(file, buffer_span(&fresh));
+    buffer_free(&fresh);
+    contents_free(&old);
+    return output_file_close(file, ok, error) && ok;
+}
+
 bool update_file(const char *path, struct span results, struct error *error)
 {
     const bool is_pair = span_ends_with(span_of(path), PAIR_INPUT_SUFFIX);
     char *target = is_pair ? pair_path(path, PAIR_OUTPUT_SUFFIX) : copy_string(path);
-    struct contents old = {.bytes = span_of("")};
-    struct buffer fresh = {0};
     const bool is_new = is_pair && access(target, F_OK) != 0;
-    const bool ok = ((is_new || contents_load(&old, target, TRANSCRIPT_SIZE_LIMIT, error)) &&
-                     apply_edits(&fresh, old.bytes, results, error) &&
-                     replace_file(target, buffer_span(&fresh), error)) ||
+    const bool ok = edit_file(target, is_new, results, error) ||
                     FAIL(error, "%s: not updated: %s", target, error->message);
-    buffer_free(&fresh);
-    contents_free(&old);
     free(target);
     return ok;
 }

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -109,11 +108,8 @@ static enum record_outcome open_file(struct recorder *recorder, enum record_mode
 static enum record_outcome claim_file(struct recorder *recorder, enum record_mode mode,
                                       struct error *error)
 {
-    /* Where the file system has no locks, recording still works. */
-    if (is_regular(recorder) && flock(recorder->fd, LOCK_EX | LOCK_NB) != 0 &&
-        errno == EWOULDBLOCK) {
-        return fail(recorder, RECORD_REFUSED, "another gamehost is recording into this file",
-                    error);
+    if (is_regular(recorder) && !lock_file(recorder->fd, recorder->path, error)) {
+        return fail(recorder, RECORD_REFUSED, error->message, error);
     }
     return mode != RECORD_REPLACE || cut_to(recorder, 0)
                ? RECORD_DONE

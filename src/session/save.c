@@ -6,11 +6,6 @@
 #include "util/memory.h"
 #include "util/output_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 static bool write_transcript(struct buffer *out, const struct session *session, struct error *error)
 {
     const struct deal deal = session_deal(session);
@@ -57,16 +52,6 @@ static void remember_save(struct session *session, const char *path)
     session->save_count += stat(path, &session->saves[session->save_count]) == 0;
 }
 
-static bool is_being_recorded(const char *path)
-{
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    const bool is_locked = fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (fd >= 0) {
-        close(fd);
-    }
-    return is_locked;
-}
-
 static enum save_outcome check_target(const struct session *session, const char *path,
                                       bool may_replace, struct error *error)
 {
@@ -74,10 +59,8 @@ static enum save_outcome check_target(const struct session *session, const char 
     if (lstat(path, &file) != 0) {
         return SAVE_DONE;
     }
-    if (is_being_recorded(path)) {
-        set_error(error, session->recorder && recorder_is_file(session->recorder, path)
-                             ? "this game is being recorded there already, move by move"
-                             : "another gamehost is recording into this file");
+    if (session->recorder && recorder_is_file(session->recorder, path)) {
+        set_error(error, "this game is being recorded there already, move by move");
         return SAVE_FAILED;
     }
     if (may_replace || (stat(path, &file) == 0 && session->saves && is_own_save(session, &file))) {

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -101,6 +102,16 @@ bool write_all(int fd, struct span bytes)
         }
     }
     return true;
+}
+
+bool lock_file(int fd, const char *path, struct error *error)
+{
+    struct stat opened;
+    struct stat named;
+    const bool is_busy = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    return (!is_busy && fstat(fd, &opened) == 0 && stat(path, &named) == 0 &&
+            is_same_file(&opened, &named)) ||
+           FAIL(error, "another gamehost is recording into this file, or replacing it");
 }
 
 const char *file_name_of(const char *path)

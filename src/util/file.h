@@ -23,6 +23,10 @@ void contents_free(struct contents *contents);
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
 
+/* Takes the lock that a file's writer holds, until `fd` is closed. Fails if another has it, or has
+ * just put a new file at `path`. Where the file system has no locks, it succeeds. */
+bool lock_file(int fd, const char *path, struct error *error);
+
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

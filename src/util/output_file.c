@@ -16,16 +16,46 @@
 struct output_file {
     int fd;
     char *target, *draft; /* The draft is renamed to the target. NULL if there is no draft. */
-    int failure;          /* The first errno. */
+    int locked;           /* The old file, or -1. */
+    bool has_failed;
+    struct error failure; /* The first. */
     struct guard_hook hook;
 };
 
 static bool note(struct output_file *file, bool ok)
 {
-    if (!ok && file->failure == 0) {
-        file->failure = errno;
+    if (!ok && !file->has_failed) {
+        file->has_failed = true;
+        set_error(&file->failure, "%s", strerror(errno));
     }
-    return file->failure == 0;
+    return !file->has_failed;
+}
+
+static struct output_file *create(void)
+{
+    struct output_file *file = allocate(1, sizeof *file);
+    file->fd = file->locked = -1;
+    return file;
+}
+
+/* Locks the file that has the target's name now, if there is one. */
+static bool lock_target(struct output_file *file)
+{
+    struct stat locked;
+    struct stat named;
+    if (file->locked >= 0) {
+        if (fstat(file->locked, &locked) == 0 && stat(file->target, &named) == 0 &&
+            is_same_file(&locked, &named)) {
+            return true;
+        }
+        close(file->locked);
+    }
+    /* NFS locks only what is open for writing, but a read-only file may be replaced too. */
+    const int flags = O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    file->locked = open(file->target, O_RDWR | flags);
+    file->locked = file->locked >= 0 ? file->locked : open(file->target, O_RDONLY | flags);
+    file->has_failed = file->locked >= 0 && !lock_file(file->locked, file->target, &file->failure);
+    return !file->has_failed;
 }
 
 static bool is_special(const char *path)
@@ -70,10 +100,12 @@ struct output_file *output_file_replace(const char *path, struct error *error)
         set_error(error, "not a regular file");
         return NULL;
     }
-    struct output_file *file = allocate(1, sizeof *file);
+    struct output_file *file = create();
     char *resolved = realpath(path, NULL);
     file->target = resolved ? resolved : copy_string(path);
-    open_draft(file);
+    if (lock_target(file)) {
+        open_draft(file);
+    }
     return keep_if_open(file, error);
 }
 
@@ -83,7 +115,7 @@ struct output_file *output_file_open(const char *path, struct error *error)
     if (!is_output && !is_special(path)) {
         return output_file_replace(path, error);
     }
-    struct output_file *file = allocate(1, sizeof *file);
+    struct output_file *file = create();
     file->fd = is_output ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                          : open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
     return keep_if_open(file, error);
@@ -91,7 +123,7 @@ struct output_file *output_file_open(const char *path, struct error *error)
 
 bool output_file_write(struct output_file *file, struct span text)
 {
-    return file->failure == 0 && note(file, write_all(file->fd, text));
+    return !file->has_failed && note(file, write_all(file->fd, text));
 }
 
 static mode_t new_file_mode(void)
@@ -118,12 +150,19 @@ static bool copy_ownership(const char *path, int fd)
            is_done_or_forbidden(fchmod(fd, old.st_mode & ALLPERMS));
 }
 
+/* A recording may have begun there since the opening, if there was no file to lock then. */
+static bool take_place(struct output_file *file)
+{
+    return renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0 ||
+           (lock_target(file) && note(file, rename(file->draft, file->target) == 0));
+}
+
 static void close_draft(struct output_file *file, bool is_complete)
 {
     const bool is_written =
         is_complete && note(file, copy_ownership(file->target, file->fd) && fsync(file->fd) == 0);
     const bool is_closed = note(file, close(file->fd) == 0);
-    if (!is_written || !is_closed || !note(file, rename(file->draft, file->target) == 0)) {
+    if (!is_written || !is_closed || !take_place(file)) {
         remove_draft(file);
     }
     guard_remove(&file->hook);
@@ -136,7 +175,10 @@ bool output_file_close(struct output_file *file, bool is_complete, struct error 
     } else if (file->fd >= 0) {
         note(file, close(file->fd) == 0);
     }
-    const bool ok = file->failure == 0 || FAIL(error, "%s", strerror(file->failure));
+    if (file->locked >= 0) {
+        close(file->locked);
+    }
+    const bool ok = !file->has_failed || FAIL(error, "%s", file->failure.message);
     free(file->target);
     free(file->draft);
     free(file);

@@ -1,6 +1,11 @@
 /* The one way to write a file whole. The text goes to a draft, which takes the old file's place
  * only once it is complete, with the old mode and any symbolic link kept. So a run that fails or is
- * stopped leaves the old file, and no draft. An error gives the cause, without the path. */
+ * stopped leaves the old file, and no draft.
+ *
+ * The old file is locked from the opening to the close, as a recorder locks it. So a recording in
+ * progress is never replaced, and what is read from the file meanwhile stays true.
+ *
+ * An error gives the cause, without the path. */
 #ifndef UTIL_OUTPUT_FILE_H
 #define UTIL_OUTPUT_FILE_H
 
