@@ -68,6 +68,22 @@ static bool looks_the_same_outside(const char *name, const struct workspace *wor
     return command_is_local(name) && !is_link;
 }
 
+static bool inspect(struct command *command, const char *path, struct error *error)
+{
+    struct executable file;
+    if (!executable_read(&file, path, error)) {
+        return false;
+    }
+    command->kind = file.kind;
+    /* One that the submission has brought or built goes by another name out here. */
+    const bool is_in_sight =
+        file.interpreter[0] == '/' &&
+        !span_starts_with(span_of(file.interpreter), span_of(SANDBOX_WORK "/"));
+    return !is_in_sight || is_runnable(file.interpreter) ||
+           FAIL(error, "it needs the %s %s: %s", file.is_script ? "interpreter" : "loader",
+                file.interpreter, strerror(errno));
+}
+
 bool command_split(struct words *words, const char *text, struct error *error)
 {
     if (!words_split(words, span_of(text), error)) {
@@ -88,10 +104,10 @@ bool command_prepare(struct command *command, const char *text, const struct wor
         return true;
     }
     char *path = locate(name, workspace, error);
-    const bool is_found = path != NULL;
-    command->kind = is_found ? binary_kind_of(path) : BINARY_ORDINARY;
+    const bool ok = path && (inspect(command, path, error) ||
+                             FAIL(error, "cannot run '%s': %s", name, error->message));
     free(path);
-    return is_found;
+    return ok;
 }
 
 void command_free(struct command *command)
@@ -105,14 +121,15 @@ bool command_resists_pinning(const struct command *command, struct error *warnin
 {
     set_error(warning, "%s is %s, so its random numbers and clock cannot be pinned",
               command->words.items[0],
-              command->kind == BINARY_STATIC ? "a static binary" : "built for another word size");
-    return command->kind != BINARY_ORDINARY;
+              command->kind == EXECUTABLE_STATIC ? "a static binary"
+                                                 : "built for another word size");
+    return command->kind != EXECUTABLE_ORDINARY;
 }
 
 bool command_resists_watching(const struct command *command, struct error *warning)
 {
     set_error(warning, UNSURE_MESSAGE ": it is built for another word size");
-    return command->kind == BINARY_FOREIGN;
+    return command->kind == EXECUTABLE_FOREIGN;
 }
 
 static void add_environment(struct words *variables, const struct command *command,
@@ -131,7 +148,7 @@ static void add_environment(struct words *variables, const struct command *comma
         environment_set(variables, "TMPDIR", workspace->temporary);
     }
     environment_add_terminal(variables, runtime);
-    if (seed && command->kind != BINARY_FOREIGN) {
+    if (seed && command->kind != EXECUTABLE_FOREIGN) {
         environment_add_pin(variables, runtime, *seed);
     }
 }

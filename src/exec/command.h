@@ -2,7 +2,7 @@
 #ifndef EXEC_COMMAND_H
 #define EXEC_COMMAND_H
 
-#include "exec/binary.h"
+#include "exec/executable.h"
 #include "exec/program.h"
 #include "exec/sandbox.h"
 
@@ -18,7 +18,7 @@ struct command {
     struct words words;
     const struct workspace *workspace; /* NULL for here, with no limits. */
     char *runtime;
-    enum binary_kind kind;
+    enum executable_kind kind;
 };
 
 /* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.

@@ -52,5 +52,6 @@ bool spawn(const struct invocation *invocation, const struct pty *pty, int input
     errno = failure;
     return failure == 0 ||
            FAIL(error, "cannot run '%s': %s%s", invocation->arguments.items[0], strerror(failure),
-                failure == ENOEXEC ? "; a script needs a first line with #!" : "");
+                failure == ENOEXEC ? "; it is neither built for this system nor a script with #!"
+                                   : "");
 }

@@ -223,6 +223,38 @@ here|it is not in PATH; did you mean './here'?
 END
 }
 
+@test "a file that is there but cannot start is not called missing" {
+    local start cause
+    while IFS='|' read -r start cause; do
+        printf '%b\necho hello\n' "$start" >script
+        chmod +x script
+        run gamehost replay --exec=./script "$ADDS"
+        assert_status 2
+        assert_contains "$output" "cannot run './script': $cause"
+    done <<'END'
+#!/bin/sh\r|its #! line ends in a carriage return
+#!/bin/sh -e\r|its #! line ends in a carriage return
+#! /usr/bin/env python3\r|its #! line ends in a carriage return
+\xef\xbb\xbf#!/bin/sh|a byte-order mark stands before its #!
+#!/no/such/python3 -u|it needs the interpreter /no/such/python3: No such file
+#!|its #! line names no interpreter
+MZ|Exec format error; it is neither built for this system nor a script with #!
+END
+    cc -Wl,--dynamic-linker=/no/such/ld.so -o binary -x c - <<<'int main(void) { return 0; }'
+    run gamehost replay --exec=./binary "$ADDS"
+    assert_contains "$output" "cannot run './binary': it needs the loader /no/such/ld.so"
+}
+
+@test "a script with CRLF line ends runs where its interpreter takes them" {
+    needs perl
+    transcript t.transcript '| hello' '! exit 0'
+    for start in "$(command -v perl) -w" '/usr/bin/env -S perl -w'; do
+        printf '#!%s\r\nprint "hello\\n";\r\n' "$start" >script
+        chmod +x script
+        assert_passes --exec=./script t.transcript
+    done
+}
+
 @test "a recording shows the output, and is the transcript" {
     run gamehost --exec="$ADDER" --seed=7 --record=t.transcript <<<$'2\n40'
     assert_status 0
