@@ -62,7 +62,7 @@ static enum status report_run(const struct check_options *options, struct subjec
         complain("%s", error.message);
         return STATUS_FAILED;
     }
-    const struct run run = {
+    const struct replay_plan plan = {
         .settings = &options->check,
         .subject = subject,
         .files = files,
@@ -71,7 +71,7 @@ static enum status report_run(const struct check_options *options, struct subjec
         .take = take_result,
         .context = report,
     };
-    const bool is_complete = run_checks(&run, &error);
+    const bool is_complete = runner_replay(&plan, &error);
     const enum status status = report_finish(report);
     if (!is_complete) {
         complain("%s", error.message);

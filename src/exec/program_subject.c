@@ -1,6 +1,5 @@
 #include "exec/program_subject.h"
 
-#include "transcript/match.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -10,7 +9,6 @@ struct program_subject {
     struct command command;
     bool is_pinned;
     struct program *program; /* The one in progress, or NULL. */
-    const struct whole_input *whole;
     struct reply refusal;
     struct error cause;
 };
@@ -61,30 +59,23 @@ static const struct reply *end_input(struct subject *subject)
     return program_run_turn(program);
 }
 
-static bool has_printed_enough(void *context, struct span output)
-{
-    const struct whole_input *whole = ((const struct program_subject *)context)->whole;
-    return output_matches(whole->expected, output, whole->ignore, MATCH_START);
-}
-
 /* Input that ends is read from a file, as by `program <NAME.in`. Input that does not is typed
  * ahead, because only a read from a terminal makes the C library flush a prompt. */
 static const struct reply *run_whole(struct subject *subject, const struct launch *launch,
                                      const struct whole_input *input)
 {
     struct program_subject *self = (struct program_subject *)subject;
-    self->whole = input;
     const struct program_plan plan = {
         .errors = ERRORS_KEPT,
-        .input = input->then_ends ? &input->lines : NULL,
+        .input = input->is_enough ? NULL : &input->lines,
         .is_unwatched = true,
-        .notice = input->then_ends ? NULL : has_printed_enough,
-        .context = self,
+        .notice = input->is_enough,
+        .context = input->context,
     };
     if (!launch_program(self, launch, plan)) {
         return refuse(self, REPLY_FAULT);
     }
-    for (struct span rest = input->lines; !input->then_ends && rest.length > 0;) {
+    for (struct span rest = input->lines; input->is_enough && rest.length > 0;) {
         program_type_line(self->program, span_take(&rest, '\n'));
     }
     return program_run_turn(self->program);

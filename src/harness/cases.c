@@ -3,8 +3,12 @@
 #include "transcript/pair.h"
 #include "transcript/reader.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+#define TITLE_COLUMNS_SHOWN 200
 
 struct cases {
     const struct file_list *files;
@@ -15,6 +19,19 @@ struct cases {
     struct test_case current;
     struct error problem;
 };
+
+void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title)
+{
+    const struct transcript *transcript = test_case->transcript;
+    add_visible(out, span_of(test_case->path));
+    if (transcript && test_case->position.offset > 0) {
+        buffer_print(out, ":%zu", transcript->line);
+    }
+    if (transcript && with_title && transcript->title.length > 0) {
+        buffer_add_text(out, ": ");
+        add_visible_start(out, transcript->title, TITLE_COLUMNS_SHOWN);
+    }
+}
 
 struct cases *cases_create(const struct file_list *files, bool allows_no_output)
 {
@@ -73,6 +90,9 @@ static bool read_transcript(struct cases *cases, struct test_case *current)
 static bool read_pair(struct cases *cases, const char *path)
 {
     cases->loaded_path = NULL;
+    char *output_path = pair_path(path, PAIR_OUTPUT_SUFFIX);
+    cases->current.lacks_output = access(output_path, F_OK) != 0;
+    free(output_path);
     return pair_read(&cases->transcript, path, cases->allows_no_output, &cases->contents,
                      &cases->problem);
 }

@@ -18,8 +18,23 @@ struct test_case {
     const struct transcript *transcript; /* NULL if the file is unusable. */
     const char *problem;                 /* Then "FILE:LINE: cause". */
     bool is_pair;
-    struct span file; /* The bytes that an update would change: for a pair, those of NAME.out. */
+    bool lacks_output; /* A pair whose NAME.out is yet to be written. */
+    struct span file;  /* The bytes that an update would change: for a pair, those of NAME.out. */
 };
+
+static inline double case_points(const struct test_case *test_case)
+{
+    return test_case->transcript ? test_case->transcript->points : 1;
+}
+
+/* Whether a transcript lacks its ending. */
+static inline bool case_is_cut_short(const struct test_case *test_case)
+{
+    return !test_case->is_pair && test_case->transcript->ending.kind == ENDING_NONE;
+}
+
+/* Adds "FILE: title" as visible text, with ":LINE" for all but a file's first transcript. */
+void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title);
 
 struct cases;
 

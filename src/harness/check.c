@@ -1,106 +1,52 @@
 #include "harness/check.h"
 
-#include "harness/check_turns.h"
-#include "harness/check_whole.h"
-#include "util/memory.h"
-#include "util/text.h"
+#include "harness/judge.h"
 
-#include <stdlib.h>
+/* An isolated subject keeps the time itself; the worker's deadline is then only a last resort. */
+#define GRACE_SECONDS 5
 
-struct checker {
-    struct finding finding;
-    struct revision revision;
-    struct buffer new_output; /* For a pair's update. */
-    struct buffer name;
-    struct result result;
-};
-
-struct checker *checker_create(const struct check_settings *settings, struct subject *subject,
-                               struct trail *trail)
+static void set_deadline(const struct check_plan *plan, double seconds)
 {
-    struct checker *checker = allocate(1, sizeof *checker);
-    checker->finding = (struct finding){.settings = settings, .subject = subject, .trail = trail};
-    return checker;
-}
-
-void checker_destroy(struct checker *checker)
-{
-    buffer_free(&checker->finding.message);
-    buffer_free(&checker->finding.detail);
-    buffer_free(&checker->finding.warnings);
-    revision_free(&checker->revision);
-    buffer_free(&checker->new_output);
-    buffer_free(&checker->name);
-    free(checker);
-}
-
-static void begin_finding(struct finding *finding, const struct test_case *test_case)
-{
-    finding->test_case = test_case;
-    finding->transcript = test_case->transcript;
-    finding->verdict = VERDICT_PASSED;
-    finding->would_ignore = IGNORE_NOTHING;
-    finding->is_beyond_ignoring = false;
-    finding->edit_offset = 0;
-    finding->old_bytes = finding->new_bytes = span_of("");
-    buffer_clear(&finding->message);
-    buffer_clear(&finding->detail);
-    buffer_clear(&finding->warnings);
-}
-
-static void prepare_launch(struct finding *finding)
-{
-    const struct check_settings *settings = finding->settings;
-    finding->ignore = settings->ignore | finding->transcript->ignore;
-    finding->launch = (struct launch){
-        .deal = transcript_deal(finding->transcript),
-        .output_limit = finding->transcript->output.length + settings->max_output,
-        .timeout = settings->timeout,
-        .expected_status = finding->transcript->ending.status,
-    };
-    if (settings->game) {
-        finding->launch.deal.game = settings->game;
+    if (plan->worker) {
+        worker_set_deadline(plan->worker, seconds > 0 && plan->subject->is_isolated
+                                              ? seconds + GRACE_SECONDS
+                                              : seconds);
     }
 }
 
-static void judge(struct checker *checker, const struct test_case *test_case)
+/* False for a case that there is no point in playing. */
+static bool get_play(const struct check_plan *plan, const struct test_case *test_case,
+                     struct play *play, struct check_progress *progress)
 {
-    struct finding *finding = &checker->finding;
-    if (!test_case->transcript) {
-        finding->verdict = VERDICT_UNUSABLE;
-        add_visible(&finding->message, span_of(test_case->problem));
-        return;
+    if (!test_case->transcript || (case_is_cut_short(test_case) && !plan->settings->updates)) {
+        return false;
     }
-    prepare_launch(finding);
-    if (test_case->is_pair) {
-        check_pair(finding, &checker->new_output);
-    } else if (test_case->transcript->ending.kind == ENDING_NONE && !finding->settings->updates) {
-        buffer_add_text(finding_fail_at(finding, VERDICT_CUT_SHORT, test_case->path,
-                                        test_case->transcript->ending_line),
-                        "the transcript was cut short: it ends with neither '! exit N' nor "
-                        "'! waiting'; replay --update completes it");
-    } else if (!check_turns(finding, &checker->revision)) {
-        check_unsure(finding);
+    if (plan->get_play) {
+        plan->get_play(plan->context, test_case, play);
+    } else {
+        play_run(play, plan->subject, test_case, plan->settings, progress);
     }
-    finding_add_advice(finding);
+    return true;
 }
 
-const struct result *checker_run(struct checker *checker, const struct test_case *test_case)
+void check_cases(const struct check_plan *plan, struct check_progress *progress)
 {
-    struct finding *finding = &checker->finding;
-    trail_enter_case(finding->trail, test_case);
-    begin_finding(finding, test_case);
-    judge(checker, test_case);
-    buffer_clear(&checker->name);
-    trail_add_name(&checker->name, finding->trail, test_case->path);
-    checker->result = (struct result){
-        .file = test_case->position.file,
-        .verdict = finding->verdict,
-        .points = finding->trail->points,
-        .edit_offset = finding->edit_offset,
-        .texts = {buffer_span(&checker->name), buffer_span(&finding->message),
-                  buffer_span(&finding->detail), buffer_span(&finding->warnings),
-                  finding->old_bytes, finding->new_bytes},
-    };
-    return &checker->result;
+    struct cases *cases = cases_create(plan->files, plan->settings->updates);
+    struct judge *judge = judge_create(plan->settings);
+    struct play play = {0};
+    while (progress->position.file < plan->end) {
+        const struct test_case *test_case = cases_load(cases, progress->position);
+        progress->is_loaded = true;
+        set_deadline(plan, plan->settings->timeout);
+        const bool is_played = get_play(plan, test_case, &play, progress);
+        const struct result *result = judge_play(judge, test_case, is_played ? &play : NULL);
+        set_deadline(plan, 0);
+        if (!plan->take(plan->context, result)) {
+            break;
+        }
+        *progress = (struct check_progress){.position = test_case->next};
+    }
+    play_free(&play);
+    judge_destroy(judge);
+    cases_destroy(cases);
 }

@@ -1,30 +1,29 @@
-/* Plays one transcript against a subject, and judges it. */
+/* The loop over the cases: each is read, run and judged. It writes no file. */
 #ifndef HARNESS_CHECK_H
 #define HARNESS_CHECK_H
 
 #include "harness/result.h"
-#include "harness/trail.h"
-#include "subject/subject.h"
+#include "harness/run.h"
+#include "util/worker.h"
 
-#define DEFAULT_TIMEOUT 10
-#define DEFAULT_MAX_OUTPUT (16 * MIB)
+struct check_plan {
+    const struct check_settings *settings;
+    const struct file_list *files;
+    size_t end; /* The file to stop before. */
+    struct subject *subject;
 
-struct check_settings {
-    const char *game; /* If not NULL, it is played whatever the transcript names. */
-    unsigned ignore;
-    double timeout;
-    size_t max_output; /* Beyond the expected length. */
-    bool updates;      /* Work out the edit that would make a failing transcript pass. */
+    /* The process that the loop runs in, to have it killed if the subject hangs. May be NULL. */
+    struct worker *worker;
+
+    /* Stands in for play_run() with `subject`, as a cache does. May be NULL. */
+    void (*get_play)(void *context, const struct test_case *test_case, struct play *play);
+
+    /* False ends the loop, with the progress still at this result's case. */
+    bool (*take)(void *context, const struct result *result);
+    void *context;
 };
 
-struct checker;
-
-/* All three must outlive the checker. The trail is kept up to date as a check goes on. */
-struct checker *checker_create(const struct check_settings *settings, struct subject *subject,
-                               struct trail *trail);
-void checker_destroy(struct checker *checker);
-
-/* Writes no file. The result is valid until the next call, and while the case is. */
-const struct result *checker_run(struct checker *checker, const struct test_case *test_case);
+/* Starts at the progress's position, and keeps it up to date. */
+void check_cases(const struct check_plan *plan, struct check_progress *progress);
 
 #endif

@@ -1,30 +1,52 @@
+/* The files are cut into batches. Each is checked in a worker process, and in as many more as its
+ * faults take.
+ *
+ * A plugin runs inside the worker, so one transcript can spoil the next. A failure therefore counts
+ * only as the first case of a process: any other makes the worker stop, and is played again. */
 #include "harness/runner.h"
 
-#include "harness/batch.h"
+#include "harness/explain.h"
 #include "harness/update.h"
 #include "util/guard.h"
-#include "util/progress.h"
+#include "util/pool.h"
 #include "util/text.h"
 
 /* The batches do not depend on the number of workers, so neither can any result. */
 #define FEWEST_BATCHES 32
 #define LARGEST_BATCH 1024
+#define OUTBOX_SIZE (32 * KIB)
 
 struct runner {
-    const struct run *run;
+    const struct replay_plan *plan;
     size_t batch_size;
     struct progress progress;
     size_t files_done;
     bool is_cancelled;
+    struct buffer held; /* With no workers, the packed results of the file in hand. */
 };
 
-static struct batch batch_of(const struct runner *runner, size_t task)
+/* Shared with the parent. */
+struct batch_notes {
+    struct check_progress progress;
+    bool is_used; /* This process has played a case before the one in hand. */
+
+    /* Results wait here, where a crash does not lose them: a write for each would double the cost
+     * of a small transcript. */
+    size_t outbox_length;
+    char outbox[OUTBOX_SIZE];
+};
+
+struct sender {
+    const struct replay_plan *plan;
+    struct worker *worker;
+    struct batch_notes *notes;
+    struct buffer packed;
+};
+
+static size_t batch_start(const struct runner *runner, size_t batch)
 {
-    const struct run *run = runner->run;
-    const size_t first = task * runner->batch_size;
-    const size_t end = first + runner->batch_size;
-    return (struct batch){run->settings, run->subject, run->files, first,
-                          end < run->files->count ? end : run->files->count};
+    const size_t start = batch * runner->batch_size;
+    return start < runner->plan->files->count ? start : runner->plan->files->count;
 }
 
 /* Takes the packed results of one file off `rest`, and tells whether any holds an edit. */
@@ -41,10 +63,11 @@ static struct span take_file(struct span *rest, size_t file, bool *has_edit)
 
 static void hand_over_file(struct runner *runner, struct span results, bool has_edit)
 {
-    const struct run *run = runner->run;
+    const struct replay_plan *plan = runner->plan;
     struct error error;
     struct buffer failure = {0};
-    if (has_edit && !update_file(file_list_path(run->files, runner->files_done), results, &error)) {
+    if (has_edit &&
+        !update_file(file_list_path(plan->files, runner->files_done), results, &error)) {
         add_visible(&failure, span_of(error.message));
     }
     for (struct result result; !runner->is_cancelled && result_unpack(&results, &result);) {
@@ -53,7 +76,7 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
             result.texts[RESULT_MESSAGE] = buffer_span(&failure);
             result.texts[RESULT_WARNINGS] = span_of("");
         }
-        runner->is_cancelled = !run->take(run->context, &result);
+        runner->is_cancelled = !plan->take(plan->context, &result);
     }
     buffer_free(&failure);
 }
@@ -73,69 +96,194 @@ static bool hand_over(struct runner *runner, struct span results, size_t end)
     return !runner->is_cancelled;
 }
 
-static void run_task(void *context, size_t task, struct worker *worker)
+/* A pool's notes start as zeros. */
+static struct batch_notes *begin_notes(const struct runner *runner, size_t batch,
+                                       struct batch_notes *notes)
 {
-    const struct batch batch = batch_of(context, task);
-    batch_run(&batch, worker);
+    if (notes->progress.position.file < batch_start(runner, batch)) {
+        notes->progress.position.file = batch_start(runner, batch);
+    }
+    return notes;
 }
 
-static bool task_goes_on(void *context, const struct pool_result *stint)
+static void post(struct worker *worker, struct batch_notes *notes, struct span packed)
 {
-    const struct batch batch = batch_of(context, stint->task);
-    return batch_goes_on(&batch, stint);
+    if (packed.length > OUTBOX_SIZE - notes->outbox_length) {
+        worker_send(worker, (struct span){notes->outbox, notes->outbox_length});
+        notes->outbox_length = 0;
+    }
+    if (packed.length > OUTBOX_SIZE) {
+        worker_send(worker, packed);
+    } else {
+        memcpy(notes->outbox + notes->outbox_length, packed.bytes, packed.length);
+        notes->outbox_length += packed.length;
+    }
 }
 
-static bool deliver_task(void *context, const struct pool_result *result)
+static bool blames_subject(enum verdict verdict)
 {
-    return hand_over(context, buffer_span(result->sent), batch_of(context, result->task).end);
+    return verdict != VERDICT_PASSED && verdict != VERDICT_CUT_SHORT && verdict != VERDICT_UNUSABLE;
+}
+
+static bool send_result(void *context, const struct result *result)
+{
+    struct sender *sender = context;
+    if (sender->notes->is_used && blames_subject(result->verdict)) {
+        return false;
+    }
+    buffer_clear(&sender->packed);
+    result_pack(&sender->packed, result);
+    post(sender->worker, sender->notes, buffer_span(&sender->packed));
+    sender->notes->is_used = !sender->plan->subject->is_isolated;
+    return true;
+}
+
+static void run_batch(void *context, size_t batch, struct worker *worker)
+{
+    const struct runner *runner = context;
+    struct sender sender = {
+        runner->plan, worker, begin_notes(runner, batch, worker_notes(worker)), {0}};
+    const struct check_plan plan = {
+        .settings = runner->plan->settings,
+        .files = runner->plan->files,
+        .end = batch_start(runner, batch + 1),
+        .subject = runner->plan->subject,
+        .worker = worker,
+        .take = send_result,
+        .context = &sender,
+    };
+    check_cases(&plan, &sender.notes->progress);
+    buffer_free(&sender.packed);
+}
+
+static void describe_death(struct buffer *message, const struct replay_plan *plan,
+                           const struct test_case *test_case, size_t turn, struct worker_end end)
+{
+    struct error how;
+    worker_describe_end(end, &how);
+    if (!test_case->transcript || turn >= test_case->transcript->turn_count) {
+        add_visible(message, span_of(test_case->path));
+        buffer_print(message, ": the worker that read this file %s", how.message);
+        return;
+    }
+    add_turn_start(message, test_case, turn);
+    buffer_print(message, "the %s %s", plan->subject->noun, how.message);
+    if (end.fate == WORKER_TIMED_OUT) {
+        buffer_print(message, " after %g s (--timeout)", plan->settings->timeout);
+    }
+}
+
+static void add_death(const struct replay_plan *plan, const struct test_case *test_case,
+                      size_t turn, const struct pool_result *attempt)
+{
+    struct buffer name = {0};
+    struct buffer message = {0};
+    add_case_name(&name, test_case, true);
+    describe_death(&message, plan, test_case, turn, attempt->end);
+    const struct result result = {
+        .file = test_case->position.file,
+        .verdict = attempt->end.fate == WORKER_TIMED_OUT ? VERDICT_TIMED_OUT : VERDICT_CRASHED,
+        .points = case_points(test_case),
+        .texts = {buffer_span(&name), buffer_span(&message)},
+    };
+    result_pack(attempt->sent, &result);
+    buffer_free(&message);
+    buffer_free(&name);
+}
+
+/* The case is read again to be named, unless it was reading it that killed the worker. */
+static void fail_case_in_hand(const struct replay_plan *plan, struct check_progress *progress,
+                              const struct pool_result *attempt)
+{
+    const size_t file = progress->position.file;
+    const struct test_case unread = {
+        .path = file_list_path(plan->files, file), .position.file = file, .next.file = file + 1};
+    struct cases *cases = cases_create(plan->files, plan->settings->updates);
+    const struct test_case *test_case =
+        progress->is_loaded ? cases_load(cases, progress->position) : &unread;
+    add_death(plan, test_case, progress->turn, attempt);
+    progress->position = test_case->next;
+    cases_destroy(cases);
+}
+
+static bool batch_goes_on(void *context, const struct pool_result *attempt)
+{
+    const struct runner *runner = context;
+    const size_t end = batch_start(runner, attempt->task + 1);
+    struct batch_notes *notes = begin_notes(runner, attempt->task, attempt->notes);
+    struct check_progress *progress = &notes->progress;
+    if (notes->outbox_length <= OUTBOX_SIZE) {
+        buffer_add(attempt->sent, (struct span){notes->outbox, notes->outbox_length});
+    }
+    const bool has_died = attempt->end.fate != WORKER_RETURNED;
+    if (has_died && !notes->is_used && progress->position.file < end) {
+        fail_case_in_hand(runner->plan, progress, attempt);
+    }
+    notes->outbox_length = 0;
+    notes->is_used = false;
+    *progress = (struct check_progress){.position = progress->position};
+    return progress->position.file < end;
+}
+
+static bool deliver_batch(void *context, const struct pool_result *result)
+{
+    return hand_over(context, buffer_span(result->sent), batch_start(context, result->task + 1));
 }
 
 static bool run_in_workers(struct runner *runner, struct error *error)
 {
-    const size_t count = runner->run->files->count;
+    const size_t count = runner->plan->files->count;
     const size_t even_share = count / FEWEST_BATCHES + 1;
     runner->batch_size = even_share < LARGEST_BATCH ? even_share : LARGEST_BATCH;
-    const struct pool_plan plan = {
+    const struct pool_plan tasks = {
         .task_count = (count + runner->batch_size - 1) / runner->batch_size,
-        .jobs = runner->run->jobs,
-        .notes_size = batch_notes_size(),
+        .jobs = runner->plan->jobs,
+        .notes_size = sizeof(struct batch_notes),
         .context = runner,
-        .run = run_task,
-        .goes_on = task_goes_on,
-        .deliver = deliver_task,
+        .run = run_batch,
+        .goes_on = batch_goes_on,
+        .deliver = deliver_batch,
         .progress = &runner->progress,
         .units_per_task = runner->batch_size,
     };
-    return pool_run(&plan, error);
+    return pool_run(&tasks, error);
+}
+
+/* A file's results are held back until the next file's begin, since its edits are written as one.
+ */
+static bool hold_result(void *context, const struct result *result)
+{
+    struct runner *runner = context;
+    if (result->file > runner->files_done) {
+        hand_over(runner, buffer_span(&runner->held), result->file);
+        buffer_clear(&runner->held);
+        progress_show(&runner->progress, result->file);
+    }
+    result_pack(&runner->held, result);
+    return !runner->is_cancelled;
 }
 
 static void run_here(struct runner *runner)
 {
-    const struct run *run = runner->run;
-    struct trail trail;
-    struct cases *cases = cases_create(run->files, run->settings->updates);
-    struct checker *checker = checker_create(run->settings, run->subject, &trail);
-    struct buffer results = {0};
-    for (struct position at = {0}; at.file < run->files->count && !runner->is_cancelled;) {
-        const struct test_case *test_case = cases_load(cases, at);
-        result_pack(&results, checker_run(checker, test_case));
-        at = test_case->next;
-        if (at.offset == 0) {
-            hand_over(runner, buffer_span(&results), at.file);
-            buffer_clear(&results);
-            progress_show(&runner->progress, at.file);
-        }
-    }
-    buffer_free(&results);
-    checker_destroy(checker);
-    cases_destroy(cases);
+    const struct replay_plan *plan = runner->plan;
+    const struct check_plan all = {
+        .settings = plan->settings,
+        .files = plan->files,
+        .end = plan->files->count,
+        .subject = plan->subject,
+        .take = hold_result,
+        .context = runner,
+    };
+    check_cases(&all, &(struct check_progress){0});
+    hand_over(runner, buffer_span(&runner->held), all.end);
+    buffer_free(&runner->held);
 }
 
-bool run_checks(const struct run *run, struct error *error)
+bool runner_replay(const struct replay_plan *plan, struct error *error)
 {
-    struct runner runner = {.run = run, .progress = progress_start("files", run->files->count)};
+    struct runner runner = {.plan = plan, .progress = progress_start("files", plan->files->count)};
     bool ok = true;
-    if (run->is_in_process) {
+    if (plan->is_in_process) {
         guard_forbid_exit();
         run_here(&runner);
         guard_blame(NULL);
@@ -143,7 +291,7 @@ bool run_checks(const struct run *run, struct error *error)
         ok = run_in_workers(&runner, error);
     }
     progress_erase(&runner.progress);
-    return ok && (runner.is_cancelled || runner.files_done == run->files->count ||
+    return ok && (runner.is_cancelled || runner.files_done == plan->files->count ||
                   FAIL(error, "a worker lost the result of %s",
-                       file_list_path(run->files, runner.files_done)));
+                       file_list_path(plan->files, runner.files_done)));
 }

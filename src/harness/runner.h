@@ -4,7 +4,7 @@
 
 #include "harness/check.h"
 
-struct run {
+struct replay_plan {
     const struct check_settings *settings;
     struct subject *subject;
     const struct file_list *files;
@@ -17,6 +17,6 @@ struct run {
 };
 
 /* False if the results are not complete, other than by the wish of `take`. */
-bool run_checks(const struct run *run, struct error *error);
+bool runner_replay(const struct replay_plan *plan, struct error *error);
 
 #endif

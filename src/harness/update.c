@@ -3,13 +3,74 @@
 #include "harness/result.h"
 #include "transcript/pair.h"
 #include "transcript/reader.h"
-#include "util/memory.h"
 #include "util/output_file.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #define CHANGED_MESSAGE "the file changed while it was being replayed"
+
+/* The new NAME.out keeps the old one's byte-order mark and line ends. */
+static void edit_pair(struct edit *edit, const struct comparison *comparison)
+{
+    const struct span old = comparison->test_case->file;
+    struct buffer *text = &edit->pair_output;
+    buffer_set(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
+    (uses_crlf(old) ? add_with_crlf : buffer_add)(text, comparison->whole_output);
+    edit->offset = 0;
+    edit->old_bytes = old;
+    edit->new_bytes = buffer_span(text);
+}
+
+static void revise(struct revision *revision, const struct comparison *comparison,
+                   struct buffer *drops)
+{
+    const struct play *play = comparison->play;
+    revision_begin(revision, comparison->transcript);
+    struct mismatch next = compare_from(comparison, 0);
+    for (; next.kind == MISMATCH_OUTPUT; next = compare_from(comparison, next.turn + 1)) {
+        revision_replace_turn(revision, next.turn, play_output(play, next.turn), comparison->ignore,
+                              drops);
+    }
+    if (next.kind == MISMATCH_ENDING) {
+        const enum ending_kind kind =
+            play->end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT;
+        revision_replace_ending(revision, (struct ending){kind, play->end.status});
+    }
+}
+
+static void edit_transcript(struct edit *edit, const struct comparison *comparison,
+                            struct buffer *warnings)
+{
+    struct buffer drops = {0};
+    revise(&edit->revision, comparison, &drops);
+    edit->old_bytes = comparison->transcript->source;
+    edit->new_bytes = revision_finish(&edit->revision);
+    edit->offset = (size_t)(edit->old_bytes.bytes - comparison->test_case->file.bytes);
+    for (struct span rest = buffer_span(&drops); rest.length > 0;) {
+        add_visible(warnings, span_of(comparison->test_case->path));
+        buffer_add_byte(warnings, ':');
+        buffer_add(warnings, span_take(&rest, '\n'));
+        buffer_add_byte(warnings, '\n');
+    }
+    buffer_free(&drops);
+}
+
+void edit_make(struct edit *edit, const struct comparison *comparison, struct buffer *warnings)
+{
+    if (comparison->test_case->is_pair) {
+        edit_pair(edit, comparison);
+    } else {
+        edit_transcript(edit, comparison, warnings);
+    }
+}
+
+void edit_free(struct edit *edit)
+{
+    revision_free(&edit->revision);
+    buffer_free(&edit->pair_output);
+}
 
 /* It is not, if a recording went on after the replay had read the file. */
 static bool is_between_transcripts(struct span rest)

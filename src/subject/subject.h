@@ -32,10 +32,10 @@ struct reply {
 /* All of a play's input at once. */
 struct whole_input {
     struct span lines;
-    bool
-        then_ends; /* If not, the subject need only be run until it has printed what is expected. */
-    const struct expectation *expected;
-    unsigned ignore;
+
+    /* NULL if the input then ends. If not, the subject is run until this is true of its output. */
+    bool (*is_enough)(void *context, struct span output);
+    void *context;
 };
 
 /* An implementation puts this first in its own struct. */

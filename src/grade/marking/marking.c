@@ -83,19 +83,24 @@ static void pack_build(const struct marking *marking, enum verdict verdict, stru
     buffer_free(&text);
 }
 
+static bool pack_result(void *packed, const struct result *result)
+{
+    result_pack(packed, result);
+    return true;
+}
+
 static void check_all(const struct assignment *assignment, struct subject *subject,
                       struct buffer *packed)
 {
-    const struct rubric *rubric = assignment->rubric;
-    struct trail trail;
-    struct cases *cases = cases_create(rubric->files, false);
-    struct checker *checker = checker_create(&assignment->settings->check, subject, &trail);
-    for (size_t i = 0; i < rubric->count; i++) {
-        const struct test_case *test_case = cases_load(cases, rubric->items[i].position);
-        result_pack(packed, checker_run(checker, test_case));
-    }
-    checker_destroy(checker);
-    cases_destroy(cases);
+    const struct check_plan plan = {
+        .settings = &assignment->settings->check,
+        .files = assignment->rubric->files,
+        .end = assignment->rubric->files->count,
+        .subject = subject,
+        .take = pack_result,
+        .context = packed,
+    };
+    check_cases(&plan, &(struct check_progress){0});
 }
 
 static void mark_in(const char *own, const struct assignment *assignment, const char *name,

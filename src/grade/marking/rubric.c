@@ -1,6 +1,5 @@
 #include "grade/marking/rubric.h"
 
-#include "harness/trail.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -20,10 +19,10 @@ static bool check_usable(const struct test_case *test_case)
     return true;
 }
 
-static char *name_of(const struct trail *trail, const char *path)
+static char *name_of(const struct test_case *test_case, bool with_title)
 {
     struct buffer text = {0};
-    trail_add_name(&text, trail, path);
+    add_case_name(&text, test_case, with_title);
     char *name = copy_span(buffer_span(&text));
     buffer_free(&text);
     return name;
@@ -31,18 +30,14 @@ static char *name_of(const struct trail *trail, const char *path)
 
 static void add_criterion(struct rubric *rubric, const struct test_case *test_case)
 {
-    struct trail titled;
-    trail_enter_case(&titled, test_case);
-    const struct trail untitled = {.case_line = titled.case_line};
     rubric->items =
         grow(rubric->items, &rubric->capacity, rubric->count + 1, sizeof *rubric->items);
     rubric->items[rubric->count++] = (struct criterion){
-        .position = test_case->position,
-        .points = titled.points,
-        .label = name_of(&untitled, test_case->path),
-        .name = name_of(&titled, test_case->path),
+        .points = case_points(test_case),
+        .label = name_of(test_case, false),
+        .name = name_of(test_case, true),
     };
-    rubric->total += titled.points;
+    rubric->total += case_points(test_case);
 }
 
 bool rubric_load(struct rubric *rubric, const struct file_list *files)

@@ -6,7 +6,6 @@
 
 /* The strings are visible text, as util/text.h makes it. */
 struct criterion {
-    struct position position;
     double points;
     char *label; /* "FILE", with ":LINE" for all but a file's first transcript. */
     char *name;  /* The label and the title. */

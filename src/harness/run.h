@@ -1,0 +1,22 @@
+/* Runs a subject on a test's input, into a play. */
+#ifndef HARNESS_RUN_H
+#define HARNESS_RUN_H
+
+#include "harness/cases.h"
+#include "harness/play.h"
+#include "harness/settings.h"
+
+/* How far a check has got. It holds no pointer, so it can lie in shared memory, where it tells the
+ * parent of a worker that has died which case and turn did it. */
+struct check_progress {
+    struct position position;
+    bool is_loaded; /* The case at that position has been read. */
+    size_t turn;
+};
+
+/* The case must have a transcript. Unless the settings ask for the rest, the run stops at a turn
+ * that no rule could accept. `progress` may be NULL. */
+void play_run(struct play *play, struct subject *subject, const struct test_case *test_case,
+              const struct check_settings *settings, struct check_progress *progress);
+
+#endif
