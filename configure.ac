@@ -17,7 +17,7 @@ PKG_INSTALLDIR
 AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is needed to load games])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_SUBST([have_check])
 
 AC_ARG_WITH([curses],
   [AS_HELP_STRING([--without-curses], [build without the full screen])

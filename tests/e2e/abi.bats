@@ -57,6 +57,7 @@ build_tour() {
 }
 
 @test "the header compiles alone and twice over, as C99 to C17 and as C++98 to C++20" {
+    needs c++
     local standard
     printf '#include <gamehost.h>\n%.0s' 1 2 >twice.c
     for standard in c99 c11 c17; do
@@ -68,12 +69,14 @@ build_tour() {
 }
 
 @test "a game in C++ plays, undoes and validates" {
+    needs c++
     c++ -std=c++20 -Wall -Werror "${AS_PLUGIN[@]}" -I"$SRCDIR/src" -o words.so "$ABI/words.cpp"
     assert_equal "$(gamehost --game=./words.so <<<$'a\nb\n:undo')" "0 words> 1 words> 2 words> 1 words> "
     gamehost validate --games=10 words.so
 }
 
 @test "validate names the C++ imports that would break replay" {
+    needs c++
     c++ -std=c++20 -DCARELESS "${AS_PLUGIN[@]}" -I"$SRCDIR/src" -o words.so "$ABI/words.cpp"
     run gamehost validate --games=1 words.so
     assert_status 1

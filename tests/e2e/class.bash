@@ -1,9 +1,17 @@
 # What the tests of grade share. The class is ./class, and its transcripts are in ./checks.
 # shellcheck disable=SC2154 # bats sets $output, and programs.bash the rest
 
+break_bubblewrap() {
+    mkdir "$BATS_TEST_TMPDIR/no-bubblewrap"
+    ln -s "$(type -P false)" "$BATS_TEST_TMPDIR/no-bubblewrap/bwrap"
+    PATH=$BATS_TEST_TMPDIR/no-bubblewrap:$PATH
+}
+
+# A test with --no-sandbox in its name runs on any machine, and never has a working bubblewrap.
 class_setup() {
     common_setup
-    bwrap --unshare-all --ro-bind / / true || skip "bubblewrap does not work here"
+    needs pgrep
+    if [[ $BATS_TEST_DESCRIPTION == *--no-sandbox* ]]; then break_bubblewrap; else needs_sandbox; fi
     mkdir class checks scratch
     cat "$ADDS" >checks/adds.transcript # A copy by cp would be as read-only as the source.
     export TMPDIR=$PWD/scratch

@@ -22,6 +22,19 @@ gamehost() {
     "$GAMEHOST" "$@"
 }
 
+# Skips the test unless each of these commands is installed.
+needs() {
+    local tool
+    for tool in "$@"; do
+        type -P "$tool" >/dev/null || skip "$tool is missing"
+    done
+}
+
+needs_sandbox() {
+    needs bwrap
+    bwrap --unshare-all --ro-bind / / true || skip "bubblewrap does not work here"
+}
+
 fail() {
     printf '%s\n' "$@" >&2
     return 1

@@ -41,7 +41,7 @@ subtracts,0,1,wrong-output"
     check_verdicts
 }
 
-@test "the verdicts are the same without the sandbox, and without workers" {
+@test "the verdicts are the same with --no-sandbox, and without workers" {
     check_verdicts --no-sandbox --in-process
 }
 
@@ -73,7 +73,7 @@ END"
     assert_contains "$output" "the program crashed (File size limit exceeded)"
 }
 
-@test "a file that is no program is not built" {
+@test "a file that is no program is not built, with --no-sandbox" {
     enrol no-rights no-program
     chmod -x "class/no-rights/$NAME"
     echo 'no program' >"class/no-program/$NAME"
@@ -159,6 +159,7 @@ subtracts,0.3,2.3,wrong-output,passed,passed,wrong-output"
 }
 
 @test "names and output stay text" {
+    needs xmllint
     for folder in '=1+1' ' @x' '-2' 'a,"b"' 'a;+b' '<img src=x>' $'\e[2Jtwo\nlines' $'\xff'; do
         enrol_script "$folder" <<<"printf '</pre><script>\\033[2J'; echo '<b>' >&2"
     done
@@ -183,6 +184,7 @@ END
 }
 
 @test "the page needs no other file, and each of its links leads somewhere" {
+    needs xmllint
     enrol correct subtracts
     mkdir class/empty
     grade --html=marks.html
@@ -193,6 +195,7 @@ END
 }
 
 @test "TAP, JUnit and Gradescope give one test for each submission and transcript" {
+    needs xmllint jq
     enrol correct subtracts
     mkdir class/empty
     run grade --format=tap
@@ -260,7 +263,7 @@ END
     assert_contains "$output" "] 0 of 1 submissions"
 }
 
-@test "a submission that the machine failed gets no mark, rather than none of the points" {
+@test "with --no-sandbox, a submission that the machine failed gets no mark, not a zero" {
     enrol correct
     # shellcheck disable=SC2016 # for the submission's shell
     enrol_script ends-worker <<<'trap "" HUP; kill -KILL $PPID; sleep 600'

@@ -8,8 +8,12 @@ HANDOUT=$SRCDIR/transcripts/memory/handout.transcript
 CHANCE=$BATS_FILE_TMPDIR/chance
 
 setup_file() {
+    ! type -P g++ >/dev/null || g++ -o "$CHANCE" "$PROGRAMS/chance.cpp"
+}
+
+setup() {
     needs g++
-    g++ -o "$CHANCE" "$PROGRAMS/chance.cpp"
+    common_setup
 }
 
 # Prints what a command prints under a seed, on one line. More options may follow.

@@ -12,10 +12,6 @@ build_adder() {
     cc -D_GNU_SOURCE -pthread -o "$ADDER" "$PROGRAMS/adder.c"
 }
 
-needs() {
-    command -v "$1" >/dev/null || skip "$1 is not installed"
-}
-
 # Writes a transcript whose lines, after the first, are the other arguments.
 transcript() {
     local file=$1

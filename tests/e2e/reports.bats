@@ -29,6 +29,7 @@ report() {
 }
 
 @test "prove reads the TAP" {
+    needs prove
     report tap
     run -1 prove --exec cat report
     assert_contains "$output" "Tests: 4 Failed: 3"
@@ -37,6 +38,7 @@ report() {
 }
 
 @test "xmllint reads the JUnit XML" {
+    needs xmllint
     report junit
     query() { xmllint --xpath "$1" report; }
     assert_equal "$(query 'concat(count(//testcase), count(//failure), count(//error))')" 421
@@ -46,6 +48,7 @@ report() {
 }
 
 @test "jq reads the Gradescope JSON, which honours points" {
+    needs jq
     report gradescope
     assert_equal "$(jq -c '[.score, [.tests[] | [.status, .score, .max_score]]]' report)" \
         '[4,[["failed",0,2.5],["failed",0,1],["passed",4,4],["failed",0,1]]]'

@@ -21,7 +21,7 @@ part() {
 
 @test "the teacher's page prints what it says" {
     needs parallel
-    bwrap --unshare-all --ro-bind / / true || skip "bubblewrap does not work here"
+    needs_sandbox
     cp -r "$SRCDIR/docs/example-class" class
     chmod -R u+w class
     part commands >page.sh

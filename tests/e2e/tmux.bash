@@ -5,6 +5,7 @@ load common
 
 setup() {
     [[ $HAVE_CURSES != no ]] || skip "built without curses"
+    needs tmux pgrep
     common_setup
     unset TMUX LINES COLUMNS ENV
     export LC_ALL=C.UTF-8

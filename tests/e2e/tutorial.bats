@@ -72,7 +72,9 @@ play_by_mouse() {
 @test "every step of the tutorial works, and prints what it shows" {
     follow_tutorial "$SRCDIR/docs/tutorial.md"
     assert_contains "$(gamehost --game=sticks --seed=1 <<<:hint)" "Hint: 3 (it leaves a multiple"
-    [[ $HAVE_CURSES == no ]] || play_by_mouse
+    [[ $HAVE_CURSES != no ]] || skip "built without curses"
+    needs tmux
+    play_by_mouse
 }
 
 @test "a stale output in the tutorial would be noticed" {
