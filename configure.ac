@@ -7,6 +7,16 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+
+AC_MSG_CHECKING([for glibc 2.34 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <limits.h>
+#if !defined __GLIBC__ || (__GLIBC__ == 2 && __GLIBC_MINOR__ < 34)
+#error
+#endif]])], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([gamehost needs glibc 2.34 or later, and $CC uses an older or another C library,
+such as musl. It calls functions that only glibc has, and pins other programs by replacing some.])])
+
 AC_PROG_LN_S
 AC_PROG_RANLIB
 AC_PROG_SED
