@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The man page and the bash completion, against what each --help prints.
+# The man pages and the bash completion, against what each --help prints.
 
 load common
 
@@ -17,9 +17,11 @@ options_of() {
     gamehost "$@" --help | sed -n '/^Options:/,$p' | cut -c 1-30 | grep -oE -- '--[a-z-]+' | sort -u
 }
 
-# The options that head an entry in that section of the man page.
+MAN=$SRCDIR/docs/man
+
+# The options that head an entry in that section of that man page.
 documented_in() {
-    sed -n "/^\.SH $1\$/,/^\.SH/p" "$SRCDIR/docs/gamehost.1" | sed -n '/^\.TP/{n;s/\\-/-/g;p}' |
+    sed -n "/^\.SH $1\$/,/^\.SH/p" "$MAN/$2" | sed -n '/^\.TP/{n;s/\\-/-/g;p}' |
         grep -oE -- '--[a-z-]+' | sort -u
 }
 
@@ -34,19 +36,20 @@ offers() {
     printf '%s\n' "${COMPREPLY[@]}"
 }
 
-@test "the man page has every option of every command, and no other" {
-    local command section common
-    common=$(documented_in 'COMMON OPTIONS')
-    assert_contains "$(commands | xargs)" "replay grade"
+@test "each command has a man page with every one of its options, and no other" {
+    local command common
+    common=$(documented_in 'COMMON OPTIONS' gamehost.1)
+    assert_contains "$(commands | xargs)" "replay"
     for command in '' $(commands); do
-        section=${command:-playing}
-        assert_equal "$(sort -u <(documented_in "${section^^}") - <<<"$common")" \
+        assert_contains "$(<"$MAN/gamehost.1")" "${command:+gamehost\\-$command (1)}"
+        assert_equal "$(sort -u <(documented_in OPTIONS "gamehost${command:+-$command}.1") - <<<"$common")" \
             "$(sort -u <(options_of ${command:+"$command"}) - <<<"$common")"
     done
 }
 
-@test "the man page formats without a warning" {
-    run --separate-stderr env MANWIDTH=80 man --warnings=w --local-file "$SRCDIR/docs/gamehost.1"
+@test "the man pages format without a warning" {
+    needs man
+    run --separate-stderr env MANWIDTH=80 man --warnings=w --local-file "$MAN"/*.1
     assert_contains "$output" "--max-output=SIZE"
     # shellcheck disable=SC2154 # bats sets it
     assert_equal "$stderr" ""
@@ -70,16 +73,20 @@ offers() {
     assert_equal "$(offers --game = mines --lev)" --level=
     assert_equal "$(offers --color = | xargs)" "auto always never"
     assert_equal "$(offers replay --format = j)" junit
+    assert_equal "$(offers replay --ignore = case,bl)" case,blank-lines
     assert_equal "$(offers replay fir)" "first one.transcript"
     assert_equal "$(offers new --dir = f)" folder
     assert_equal "$(offers --seed = f)" ""
 }
 
 @test "completion offers only values that the options take" {
-    local option value
-    for option in --color --format --ignore; do
-        for value in $(offers replay $option =); do
-            gamehost replay "$option=$value" --version
-        done
+    local command option value
+    for command in $(commands); do
+        while read -r option _; do
+            for value in $(_gamehost_choices "$(_gamehost_options "$GAMEHOST" "$command" |
+                sed -n "s/^$option //p")"); do
+                gamehost "$command" "${option%%=*}=$value" --version
+            done
+        done < <(_gamehost_options "$GAMEHOST" "$command" | grep -E '^[^ ]+=.* (or|and) ')
     done
 }
