@@ -11,6 +11,9 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DPLUGINDIR='"$(plugindir)"' \
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZE) -fno-math-errno
 ARFLAGS = cr
 
+# As for a program, so that `make install-strip` strips it, but not executable.
+INSTALL_SHARED_OBJECT = $(INSTALL_PROGRAM_ENV) $(INSTALL_PROGRAM) -m 644
+
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = README.md bootstrap scripts docs transcripts .clang-format .clang-tidy
@@ -35,8 +38,8 @@ clean-local:
 
 # Folders are distributed whole, so what was built in them has to go.
 dist-hook:
-	find $(distdir)/tests -type d -exec chmod u+w {} +
-	find $(distdir)/tests \( -name '*.o' -o -name '*.so' -o -name '*.test' -o -name '*.bench' \
-		-o -name '*.fuzz' \) -delete
+	find $(distdir)/docs $(distdir)/tests -type d -exec chmod u+w {} +
+	find $(distdir)/docs $(distdir)/tests \( -name '*.o' -o -name '*.so' -o -name '*.test' -o -name '*.bench' \
+		-o -name '*.fuzz' -o -name '*.d' \) -delete
 
 .PHONY: $(PHONY)

@@ -7,7 +7,7 @@ load common
 copy_tree() {
     mkdir -p tree/{tests/e2e,transcripts}
     (cd "$SRCDIR" && find configure configure.ac aclocal.m4 config.h.in Makefile.am Makefile.in \
-        build-aux docs src plugins tests/{local.am,run,support,e2e/common.bash} -type f \
+        README.md build-aux docs src plugins tests/{local.am,run,support,e2e/common.bash} -type f \
         ! -name '*.[oa]' ! -name '*.so' ! -path '*/.deps/*' ! -path 'plugins/*/*' -print0 |
         tar --null --create --files-from=-) | tar --extract --directory=tree
     chmod -R u+w tree
