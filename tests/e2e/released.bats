@@ -28,8 +28,8 @@ assert_resumes() {
     assert_resumes memory r
 }
 
-@test "release 1's saved mines resumes in the middle of a move" {
-    assert_resumes mines 2
+@test "release 1's saved mines resumes" {
+    assert_resumes mines 'f 2 2'
 }
 
 @test "format 1 ignores a C program's own seed and standard error, and pins its clock" {
