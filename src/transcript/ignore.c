@@ -3,6 +3,8 @@
 #include "util/memory.h"
 #include "util/suggest.h"
 
+#include <ctype.h>
+
 /* In the order of the flags' bits. */
 static const char *const names[] = {"trailing-space", "space", "blank-lines", "case"};
 
@@ -44,4 +46,19 @@ void ignore_add_names(struct buffer *out, unsigned flags)
             separator = ",";
         }
     }
+}
+
+int take_essential(struct span *rest, unsigned flags)
+{
+    while (rest->length > 0) {
+        const char byte = rest->bytes[0];
+        *rest = span_from(*rest, 1);
+        const unsigned overlooking = byte == '\n'     ? IGNORE_BLANK_LINES
+                                     : is_blank(byte) ? ~(unsigned)IGNORE_CASE
+                                                      : IGNORE_NOTHING;
+        if (!(flags & overlooking)) {
+            return flags & IGNORE_CASE ? tolower((unsigned char)byte) : (unsigned char)byte;
+        }
+    }
+    return NO_BYTE;
 }

@@ -13,6 +13,12 @@ enum ignore {
     IGNORE_CASE = 8
 };
 
+#define NO_BYTE (-1)
+
+/* Takes off the next byte that `flags` can never overlook, in lower case if case is ignored. Two
+ * texts that agree have the same such bytes. */
+int take_essential(struct span *rest, unsigned flags);
+
 /* Adds the flags of a list such as "case, blank-lines". */
 bool ignore_parse(struct span list, unsigned *flags, struct error *error);
 

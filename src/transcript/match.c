@@ -1,8 +1,10 @@
 #include "transcript/match.h"
 
+#include "transcript/fingerprint.h"
 #include "util/memory.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #define ANY_SPACE (IGNORE_TRAILING_SPACE | IGNORE_SPACE)
 
@@ -86,9 +88,16 @@ bool piece_is_ignored(const struct piece *piece, unsigned ignore)
 }
 
 /* What is left to compare. */
-struct place {
+struct remainder {
     struct expectation expected;
     struct span actual;
+};
+
+/* A stretch is what is expected up to the next '*'. */
+enum stretch_outcome {
+    STRETCH_DIFFERS,
+    STRETCH_REACHES_ANY,
+    STRETCH_REACHES_END
 };
 
 static struct piece take_counted(struct span *rest, unsigned ignore)
@@ -100,44 +109,123 @@ static struct piece take_counted(struct span *rest, unsigned ignore)
     return piece;
 }
 
-static bool take_piece(struct place *place, const struct piece *expected, unsigned ignore,
-                       enum extent extent)
+/* Takes off the text before the next pattern, and that pattern, which is NULL at the end. */
+static struct span take_run(struct expectation *rest, const struct pattern **pattern)
 {
-    const struct span before = place->actual;
-    const struct piece actual = take_counted(&place->actual, ignore);
-    if (piece_matches(expected, &actual, ignore) ||
-        (expected->kind == PIECE_END && extent == MATCH_START)) {
-        return true;
+    *pattern = rest->pattern_count > 0 ? rest->patterns : NULL;
+    const size_t start = rest->start;
+    rest->start = *pattern ? (*pattern)->offset : rest->end;
+    if (*pattern) {
+        rest->patterns++;
+        rest->pattern_count--;
     }
-    /* Where turns are compared as one, a prompt's line goes on with the next turn's output. */
-    const bool line_goes_on = extent == MATCH_START || place->expected.pattern_count > 0;
-    place->actual = span_from(before, (size_t)(actual.text.bytes - before.bytes));
-    return expected->kind == PIECE_PROMPT && line_goes_on &&
-           take_text(&place->actual, expected->text, ignore);
+    return (struct span){rest->output + start, rest->start - start};
 }
 
-/* As with a shell's '*', it is enough to let the latest one take a line more after a mismatch. */
-static bool pieces_match(struct place place, unsigned ignore, enum extent extent)
+/* Where turns are compared as one, a prompt's line goes on with the next turn's output. */
+static bool take_lines(struct span *actual, struct span run, unsigned ignore, bool line_goes_on)
 {
-    struct place after_any = {.actual = {"", 0}};
-    for (;;) {
-        const struct piece expected = take_expected(&place.expected);
-        if (expected.kind == PIECE_ANY) {
-            after_any = place;
-            continue;
-        }
-        if (piece_is_ignored(&expected, ignore)) {
-            continue;
-        }
-        if (!take_piece(&place, &expected, ignore, extent)) {
-            if (take_counted(&after_any.actual, ignore).kind == PIECE_END) {
-                return false;
-            }
-            place = after_any;
-        } else if (expected.kind == PIECE_END) {
-            return true;
+    for (struct piece expected; (expected = take_counted(&run, ignore)).kind != PIECE_END;) {
+        const struct span before = *actual;
+        const struct piece printed = take_counted(actual, ignore);
+        if (!piece_matches(&expected, &printed, ignore)) {
+            *actual = span_from(before, (size_t)(printed.text.bytes - before.bytes));
+            return expected.kind == PIECE_PROMPT && line_goes_on &&
+                   take_text(actual, expected.text, ignore);
         }
     }
+    return true;
+}
+
+static bool take_regex(struct span *actual, const struct pattern *pattern, unsigned ignore)
+{
+    const struct piece expected = {PIECE_REGEX, span_of(""), pattern};
+    const struct piece printed = take_counted(actual, ignore);
+    return piece_matches(&expected, &printed, ignore);
+}
+
+static enum stretch_outcome take_stretch(struct remainder *rest, unsigned ignore,
+                                         enum extent extent)
+{
+    for (const struct pattern *pattern = NULL;;) {
+        const struct span run = take_run(&rest->expected, &pattern);
+        if (!take_lines(&rest->actual, run, ignore, pattern || extent == MATCH_START)) {
+            return STRETCH_DIFFERS;
+        }
+        if (!pattern) {
+            return extent == MATCH_START || take_counted(&rest->actual, ignore).kind == PIECE_END
+                       ? STRETCH_REACHES_END
+                       : STRETCH_DIFFERS;
+        }
+        if (!pattern->regex) {
+            return STRETCH_REACHES_ANY;
+        }
+        if (!take_regex(&rest->actual, pattern, ignore)) {
+            return STRETCH_DIFFERS;
+        }
+    }
+}
+
+/* One for each run of text in the stretch. Free them. */
+static struct fingerprint *fingerprint_stretch(struct expectation expected, unsigned ignore)
+{
+    struct fingerprint *prints = NULL;
+    size_t count = 0;
+    size_t capacity = 0;
+    const struct pattern *pattern = NULL;
+    do {
+        prints = grow(prints, &capacity, count + 1, sizeof *prints);
+        prints[count++] = fingerprint_of(take_run(&expected, &pattern), ignore);
+    } while (pattern && pattern->regex);
+    return prints;
+}
+
+/* As take_stretch(), but quick, and sometimes wrong when it says yes. */
+static bool stretch_may_fit(struct remainder rest, struct fingerprint *prints, unsigned ignore,
+                            enum extent extent)
+{
+    for (const struct pattern *pattern = NULL;; prints++) {
+        const struct span run = take_run(&rest.expected, &pattern);
+        if (!fingerprint_take(prints, &rest.actual)) {
+            return false;
+        }
+        if (!pattern) {
+            return extent == MATCH_START || take_essential(&rest.actual, ignore) == NO_BYTE;
+        }
+        /* A fingerprint cannot tell just where in a line a prompt ends. */
+        if (!pattern->regex || span_last_line(run).length > 0) {
+            return true;
+        }
+        if (!take_regex(&rest.actual, pattern, ignore)) {
+            return false;
+        }
+    }
+}
+
+/* As with a shell's '*', the first place where the stretch fits is as good as any later one. */
+static enum stretch_outcome find_stretch(struct remainder *rest, unsigned ignore,
+                                         enum extent extent)
+{
+    struct fingerprint *prints = fingerprint_stretch(rest->expected, ignore);
+    struct remainder start = *rest;
+    enum stretch_outcome outcome = STRETCH_DIFFERS;
+    do {
+        if (stretch_may_fit(start, prints, ignore, extent)) {
+            *rest = start;
+            outcome = take_stretch(rest, ignore, extent);
+        }
+    } while (outcome == STRETCH_DIFFERS && take_counted(&start.actual, ignore).kind != PIECE_END);
+    free(prints);
+    return outcome;
+}
+
+static bool pieces_match(struct remainder rest, unsigned ignore, enum extent extent)
+{
+    enum stretch_outcome outcome = take_stretch(&rest, ignore, extent);
+    while (outcome == STRETCH_REACHES_ANY) {
+        outcome = find_stretch(&rest, ignore, extent);
+    }
+    return outcome == STRETCH_REACHES_END;
 }
 
 static struct span text_of(const struct expectation *expected)
@@ -148,12 +236,12 @@ static struct span text_of(const struct expectation *expected)
 bool output_matches(const struct expectation *expected, struct span actual, unsigned ignore,
                     enum extent extent)
 {
-    const struct place place = {*expected, actual};
+    const struct remainder all = {*expected, actual};
     /* An exact match comes first: it is quicker, and ignoring more must never fail a turn. */
-    const bool is_exact = expected->pattern_count > 0 ? pieces_match(place, IGNORE_NOTHING, extent)
+    const bool is_exact = expected->pattern_count > 0 ? pieces_match(all, IGNORE_NOTHING, extent)
                           : extent == MATCH_START     ? span_starts_with(actual, text_of(expected))
                                                       : span_equals(actual, text_of(expected));
-    return is_exact || (ignore != IGNORE_NOTHING && pieces_match(place, ignore, extent));
+    return is_exact || (ignore != IGNORE_NOTHING && pieces_match(all, ignore, extent));
 }
 
 static bool same_but_for_line_breaks(struct span expected, struct span actual, unsigned ignore)

@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* A place for a '*' is judged by no more lines than these, so that finding one is linear. */
+#define MOST_LINES_TRIED 64
+
 /* A line of the turn's source. */
 struct item {
     struct line line;
@@ -81,14 +84,18 @@ static void place(struct middle *middle, enum side side, struct span rest)
     middle->count--;
 }
 
-/* Places items from one side for as long as they match, up to a '*'. Returns how many lines. */
-static size_t place_matching(struct middle *middle, enum side side)
+/* Places items from one side for as long as they match, up to a '*' or `most` lines. Returns how
+ * many lines. */
+static size_t place_matching(struct middle *middle, enum side side, size_t most)
 {
     size_t lines = 0;
     while (middle->count > 0) {
         const struct item *item = item_at(middle, side);
         struct span rest = middle->actual;
         for (size_t i = 0; i < item->repeats; i++) {
+            if (lines + i == most) {
+                return most;
+            }
             const struct piece actual = take_line(&rest, side);
             if (!piece_matches(&item->piece, &actual, middle->ignore)) {
                 return lines;
@@ -120,10 +127,11 @@ static bool place_any(struct middle *middle, enum side side)
 {
     size_t most = 0;
     struct span best = middle->actual;
-    for (struct span rest = middle->actual; rest.length > 0; take_line(&rest, side)) {
-        struct middle trial = *middle;
-        place(&trial, side, rest);
-        const size_t lines = place_matching(&trial, side);
+    for (struct span rest = middle->actual; rest.length > 0 && most < MOST_LINES_TRIED;
+         take_line(&rest, side)) {
+        struct middle tried = *middle;
+        place(&tried, side, rest);
+        const size_t lines = place_matching(&tried, side, MOST_LINES_TRIED);
         unplace(middle);
         if (lines > most) {
             most = lines;
@@ -155,11 +163,11 @@ static void place_last_any(struct middle *middle, enum side side)
 static void place_items(struct middle *middle)
 {
     for (enum side side = FRONT; side <= BACK; side++) {
-        place_matching(middle, side);
+        place_matching(middle, side, SIZE_MAX);
     }
     for (enum side side = FRONT; side <= BACK; side++) {
         while (starts_with_any(middle, side) && place_any(middle, side)) {
-            place_matching(middle, side);
+            place_matching(middle, side, SIZE_MAX);
         }
     }
     for (enum side side = FRONT; side <= BACK; side++) {

@@ -68,6 +68,28 @@ START_TEST(compares_a_start)
 }
 END_TEST
 
+/* Trying each place in turn would take hours here, and meet the suite's time limit. */
+START_TEST(any_before_many_repeated_lines_is_found)
+{
+    static const char *const endings[] = {"", "| b\n", "/ b\n", "| b\n*\n"};
+    struct buffer body = {0};
+    struct buffer actual = {0};
+    buffer_add_text(&body, "*\n");
+    for (int i = 0; i < 100000; i++) {
+        buffer_add_text(&body, "| a\n");
+        buffer_add_text(&actual, "a\na\na\n");
+    }
+    buffer_add_text(&body, endings[_i]);
+    buffer_add_text(&actual, _i > 0 ? "b\n" : "");
+    ck_assert(body_matches(buffer_string(&body), buffer_span(&actual), 0, MATCH_ALL));
+    actual.bytes[actual.length - 2] = 'c';
+    ck_assert(!body_matches(buffer_string(&body), buffer_span(&actual),
+                            IGNORE_SPACE | IGNORE_BLANK_LINES, MATCH_ALL));
+    buffer_free(&body);
+    buffer_free(&actual);
+}
+END_TEST
+
 /* Inserts, deletes or replaces one byte. */
 static void mutate(struct buffer *out, struct span text, struct random *random)
 {
@@ -176,6 +198,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, compares, 0, COUNT_OF(comparisons));
     tcase_add_test(tests, compares_a_start);
+    tcase_add_loop_test(tests, any_before_many_repeated_lines_is_found, 0, 4);
     tcase_add_test(tests, any_change_to_the_expected_output_fails_and_shows_in_the_diff);
     tcase_add_loop_test(tests, draws_a_diff, 0, COUNT_OF(diffs));
     tcase_add_test(tests, diff_of_a_flood_is_short_and_shows_both_sides);
