@@ -106,7 +106,14 @@ size_t take_visible(struct span *rest, char out[ESCAPE_SIZE])
 
 void add_visible_start(struct buffer *out, struct span text, size_t limit)
 {
-    for (size_t shown = 0; text.length > 0 && shown < limit; shown++) {
+    /* Most text is printable ASCII from end to end, and is copied in one piece. */
+    size_t shown = 0;
+    while (shown < text.length && shown < limit && text.bytes[shown] >= ' ' &&
+           text.bytes[shown] <= '~') {
+        shown++;
+    }
+    buffer_add(out, span_slice(text, 0, shown));
+    for (text = span_from(text, shown); text.length > 0 && shown < limit; shown++) {
         const size_t length = take_visible(&text, buffer_reserve(out, ESCAPE_SIZE));
         out->length += length;
     }
