@@ -4,7 +4,7 @@
 
 #include "harness/result.h"
 
-struct tally {
+struct report_totals {
     size_t passed, failed;
     size_t updated;  /* Of those that passed. */
     size_t unusable; /* Of those that failed. */
@@ -15,15 +15,16 @@ struct tally {
 struct format {
     const char *name;
 
-    /* The opening needs the final tally, so the results are held in a temporary file till then. */
+    /* The opening needs the totals, so the results are held in a temporary file till then. */
     bool opens_with_totals;
 
     /* May be NULL. */
-    void (*open)(struct buffer *out, const struct tally *tally);
+    void (*open)(struct buffer *out, const struct report_totals *totals);
 
-    /* The tally includes this result. */
-    void (*add)(struct buffer *out, const struct tally *tally, const struct result *result);
-    void (*close)(struct buffer *out, const struct tally *tally);
+    /* The totals include this result. */
+    void (*add)(struct buffer *out, const struct report_totals *totals,
+                const struct result *result);
+    void (*close)(struct buffer *out, const struct report_totals *totals);
 };
 
 extern const struct format text_format, tap_format, junit_format, gradescope_format;

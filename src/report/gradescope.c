@@ -14,16 +14,16 @@ static void add_line(struct buffer *out, struct span line)
     buffer_add_text(out, "\\n");
 }
 
-static void open_report(struct buffer *out, const struct tally *tally)
+static void open_report(struct buffer *out, const struct report_totals *totals)
 {
-    (void)tally;
+    (void)totals;
     buffer_add_text(out, "{\"tests\": [");
 }
 
-static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+static void add(struct buffer *out, const struct report_totals *totals, const struct result *result)
 {
     const bool is_pass = verdict_is_pass(result->verdict);
-    buffer_add_text(out, tally->passed + tally->failed > 1 ? ",\n" : "\n");
+    buffer_add_text(out, totals->passed + totals->failed > 1 ? ",\n" : "\n");
     buffer_add_text(out, "  {\"name\": \"");
     add_json_text(out, result->texts[RESULT_NAME]);
     buffer_print(out, "\", \"status\": \"%s\", \"score\": %.12g, \"max_score\": %.12g, ",
@@ -33,10 +33,10 @@ static void add(struct buffer *out, const struct tally *tally, const struct resu
     buffer_add_text(out, "\"}");
 }
 
-static void close_report(struct buffer *out, const struct tally *tally)
+static void close_report(struct buffer *out, const struct report_totals *totals)
 {
     buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed\"}\n",
-                 tally->score, tally->passed, tally->failed);
+                 totals->score, totals->passed, totals->failed);
 }
 
 const struct format gradescope_format = {

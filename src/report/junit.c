@@ -2,18 +2,18 @@
 #include "report/format.h"
 #include "util/text.h"
 
-static void add_counts(struct buffer *out, const char *element, const struct tally *tally)
+static void add_counts(struct buffer *out, const char *element, const struct report_totals *totals)
 {
     buffer_print(out, "<%s name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-                 element, tally->passed + tally->failed, tally->failed - tally->unusable,
-                 tally->unusable);
+                 element, totals->passed + totals->failed, totals->failed - totals->unusable,
+                 totals->unusable);
 }
 
-static void open_report(struct buffer *out, const struct tally *tally)
+static void open_report(struct buffer *out, const struct report_totals *totals)
 {
     buffer_add_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    add_counts(out, "testsuites", tally);
-    add_counts(out, "testsuite", tally);
+    add_counts(out, "testsuites", totals);
+    add_counts(out, "testsuite", totals);
 }
 
 static void add_line(struct buffer *out, struct span line)
@@ -32,9 +32,9 @@ static void add_failure(struct buffer *out, const struct result *result)
     buffer_print(out, "</%s>", element);
 }
 
-static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+static void add(struct buffer *out, const struct report_totals *totals, const struct result *result)
 {
-    (void)tally;
+    (void)totals;
     buffer_add_text(out, "  <testcase classname=\"gamehost\" name=\"");
     add_markup_text(out, result->texts[RESULT_NAME]);
     buffer_add_text(out, "\">");
@@ -48,9 +48,9 @@ static void add(struct buffer *out, const struct tally *tally, const struct resu
     buffer_add_text(out, "</testcase>\n");
 }
 
-static void close_report(struct buffer *out, const struct tally *tally)
+static void close_report(struct buffer *out, const struct report_totals *totals)
 {
-    (void)tally;
+    (void)totals;
     buffer_add_text(out, "</testsuite>\n</testsuites>\n");
 }
 

@@ -7,10 +7,10 @@
 #define GREEN "32"
 #define CYAN "36"
 
-static void add_in(struct buffer *out, const struct tally *tally, const char *color,
+static void add_in(struct buffer *out, const struct report_totals *totals, const char *color,
                    struct span text)
 {
-    const bool is_colored = tally->is_colored && color;
+    const bool is_colored = totals->is_colored && color;
     if (is_colored) {
         buffer_print(out, "\033[%sm", color);
     }
@@ -32,14 +32,14 @@ static const char *color_of_diff_line(struct span line)
     }
 }
 
-static void add(struct buffer *out, const struct tally *tally, const struct result *result)
+static void add(struct buffer *out, const struct report_totals *totals, const struct result *result)
 {
     if (result->verdict == VERDICT_PASSED) {
         return;
     }
     const bool is_update = result->verdict == VERDICT_UPDATED;
-    add_in(out, tally, is_update ? CYAN : BOLD_RED, span_of(is_update ? "updated " : "FAIL "));
-    add_in(out, tally, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
+    add_in(out, totals, is_update ? CYAN : BOLD_RED, span_of(is_update ? "updated " : "FAIL "));
+    add_in(out, totals, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
     buffer_add_byte(out, '\n');
     if (is_update) {
         return;
@@ -48,17 +48,17 @@ static void add(struct buffer *out, const struct tally *tally, const struct resu
     buffer_add_byte(out, '\n');
     for (struct span rest = result->texts[RESULT_DETAIL]; rest.length > 0;) {
         const struct span line = span_take(&rest, '\n');
-        add_in(out, tally, color_of_diff_line(line), line);
+        add_in(out, totals, color_of_diff_line(line), line);
         buffer_add_byte(out, '\n');
     }
     buffer_add_byte(out, '\n');
 }
 
-static void close_report(struct buffer *out, const struct tally *tally)
+static void close_report(struct buffer *out, const struct report_totals *totals)
 {
     struct buffer line = {0};
-    buffer_print(&line, "%zu passed, %zu failed", tally->passed, tally->failed);
-    add_in(out, tally, tally->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
+    buffer_print(&line, "%zu passed, %zu failed", totals->passed, totals->failed);
+    add_in(out, totals, totals->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
     buffer_add_byte(out, '\n');
     buffer_free(&line);
 }

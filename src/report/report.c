@@ -21,7 +21,7 @@ static const struct format *const formats[] = {
 
 struct report {
     const struct format *format;
-    struct tally tally;
+    struct report_totals totals;
     struct spool body; /* Only if the format opens with the totals. */
     struct buffer text;
     int write_error;
@@ -74,7 +74,7 @@ static void print_text(struct report *report)
 static void print_opening(struct report *report)
 {
     if (report->format->open) {
-        report->format->open(&report->text, &report->tally);
+        report->format->open(&report->text, &report->totals);
         print_text(report);
     }
 }
@@ -83,7 +83,7 @@ struct report *report_create(enum report_format format, bool is_colored, struct 
 {
     struct report *report = allocate(1, sizeof *report);
     report->format = formats[format];
-    report->tally.is_colored = is_colored;
+    report->totals.is_colored = is_colored;
     if (!report->format->opens_with_totals) {
         print_opening(report);
     } else if (!spool_add(&report->body, span_of(""))) {
@@ -118,15 +118,15 @@ static void send_diagnostics(const struct result *result)
 
 bool report_add(struct report *report, const struct result *result)
 {
-    struct tally *tally = &report->tally;
+    struct report_totals *totals = &report->totals;
     const bool is_pass = verdict_is_pass(result->verdict);
-    tally->passed += is_pass;
-    tally->failed += !is_pass;
-    tally->updated += result->verdict == VERDICT_UPDATED;
-    tally->unusable += result->verdict == VERDICT_UNUSABLE;
-    tally->score += is_pass ? result->points : 0;
+    totals->passed += is_pass;
+    totals->failed += !is_pass;
+    totals->updated += result->verdict == VERDICT_UPDATED;
+    totals->unusable += result->verdict == VERDICT_UNUSABLE;
+    totals->score += is_pass ? result->points : 0;
     send_diagnostics(result);
-    report->format->add(&report->text, tally, result);
+    report->format->add(&report->text, totals, result);
     if (report->format->opens_with_totals) {
         note_outcome(report, spool_add(&report->body, buffer_span(&report->text)));
         buffer_clear(&report->text);
@@ -138,9 +138,9 @@ bool report_add(struct report *report, const struct result *result)
 
 static enum status status_of(const struct report *report)
 {
-    return report->tally.unusable > 0 ? STATUS_USAGE
-           : report->tally.failed > 0 ? STATUS_FAILED
-                                      : STATUS_OK;
+    return report->totals.unusable > 0 ? STATUS_USAGE
+           : report->totals.failed > 0 ? STATUS_FAILED
+                                       : STATUS_OK;
 }
 
 bool report_close(struct report *report)
@@ -149,7 +149,7 @@ bool report_close(struct report *report)
         print_opening(report);
         note_outcome(report, spool_drain(&report->body, print, report));
     }
-    report->format->close(&report->text, &report->tally);
+    report->format->close(&report->text, &report->totals);
     print_text(report);
     note_outcome(report, fflush(stdout) == 0);
     const bool ok = report->write_error == 0;
