@@ -163,6 +163,17 @@ void explain_mismatch(struct buffer *message, struct buffer *detail,
     }
 }
 
+void explain_silent_failure(struct buffer *message, struct buffer *detail,
+                            const struct comparison *comparison)
+{
+    add_file_and_line(message, comparison->test_case->path, comparison->transcript->line);
+    buffer_add_text(message, "not updated: ");
+    add_subject(message, comparison->play);
+    buffer_print(message, " printed nothing, and exited with status %d",
+                 comparison->play->end.status);
+    explain_errors(detail, comparison->play);
+}
+
 void explain_errors(struct buffer *detail, const struct play *play)
 {
     struct span rest = play_text(play, PLAY_ERRORS);

@@ -8,6 +8,10 @@
 void explain_mismatch(struct buffer *message, struct buffer *detail,
                       const struct comparison *comparison, struct mismatch mismatch);
 
+/* The same, for a play that printed nothing and failed, and so updates nothing. */
+void explain_silent_failure(struct buffer *message, struct buffer *detail,
+                            const struct comparison *comparison);
+
 /* Adds the end of the subject's standard error, if there is any. */
 void explain_errors(struct buffer *detail, const struct play *play);
 

@@ -92,11 +92,27 @@ static enum verdict fail_at_worst(struct judge *judge, const struct comparison *
     return VERDICT_WHITE_SPACE;
 }
 
+/* So ends `python3 mian.py`, which says nothing of what the right output is. Only a transcript that
+ * expects no output either, such as a test of bad arguments, is updated by it. */
+static bool has_only_failed(const struct comparison *comparison)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    return play->end.kind == REPLY_EXITED && play->end.status != 0 &&
+           play_text(play, PLAY_OUTPUT).length == 0 &&
+           (comparison->test_case->is_pair || transcript->output.length > 0 ||
+            transcript->pattern_count > 0);
+}
+
 static enum verdict update(struct judge *judge, const struct comparison *comparison)
 {
     const struct mismatch at_end = compare_endings(comparison);
     if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
         return fail(judge, comparison, at_end);
+    }
+    if (has_only_failed(comparison)) {
+        explain_silent_failure(&judge->message, &judge->detail, comparison);
+        return VERDICT_WRONG_EXIT;
     }
     edit_make(&judge->edit, comparison, &judge->warnings);
     return VERDICT_UPDATED;
@@ -165,7 +181,11 @@ static enum verdict verdict_on(struct judge *judge, const struct test_case *test
     if (judge->settings->updates && doubt.length == 0) {
         return update(judge, &comparison);
     }
-    return fail_at_worst(judge, &comparison, first);
+    const enum verdict verdict = fail_at_worst(judge, &comparison, first);
+    if (judge->settings->updates) {
+        buffer_add_text(&judge->message, "; it cannot be updated without knowing the turns");
+    }
+    return verdict;
 }
 
 const struct result *judge_play(struct judge *judge, const struct test_case *test_case,

@@ -78,3 +78,40 @@ load harness
     assert_same_file new.out <(printf '0> a\n1> ')
     assert_same_file old.out <(printf '0> a\r\n1> ')
 }
+
+@test "a run that printed nothing and failed replaces nothing, and its error is shown" {
+    mkdir all
+    echo 1 | tee all/new.in >all/old.in
+    echo 2 >all/old.out
+    typed 'gamehost transcript 1' '| 2' '! exit 0' >all/text.transcript
+    typed 'gamehost transcript 1' '*' '! exit 0' >all/pattern.transcript
+    cp -r all before
+    run -1 gamehost replay --update --exec="sh -c 'echo no such file >&2; exit 2'" all
+    assert_contains "$output" "all/old.in:1: not updated: the program printed nothing, and exited \
+with status 2"$'\nstandard error:\n  no such file'
+    assert_contains "$output" "0 passed, 4 failed"
+    diff -r before all
+}
+
+@test "silence updates a test if the run succeeds, and so does a failure that has printed" {
+    echo 1 | tee old.in >old.out
+    assert_replays --update --exec=true old.in
+    assert_same_file old.out /dev/null
+    assert_replays --update --exec="sh -c 'echo no; exit 1'" old.in
+    assert_same_file old.out <(echo no)
+}
+
+@test "a test of bad arguments is completed" {
+    typed 'gamehost transcript 1' 'game: lightsout' 'args: x' >t.transcript
+    assert_replays --update t.transcript
+    assert_equal "$(tail -n 1 t.transcript)" '! exit 2'
+}
+
+@test "under the weaker check, it says that it cannot update" {
+    "${CC:-cc}" -D_GNU_SOURCE -pthread -o adder "$SRCDIR/tests/fixtures/programs/adder.c"
+    sed 's/Sum: 42/Sum: 43/' "$SRCDIR/tests/fixtures/programs/adder.transcript" |
+        tee before >t.transcript
+    run -1 gamehost replay --update --exec="./adder never-blocks" t.transcript
+    assert_contains "$output" "wrong output; it cannot be updated without knowing the turns"
+    assert_same_file t.transcript before
+}
