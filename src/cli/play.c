@@ -111,7 +111,7 @@ static bool game_knows_option(const struct gamehost_game *game, const char *word
 static void suggest_host_option(const struct play_options *options, struct error *error)
 {
     const struct command_line *line = &options->line;
-    if (line->operands.count == 0 || line->had_dashes) {
+    if (line->operands.count == 0 || line->had_dashes || !options->session.game) {
         return;
     }
     struct error unused;
@@ -136,8 +136,9 @@ static enum status play_session(struct session *session, const struct play_optio
     return line_mode_play(session, options->color);
 }
 
-static enum status play_game(const struct play_options *options)
+static enum status play_game(struct play_options *options)
 {
+    options->session.echoes_programs = !options->wants_tui;
     struct session *session = NULL;
     struct error error;
     const enum status opened = session_open(&session, &options->session, &error);
@@ -149,6 +150,21 @@ static enum status play_game(const struct play_options *options)
     const enum status played = play_session(session, options);
     const enum status closed = session_close(session);
     return played > closed ? played : closed;
+}
+
+static enum status record_program(struct play_options *options)
+{
+    struct error error;
+    options->exec.is_for_recording = true;
+    struct subject *program = exec_subject_create(&options->exec, &error);
+    if (!program) {
+        complain("%s", error.message);
+        return STATUS_USAGE;
+    }
+    options->session.program = program;
+    const enum status status = play_game(options);
+    program->destroy(program);
+    return status;
 }
 
 static enum status run(struct play_options *options, const char *linked_game)
@@ -166,8 +182,7 @@ static enum status run(struct play_options *options, const char *linked_game)
         return list_games(&options->folders);
     }
     if (options->exec.command) {
-        const struct deal deal = {NULL, session->arguments, session->seed};
-        return exec_record(&options->exec, &deal, session->record, session->force);
+        return record_program(options);
     }
     session->game = session->game || session->resume ? session->game : linked_game;
     if (session->game || session->resume) {

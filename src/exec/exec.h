@@ -1,4 +1,4 @@
-/* Outside programs: records them, and plays transcripts against them. */
+/* The subject for a command that the user gave with --exec. */
 #ifndef EXEC_EXEC_H
 #define EXEC_EXEC_H
 
@@ -7,13 +7,10 @@
 struct exec_settings {
     const char *command;
     bool is_unpinned;
+    bool is_for_recording; /* Then its waits for input must be visible. */
 };
 
 /* `settings` must outlive the subject. NULL if the command cannot be run. */
 struct subject *exec_subject_create(const struct exec_settings *settings, struct error *error);
-
-/* Lets the user play the program, and records that in `path`. Complains of what goes wrong. */
-enum status exec_record(const struct exec_settings *settings, const struct deal *deal,
-                        const char *path, bool force);
 
 #endif

@@ -8,6 +8,7 @@ struct program_subject {
     struct subject subject;
     struct command command;
     bool is_pinned;
+    struct launch launch;
     struct program *program; /* The one in progress, or NULL. */
     struct reply refusal;
     struct error cause;
@@ -26,8 +27,9 @@ static bool launch_program(struct program_subject *self, const struct launch *la
                            struct program_plan plan)
 {
     plan.noun = self->subject.noun;
-    plan.timeout_option = " (--timeout)";
-    plan.limits = (struct limits){.seconds = launch->timeout, .output = launch->output_limit};
+    plan.timeout_option = launch->is_live ? "" : " (--timeout)";
+    plan.limits = (struct limits){.seconds = launch->is_live ? 0 : launch->timeout,
+                                  .output = launch->output_limit};
     plan.expected_status = launch->expected_status;
     self->program = command_start(&self->command, launch->deal.arguments,
                                   self->is_pinned ? &launch->deal.seed : NULL, plan, &self->cause);
@@ -40,23 +42,34 @@ static const struct reply *start(struct subject *subject, const struct launch *l
     if (command_resists_watching(&self->command, &self->cause)) {
         return refuse(self, REPLY_UNSURE);
     }
-    return launch_program(self, launch, (struct program_plan){.errors = ERRORS_KEPT})
-               ? program_run_turn(self->program)
-               : refuse(self, REPLY_FAULT);
+    self->launch = *launch;
+    const struct program_plan plan = {
+        .errors = launch->is_live ? ERRORS_PASSED_ON : ERRORS_KEPT,
+        .notice = launch->watch,
+        .context = launch->context,
+    };
+    return launch_program(self, launch, plan) ? program_run_turn(self->program)
+                                              : refuse(self, REPLY_FAULT);
 }
 
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
-    struct program *program = ((struct program_subject *)subject)->program;
-    program_type_line(program, line);
-    return program_run_turn(program);
+    struct program_subject *self = (struct program_subject *)subject;
+    if (self->launch.is_live) {
+        program_allow(self->program, 0, self->launch.output_limit);
+    }
+    program_type_line(self->program, line);
+    return program_run_turn(self->program);
 }
 
 static const struct reply *end_input(struct subject *subject)
 {
-    struct program *program = ((struct program_subject *)subject)->program;
-    program_end_input(program);
-    return program_run_turn(program);
+    struct program_subject *self = (struct program_subject *)subject;
+    if (self->launch.is_live) {
+        program_allow(self->program, self->launch.timeout, self->launch.output_limit);
+    }
+    program_end_input(self->program);
+    return program_run_turn(self->program);
 }
 
 /* Input that ends is read from a file, as by `program <NAME.in`. Input that does not is typed

@@ -4,9 +4,6 @@
 
 #include "util/number.h"
 
-#define DEFAULT_TIMEOUT 10
-#define DEFAULT_MAX_OUTPUT (16 * MIB)
-
 struct check_settings {
     const char *game; /* If not NULL, it is played whatever the transcript names. */
     unsigned ignore;

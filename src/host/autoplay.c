@@ -53,7 +53,7 @@ static enum status play_game(struct instance *instance, const struct autoplay *a
     const struct answer *first = instance_start(instance, tally->seed, autoplay->arguments);
     enum gamehost_result result = first->result;
     if (result == GAMEHOST_REJECTED) {
-        instance_describe_rejection(first, autoplay->game, &tally->error);
+        instance_describe_rejection(first->output, autoplay->game, &tally->error);
         return STATUS_USAGE;
     }
     bool ok =

@@ -264,9 +264,14 @@ bool instance_is_over(const struct instance *instance)
     return instance->stage != STAGE_PLAYING;
 }
 
-void instance_describe_rejection(const struct answer *answer, const char *game, struct error *error)
+enum answer_fault instance_fault(const struct instance *instance)
 {
-    struct span lines = answer->output.length > 0 ? answer->output : span_of("bad arguments");
+    return instance->answer.fault;
+}
+
+void instance_describe_rejection(struct span said, const char *game, struct error *error)
+{
+    struct span lines = said.length > 0 ? said : span_of("bad arguments");
     const struct span cause = span_take(&lines, '\n');
     set_error(error, "%s: %.*s", game, (int)cause.length, cause.bytes);
 }

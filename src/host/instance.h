@@ -63,9 +63,11 @@ const void *instance_state(const struct instance *instance);
 /* Whether the game has ended, faulted or rejected its arguments. */
 bool instance_is_over(const struct instance *instance);
 
+/* The fault that ended the game, if one did. */
+enum answer_fault instance_fault(const struct instance *instance);
+
 /* For a start that was rejected: "GAME: what the game said". */
-void instance_describe_rejection(const struct answer *answer, const char *game,
-                                 struct error *error);
+void instance_describe_rejection(struct span said, const char *game, struct error *error);
 
 /* "printed too much output", and the like. */
 const char *answer_fault_text(enum answer_fault fault);

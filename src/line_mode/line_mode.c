@@ -20,32 +20,47 @@ struct console {
     struct error error;
 };
 
-static void add_answer(struct console *console)
+static void flush(struct console *console)
 {
-    const struct answer *answer = session_answer(console->session);
-    paint_answer(&console->out, answer, console->paint);
-    if (answer->output.length > 0) {
-        buffer_set(&console->prompt, span_last_line(answer->output));
+    if (!write_all(STDOUT_FILENO, buffer_span(&console->out)) && console->status == STATUS_OK) {
+        set_error(&console->error, "cannot write the output: %s", strerror(errno));
+        console->status = STATUS_FAILED;
     }
+    buffer_clear(&console->out);
+}
+
+static void add_reply(struct console *console)
+{
+    struct reply rest = *session_reply(console->session);
+    if (rest.output.length > 0) {
+        buffer_set(&console->prompt, span_last_line(rest.output));
+    }
+    rest.output = span_from(rest.output, session_echoed(console->session));
+    paint_reply(&console->out, &rest, console->paint);
     const char *notice = session_take_notice(console->session);
     if (notice) {
         complain("%s", notice);
     }
 }
 
-/* False if the line was refused. */
-static bool play_step(struct console *console, struct span line)
+/* False if the step was refused. */
+static bool take_outcome(struct console *console, enum step_outcome outcome)
 {
-    const enum step_outcome outcome = session_play(console->session, line, &console->error);
-    if (outcome == STEP_DONE) {
-        add_answer(console);
-    } else if (outcome == STEP_FAILED) {
+    if (outcome == STEP_FAILED) {
         console->status = STATUS_FAILED;
+    }
+    if (outcome != STEP_REFUSED) {
+        add_reply(console);
     }
     return outcome != STEP_REFUSED;
 }
 
-static void take_line(struct console *console, struct span line)
+static bool play_step(struct console *console, struct span line)
+{
+    return take_outcome(console, session_play(console->session, line, &console->error));
+}
+
+static void take_game_line(struct console *console, struct span line)
 {
     struct span argument;
     struct gamehost_hint hint;
@@ -66,6 +81,7 @@ static void take_line(struct console *console, struct span line)
         break;
     case COMMAND_QUIT:
         console->has_quit = true;
+        buffer_clear(&console->prompt);
         return;
     default:
         if (command != COMMAND_UNKNOWN && play_step(console, line)) {
@@ -76,29 +92,38 @@ static void take_line(struct console *console, struct span line)
     buffer_add(&console->out, buffer_span(&console->prompt));
 }
 
+/* Ctrl-D echoes nothing, and neither a message nor the shell's prompt should follow a prompt. */
+static void end_line(struct console *console)
+{
+    terminal_end_line(STDOUT_FILENO, buffer_span(&console->prompt));
+    buffer_clear(&console->prompt);
+}
+
+/* A game is simply left, but what a program does at the end of its input is part of its test. */
+static void end_input(struct console *console)
+{
+    console->has_quit = true;
+    if (!session_has_game(console->session) &&
+        !take_outcome(console, session_end_input(console->session, &console->error))) {
+        end_line(console);
+        complain("%s", console->error.message);
+    }
+}
+
 static void read_line(struct console *console)
 {
     struct span line;
     const enum line_status status = line_reader_next(&console->input, &line, &console->error);
-    if (status == LINE_READ) {
-        take_line(console, line);
-    } else if (status == LINE_FAILED) {
+    if (status == LINE_FAILED) {
         console->status = STATUS_USAGE;
+    } else if (status == LINE_END_OF_INPUT) {
+        end_input(console);
+    } else if (session_has_game(console->session)) {
+        take_game_line(console, line);
     } else {
-        console->has_quit = true;
-        /* Ctrl-D echoes nothing, and the shell's prompt should not follow the game's. */
-        buffer_add_text(&console->out,
-                        console->prompt.length > 0 && isatty(STDOUT_FILENO) ? "\n" : "");
+        buffer_clear(&console->prompt);
+        play_step(console, line);
     }
-}
-
-static void flush(struct console *console)
-{
-    if (!write_all(STDOUT_FILENO, buffer_span(&console->out)) && console->status == STATUS_OK) {
-        set_error(&console->error, "cannot write the output: %s", strerror(errno));
-        console->status = STATUS_FAILED;
-    }
-    buffer_clear(&console->out);
 }
 
 enum status line_mode_play(struct session *session, enum color_choice color)
@@ -108,12 +133,13 @@ enum status line_mode_play(struct session *session, enum color_choice color)
         .paint = {terminal_wants_color(STDOUT_FILENO, color), terminal_is_capable(STDOUT_FILENO)},
         .input = {.fd = STDIN_FILENO},
     };
-    add_answer(&console);
+    add_reply(&console);
     flush(&console);
     while (console.status == STATUS_OK && !console.has_quit && !session_is_over(session)) {
         read_line(&console);
         flush(&console);
     }
+    end_line(&console);
     if (console.status != STATUS_OK) {
         complain("%s", console.error.message);
     }

@@ -30,13 +30,13 @@ static void set_style(struct buffer *out, enum gamehost_style *current, enum gam
     }
 }
 
-void paint_answer(struct buffer *out, const struct answer *answer, struct paint paint)
+void paint_reply(struct buffer *out, const struct reply *reply, struct paint paint)
 {
     enum gamehost_style style = GAMEHOST_PLAIN;
     size_t done = 0;
-    for (size_t i = 0; i < answer->style_count; i++) {
-        const struct style_change *change = &answer->styles[i];
-        buffer_add(out, span_slice(answer->output, done, change->offset));
+    for (size_t i = 0; i < reply->style_count; i++) {
+        const struct style_change *change = &reply->styles[i];
+        buffer_add(out, span_slice(reply->output, done, change->offset));
         done = change->offset;
         if (change->is_new_page) {
             buffer_add_text(out, paint.clears_screen ? CLEAR_SCREEN : "");
@@ -44,6 +44,6 @@ void paint_answer(struct buffer *out, const struct answer *answer, struct paint 
             set_style(out, &style, change->style);
         }
     }
-    buffer_add(out, span_from(answer->output, done));
+    buffer_add(out, span_from(reply->output, done));
     set_style(out, &style, GAMEHOST_PLAIN);
 }

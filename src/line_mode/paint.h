@@ -2,14 +2,14 @@
 #ifndef LINE_MODE_PAINT_H
 #define LINE_MODE_PAINT_H
 
-#include "host/instance.h"
+#include "subject/subject.h"
 
 struct paint {
     bool has_color;
     bool clears_screen;
 };
 
-/* With neither setting, this adds the answer's output exactly. */
-void paint_answer(struct buffer *out, const struct answer *answer, struct paint paint);
+/* With neither setting, this adds the reply's output exactly. */
+void paint_reply(struct buffer *out, const struct reply *reply, struct paint paint);
 
 #endif

@@ -21,7 +21,8 @@ void session_add_command_line(const struct session *session, struct buffer *out)
 {
     add_program(session, out);
     add_option(out, "--game", session->game);
-    buffer_print(out, " --seed=%" PRIu64 "%s", session->seed, session->needs_dashes ? " --" : "");
+    buffer_print(out, " --seed=%" PRIu64 "%s", session_seed(session),
+                 session->needs_dashes ? " --" : "");
     add_quoted_words(out, &session->arguments);
 }
 

@@ -1,34 +1,25 @@
 /* :save. Only the input is kept in memory; a second instance of the game prints the rest again. */
 #include "session/state.h"
 
-#include "transcript/writer.h"
+#include "subject/plugin_subject.h"
+#include "subject/transcribe.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
 static bool write_transcript(struct buffer *out, const struct session *session, struct error *error)
 {
-    const struct deal deal = session_deal(session);
-    struct undoable *play = undoable_create(session_game(session));
-    instance_set_output_limit(undoable_instance(play), TRANSCRIPT_SIZE_LIMIT);
-    write_heading(out, session->title, &deal);
-    bool is_over = add_answer(out, undoable_start(play, deal.seed, deal.arguments));
-    struct span log = buffer_span(&session->log);
-    while (log.length > 0 && !is_over && out->length <= TRANSCRIPT_SIZE_LIMIT) {
-        const struct span line = span_take(&log, '\n');
-        const struct answer *answer = undoable_line(play, line, error);
-        write_input(out, line);
-        is_over = !answer || add_answer(out, answer);
-    }
-    undoable_destroy(play);
-    if (!is_over) {
-        write_ending(out, (struct ending){ENDING_WAITING, 0});
-    }
-    if (out->length > TRANSCRIPT_SIZE_LIMIT) {
+    const struct transcription transcription = {
+        .out = out, .title = session->title, .lines = buffer_span(&session->log)};
+    struct subject *second = plugin_subject_create(session_game(session));
+    const enum transcription_end end =
+        transcribe_play(&transcription, second, &session->launch, error);
+    second->destroy(second);
+    if (end == TRANSCRIBED_TOO_LONG) {
         return FAIL(error, "the transcript would pass the limit of %s",
                     format_size(TRANSCRIPT_SIZE_LIMIT).text);
     }
-    return (log.length == 0 && is_over == session_is_over(session)) ||
+    return end == (session_is_over(session) ? TRANSCRIBED_EXITED : TRANSCRIBED_WAITING) ||
            FAIL(error, "the game does not play the same way twice; see 'gamehost validate'");
 }
 

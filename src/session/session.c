@@ -1,12 +1,27 @@
 #include "session/state.h"
 
+#include "session/saved_game.h"
+#include "subject/plugin_subject.h"
+#include "subject/transcribe.h"
 #include "transcript/writer.h"
 #include "util/guard.h"
 #include "util/memory.h"
+#include "util/terminal.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-bool session_load(struct session *session, const char *game, struct error *error)
+/* What cannot be written is left for the caller, who will meet the same error and report it. */
+static bool echo(void *context, struct span output)
+{
+    struct session *session = context;
+    if (session->echoes && write_all(STDOUT_FILENO, span_from(output, session->echoed))) {
+        session->echoed = output.length;
+    }
+    return false;
+}
+
+static bool load_game(struct session *session, const char *game, struct error *error)
 {
     guard_blame(game);
     session->game = copy_string(game);
@@ -14,96 +29,132 @@ bool session_load(struct session *session, const char *game, struct error *error
     if (!session->plugin) {
         return false;
     }
-    session->play = undoable_create(plugin_game(session->plugin));
-    instance_keep_styles(undoable_instance(session->play));
-    instance_set_output_limit(undoable_instance(session->play), TRANSCRIPT_SIZE_LIMIT);
+    session->subject = plugin_subject_create(plugin_game(session->plugin));
+    session->launch.deal.game = plugin_name(session->plugin);
+    session->launch.output_limit = TRANSCRIPT_SIZE_LIMIT;
     return true;
 }
 
-struct deal session_deal(const struct session *session)
+static bool check_reply(const struct session *session, struct error *error)
 {
-    return (struct deal){session_game_name(session), &session->arguments, session->seed};
-}
-
-bool add_answer(struct buffer *out, const struct answer *answer)
-{
-    const bool is_over = answer->result >= GAMEHOST_WON;
-    write_output(out, answer->output);
-    if (is_over) {
-        write_ending(out, (struct ending){ENDING_EXIT, STATUS_OK});
+    const struct reply *reply = session->reply;
+    if (reply->kind <= REPLY_EXITED) {
+        return true;
     }
-    return is_over;
-}
-
-static bool check_answer(const struct session *session, struct error *error)
-{
-    return session->answer->fault == FAULT_NONE || FAIL(error, "the game '%s' %s", session->game,
-                                                        answer_fault_text(session->answer->fault));
+    if (session->plugin) {
+        return FAIL(error, "the game '%s' %s", session->game,
+                    answer_fault_text(instance_fault(session_instance(session))));
+    }
+    return FAIL(error, "%s; this turn is not recorded", reply->cause);
 }
 
 /* The turn's first lines are in `session->turn`. */
-static bool record_answer(struct session *session, struct error *error)
+static bool record_reply(struct session *session, struct error *error)
 {
-    const bool is_over = add_answer(&session->turn, session->answer);
-    const enum record_outcome outcome =
-        recorder_add(session->recorder, buffer_span(&session->turn), is_over, error);
+    transcribe_reply(&session->turn, session->reply);
+    const enum record_outcome outcome = recorder_add(session->recorder, buffer_span(&session->turn),
+                                                     session_is_over(session), error);
+    buffer_clear(&session->turn);
     if (outcome == RECORD_DONE) {
         return true;
     }
+    /* A game is worth playing on for its own sake. */
+    session->has_notice = outcome == RECORD_TOO_LONG && session_has_game(session);
     session->notice = *error;
-    session->has_notice = outcome == RECORD_TOO_LONG;
     session->recording_has_stopped = true;
     struct error later;
     recorder_close(session->recorder, &later);
     session->recorder = NULL;
-    return outcome == RECORD_TOO_LONG;
+    return session->has_notice;
+}
+
+static enum status start(struct session *session, uint64_t seed, struct error *error)
+{
+    session->launch.deal.seed = seed;
+    buffer_clear(&session->log);
+    session->echoed = 0;
+    const struct reply *reply = undoable_start(&session->play, session->subject, &session->launch);
+    session->reply = reply;
+    if (reply->result == GAMEHOST_REJECTED) {
+        instance_describe_rejection(reply->errors, session_game_name(session), error);
+        return STATUS_USAGE;
+    }
+    if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE) {
+        set_error(error, "%s", reply->cause);
+        return STATUS_USAGE;
+    }
+    if (!check_reply(session, error)) {
+        return STATUS_FAILED;
+    }
+    return STATUS_OK;
 }
 
 static bool record_start(struct session *session, struct error *error)
 {
-    const struct deal deal = session_deal(session);
-    write_heading(&session->turn, NULL, &deal);
-    return record_answer(session, error);
-}
-
-static enum status start_game(struct session *session, uint64_t seed, struct error *error)
-{
-    session->seed = seed;
-    buffer_clear(&session->log);
-    session->answer = undoable_start(session->play, seed, &session->arguments);
-    if (session->answer->result == GAMEHOST_REJECTED) {
-        instance_describe_rejection(session->answer, session_game_name(session), error);
-        return STATUS_USAGE;
+    if (!session->recorder) {
+        return true;
     }
-    return check_answer(session, error) ? STATUS_OK : STATUS_FAILED;
+    write_heading(&session->turn, NULL, &session->launch.deal);
+    return record_reply(session, error);
 }
 
-static enum status start_recording(struct session *session, const struct session_settings *settings,
-                                   struct error *error)
+static enum status open_recorder(struct session *session, const struct session_settings *settings,
+                                 struct error *error)
 {
-    if (!check_game_name(span_of(session_game_name(session)), error)) {
+    if (!settings->record) {
+        return STATUS_OK;
+    }
+    if (session_has_game(session) && !check_game_name(span_of(session_game_name(session)), error)) {
         return STATUS_USAGE;
     }
     const enum record_outcome outcome = recorder_open(
         &session->recorder, settings->record, settings->force ? RECORD_REPLACE : RECORD_NEW, error);
-    if (outcome == RECORD_REFUSED) {
-        return STATUS_USAGE;
-    }
-    return outcome == RECORD_DONE && record_start(session, error) ? STATUS_OK : STATUS_FAILED;
+    return outcome == RECORD_DONE      ? STATUS_OK
+           : outcome == RECORD_REFUSED ? STATUS_USAGE
+                                       : STATUS_FAILED;
 }
 
-/* The game starts first, so that a mistyped argument leaves no file behind, and replaces none. */
 static enum status begin(struct session *session, const struct session_settings *settings,
                          struct error *error)
 {
-    if (!session_load(session, settings->game, error)) {
+    session->subject = settings->program;
+    if (!session->subject && !load_game(session, settings->game, error)) {
         return STATUS_USAGE;
     }
     words_add_all(&session->arguments, settings->arguments);
     session->needs_dashes = settings->had_dashes;
-    const enum status status = start_game(session, settings->seed, error);
-    return status == STATUS_OK && settings->record ? start_recording(session, settings, error)
-                                                   : status;
+    enum status status = settings->program ? open_recorder(session, settings, error) : STATUS_OK;
+    status = status == STATUS_OK ? start(session, settings->seed, error) : status;
+    if (status == STATUS_OK && !settings->program) {
+        status = open_recorder(session, settings, error);
+    }
+    return status != STATUS_OK || record_start(session, error) ? status : STATUS_FAILED;
+}
+
+static enum status resume(struct session *session, const char *game, struct saved_game *saved,
+                          struct error *error)
+{
+    const struct transcript *transcript = &saved->transcript;
+    if (recorder_open(&session->recorder, saved->path, RECORD_RESUME, error) != RECORD_DONE ||
+        !saved_game_load(saved, recorder_descriptor(session->recorder), game, error) ||
+        !load_game(session, game ? game : transcript_deal(transcript).game, error)) {
+        return STATUS_USAGE;
+    }
+    session->title = copy_span(transcript->title);
+    session->launch.deal.seed = transcript->seed;
+    words_add_all(&session->arguments, &transcript->arguments);
+    session->needs_dashes = session->arguments.count > 0;
+    const enum status status =
+        saved_game_catch_up(saved, &session->play, session->subject, &session->launch, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    buffer_set(&session->log, saved_game_lines(saved));
+    if (!saved_game_reopen(saved, session->recorder, error)) {
+        return STATUS_FAILED;
+    }
+    session->reply = session->subject->show(session->subject);
+    return STATUS_OK;
 }
 
 enum status session_open(struct session **session, const struct session_settings *settings,
@@ -112,13 +163,26 @@ enum status session_open(struct session **session, const struct session_settings
     struct session *fresh = allocate(1, sizeof *fresh);
     fresh->folders = settings->folders;
     fresh->named_folders = settings->named_folders;
+    fresh->echoes = settings->echoes_programs;
+    fresh->launch = (struct launch){.deal = {.arguments = &fresh->arguments},
+                                    .output_limit = DEFAULT_MAX_OUTPUT,
+                                    .timeout = DEFAULT_TIMEOUT,
+                                    .is_live = true,
+                                    .watch = echo,
+                                    .context = fresh};
+    struct saved_game saved = {.path = settings->resume};
     const enum status status =
-        settings->resume ? session_resume(fresh, settings, error) : begin(fresh, settings, error);
+        saved.path ? resume(fresh, settings->game, &saved, error) : begin(fresh, settings, error);
+    saved_game_free(&saved);
     if (status == STATUS_OK) {
         *session = fresh;
-    } else {
-        session_close(fresh);
+        return status;
     }
+    if (fresh->reply && fresh->echoes && !fresh->plugin) {
+        echo(fresh, fresh->reply->output);
+        terminal_end_line(STDOUT_FILENO, fresh->reply->output);
+    }
+    session_close(fresh);
     return status;
 }
 
@@ -130,7 +194,10 @@ enum status session_close(struct session *session)
     if (!is_closed) {
         complain("%s", error.message);
     }
-    undoable_destroy(session->play);
+    undoable_free(&session->play);
+    if (session->plugin) {
+        session->subject->destroy(session->subject);
+    }
     plugin_unload(session->plugin);
     guard_blame(NULL);
     words_free(&session->arguments);
@@ -145,12 +212,14 @@ enum status session_close(struct session *session)
 
 enum step_outcome session_play(struct session *session, struct span line, struct error *error)
 {
-    const struct answer *answer = undoable_line(session->play, line, error);
-    if (!answer) {
+    session->echoed = 0;
+    const struct reply *reply = undoable_line(&session->play, line);
+    if (reply->is_refusal) {
+        set_error(error, "%s", reply->cause);
         return STEP_REFUSED;
     }
-    session->answer = answer;
-    if (!check_answer(session, error)) {
+    session->reply = reply;
+    if (!check_reply(session, error)) {
         return STEP_FAILED;
     }
     buffer_add(&session->log, line);
@@ -158,26 +227,46 @@ enum step_outcome session_play(struct session *session, struct span line, struct
     if (!session->recorder) {
         return STEP_DONE;
     }
-    buffer_clear(&session->turn);
     write_input(&session->turn, line);
-    return record_answer(session, error) ? STEP_DONE : STEP_FAILED;
+    return record_reply(session, error) ? STEP_DONE : STEP_FAILED;
+}
+
+enum step_outcome session_end_input(struct session *session, struct error *error)
+{
+    /* Many programs print for ever from here on, so this turn is held back until it is over. */
+    session->echoes = false;
+    session->echoed = 0;
+    const struct reply *reply = session->subject->end_input(session->subject);
+    session->reply = reply;
+    if (reply->kind == REPLY_FAULT && reply->fault != VERDICT_CRASHED) {
+        set_error(error, "after the end of input, %s; so the recording ends with '! waiting'",
+                  reply->cause);
+        return STEP_REFUSED;
+    }
+    write_end_of_input(&session->turn);
+    return check_reply(session, error) && record_reply(session, error) ? STEP_DONE : STEP_FAILED;
 }
 
 enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error)
 {
     if ((session->recorder && !recorder_end_waiting(session->recorder, error)) ||
-        start_game(session, seed, error) != STATUS_OK) {
+        start(session, seed, error) != STATUS_OK) {
         return STEP_FAILED;
     }
     free(session->title);
     session->title = NULL;
     buffer_set(&session->turn, span_of("\n"));
-    return !session->recorder || record_start(session, error) ? STEP_DONE : STEP_FAILED;
+    return record_start(session, error) ? STEP_DONE : STEP_FAILED;
 }
 
-const struct answer *session_answer(const struct session *session)
+const struct reply *session_reply(const struct session *session)
 {
-    return session->answer;
+    return session->reply;
+}
+
+size_t session_echoed(const struct session *session)
+{
+    return session->echoed;
 }
 
 const char *session_take_notice(struct session *session)
@@ -189,35 +278,40 @@ const char *session_take_notice(struct session *session)
 
 void session_hint(struct session *session, struct gamehost_hint *hint)
 {
-    undoable_hint(session->play, hint);
+    undoable_hint(&session->play, hint);
+}
+
+bool session_has_game(const struct session *session)
+{
+    return session->game != NULL;
 }
 
 const char *session_game_name(const struct session *session)
 {
-    return plugin_name(session->plugin);
+    return session->launch.deal.game;
 }
 
 const struct gamehost_game *session_game(const struct session *session)
 {
-    return plugin_game(session->plugin);
+    return session->subject->game;
 }
 
 const struct instance *session_instance(const struct session *session)
 {
-    return undoable_instance(session->play);
+    return session->subject->instance(session->subject);
 }
 
 uint64_t session_seed(const struct session *session)
 {
-    return session->seed;
+    return session->launch.deal.seed;
 }
 
 size_t session_step_count(const struct session *session)
 {
-    return undoable_step_count(session->play);
+    return session->play.history.done;
 }
 
 bool session_is_over(const struct session *session)
 {
-    return instance_is_over(session_instance(session));
+    return session->reply->kind != REPLY_WAITING;
 }

@@ -1,14 +1,17 @@
-/* A person's play of one game, with its recording: all that line mode and the full screen share.
- * There is one session at a time. While it is open, util/guard.h blames its game for a crash. */
+/* A person's play of one game or program, with its recording: all that line mode and the full
+ * screen share. There is one session at a time. While it is open, util/guard.h blames its plugin
+ * for a crash. */
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
-#include "host/instance.h"
+#include "subject/subject.h"
 
 struct session_settings {
     const struct words *folders; /* They must outlive the session. */
     size_t named_folders;        /* How many of them, at the start, are from --plugin-dir. */
-    const char *game; /* With `resume` it may be NULL, for the game that the file names. */
+    const char *game;        /* With `resume` it may be NULL, for the game that the file names. */
+    struct subject *program; /* If not NULL, it is played in the place of a game. Borrowed. */
+    bool echoes_programs;    /* A program's output goes to standard output as it is printed. */
     const struct words *arguments;
     bool had_dashes; /* A "--" stood before some of the arguments. */
     uint64_t seed;
@@ -38,11 +41,18 @@ enum step_outcome {
  * a view or a hint, see colon_command_quote(). The game must not be over. */
 enum step_outcome session_play(struct session *session, struct span line, struct error *error);
 
+/* Tells a program that its input has ended, and records its answer. One that then neither ends nor
+ * crashes is refused: the recording leaves it waiting. */
+enum step_outcome session_end_input(struct session *session, struct error *error);
+
 /* Deals again, with the same arguments. A recording gets a new transcript. */
 enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error);
 
 /* What opening the session, or its last step, printed. Valid until the next step or hint. */
-const struct answer *session_answer(const struct session *session);
+const struct reply *session_reply(const struct session *session);
+
+/* How much of that output is on standard output already; see `echoes_programs`. */
+size_t session_echoed(const struct session *session);
 
 /* Something that the player should be told, once: that the recording has stopped. Or NULL. */
 const char *session_take_notice(struct session *session);
@@ -63,6 +73,9 @@ enum save_outcome session_save(struct session *session, const char *path, bool m
 /* Add the command line that deals this game again; that goes on with it from a saved file. */
 void session_add_command_line(const struct session *session, struct buffer *out);
 void session_add_resume_line(const struct session *session, const char *path, struct buffer *out);
+
+/* False for the settings' `program`, which has no name, hints, undo or saving. */
+bool session_has_game(const struct session *session);
 
 const char *session_game_name(const struct session *session);
 const struct gamehost_game *session_game(const struct session *session);

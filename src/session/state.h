@@ -3,25 +3,28 @@
 #define SESSION_STATE_H
 
 #include "host/plugin.h"
-#include "host/undoable.h"
 #include "session/recorder.h"
 #include "session/session.h"
+#include "subject/undoable.h"
 
 #include <sys/stat.h>
 
 struct session {
     const struct words *folders;
     size_t named_folders;
-    struct plugin *plugin;
-    char *game; /* As the player would give it: a name, or a file. */
+    struct plugin *plugin; /* NULL for a program. */
+    struct subject *subject;
+    char *game; /* As the player would give it: a name, or a file. NULL for --exec. */
     char *title;
     struct words arguments;
     bool needs_dashes; /* Without a "--" before them, the host might take some for its own. */
-    uint64_t seed;
 
-    struct undoable *play;
-    const struct answer *answer;
+    struct launch launch;
+    struct undoable play;
+    const struct reply *reply;
     struct buffer log; /* The lines that a transcript of this game holds, each with a newline. */
+    bool echoes;       /* See `echoes_programs` in the settings. */
+    size_t echoed;
 
     struct recorder *recorder; /* NULL when not recording. */
     struct buffer turn;
@@ -32,17 +35,5 @@ struct session {
     struct stat *saves; /* The files that :save wrote, as it left them. */
     size_t save_count, save_capacity;
 };
-
-/* Loads the game, and makes the play. */
-bool session_load(struct session *session, const char *game, struct error *error);
-
-struct deal session_deal(const struct session *session);
-
-/* Adds an answer's output, and the ending if the game is over. Returns whether it is. */
-bool add_answer(struct buffer *out, const struct answer *answer);
-
-/* Brings an empty session to the end of the saved game in `settings->resume`. */
-enum status session_resume(struct session *session, const struct session_settings *settings,
-                           struct error *error);
 
 #endif

@@ -1,7 +1,8 @@
 #include "subject/game_subject.h"
 
 #include "host/plugin.h"
-#include "host/undoable.h"
+#include "subject/plugin_subject.h"
+#include "subject/undoable.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -10,24 +11,27 @@ struct loaded_game {
     struct loaded_game *next;
     char *name;
     struct plugin *plugin;
-    struct undoable *play;
+    struct subject *subject;
 };
 
 struct game_subject {
     struct subject subject;
     const struct words *folders;
     struct loaded_game *games;
-    struct undoable *play; /* The one in progress, or NULL. */
-    size_t output_left;
-    struct reply reply;
+    struct undoable play;
+    struct reply failure;
     struct error cause;
 };
 
-static struct undoable *play_of(struct game_subject *self, const char *name)
+static struct subject *subject_of(struct game_subject *self, const char *name)
 {
+    if (!name) {
+        set_error(&self->cause, "no game is named for this input; give --game or --exec");
+        return NULL;
+    }
     for (const struct loaded_game *game = self->games; game; game = game->next) {
         if (strcmp(game->name, name) == 0) {
-            return game->play;
+            return game->subject;
         }
     }
     struct plugin *plugin = plugin_load(self->folders, name, &self->cause);
@@ -36,94 +40,46 @@ static struct undoable *play_of(struct game_subject *self, const char *name)
     }
     struct loaded_game *game = allocate(1, sizeof *game);
     *game = (struct loaded_game){self->games, copy_string(name), plugin,
-                                 undoable_create(plugin_game(plugin))};
+                                 plugin_subject_create(plugin_game(plugin))};
     self->games = game;
-    return game->play;
-}
-
-static const struct reply *reply_with_fault(struct game_subject *self, enum verdict fault)
-{
-    self->reply = (struct reply){
-        .kind = REPLY_FAULT, .output = span_of(""), .fault = fault, .cause = self->cause.message};
-    return &self->reply;
-}
-
-static const struct reply *reply_with(struct game_subject *self, const struct answer *answer)
-{
-    if (answer->fault != FAULT_NONE) {
-        set_error(&self->cause, "the game %s", answer_fault_text(answer->fault));
-        return reply_with_fault(self, answer->fault == FAULT_FLOOD ? VERDICT_TOO_MUCH_OUTPUT
-                                                                   : VERDICT_CRASHED);
-    }
-    struct instance *instance = undoable_instance(self->play);
-    self->output_left -= answer->output.length;
-    instance_set_output_limit(instance, self->output_left);
-    self->reply = (struct reply){.kind = instance_is_over(instance) ? REPLY_EXITED : REPLY_WAITING,
-                                 .output = answer->output};
-    return &self->reply;
+    return game->subject;
 }
 
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct game_subject *self = (struct game_subject *)subject;
-    if (!launch->deal.game) {
-        set_error(&self->cause, "no game is named for this input; give --game or --exec");
-        return reply_with_fault(self, VERDICT_UNUSABLE);
+    struct subject *game = subject_of(self, launch->deal.game);
+    if (!game) {
+        self->failure = reply_of_fault(VERDICT_UNUSABLE, &self->cause);
+        return &self->failure;
     }
-    self->play = play_of(self, launch->deal.game);
-    if (!self->play) {
-        return reply_with_fault(self, VERDICT_UNUSABLE);
-    }
-    self->output_left = launch->output_limit;
-    instance_set_output_limit(undoable_instance(self->play), self->output_left);
-    const struct answer *answer =
-        undoable_start(self->play, launch->deal.seed, launch->deal.arguments);
-    if (answer->result != GAMEHOST_REJECTED) {
-        return reply_with(self, answer);
-    }
-    self->reply = (struct reply){.kind = REPLY_EXITED,
-                                 .output = span_of(""),
-                                 .status = STATUS_USAGE,
-                                 .errors = answer->output};
-    return &self->reply;
+    return undoable_start(&self->play, game, launch);
 }
 
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
-    struct game_subject *self = (struct game_subject *)subject;
-    const struct answer *answer = undoable_line(self->play, line, &self->cause);
-    if (answer) {
-        return reply_with(self, answer);
-    }
-    struct span rest;
-    struct error unused;
-    const bool belongs = colon_command_is_recorded(colon_command_parse(line, &rest, &unused));
-    return reply_with_fault(self, belongs ? VERDICT_WRONG_OUTPUT : VERDICT_UNUSABLE);
+    return undoable_line(&((struct game_subject *)subject)->play, line);
 }
 
 static const struct reply *end_input(struct subject *subject)
 {
-    struct game_subject *self = (struct game_subject *)subject;
-    self->reply = (struct reply){.kind = REPLY_EXITED, .output = span_of("")};
-    return &self->reply;
+    struct subject *game = ((struct game_subject *)subject)->play.subject;
+    return game->end_input(game);
 }
 
 static void stop(struct subject *subject)
 {
-    struct game_subject *self = (struct game_subject *)subject;
-    if (self->play) {
-        instance_finish(undoable_instance(self->play));
-        self->play = NULL;
-    }
+    undoable_stop(&((struct game_subject *)subject)->play);
 }
 
 static void destroy(struct subject *subject)
 {
     struct game_subject *self = (struct game_subject *)subject;
+    undoable_free(&self->play);
     while (self->games) {
         struct loaded_game *game = self->games;
         self->games = game->next;
-        undoable_destroy(game->play);
+        game->subject->destroy(game->subject);
         plugin_unload(game->plugin);
         free(game->name);
         free(game);

@@ -2,14 +2,29 @@
 #ifndef SUBJECT_SUBJECT_H
 #define SUBJECT_SUBJECT_H
 
+#include "host/instance.h"
 #include "subject/verdict.h"
 #include "transcript/transcript.h"
+
+#define DEFAULT_TIMEOUT 10
+#define DEFAULT_MAX_OUTPUT (16 * MIB)
+
+struct history;
 
 struct launch {
     struct deal deal;
     size_t output_limit; /* For the whole play. */
     double timeout;      /* Seconds, for the whole play; 0 for none. */
     int expected_status; /* An exit with this status is never taken for a crash. */
+
+    /* A person plays. The output limit is then for each turn, and the timeout only for the turn
+     * after the end of input. Styles are kept, and standard error is not held back. */
+    bool is_live;
+
+    /* May be NULL. A program calls it with the turn's output whenever that has grown. True ends
+     * the turn. */
+    bool (*watch)(void *context, struct span output);
+    void *context;
 };
 
 enum reply_kind {
@@ -27,7 +42,27 @@ struct reply {
     enum verdict fault; /* For REPLY_FAULT. */
     const char *cause;  /* For a fault, "the game crashed (...)"; or why the subject is unsure. */
     struct span errors; /* The end of its standard error, to show with a failure. May be zeroed. */
+
+    bool is_refusal; /* A fault that changed nothing: a host command could not be carried out. */
+
+    /* A plugin's. To a program every line is ACCEPTED. */
+    enum gamehost_result result;
+    const struct style_change *styles;
+    size_t style_count;
 };
+
+static inline struct reply reply_of_fault(enum verdict fault, const struct error *cause)
+{
+    return (struct reply){
+        .kind = REPLY_FAULT, .output = span_of(""), .fault = fault, .cause = cause->message};
+}
+
+/* How a transcript ends whose last reply this is. */
+static inline struct ending reply_ending(const struct reply *reply)
+{
+    return (struct ending){reply->kind == REPLY_EXITED ? ENDING_EXIT : ENDING_WAITING,
+                           reply->status};
+}
 
 /* All of a play's input at once. */
 struct whole_input {
@@ -56,6 +91,13 @@ struct subject {
      * subject that is never unsure. */
     const struct reply *(*run_whole)(struct subject *subject, const struct launch *launch,
                                      const struct whole_input *input);
+
+    /* These are for a subject that is one game, and else NULL. `go_to` takes the play to the
+     * history's position and shows it; the history must stay until the next `send` or `stop`. */
+    const struct gamehost_game *game;
+    const struct reply *(*go_to)(struct subject *subject, const struct history *history);
+    const struct reply *(*show)(struct subject *subject);
+    struct instance *(*instance)(struct subject *subject); /* For hints and the view. */
 
     /* Ends the play, whatever state it is in. Follows every `start` and `run_whole`. */
     void (*stop)(struct subject *subject);

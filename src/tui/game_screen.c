@@ -159,7 +159,7 @@ static enum game_phase phase_after(enum gamehost_result result)
 /* Catches up with the session's last step. */
 static void look_at_game(struct game_screen *screen)
 {
-    screen->phase = phase_after(session_answer(screen->session)->result);
+    screen->phase = phase_after(session_reply(screen->session)->result);
     if (screen->phase != PHASE_PLAYING) {
         screen->stopwatch = (struct stopwatch){.elapsed = seconds_played(screen)};
     }
@@ -202,10 +202,10 @@ static void play_move(struct game_screen *screen, const char *move)
     if (!is_played) {
         return;
     }
-    const struct answer *answer = session_answer(screen->session);
-    const bool is_rejected = answer->result == GAMEHOST_REJECTED;
+    const struct reply *reply = session_reply(screen->session);
+    const bool is_rejected = reply->result == GAMEHOST_REJECTED;
     if (is_rejected) {
-        struct span output = span_from(answer->output, span_run_length(answer->output, '\n'));
+        struct span output = span_from(reply->output, span_run_length(reply->output, '\n'));
         buffer_add(&screen->message, span_take(&output, '\n'));
         buffer_add_byte(&screen->message, '\n');
     } else if (!screen->stopwatch.is_running) {

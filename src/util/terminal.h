@@ -2,7 +2,7 @@
 #ifndef UTIL_TERMINAL_H
 #define UTIL_TERMINAL_H
 
-#include <stdbool.h>
+#include "util/span.h"
 
 enum color_choice {
     COLOR_AUTO,
@@ -15,5 +15,8 @@ bool terminal_is_capable(int fd);
 
 /* An explicit choice wins over NO_COLOR. */
 bool terminal_wants_color(int fd, enum color_choice choice);
+
+/* On a terminal, leaves the line on which `shown`, the last thing written, stopped. */
+void terminal_end_line(int fd, struct span shown);
 
 #endif

@@ -115,7 +115,7 @@ void random_player_play(struct child *child, uint64_t seed, struct result_counts
     const struct answer *answer = checked_start(player.instance, seed);
     if (answer->result == GAMEHOST_REJECTED) {
         struct error refusal;
-        instance_describe_rejection(answer, "the game does not start", &refusal);
+        instance_describe_rejection(answer->output, "the game does not start", &refusal);
         child_end(child, OUTCOME_UNUSABLE, "%s", refusal.message);
     }
     for (size_t i = 0; i < player.mix->line_limit && !checked_is_over(player.instance); i++) {

@@ -1,6 +1,7 @@
 /* Plays the game that it is linked with. The first line holds its arguments; the rest is input. */
 #include "host/scene.h"
-#include "host/undoable.h"
+#include "subject/plugin_subject.h"
+#include "subject/undoable.h"
 
 #include <stdlib.h>
 
@@ -8,24 +9,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void look_at(struct undoable *play)
 {
+    const struct instance *instance = play->subject->instance(play->subject);
     struct scene scene = {0};
     struct gamehost_hint hint;
-    scene_capture(&scene, undoable_instance(play));
+    scene_capture(&scene, instance);
     if (scene.problem) {
         abort();
     }
-    if (!instance_is_over(undoable_instance(play))) {
+    if (!instance_is_over(instance)) {
         undoable_hint(play, &hint);
     }
     scene_free(&scene);
 }
 
-static void play_lines(struct undoable *play, struct span lines)
+static void play_lines(struct undoable *play, const struct reply *reply, struct span lines)
 {
-    struct error refusal;
-    while (lines.length > 0 && !instance_is_over(undoable_instance(play))) {
-        const struct answer *answer = undoable_line(play, span_take(&lines, '\n'), &refusal);
-        if (answer && answer->fault != FAULT_NONE) {
+    while (lines.length > 0 && reply->kind != REPLY_EXITED) {
+        reply = undoable_line(play, span_take(&lines, '\n'));
+        if (reply->kind == REPLY_FAULT && !reply->is_refusal) {
             abort();
         }
     }
@@ -37,12 +38,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct span lines = {(const char *)data, size};
     struct words arguments = {0};
     struct error error;
-    struct undoable *play = undoable_create(&gamehost_plugin);
-    if (words_split(&arguments, span_take(&lines, '\n'), &error) &&
-        undoable_start(play, size, &arguments)->result != GAMEHOST_REJECTED) {
-        play_lines(play, lines);
+    struct undoable play = {0};
+    struct subject *subject = plugin_subject_create(&gamehost_plugin);
+    const struct launch launch = {.deal = {.arguments = &arguments, .seed = size},
+                                  .output_limit = DEFAULT_MAX_OUTPUT,
+                                  .is_live = true};
+    if (words_split(&arguments, span_take(&lines, '\n'), &error)) {
+        const struct reply *reply = undoable_start(&play, subject, &launch);
+        if (reply->result != GAMEHOST_REJECTED) {
+            play_lines(&play, reply, lines);
+        }
     }
-    undoable_destroy(play);
+    undoable_free(&play);
+    subject->destroy(subject);
     words_free(&arguments);
     return 0;
 }

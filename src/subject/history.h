@@ -1,8 +1,8 @@
 /* The lines that a game has been fed, grouped into steps that can be taken back. Feeding them to
  * a fresh game gives the current position. Rejected lines are kept too, because one may have
  * dropped a half-typed move. A zeroed history is empty. */
-#ifndef HOST_HISTORY_H
-#define HOST_HISTORY_H
+#ifndef SUBJECT_HISTORY_H
+#define SUBJECT_HISTORY_H
 
 #include "gamehost.h"
 #include "util/buffer.h"
@@ -21,6 +21,10 @@ struct history {
     struct buffer loose; /* The lines since the last step. */
     size_t half_start;   /* Where in them a half-typed move begins; their length if none does. */
 };
+
+/* Whether a move is half typed once `line` has come to `result`. A blank line may continue a move,
+ * but never begins one. */
+bool is_mid_move_after(bool was_mid_move, struct span line, enum gamehost_result result);
 
 void history_add(struct history *history, struct span line, enum gamehost_result result);
 bool history_is_mid_move(const struct history *history);

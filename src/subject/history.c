@@ -1,4 +1,4 @@
-#include "host/history.h"
+#include "subject/history.h"
 
 #include "util/memory.h"
 
@@ -39,15 +39,19 @@ static void close_step(struct history *history)
     set_loose(history, span_of(""));
 }
 
+bool is_mid_move_after(bool was_mid_move, struct span line, enum gamehost_result result)
+{
+    return result == GAMEHOST_INCOMPLETE && (was_mid_move || span_trim(line).length > 0);
+}
+
 void history_add(struct history *history, struct span line, enum gamehost_result result)
 {
-    /* A blank line may continue a move, but never begins one. */
-    const bool is_part_of_move = history_is_mid_move(history) || span_trim(line).length > 0;
+    const bool is_mid_move = is_mid_move_after(history_is_mid_move(history), line, result);
     buffer_add(&history->loose, line);
     buffer_add_byte(&history->loose, '\n');
     if (result != GAMEHOST_REJECTED && result != GAMEHOST_INCOMPLETE) {
         close_step(history);
-    } else if (result == GAMEHOST_REJECTED || !is_part_of_move) {
+    } else if (!is_mid_move) {
         history->half_start = history->loose.length;
     }
 }
