@@ -2,11 +2,13 @@
 #ifndef MINES_BOARD_H
 #define MINES_BOARD_H
 
-#include "gamehost.h"
-#include "grid.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 enum {
-    ROW_SIZE = (MAX_SIDE + GRID_CHUNK - 1) / GRID_CHUNK * GRID_CHUNK,
+    MIN_SIDE = 2,
+    MAX_SIDE = 99,
+    MAX_CELLS = MAX_SIDE * MAX_SIDE,
     MINE = 9 /* What a cell contains when it is not a number from 0 to 8. */
 };
 
@@ -23,6 +25,11 @@ enum first {
     FIRST_AT_RISK  /* Nothing: the mines were laid out beforehand. */
 };
 
+/* Rows and columns count from 0. */
+struct cell {
+    int row, column;
+};
+
 /* A cell and those of its neighbours that are on the board. */
 struct block {
     int top, bottom, left, right;
@@ -35,15 +42,9 @@ struct board {
     int flags;
     int safe_revealed;
     bool exploded;
-    uint8_t content[MAX_SIDE][ROW_SIZE]; /* 0 to 8, or MINE. */
-    uint8_t cover[MAX_SIDE][ROW_SIZE];   /* Of enum cover. */
+    uint8_t content[MAX_SIDE][MAX_SIDE]; /* 0 to 8, or MINE. */
+    uint8_t cover[MAX_SIDE][MAX_SIDE];   /* Of enum cover. */
 };
-
-/* These three bear the names that the assignment gives them. Setting up fails only when no
- * board is found that needs no guess. */
-bool Setup_Board(struct board *board, const struct gamehost_host *host, struct cell first);
-void Place_Mines(struct board *board, const struct gamehost_host *host, struct cell first);
-void Count_Neighboring_Mines(struct board *board);
 
 struct block board_block(const struct board *board, struct cell centre);
 int board_count_around(const struct board *board, struct cell centre, enum cover cover);

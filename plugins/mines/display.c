@@ -1,21 +1,11 @@
 #include "display.h"
 
-#include "move.h"
-
-#include <stdio.h>
 #include <string.h>
-
-#define PROMPT "o ROW COL to open, f ROW COL to flag, x to exit -> "
 
 enum {
     LABEL_WIDTH = 2,
     CELL_WIDTH = 3,
     LINE_SIZE = LABEL_WIDTH + MAX_SIDE * CELL_WIDTH + 1
-};
-
-struct face {
-    char symbol;
-    enum gamehost_style style;
 };
 
 static struct face revealed_face(int content)
@@ -30,10 +20,10 @@ static struct face revealed_face(int content)
                          (enum gamehost_style)(GAMEHOST_HUE_1 + content - 1)};
 }
 
-static struct face face_of(const struct board *board, int row, int column)
+struct face display_face(const struct board *board, struct cell cell)
 {
-    const int content = board->content[row][column];
-    switch (board->cover[row][column]) {
+    const int content = board->content[cell.row][cell.column];
+    switch (board->cover[cell.row][cell.column]) {
     case REVEALED:
         return revealed_face(content);
     case FLAGGED:
@@ -45,7 +35,7 @@ static struct face face_of(const struct board *board, int row, int column)
     }
 }
 
-static const char *ending(const struct board *board)
+const char *display_ending(const struct board *board)
 {
     return board->exploded ? "Boom! You opened a mine. Game over."
                            : "You win! Every safe cell is open.";
@@ -93,7 +83,7 @@ static void display_row(const struct board *board, const struct gamehost_host *h
     const char *run = line;
     char *end = line + LABEL_WIDTH;
     for (int column = 0; column < board->columns; column++) {
-        const struct face face = face_of(board, row, column);
+        const struct face face = display_face(board, (struct cell){row, column});
         if (face.style != style) {
             write_styled(host, style, run, end);
             style = face.style;
@@ -126,48 +116,10 @@ void Display_Board(const struct board *board, const struct gamehost_host *host)
 void display_prompt(const struct board *board, const struct gamehost_host *host)
 {
     if (!board_is_over(board)) {
-        host->write(host, PROMPT, strlen(PROMPT));
+        host->print(host, "o ROW COL to open, f ROW COL to flag, x to exit -> ");
         return;
     }
     host->style(host, board->exploded ? GAMEHOST_BAD : GAMEHOST_GOOD);
-    host->print(host, "%s", ending(board));
+    host->print(host, "%s", display_ending(board));
     end_line(host);
-}
-
-/* The line that a click types, or NULL if the move is bad or would open nothing. */
-static const char *click_line(const struct board *board, struct move move,
-                              char text[static MOVE_TEXT_SIZE])
-{
-    if (board_is_over(board) || move_check(board, move) != FAULT_NONE) {
-        return NULL;
-    }
-    if (board->cover[move.cell.row][move.cell.column] == REVEALED &&
-        board_count_around(board, move.cell, HIDDEN) == 0) {
-        return NULL;
-    }
-    return move_spell(move, text);
-}
-
-static void view_cell(const struct board *board, const struct gamehost_view *view, struct cell cell)
-{
-    const struct face face = face_of(board, cell.row, cell.column);
-    const char text[] = {face.symbol, '\0'};
-    char left[MOVE_TEXT_SIZE];
-    char right[MOVE_TEXT_SIZE];
-    view->cell(view, cell.row, cell.column, text, face.style,
-               click_line(board, (struct move){VERB_OPEN, cell}, left),
-               click_line(board, (struct move){VERB_FLAG, cell}, right));
-}
-
-void display_view(const struct board *board, const struct gamehost_view *view)
-{
-    char score[32];
-    snprintf(score, sizeof score, "Mines left: %d", board->mines - board->flags);
-    view->status(view, board_is_over(board) ? ending(board) : score);
-    view->grid(view, board->rows, board->columns, "open", "flag");
-    for (int row = 0; row < board->rows; row++) {
-        for (int column = 0; column < board->columns; column++) {
-            view_cell(board, view, (struct cell){row, column});
-        }
-    }
 }

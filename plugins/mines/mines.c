@@ -1,9 +1,11 @@
 /* Minesweeper: the turns of a game, and the plugin's table. */
 #include "board.h"
 #include "display.h"
-#include "hint.h"
 #include "move.h"
 #include "options.h"
+#include "setup.h"
+#include "solver/hint.h"
+#include "view.h"
 
 static void show(const void *state, const struct gamehost_host *host)
 {
@@ -23,11 +25,12 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
 }
 
 /* Plays an opening or a flag, or leaves the board as it is and says why not. */
-static enum fault play_move(struct board *board, const struct gamehost_host *host, struct move move)
+static enum problem play_move(struct board *board, const struct gamehost_host *host,
+                              struct move move)
 {
-    const enum fault fault = move_check(board, move);
-    if (fault != FAULT_NONE) {
-        return fault;
+    const enum problem problem = move_check(board, move);
+    if (problem != PROBLEM_NONE) {
+        return problem;
     }
     if (move.verb == VERB_FLAG) {
         board_toggle_flag(board, move.cell);
@@ -35,11 +38,11 @@ static enum fault play_move(struct board *board, const struct gamehost_host *hos
         board_open_around(board, move.cell);
     } else {
         if (board_awaits_mines(board) && !Setup_Board(board, host, move.cell)) {
-            return FAULT_NO_FAIR_BOARD;
+            return PROBLEM_NO_FAIR_BOARD;
         }
         board_open(board, move.cell);
     }
-    return FAULT_NONE;
+    return PROBLEM_NONE;
 }
 
 /* Plays the moves of one input line, up to the first bad one or the end of the game. */
@@ -54,15 +57,15 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
     }
     while (move_follows(&reader)) {
         struct move move;
-        enum fault fault = move_read(&reader, &move);
-        if (fault == FAULT_NONE && move.verb == VERB_EXIT) {
+        enum problem problem = move_read(&reader, &move);
+        if (problem == PROBLEM_NONE && move.verb == VERB_EXIT) {
             return GAMEHOST_LEFT;
         }
-        if (fault == FAULT_NONE) {
-            fault = play_move(board, host, move);
+        if (problem == PROBLEM_NONE) {
+            problem = play_move(board, host, move);
         }
-        if (fault != FAULT_NONE) {
-            move_explain(board, host, move, fault);
+        if (problem != PROBLEM_NONE) {
+            move_explain(board, host, move, problem);
             display_prompt(board, host);
             break;
         }
@@ -74,11 +77,6 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
         result = GAMEHOST_ACCEPTED;
     }
     return result;
-}
-
-static void view(const void *state, const struct gamehost_view *screen)
-{
-    display_view(state, screen);
 }
 
 static void hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *advice)
@@ -108,6 +106,6 @@ const struct gamehost_game gamehost_plugin = {
     .start = start,
     .feed = Play_Game,
     .show = show,
-    .view = view,
+    .view = view_board,
     .hint = hint,
 };

@@ -1,5 +1,6 @@
 #include "move.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* These ignore the locale, which <ctype.h> would not. */
@@ -80,35 +81,35 @@ static bool read_coordinate(struct reader *reader, int *index)
     return at_boundary(reader);
 }
 
-enum fault move_read(struct reader *reader, struct move *move)
+enum problem move_read(struct reader *reader, struct move *move)
 {
     *move = (struct move){0};
     if (!read_verb(reader, &move->verb)) {
-        return FAULT_NOT_A_MOVE;
+        return PROBLEM_NOT_A_MOVE;
     }
     if (move->verb == VERB_EXIT ||
         (read_coordinate(reader, &move->cell.row) && read_coordinate(reader, &move->cell.column))) {
-        return FAULT_NONE;
+        return PROBLEM_NONE;
     }
-    return FAULT_NO_CELL;
+    return PROBLEM_NO_CELL;
 }
 
-enum fault move_check(const struct board *board, struct move move)
+enum problem move_check(const struct board *board, struct move move)
 {
     const int row = move.cell.row;
     const int column = move.cell.column;
     if (row < 0 || row >= board->rows || column < 0 || column >= board->columns) {
-        return FAULT_OFF_THE_BOARD;
+        return PROBLEM_OFF_THE_BOARD;
     }
     const enum cover cover = board->cover[row][column];
     if (move.verb == VERB_FLAG) {
-        return cover == REVEALED ? FAULT_ALREADY_OPEN : FAULT_NONE;
+        return cover == REVEALED ? PROBLEM_ALREADY_OPEN : PROBLEM_NONE;
     }
     if (cover == REVEALED &&
         board_count_around(board, move.cell, FLAGGED) != board->content[row][column]) {
-        return FAULT_FLAG_COUNT;
+        return PROBLEM_FLAG_COUNT;
     }
-    return cover == FLAGGED ? FAULT_FLAGGED : FAULT_NONE;
+    return cover == FLAGGED ? PROBLEM_FLAGGED : PROBLEM_NONE;
 }
 
 static void explain_flag_count(const struct board *board, const struct gamehost_host *host,
@@ -121,36 +122,36 @@ static void explain_flag_count(const struct board *board, const struct gamehost_
 }
 
 void move_explain(const struct board *board, const struct gamehost_host *host, struct move move,
-                  enum fault fault)
+                  enum problem problem)
 {
     const int row = move.cell.row + 1;
     const int column = move.cell.column + 1;
-    switch (fault) {
-    case FAULT_NONE:
+    switch (problem) {
+    case PROBLEM_NONE:
         break;
-    case FAULT_NOT_A_MOVE:
+    case PROBLEM_NOT_A_MOVE:
         host->print(host, "That is not a move. Type o ROW COL, f ROW COL or x.\n");
         break;
-    case FAULT_NO_CELL:
+    case PROBLEM_NO_CELL:
         host->print(host, "A move needs two numbers, a row and a column, as in %c 1 2.\n",
                     (char)move.verb);
         break;
-    case FAULT_OFF_THE_BOARD:
+    case PROBLEM_OFF_THE_BOARD:
         host->print(host, "That cell is off the board. Rows are 1 to %d and columns 1 to %d.\n",
                     board->rows, board->columns);
         break;
-    case FAULT_FLAGGED:
+    case PROBLEM_FLAGGED:
         host->print(host, "Cell %d %d is flagged. Lift the flag with f %d %d before opening it.\n",
                     row, column, row, column);
         break;
-    case FAULT_ALREADY_OPEN:
+    case PROBLEM_ALREADY_OPEN:
         host->print(host, "Cell %d %d is already open. Only a hidden cell can be flagged.\n", row,
                     column);
         break;
-    case FAULT_FLAG_COUNT:
+    case PROBLEM_FLAG_COUNT:
         explain_flag_count(board, host, move.cell);
         break;
-    case FAULT_NO_FAIR_BOARD:
+    case PROBLEM_NO_FAIR_BOARD:
         host->print(host,
                     "Found no board that reasoning alone clears from %d %d. "
                     "Open another cell, or play with other options.\n",
@@ -159,21 +160,9 @@ void move_explain(const struct board *board, const struct gamehost_host *host, s
     }
 }
 
-static char *spell_coordinate(char *text, int index)
-{
-    const int number = index + 1;
-    *text++ = ' ';
-    if (number >= 10) {
-        *text++ = (char)('0' + number / 10);
-    }
-    *text++ = (char)('0' + number % 10);
-    return text;
-}
-
-/* A view spells two moves for every cell, which snprintf would make slow. */
 const char *move_spell(struct move move, char text[static MOVE_TEXT_SIZE])
 {
-    text[0] = (char)move.verb;
-    *spell_coordinate(spell_coordinate(text + 1, move.cell.row), move.cell.column) = '\0';
+    snprintf(text, MOVE_TEXT_SIZE, "%c %d %d", (char)move.verb, move.cell.row + 1,
+             move.cell.column + 1);
     return text;
 }

@@ -3,6 +3,7 @@
 #define MINES_MOVE_H
 
 #include "board.h"
+#include "gamehost.h"
 
 enum verb {
     VERB_OPEN = 'o',
@@ -16,15 +17,15 @@ struct move {
 };
 
 /* Why a move is bad. */
-enum fault {
-    FAULT_NONE,
-    FAULT_NOT_A_MOVE,
-    FAULT_NO_CELL,
-    FAULT_OFF_THE_BOARD,
-    FAULT_FLAGGED,
-    FAULT_ALREADY_OPEN,
-    FAULT_FLAG_COUNT,
-    FAULT_NO_FAIR_BOARD
+enum problem {
+    PROBLEM_NONE,
+    PROBLEM_NOT_A_MOVE,
+    PROBLEM_NO_CELL,
+    PROBLEM_OFF_THE_BOARD,
+    PROBLEM_FLAGGED,
+    PROBLEM_ALREADY_OPEN,
+    PROBLEM_FLAG_COUNT,
+    PROBLEM_NO_FAIR_BOARD
 };
 
 /* The unread part of an input line. */
@@ -34,17 +35,17 @@ struct reader {
 };
 
 enum {
-    MOVE_TEXT_SIZE = sizeof "o 99 99"
+    MOVE_TEXT_SIZE = 32
 };
 
 /* Skips to the next move, and tells whether there is one. */
 bool move_follows(struct reader *reader);
-enum fault move_read(struct reader *reader, struct move *move);
-enum fault move_check(const struct board *board, struct move move);
+enum problem move_read(struct reader *reader, struct move *move);
+enum problem move_check(const struct board *board, struct move move);
 
 /* Prints one line that says what was wrong and what is expected. */
 void move_explain(const struct board *board, const struct gamehost_host *host, struct move move,
-                  enum fault fault);
+                  enum problem problem);
 
 /* Writes the input line of an opening or a flag, and returns `text`. */
 const char *move_spell(struct move move, char text[static MOVE_TEXT_SIZE]);

@@ -1,6 +1,7 @@
 #include "options.h"
 
-#include "arguments.h"
+#include "setup.h"
+#include "typos.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,30 @@ enum {
     DEFAULT_SIDE = 10,
     DEFAULT_FEWEST_MINES = 10,
     DEFAULT_MOST_MINES = 15,
-    CELLS_PER_MINE = 8
+    CELLS_PER_MINE = 8,
+    LONGEST_QUOTE = 40
+};
+
+enum option {
+    OPTION_LEVEL,
+    OPTION_LAYOUT,
+    OPTION_ROWS,
+    OPTION_COLS,
+    OPTION_MINES,
+    OPTION_FIRST,
+    OPTION_NO_GUESS, /* The only one that takes no value. */
+    OPTION_COUNT
+};
+
+/* Each option's last value, or NULL if it was not given. */
+struct arguments {
+    const char *value[OPTION_COUNT];
+};
+
+static const char names[OPTION_COUNT][OPTION_NAME_SIZE] = {
+    [OPTION_LEVEL] = "--level",       [OPTION_LAYOUT] = "--layout", [OPTION_ROWS] = "--rows",
+    [OPTION_COLS] = "--cols",         [OPTION_MINES] = "--mines",   [OPTION_FIRST] = "--first",
+    [OPTION_NO_GUESS] = "--no-guess",
 };
 
 static const struct level {
@@ -21,11 +45,75 @@ static const struct level {
     {"expert", 16, 30, 99},
 };
 
+/* Sorting the arguments into options */
+
+/* Prints what the user typed, in quotes, shortened, and with no control byte. */
+static void print_quoted(const struct gamehost_host *host, const char *text)
+{
+    host->print(host, "'");
+    size_t i = 0;
+    for (; text[i] != '\0' && i < LONGEST_QUOTE; i++) {
+        const unsigned char byte = (unsigned char)text[i];
+        host->print(host, byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
+    }
+    host->print(host, "%s'", text[i] != '\0' ? "..." : "");
+}
+
+static void refuse_unknown(const struct gamehost_host *host, const char *argument)
+{
+    host->print(host, "unknown %s ", argument[0] == '-' ? "option" : "argument");
+    print_quoted(host, argument);
+    const char *nearest = typos_nearest_option(argument, names, OPTION_COUNT);
+    if (nearest != NULL) {
+        host->print(host, "; did you mean %s?\n", nearest);
+    } else {
+        host->print(host, "; --help lists the options\n");
+    }
+}
+
+static enum option find_option(const char *argument)
+{
+    const size_t length = strcspn(argument, "=");
+    enum option option = 0;
+    while (option < OPTION_COUNT &&
+           (strlen(names[option]) != length || strncmp(argument, names[option], length) != 0)) {
+        option++;
+    }
+    return option;
+}
+
+static bool read_arguments(struct arguments *arguments, const struct gamehost_host *host,
+                           const char *const *argv)
+{
+    *arguments = (struct arguments){0};
+    for (; *argv != NULL; argv++) {
+        const enum option option = find_option(*argv);
+        if (option == OPTION_COUNT) {
+            refuse_unknown(host, *argv);
+            return false;
+        }
+        const char *equals = strchr(*argv, '=');
+        if (option == OPTION_NO_GUESS) {
+            arguments->value[option] = equals == NULL ? "" : NULL;
+        } else {
+            arguments->value[option] = equals != NULL ? equals + 1 : *++argv;
+        }
+        if (arguments->value[option] == NULL) {
+            host->print(host, "%s %s value\n", names[option],
+                        equals != NULL ? "takes no" : "needs a");
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What the options mean for the board */
+
 /* Ends a line that has said what the value must be. */
 static bool refuse_value(const struct gamehost_host *host, const char *value)
 {
     host->print(host, ", not ");
-    arguments_quote(host, value);
+    print_quoted(host, value);
     host->print(host, "\n");
     return false;
 }
@@ -36,8 +124,7 @@ static bool check_alone(const struct arguments *arguments, const struct gamehost
 {
     for (enum option other = option + 1; other <= last; other++) {
         if (arguments->value[other] != NULL) {
-            host->print(host, "%s cannot be combined with %s\n", option_name(option),
-                        option_name(other));
+            host->print(host, "%s cannot be combined with %s\n", names[option], names[other]);
             return false;
         }
     }
@@ -54,7 +141,7 @@ static bool read_number(const struct arguments *arguments, const struct gamehost
     }
     const long value = strtol(text, NULL, 10);
     if (text[strspn(text, "0123456789")] != '\0' || value < least || value > most) {
-        host->print(host, "%s must be a number from %d to %d", option_name(option), least, most);
+        host->print(host, "%s must be a number from %d to %d", names[option], least, most);
         return refuse_value(host, text);
     }
     *number = (int)value;
@@ -163,7 +250,7 @@ static bool apply_layout(struct board *board, const struct gamehost_host *host, 
 bool options_apply(struct board *board, const struct gamehost_host *host, const char *const *argv)
 {
     struct arguments arguments;
-    if (!arguments_read(&arguments, host, argv) ||
+    if (!read_arguments(&arguments, host, argv) ||
         !apply_first(board, host, arguments.value[OPTION_FIRST])) {
         return false;
     }

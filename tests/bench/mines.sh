@@ -28,11 +28,11 @@ compare_speed() {
     opening=$(cpu_milliseconds_each 5000 autoplay --games=5000 -j 1 --level=expert)
     deal=$(cpu_milliseconds_each 20000 "$tools/deal.bench" 20000 "$seed")
     awk -v peer="$peer_deal" -v safe="$safe" -v opening="$opening" -v deal="$deal" 'BEGIN {
-        game = "  game, %-16s %.3f ms, %.2f of a peer deal (target: at most 0.5)\n"
+        game = "  game, %-16s %.3f ms, %.2f of a peer deal\n"
         printf "  sgt-mines deal         %.3f ms\n", peer
         printf game, "--first=safe", safe, safe / peer
         printf game, "--first=opening", opening, opening / peer
-        printf "  no-guess deal          %.3f ms, %.1f times the peer rate (target: 3, aim: 10)\n",
+        printf "  no-guess deal          %.3f ms, %.1f times the peer rate\n",
             deal, peer / deal
     }'
 }
@@ -58,15 +58,15 @@ else
     echo "  skipped: the peer, sgt-mines, comes with Debian's sgt-puzzles"
 fi
 
-echo "Longest waits (target for a hint: under 1000 ms)"
+echo "Longest waits"
 longest_waits 2000 --level=expert
 longest_waits 20 --rows=99 --cols=99 --mines=2000
 longest_waits 200 --rows=99 --cols=99 --mines=2700
 longest_waits 3 --rows=99 --cols=99 --mines=3000 --no-guess
-knots=$("$tools/knot.bench")
+knots=$("$tools/hardest.bench")
 printf '  %-44s %s\n' "200 knots of numbers on 99 by 99" "$knots"
 
-echo "No-guess expert boards (target: all won, with no guess)"
+echo "No-guess expert boards"
 autoplay --games=$(((games + 9) / 10)) --level=expert --no-guess | tail -n 2 | sed 's/^/  /'
 
 echo "Win rates"
@@ -74,5 +74,5 @@ win_rate beginner safe "published: 91.70%"
 win_rate beginner opening "published: 97.17%"
 win_rate intermediate safe "published: 78.23%"
 win_rate intermediate opening "published: 89.08%"
-win_rate expert safe "target: 40.0%, published record: 41%"
-win_rate expert opening "target: 53.3%, published record: 54.3%"
+win_rate expert safe "the best that we found published: 41%, by Hill's Java solver"
+win_rate expert opening "the best that we found published: 54.3%, by Hill's Java solver"

@@ -1,6 +1,8 @@
 /* Seeded properties of dealing, flooding and the view. */
 #include "support.h"
 
+#include "mines/setup.h"
+
 static void start_any_game(struct table *table, int seed, int cells_per_mine)
 {
     const int rows = 2 + seed % 11;

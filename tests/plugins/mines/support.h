@@ -2,6 +2,7 @@
 #ifndef TESTS_MINES_SUPPORT_H
 #define TESTS_MINES_SUPPORT_H
 
+#include "gamehost.h"
 #include "mines/board.h"
 #include "support/suite.h"
 
