@@ -1,50 +1,40 @@
 #include "lightsout.h"
 
-static uint32_t whole_row(int size)
+void lightsout_from_number(struct lightsout *board, uint64_t number)
 {
-    return (1U << size) - 1;
-}
-
-/* Adds the bits in pairs, then in fours, then in bytes. */
-static int count_bits(uint32_t bits)
-{
-    bits -= bits >> 1 & 0x55555555U;
-    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    bits = (bits + (bits >> 4)) & 0x0F0F0F0FU;
-    return (int)(bits * 0x01010101U >> 24);
-}
-
-struct lightsout lightsout_from_number(uint64_t number)
-{
-    struct lightsout board = {.size = LIGHTSOUT_CLASSIC_SIZE};
-    for (int row = 0; row < board.size; row++) {
-        board.rows[row] = (uint32_t)number & whole_row(board.size);
-        number >>= board.size;
+    board->size = LIGHTSOUT_CLASSIC_SIZE;
+    for (int row = 0; row < board->size; row++) {
+        for (int column = 0; column < board->size; column++) {
+            board->lights[row][column] = number % 2 == 1;
+            number >>= 1;
+        }
     }
-    return board;
+}
+
+/* A place that is off the board has no light to switch. */
+static void switch_light(struct lightsout *board, int row, int column)
+{
+    if (row >= 0 && row < board->size && column >= 0 && column < board->size) {
+        board->lights[row][column] = !board->lights[row][column];
+    }
 }
 
 void toggle(struct lightsout *board, int row, int column)
 {
-    lightsout_toggle_row(board, row, 1U << column);
-}
-
-void lightsout_toggle_row(struct lightsout *board, int row, uint32_t columns)
-{
-    board->rows[row] ^= (columns ^ columns << 1 ^ columns >> 1) & whole_row(board->size);
-    if (row > 0) {
-        board->rows[row - 1] ^= columns;
-    }
-    if (row + 1 < board->size) {
-        board->rows[row + 1] ^= columns;
-    }
+    switch_light(board, row, column);
+    switch_light(board, row - 1, column);
+    switch_light(board, row + 1, column);
+    switch_light(board, row, column - 1);
+    switch_light(board, row, column + 1);
 }
 
 int lightsout_count_lit(const struct lightsout *board)
 {
     int lit = 0;
     for (int row = 0; row < board->size; row++) {
-        lit += count_bits(board->rows[row]);
+        for (int column = 0; column < board->size; column++) {
+            lit += get(board, row, column);
+        }
     }
     return lit;
 }

@@ -108,9 +108,9 @@ static bool read_arguments(struct arguments *arguments, const struct gamehost_ho
 
 static struct lightsout draw_solvable_number(const struct gamehost_host *host)
 {
-    struct lightsout board;
+    struct lightsout board = {0};
     do {
-        board = lightsout_from_number(host->random_below(host, 0));
+        lightsout_from_number(&board, host->random_below(host, 0));
     } while (!lightsout_is_solvable(&board));
     return board;
 }
@@ -121,7 +121,12 @@ static struct lightsout press_at_random(const struct gamehost_host *host, int si
 {
     struct lightsout board = {.size = size};
     for (int row = 0; row < size; row++) {
-        lightsout_toggle_row(&board, row, (uint32_t)host->random_below(host, UINT64_C(1) << size));
+        const uint64_t presses = host->random_below(host, UINT64_C(1) << size);
+        for (int column = 0; column < size; column++) {
+            if (presses >> column & 1) {
+                toggle(&board, row, column);
+            }
+        }
     }
     return board;
 }
@@ -144,7 +149,10 @@ bool lightsout_set_up(struct lightsout *board, const struct gamehost_host *host,
     if (!read_arguments(&arguments, host, argv)) {
         return false;
     }
-    *board =
-        arguments.has_number ? lightsout_from_number(arguments.number) : deal(host, arguments.size);
+    if (arguments.has_number) {
+        lightsout_from_number(board, arguments.number);
+    } else {
+        *board = deal(host, arguments.size);
+    }
     return true;
 }

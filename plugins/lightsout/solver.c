@@ -3,6 +3,12 @@
  * row's presses, modulo 2, so an N by N board takes N equations in place of N * N. */
 #include "solver.h"
 
+/* Lights or presses, packed so that a whole row is worked on at once. Bit c is column c. */
+struct bit_rows {
+    int size;
+    uint32_t rows[LIGHTSOUT_MAX_SIZE];
+};
+
 /* Presses in the top row, and the lights that chasing then leaves in the bottom row. */
 struct outcome {
     uint32_t top;
@@ -16,17 +22,54 @@ struct equations {
     int nullity;
 };
 
-/* Returns the lights left in the bottom row, and notes what was pressed. */
-static uint32_t chase(struct lightsout board, uint32_t top, struct lightsout *presses)
+static struct bit_rows pack(const struct lightsout *board)
 {
-    *presses = (struct lightsout){.size = board.size};
-    uint32_t columns = top;
-    for (int row = 0; row < board.size; row++) {
-        presses->rows[row] = columns;
-        lightsout_toggle_row(&board, row, columns);
-        columns = board.rows[row];
+    struct bit_rows packed = {.size = board->size};
+    for (int row = 0; row < board->size; row++) {
+        for (int column = 0; column < board->size; column++) {
+            packed.rows[row] |= (uint32_t)get(board, row, column) << column;
+        }
     }
-    return columns;
+    return packed;
+}
+
+static void unpack(const struct bit_rows *packed, struct lightsout *board)
+{
+    *board = (struct lightsout){.size = packed->size};
+    for (int row = 0; row < packed->size; row++) {
+        for (int column = 0; column < packed->size; column++) {
+            board->lights[row][column] = packed->rows[row] >> column & 1U;
+        }
+    }
+}
+
+/* Adds each row's bits in pairs, then in fours, then in bytes. */
+static int count_bits(const struct bit_rows *packed)
+{
+    int count = 0;
+    for (int row = 0; row < packed->size; row++) {
+        uint32_t bits = packed->rows[row];
+        bits -= bits >> 1 & 0x55555555U;
+        bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+        bits = (bits + (bits >> 4)) & 0x0F0F0F0FU;
+        count += (int)(bits * 0x01010101U >> 24);
+    }
+    return count;
+}
+
+/* Returns the lights left in the bottom row, and notes what was pressed. */
+static uint32_t chase(const struct bit_rows *lights, uint32_t top, struct bit_rows *presses)
+{
+    const uint32_t whole_row = (1U << lights->size) - 1;
+    uint32_t above = 0;
+    uint32_t here = top;
+    presses->size = lights->size;
+    for (int row = 0; row < lights->size; row++) {
+        const uint32_t still_on = lights->rows[row] ^ above ^ here ^ here << 1 ^ here >> 1;
+        presses->rows[row] = above = here;
+        here = still_on & whole_row;
+    }
+    return here;
 }
 
 static int lowest_bit(uint32_t nonzero)
@@ -39,11 +82,11 @@ static int lowest_bit(uint32_t nonzero)
 }
 
 /* Chases `board` from `top`, then amends `top` to clear as much of the bottom row as can be. */
-static struct outcome reduce(const struct equations *equations, const struct lightsout *board,
+static struct outcome reduce(const struct equations *equations, const struct bit_rows *board,
                              uint32_t top)
 {
-    struct lightsout presses;
-    struct outcome outcome = {.top = top, .bottom = chase(*board, top, &presses)};
+    struct bit_rows presses;
+    struct outcome outcome = {.top = top, .bottom = chase(board, top, &presses)};
     for (int column = 0; column < board->size; column++) {
         if (outcome.bottom >> column & 1U) {
             outcome.top ^= equations->pivots[column].top;
@@ -55,7 +98,7 @@ static struct outcome reduce(const struct equations *equations, const struct lig
 
 static struct equations eliminate(int size)
 {
-    const struct lightsout dark = {.size = size};
+    const struct bit_rows dark = {.size = size};
     struct equations equations = {0};
     for (int column = 0; column < size; column++) {
         const struct outcome outcome = reduce(&equations, &dark, 1U << column);
@@ -70,22 +113,22 @@ static struct equations eliminate(int size)
 
 /* Any two solutions differ by a sum of quiet patterns. In Gray code order, each sum is one
  * pattern away from the last. There are at most 65,536, at size 19. */
-static struct lightsout shortest_like(struct lightsout solution, const struct equations *equations)
+static struct bit_rows shortest_like(struct bit_rows solution, const struct equations *equations)
 {
-    const struct lightsout dark = {.size = solution.size};
-    struct lightsout quiet[LIGHTSOUT_MAX_SIZE];
+    const struct bit_rows dark = {.size = solution.size};
+    struct bit_rows quiet[LIGHTSOUT_MAX_SIZE];
     for (int i = 0; i < equations->nullity; i++) {
-        chase(dark, equations->quiet_tops[i], &quiet[i]);
+        chase(&dark, equations->quiet_tops[i], &quiet[i]);
     }
 
-    struct lightsout shortest = solution;
-    int fewest = lightsout_count_lit(&solution);
+    struct bit_rows shortest = solution;
+    int fewest = count_bits(&solution);
     for (uint32_t step = 1; step < 1U << equations->nullity; step++) {
-        const struct lightsout *pattern = &quiet[lowest_bit(step)];
+        const struct bit_rows *pattern = &quiet[lowest_bit(step)];
         for (int row = 0; row < solution.size; row++) {
             solution.rows[row] ^= pattern->rows[row];
         }
-        const int count = lightsout_count_lit(&solution);
+        const int count = count_bits(&solution);
         if (count < fewest) {
             fewest = count;
             shortest = solution;
@@ -97,18 +140,22 @@ static struct lightsout shortest_like(struct lightsout solution, const struct eq
 bool lightsout_is_solvable(const struct lightsout *board)
 {
     const struct equations equations = eliminate(board->size);
-    return reduce(&equations, board, 0).bottom == 0;
+    const struct bit_rows lights = pack(board);
+    return reduce(&equations, &lights, 0).bottom == 0;
 }
 
 bool lightsout_solve(const struct lightsout *board, struct lightsout *presses)
 {
     const struct equations equations = eliminate(board->size);
-    const struct outcome outcome = reduce(&equations, board, 0);
+    const struct bit_rows lights = pack(board);
+    const struct outcome outcome = reduce(&equations, &lights, 0);
     if (outcome.bottom != 0) {
         return false;
     }
-    chase(*board, outcome.top, presses);
-    *presses = shortest_like(*presses, &equations);
+    struct bit_rows solution = {0};
+    chase(&lights, outcome.top, &solution);
+    solution = shortest_like(solution, &equations);
+    unpack(&solution, presses);
     return true;
 }
 

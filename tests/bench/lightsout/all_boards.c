@@ -19,7 +19,8 @@ int main(void)
     long boards[CELLS + 1] = {0};
     long solvable = 0;
     for (uint32_t number = 0; number < 1U << CELLS; number++) {
-        const struct lightsout board = lightsout_from_number(number);
+        struct lightsout board;
+        lightsout_from_number(&board, number);
         struct lightsout presses;
         if (lightsout_solve(&board, &presses)) {
             boards[lightsout_count_lit(&presses)]++;

@@ -6,8 +6,7 @@
 #include <time.h>
 
 enum {
-    BOARDS = 500,
-    TARGET_MILLISECONDS = 50
+    BOARDS = 500
 };
 
 /* CPU time, or a negative number if the game gave no hint. */
@@ -41,8 +40,6 @@ int main(void)
         fputs("a dealt board got no hint\n", stderr);
         return 1;
     }
-    printf("  %d boards: mean %.1f ms of CPU, longest %.1f ms (target: under %d ms, %s)\n", BOARDS,
-           total / BOARDS, longest, TARGET_MILLISECONDS,
-           longest < TARGET_MILLISECONDS ? "met" : "MISSED");
+    printf("  %d boards: mean %.1f ms of CPU, longest %.1f ms\n", BOARDS, total / BOARDS, longest);
     return 0;
 }

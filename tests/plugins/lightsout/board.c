@@ -8,14 +8,17 @@ static struct lightsout random_board(int size, unsigned short seed[3])
 {
     struct lightsout board = {.size = size};
     for (int row = 0; row < size; row++) {
-        board.rows[row] = (uint32_t)nrand48(seed) % (1U << size);
+        for (int column = 0; column < size; column++) {
+            board.lights[row][column] = nrand48(seed) % 2 == 1;
+        }
     }
     return board;
 }
 
 START_TEST(each_low_bit_of_the_number_is_one_light)
 {
-    const struct lightsout board = lightsout_from_number(UINT64_C(1) << _i);
+    struct lightsout board = {0};
+    lightsout_from_number(&board, UINT64_C(1) << _i);
     ck_assert_int_eq(lightsout_count_lit(&board), _i < 25);
     ck_assert(_i >= 25 || get(&board, _i / 5, _i % 5));
 }

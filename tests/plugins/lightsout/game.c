@@ -55,7 +55,7 @@ static struct lightsout board_in_view(void)
     for (int row = 0; row < scene.rows; row++) {
         for (int column = 0; column < scene.columns; column++) {
             const bool is_lit = scene_cell(&scene, row, column)->style == GAMEHOST_LIT;
-            board.rows[row] |= (uint32_t)is_lit << column;
+            board.lights[row][column] = is_lit;
         }
     }
     return board;

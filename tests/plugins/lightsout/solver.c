@@ -49,7 +49,7 @@ START_TEST(presses_for_all_lights_on_match_oeis_a075464)
     for (int size = 1; size <= LIGHTSOUT_MAX_SIZE; size++) {
         struct lightsout board = {.size = size};
         for (int row = 0; row < size; row++) {
-            board.rows[row] = (1U << size) - 1;
+            memset(board.lights[row], true, (size_t)size);
         }
         ck_assert_int_eq(fewest_presses(board), fewest[size - 1]);
     }
@@ -66,13 +66,14 @@ static uint32_t next_combination(uint32_t bits)
 
 /* Each board that needs `count` presses is met once for each of its shortest solutions, and is
  * counted at the one that the solver picks. The benchmark checks all sixteen terms. */
-START_TEST(the_census_starts_as_oeis_a079873)
+START_TEST(boards_by_fewest_presses_start_as_oeis_a079873)
 {
     const int boards[] = {1, 25, 300, 2300, 12650, 53130, 176176};
     const int count = _i;
     int found = 0;
     for (uint32_t set = (1U << count) - 1; set < 1U << 25; set = next_combination(set)) {
-        const struct lightsout pressed = lightsout_from_number(set);
+        struct lightsout pressed = {0};
+        lightsout_from_number(&pressed, set);
         struct lightsout board = {.size = LIGHTSOUT_CLASSIC_SIZE};
         struct lightsout solution;
         press_all(&board, &pressed);
@@ -85,7 +86,20 @@ END_TEST
 
 static struct lightsout four_by_four(uint32_t bits)
 {
-    return (struct lightsout){4, {bits & 15, bits >> 4 & 15, bits >> 8 & 15, bits >> 12}};
+    struct lightsout board = {.size = 4};
+    for (int i = 0; i < 16; i++) {
+        board.lights[i / 4][i % 4] = bits >> i & 1;
+    }
+    return board;
+}
+
+static uint32_t bits_of(const struct lightsout *board)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < 16; i++) {
+        bits |= (uint32_t)get(board, i / 4, i % 4) << i;
+    }
+    return bits;
 }
 
 START_TEST(every_four_by_four_board_agrees_with_brute_force)
@@ -96,8 +110,7 @@ START_TEST(every_four_by_four_board_agrees_with_brute_force)
         const struct lightsout presses = four_by_four(set);
         struct lightsout board = {.size = 4};
         press_all(&board, &presses);
-        int *best =
-            &fewest[board.rows[0] | board.rows[1] << 4 | board.rows[2] << 8 | board.rows[3] << 12];
+        int *best = &fewest[bits_of(&board)];
         if (*best == -1 || lightsout_count_lit(&presses) < *best) {
             *best = lightsout_count_lit(&presses);
         }
@@ -114,6 +127,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, nullities_match_oeis_a159257);
     tcase_add_test(tests, presses_for_all_lights_on_match_oeis_a075464);
-    tcase_add_loop_test(tests, the_census_starts_as_oeis_a079873, 1, 7);
+    tcase_add_loop_test(tests, boards_by_fewest_presses_start_as_oeis_a079873, 1, 7);
     tcase_add_test(tests, every_four_by_four_board_agrees_with_brute_force);
 }
