@@ -1,5 +1,7 @@
 #include "board.h"
 
+#include "shortcut.h"
+
 /* The variable that holds a place's piece. */
 static char *variable_at(struct board *board, struct place place)
 {
@@ -60,7 +62,7 @@ void board_flip(struct board *board, struct place place)
     board_set_piece(board, place, board_piece(*board, place) == 'X' ? 'O' : 'X');
 }
 
-bool board_row_is_odd(const struct board *board, int row)
+static bool row_is_odd(const struct board *board, int row)
 {
     int crosses = 0;
     for (int column = 0; column < BOARD_SIDE; column++) {
@@ -69,11 +71,55 @@ bool board_row_is_odd(const struct board *board, int row)
     return crosses % 2 == 1;
 }
 
-bool board_column_is_odd(const struct board *board, int column)
+static bool column_is_odd(const struct board *board, int column)
 {
     int crosses = 0;
     for (int row = 0; row < BOARD_SIDE; row++) {
         crosses += board_piece(*board, (struct place){row, column}) == 'X';
     }
     return crosses % 2 == 1;
+}
+
+static bool has_odd_parity(const struct board *board)
+{
+    for (int line = 0; line < BOARD_SIDE; line++) {
+        if (!row_is_odd(board, line) || !column_is_odd(board, line)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void randomize(struct board *board, struct rand_state *random)
+{
+    for (int row = 0; row < BOARD_SIDE; row++) {
+        for (int column = 0; column < BOARD_SIDE; column++) {
+            const char piece = rand_next(random) % 2 == 0 ? 'O' : 'X';
+            board_set_piece(board, (struct place){row, column}, piece);
+        }
+    }
+}
+
+/* Saved games depend on the boards that a seed deals, so the draws must never change. */
+struct board board_deal(struct rand_state *random)
+{
+    struct board board = {0};
+    do {
+        skip_deals_with_an_even_row(random);
+        randomize(&board, random);
+    } while (!has_odd_parity(&board));
+    return board;
+}
+
+/* Every line is dealt with an odd number of X, so a flip leaves one row and one column even. */
+bool board_find_flip(const struct board *board, struct place *place)
+{
+    *place = (struct place){0, 0};
+    while (place->row < BOARD_SIDE && row_is_odd(board, place->row)) {
+        place->row++;
+    }
+    while (place->column < BOARD_SIDE && column_is_odd(board, place->column)) {
+        place->column++;
+    }
+    return place->row < BOARD_SIDE && place->column < BOARD_SIDE;
 }

@@ -3,8 +3,9 @@
 #ifndef MEMORY_BOARD_H
 #define MEMORY_BOARD_H
 
+#include "random.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 enum {
     BOARD_SIDE = 6
@@ -30,8 +31,10 @@ char board_piece(struct board board, struct place place);
 void board_set_piece(struct board *board, struct place place, char piece);
 void board_flip(struct board *board, struct place place);
 
-/* Whether that line holds an odd number of X. */
-bool board_row_is_odd(const struct board *board, int row);
-bool board_column_is_odd(const struct board *board, int column);
+/* The next board with an odd number of X in every row and every column. */
+struct board board_deal(struct rand_state *random);
+
+/* Finds the piece that was flipped, from the board alone. Returns false if none was. */
+bool board_find_flip(const struct board *board, struct place *place);
 
 #endif

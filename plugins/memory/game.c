@@ -1,12 +1,10 @@
 /* The memory game: its screens, its turns, and the table that the host loads. The wording is the
  * assignment's, "randomize to board" included. */
 #include "gamehost.h"
-#include "solver.h"
 #include "state.h"
 #include "view.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 enum {
     LINES_TO_HIDE_BOARD = 25
@@ -67,7 +65,7 @@ static enum gamehost_result leave(const struct gamehost_host *host, enum gamehos
 
 static enum gamehost_result deal(struct game *game, const struct gamehost_host *host)
 {
-    game->board = dealer_deal(&game->dealer);
+    game->board = board_deal(&game->random);
     host->print(host, "\n");
     show(game, host);
     return GAMEHOST_ACCEPTED;
@@ -184,7 +182,7 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
         return refuse_argument(host, argv[0]);
     }
     struct game *game = state;
-    game->dealer = dealer_from_seed(host->seed);
+    game->random = rand_from_seed(host->seed);
     host->print(host, WELCOME);
     return deal(game, host);
 }
@@ -210,24 +208,6 @@ static enum gamehost_result feed(void *state, const struct gamehost_host *host, 
     return has_moved ? GAMEHOST_ACCEPTED : GAMEHOST_INCOMPLETE;
 }
 
-static void advise(const void *state, const struct gamehost_host *host, struct gamehost_hint *hint)
-{
-    (void)host;
-    const struct game *game = state;
-    struct place place;
-    if (game->has_row) {
-        snprintf(hint->reason, sizeof hint->reason, "finish the move");
-    } else if (!find_flipped_piece(&game->board, &place)) {
-        snprintf(hint->reason, sizeof hint->reason, "no piece has been flipped yet");
-    } else {
-        const char row = row_name(place.row);
-        const char column = column_name(place.column);
-        snprintf(hint->move, sizeof hint->move, "%c%c", row, column);
-        snprintf(hint->reason, sizeof hint->reason,
-                 "row %c and column %c hold an even number of X; all were dealt odd", row, column);
-    }
-}
-
 const struct gamehost_game gamehost_plugin = {
     .abi_version = GAMEHOST_ABI_VERSION,
     .size = sizeof(struct gamehost_game),
@@ -241,5 +221,5 @@ const struct gamehost_game gamehost_plugin = {
     .feed = feed,
     .show = show,
     .view = memory_view,
-    .hint = advise,
+    .hint = memory_hint,
 };

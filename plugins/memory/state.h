@@ -3,7 +3,6 @@
 #define MEMORY_STATE_H
 
 #include "board.h"
-#include "dealer.h"
 
 enum stage {
     CHOOSING, /* The helper deals again, or flips a piece. */
@@ -13,7 +12,7 @@ enum stage {
 
 struct game {
     struct board board;
-    struct dealer dealer;
+    struct rand_state random;
     enum stage stage;
     bool has_row; /* A move is half typed. */
     int row;

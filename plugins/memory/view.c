@@ -68,3 +68,21 @@ void memory_view(const void *state, const struct gamehost_view *view)
         }
     }
 }
+
+void memory_hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *hint)
+{
+    (void)host;
+    const struct game *game = state;
+    struct place place;
+    if (game->has_row) {
+        snprintf(hint->reason, sizeof hint->reason, "finish the move");
+    } else if (!board_find_flip(&game->board, &place)) {
+        snprintf(hint->reason, sizeof hint->reason, "no piece has been flipped yet");
+    } else {
+        const char row = row_name(place.row);
+        const char column = column_name(place.column);
+        snprintf(hint->move, sizeof hint->move, "%c%c", row, column);
+        snprintf(hint->reason, sizeof hint->reason,
+                 "row %c and column %c hold an even number of X; all were dealt odd", row, column);
+    }
+}

@@ -1,6 +1,5 @@
-/* The 36 variables, the dealer and the parity trick. */
-#include "memory/dealer.h"
-#include "memory/solver.h"
+/* The 36 variables, the deal and the parity trick. */
+#include "memory/board.h"
 #include "support/suite.h"
 
 enum {
@@ -39,28 +38,28 @@ END_TEST
 
 START_TEST(seed_one_deals_the_boards_of_the_assignment)
 {
-    struct dealer dealer = dealer_from_seed(1);
-    assert_board(dealer_deal(&dealer), "XXOOXOXOOOXXXXOOOXOXXXXXXOXXOOXOXXOO");
-    assert_board(dealer_deal(&dealer), "OXOXXOOOXOXXOOXOOOOXOOOOOOXOXXXXOOOX");
-    assert_board(dealer_deal(&dealer), "OXXOXOOOOXOOOXOXXOOOOXOOOOOXXXXXOXOO");
+    struct rand_state random = rand_from_seed(1);
+    assert_board(board_deal(&random), "XXOOXOXOOOXXXXOOOXOXXXXXXOXXOOXOXXOO");
+    assert_board(board_deal(&random), "OXOXXOOOXOXXOOXOOOOXOOOOOOXOXXXXOOOX");
+    assert_board(board_deal(&random), "OXXOXOOOOXOOOXOXXOOOOXOOOOOXXXXXOXOO");
 }
 END_TEST
 
 START_TEST(a_seed_counts_modulo_the_prime_and_is_never_zero)
 {
-    ck_assert_uint_eq(dealer_from_seed(0).state, 123459876);
-    ck_assert_uint_eq(dealer_from_seed(2147483646).state, 2147483646);
-    ck_assert_uint_eq(dealer_from_seed(2147483647).state, 123459876);
-    ck_assert_uint_eq(dealer_from_seed(2147483648).state, 1);
-    ck_assert_uint_eq(dealer_from_seed(UINT64_MAX).state, 3);
+    ck_assert_uint_eq(rand_from_seed(0).state, 123459876);
+    ck_assert_uint_eq(rand_from_seed(2147483646).state, 2147483646);
+    ck_assert_uint_eq(rand_from_seed(2147483647).state, 123459876);
+    ck_assert_uint_eq(rand_from_seed(2147483648).state, 1);
+    ck_assert_uint_eq(rand_from_seed(UINT64_MAX).state, 3);
 }
 END_TEST
 
 START_TEST(every_dealt_line_holds_an_odd_number_of_x)
 {
     for (uint64_t seed = 0; seed < 100; seed++) {
-        struct dealer dealer = dealer_from_seed(seed);
-        const struct board board = dealer_deal(&dealer);
+        struct rand_state random = rand_from_seed(seed);
+        const struct board board = board_deal(&random);
         unsigned odd_rows = 0;
         unsigned odd_columns = 0;
         for (int i = 0; i < PIECES; i++) {
@@ -76,14 +75,14 @@ END_TEST
 
 START_TEST(parity_names_the_flipped_piece)
 {
-    struct dealer dealer = dealer_from_seed(2);
+    struct rand_state random = rand_from_seed(2);
     for (int deal = 0; deal < 20; deal++) {
-        struct board board = dealer_deal(&dealer);
+        struct board board = board_deal(&random);
         for (int i = 0; i < PIECES; i++) {
             struct place found;
-            ck_assert(!find_flipped_piece(&board, &found));
+            ck_assert(!board_find_flip(&board, &found));
             board_flip(&board, place_of(i));
-            ck_assert(find_flipped_piece(&board, &found));
+            ck_assert(board_find_flip(&board, &found));
             ck_assert_int_eq(found.row * BOARD_SIDE + found.column, i);
             board_flip(&board, place_of(i));
         }

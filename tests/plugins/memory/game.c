@@ -48,8 +48,8 @@ END_TEST
 
 START_TEST(the_hint_reads_the_variables_and_not_the_secret)
 {
-    struct dealer dealer = dealer_from_seed(1);
-    struct game state = {.board = dealer_deal(&dealer), .stage = GUESSING, .flipped = {5, 5}};
+    struct rand_state random = rand_from_seed(1);
+    struct game state = {.board = board_deal(&random), .stage = GUESSING, .flipped = {5, 5}};
     state.board.p8 = state.board.p8 == 'X' ? 'O' : 'X';
     struct gamehost_hint hint = {0};
     gamehost_plugin.hint(&state, NULL, &hint);
