@@ -1,5 +1,6 @@
 #include "validator/checked_instance.h"
 
+#include "subject/history.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -92,7 +93,7 @@ const struct answer *checked_feed(struct checked_instance *checked, struct span 
 {
     child_enter(checked->child, ENTRY_FEED);
     const struct answer *answer = end_answer(checked, instance_feed(checked->instance, line));
-    checked->is_mid_move = answer->result == GAMEHOST_INCOMPLETE;
+    checked->is_mid_move = is_mid_move_after(checked->is_mid_move, line, answer->result);
     return answer;
 }
 

@@ -1,9 +1,10 @@
 #include "validator/reproducer.h"
 
 #include "host/search.h"
+#include "subject/plugin_subject.h"
+#include "subject/transcribe.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
-#include "validator/checked_instance.h"
 
 #include <stdlib.h>
 
@@ -118,60 +119,63 @@ bool reproducer_shrink(const struct validator_settings *settings, const struct p
 }
 
 /* The host takes a colon off the start of a typed line, and a CR off its end. */
-static void write_as_typed(struct buffer *out, struct span line)
+static void add_as_typed(struct buffer *out, struct span lines)
 {
-    struct buffer typed = {0};
-    buffer_add_text(&typed, span_starts_with(line, span_of(":")) ? ":" : "");
-    buffer_add(&typed, line);
-    buffer_add_text(&typed, span_ends_with(line, "\r") ? "\r" : "");
-    write_input(out, buffer_span(&typed));
-    buffer_free(&typed);
-}
-
-static void send_and_clear(struct child *child, struct buffer *text)
-{
-    worker_send(child->worker, buffer_span(text));
-    buffer_clear(text);
-}
-
-/* Sends each line before it is fed, since the game may not come back from it. */
-static void record(struct child *child, const void *unused)
-{
-    (void)unused;
-    struct buffer text = {0};
-    struct checked_instance *instance = checked_create(child);
-    const struct answer *answer = checked_start(instance, child->notes->script.seed);
-    const bool has_started = answer->result != GAMEHOST_REJECTED;
-    write_output(&text, has_started ? answer->output : span_of(""));
-    for (struct span rest = script_lines(&child->notes->script);
-         rest.length > 0 && !checked_is_over(instance);) {
-        const struct span line = checked_take_line(instance, &rest);
-        write_as_typed(&text, line);
-        send_and_clear(child, &text);
-        write_output(&text, checked_feed(instance, line)->output);
+    while (lines.length > 0) {
+        const struct span line = span_take(&lines, '\n');
+        buffer_add_text(out, span_starts_with(line, span_of(":")) ? ":" : "");
+        buffer_add(out, line);
+        buffer_add_text(out, span_ends_with(line, "\r") ? "\r\n" : "\n");
     }
-    write_ending(&text, (struct ending){checked_is_over(instance) ? ENDING_EXIT : ENDING_WAITING,
-                                        has_started ? STATUS_OK : STATUS_USAGE});
-    send_and_clear(child, &text);
-    /* The game is not finished, so that a fault in finish() cannot undo the ending. */
-    buffer_free(&text);
+}
+
+struct fault_recording {
+    struct child *child;
+    struct buffer text;
+};
+
+/* Comes before each turn, since the game may not come back from it. */
+static void send_text(void *context)
+{
+    struct fault_recording *recording = context;
+    worker_send(recording->child->worker, buffer_span(&recording->text));
+    buffer_clear(&recording->text);
+    child_enter(recording->child, ENTRY_FEED);
+}
+
+static void record(struct child *child, const void *title)
+{
+    const struct script *script = &child->notes->script;
+    char *name = search_name_of(child->settings->path);
+    struct words arguments = {0};
+    struct buffer lines = {0};
+    script_arguments(script, child->settings->arguments, &arguments);
+    add_as_typed(&lines, script_lines(script));
+
+    struct fault_recording recording = {.child = child};
+    const struct transcription transcription = {.out = &recording.text,
+                                                .title = title,
+                                                .lines = buffer_span(&lines),
+                                                .before_turn = send_text,
+                                                .context = &recording};
+    const struct launch launch = {
+        .deal = {.game = name, .arguments = &arguments, .seed = script->seed},
+        .output_limit = DEFAULT_OUTPUT_LIMIT};
+    struct error unused;
+    transcribe_play(&transcription, plugin_subject_create(child->game), &launch, &unused);
+    send_text(&recording);
+    /* At once, so that a fault in finish() cannot undo the ending. */
+    child_end(child, OUTCOME_PASSED, "recorded");
 }
 
 void reproducer_write(struct buffer *out, const struct validator_settings *settings,
                       const char *title, const struct script *script)
 {
-    struct words arguments = {0};
-    char *name = search_name_of(settings->path);
-    script_arguments(script, settings->arguments, &arguments);
-    write_heading(out, title, &(struct deal){name, &arguments, script->seed});
-
     struct validator_settings quiet = *settings;
     quiet.is_quiet = true;
     struct child_notes notes;
-    child_run(&quiet, &(struct child_task){record, NULL, script, out}, &notes);
+    child_run(&quiet, &(struct child_task){record, title, script, out}, &notes);
     if (notes.outcome != OUTCOME_PASSED) {
         write_ending(out, (struct ending){.kind = ENDING_WAITING});
     }
-    free(name);
-    words_free(&arguments);
 }
