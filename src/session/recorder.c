@@ -39,7 +39,8 @@ static bool cut_to(const struct recorder *recorder, size_t length)
 static bool append(struct recorder *recorder, struct span lines, bool ends_transcript)
 {
     const sigset_t before = signals_hold();
-    const bool ok = write_all(recorder->fd, lines);
+    /* An old file is emptied only once there is something to put in its place. */
+    const bool ok = (recorder->length > 0 || cut_to(recorder, 0)) && write_all(recorder->fd, lines);
     const int cause = errno;
     if (ok) {
         recorder->length += lines.length;
@@ -105,17 +106,6 @@ static enum record_outcome open_file(struct recorder *recorder, enum record_mode
     return RECORD_DONE;
 }
 
-static enum record_outcome claim_file(struct recorder *recorder, enum record_mode mode,
-                                      struct error *error)
-{
-    if (is_regular(recorder) && !lock_file(recorder->fd, recorder->path, error)) {
-        return fail(recorder, RECORD_REFUSED, error->message, error);
-    }
-    return mode != RECORD_REPLACE || cut_to(recorder, 0)
-               ? RECORD_DONE
-               : fail(recorder, RECORD_FAILED, strerror(errno), error);
-}
-
 enum record_outcome recorder_open(struct recorder **recorder, const char *path,
                                   enum record_mode mode, struct error *error)
 {
@@ -123,8 +113,8 @@ enum record_outcome recorder_open(struct recorder **recorder, const char *path,
     fresh->path = copy_string(path);
     fresh->hook = (struct guard_hook){.run = on_cut_off, .context = fresh};
     enum record_outcome outcome = open_file(fresh, mode, error);
-    if (outcome == RECORD_DONE) {
-        outcome = claim_file(fresh, mode, error);
+    if (outcome == RECORD_DONE && is_regular(fresh) && !lock_file(fresh->fd, path, error)) {
+        outcome = fail(fresh, RECORD_REFUSED, error->message, error);
     }
     if (outcome == RECORD_DONE) {
         guard_add(&fresh->hook);

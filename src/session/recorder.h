@@ -10,7 +10,7 @@ struct recorder;
 
 enum record_mode {
     RECORD_NEW,     /* Refuse a file that exists. */
-    RECORD_REPLACE, /* --force */
+    RECORD_REPLACE, /* --force. The file is not changed until something is added. */
     RECORD_RESUME   /* The file must exist, and is not changed until recorder_cut(). */
 };
 

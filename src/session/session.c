@@ -3,6 +3,7 @@
 #include "session/saved_game.h"
 #include "subject/plugin_subject.h"
 #include "subject/transcribe.h"
+#include "transcript/reader.h"
 #include "transcript/writer.h"
 #include "util/guard.h"
 #include "util/memory.h"
@@ -83,10 +84,7 @@ static enum status start(struct session *session, uint64_t seed, struct error *e
         set_error(error, "%s", reply->cause);
         return STATUS_USAGE;
     }
-    if (!check_reply(session, error)) {
-        return STATUS_FAILED;
-    }
-    return STATUS_OK;
+    return check_reply(session, error) ? STATUS_OK : STATUS_FAILED;
 }
 
 static bool record_start(struct session *session, struct error *error)
@@ -114,6 +112,32 @@ static enum status open_recorder(struct session *session, const struct session_s
                                        : STATUS_FAILED;
 }
 
+/* A program that fails at once, with nothing to show, has most often not been started at all: its
+ * interpreter found no script. That replaces only a recording of the same failure. */
+static bool check_may_replace(const struct session *session, const char *path, struct error *error)
+{
+    const struct reply *reply = session->reply;
+    if (!path || reply->kind != REPLY_EXITED || reply->status == 0 || reply->output.length > 0) {
+        return true;
+    }
+    struct contents old = {0};
+    struct transcript transcript = {0};
+    bool may_replace =
+        !contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error) || old.bytes.length == 0;
+    if (!may_replace) {
+        struct reader reader = reader_of(old.bytes);
+        may_replace = reader_last(&reader, &transcript, error) && transcript.turn_count == 1 &&
+                      transcript.ending.status != 0;
+    }
+    transcript_free(&transcript);
+    contents_free(&old);
+    return may_replace ||
+           FAIL(error,
+                "the program ended with status %d before it read any input, so %s is left as it "
+                "was; if that is the test, remove the file first",
+                reply->status, path);
+}
+
 static enum status begin(struct session *session, const struct session_settings *settings,
                          struct error *error)
 {
@@ -123,12 +147,16 @@ static enum status begin(struct session *session, const struct session_settings 
     }
     words_add_all(&session->arguments, settings->arguments);
     session->needs_dashes = settings->had_dashes;
-    enum status status = settings->program ? open_recorder(session, settings, error) : STATUS_OK;
-    status = status == STATUS_OK ? start(session, settings->seed, error) : status;
-    if (status == STATUS_OK && !settings->program) {
-        status = open_recorder(session, settings, error);
+    enum status status = open_recorder(session, settings, error);
+    if (status == STATUS_OK) {
+        status = start(session, settings->seed, error);
     }
-    return status != STATUS_OK || record_start(session, error) ? status : STATUS_FAILED;
+    if (status != STATUS_OK) {
+        return status;
+    }
+    return check_may_replace(session, settings->record, error) && record_start(session, error)
+               ? STATUS_OK
+               : STATUS_FAILED;
 }
 
 static enum status resume(struct session *session, const char *game, struct saved_game *saved,

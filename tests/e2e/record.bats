@@ -36,6 +36,24 @@ record() {
     assert_replays r
 }
 
+@test "--force keeps the old file when a program does not get through its first turn" {
+    gamehost --exec=cat --record=r <<<precious
+    cp r before
+    printf '#!/nowhere\n' >no-interpreter
+    printf '\0' >no-program
+    chmod +x no-*
+    for pair in 2:./no-interpreter 2:./no-program '1:sh mian.sh' "1:sh -c 'echo a; kill -SEGV \$\$'"; do
+        run "-${pair%%:*}" gamehost --exec="${pair#*:}" --record=r --force </dev/null
+        assert_same_file r before
+    done
+}
+
+@test "a test of a program that fails at once can be recorded, and recorded again" {
+    gamehost --exec=false --record=r
+    gamehost --exec="sh -c 'exit 2'" --record=r --force
+    assert_equal "$(tail -n 1 r)" '! exit 2'
+}
+
 @test "a signal ends the recording with ! waiting, also while the game hangs" {
     for signal in INT TERM HUP; do
         rm -f keyboard hanging
