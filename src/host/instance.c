@@ -264,9 +264,9 @@ bool instance_is_over(const struct instance *instance)
     return instance->stage != STAGE_PLAYING;
 }
 
-enum answer_fault instance_fault(const struct instance *instance)
+const struct answer *instance_answer(const struct instance *instance)
 {
-    return instance->answer.fault;
+    return &instance->answer;
 }
 
 void instance_describe_rejection(struct span said, const char *game, struct error *error)

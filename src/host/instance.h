@@ -63,8 +63,8 @@ const void *instance_state(const struct instance *instance);
 /* Whether the game has ended, faulted or rejected its arguments. */
 bool instance_is_over(const struct instance *instance);
 
-/* The fault that ended the game, if one did. */
-enum answer_fault instance_fault(const struct instance *instance);
+/* What the last call came to: for a game that is over, its ending or its fault. */
+const struct answer *instance_answer(const struct instance *instance);
 
 /* For a start that was rejected: "GAME: what the game said". */
 void instance_describe_rejection(struct span said, const char *game, struct error *error);

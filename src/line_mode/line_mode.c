@@ -67,7 +67,10 @@ static void take_game_line(struct console *console, struct span line)
     const enum colon_command command = colon_command_parse(line, &argument, &console->error);
     switch (command) {
     case COMMAND_HINT:
-        session_hint(console->session, &hint);
+        if (!session_hint(console->session, &hint, &console->error)) {
+            console->status = STATUS_FAILED;
+            return;
+        }
         reply_with_hint(&console->out, &hint);
         break;
     case COMMAND_HELP:

@@ -7,7 +7,7 @@
 #include "util/memory.h"
 #include "util/output_file.h"
 
-static bool write_transcript(struct buffer *out, const struct session *session, struct error *error)
+static bool write_transcript(struct buffer *out, struct session *session, struct error *error)
 {
     const struct transcription transcription = {
         .out = out, .title = session->title, .lines = buffer_span(&session->log)};
@@ -15,6 +15,10 @@ static bool write_transcript(struct buffer *out, const struct session *session, 
     const enum transcription_end end =
         transcribe_play(&transcription, second, &session->launch, error);
     second->destroy(second);
+    if (end == TRANSCRIBED_FAULT) {
+        session->has_failed = true;
+        return false;
+    }
     if (end == TRANSCRIBED_TOO_LONG) {
         return FAIL(error, "the transcript would pass the limit of %s",
                     format_size(TRANSCRIPT_SIZE_LIMIT).text);

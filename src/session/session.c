@@ -36,17 +36,21 @@ static bool load_game(struct session *session, const char *game, struct error *e
     return true;
 }
 
+static bool check_instance(const struct session *session, struct error *error)
+{
+    const enum answer_fault fault = instance_answer(session_instance(session))->fault;
+    return fault == FAULT_NONE ||
+           FAIL(error, "the game '%s' %s", session->game, answer_fault_text(fault));
+}
+
 static bool check_reply(const struct session *session, struct error *error)
 {
     const struct reply *reply = session->reply;
     if (reply->kind <= REPLY_EXITED) {
         return true;
     }
-    if (session->plugin) {
-        return FAIL(error, "the game '%s' %s", session->game,
-                    answer_fault_text(instance_fault(session_instance(session))));
-    }
-    return FAIL(error, "%s; this turn is not recorded", reply->cause);
+    return session->plugin ? check_instance(session, error)
+                           : FAIL(error, "%s; this turn is not recorded", reply->cause);
 }
 
 /* The turn's first lines are in `session->turn`. */
@@ -62,7 +66,7 @@ static bool record_reply(struct session *session, struct error *error)
     /* A game is worth playing on for its own sake. */
     session->has_notice = outcome == RECORD_TOO_LONG && session_has_game(session);
     session->notice = *error;
-    session->recording_has_stopped = true;
+    session->has_failed = true;
     struct error later;
     recorder_close(session->recorder, &later);
     session->recorder = NULL;
@@ -182,7 +186,7 @@ static enum status resume(struct session *session, const char *game, struct save
         return STATUS_FAILED;
     }
     session->reply = session->subject->show(session->subject);
-    return STATUS_OK;
+    return check_reply(session, error) ? STATUS_OK : STATUS_FAILED;
 }
 
 enum status session_open(struct session **session, const struct session_settings *settings,
@@ -218,7 +222,7 @@ enum status session_close(struct session *session)
 {
     struct error error;
     const bool is_closed = recorder_close(session->recorder, &error);
-    const bool is_whole = is_closed && !session->recording_has_stopped;
+    const bool is_whole = is_closed && !session->has_failed;
     if (!is_closed) {
         complain("%s", error.message);
     }
@@ -304,9 +308,10 @@ const char *session_take_notice(struct session *session)
     return has_notice ? session->notice.message : NULL;
 }
 
-void session_hint(struct session *session, struct gamehost_hint *hint)
+bool session_hint(struct session *session, struct gamehost_hint *hint, struct error *error)
 {
     undoable_hint(&session->play, hint);
+    return check_instance(session, error);
 }
 
 bool session_has_game(const struct session *session)

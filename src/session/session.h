@@ -26,9 +26,8 @@ struct session;
 enum status session_open(struct session **session, const struct session_settings *settings,
                          struct error *error);
 
-/* Ends any recording and frees the session. Complains, and returns 1, if the recording is not
- * whole.
- */
+/* Ends any recording and frees the session. Returns 1 if the recording is not whole, or the game
+ * faulted in a save; the player has then been told. */
 enum status session_close(struct session *session);
 
 enum step_outcome {
@@ -57,8 +56,8 @@ size_t session_echoed(const struct session *session);
 /* Something that the player should be told, once: that the recording has stopped. Or NULL. */
 const char *session_take_notice(struct session *session);
 
-/* The game must not be over. */
-void session_hint(struct session *session, struct gamehost_hint *hint);
+/* The game must not be over. False as for STEP_FAILED. */
+bool session_hint(struct session *session, struct gamehost_hint *hint, struct error *error);
 
 enum save_outcome {
     SAVE_DONE,

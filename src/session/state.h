@@ -28,7 +28,7 @@ struct session {
 
     struct recorder *recorder; /* NULL when not recording. */
     struct buffer turn;
-    bool recording_has_stopped;
+    bool has_failed; /* The recording stopped, or the game faulted in a save. Play went on. */
     bool has_notice;
     struct error notice;
 

@@ -237,7 +237,10 @@ static void play_cell(struct game_screen *screen, bool is_second)
 
 static void give_hint(struct game_screen *screen)
 {
-    session_hint(screen->session, &screen->hint);
+    if (!session_hint(screen->session, &screen->hint, screen->error)) {
+        screen->phase = PHASE_FAILED;
+        return;
+    }
     reply_with_hint(&screen->message, &screen->hint);
     if (screen->hint.move[0]) {
         cursor_go_to_move(&screen->cursor, &screen->scene, screen->hint.move);

@@ -145,3 +145,16 @@ load harness
         assert_equal "$(tail -n 2 r.transcript)" $'? 1> $\n! waiting'
     done
 }
+
+@test "a fault in any entry is status 1, and the game is not called again" {
+    cp "$FIXTURE_PLUGINS/flooding.so" games/
+    for command in :hint :undo; do
+        run -1 gamehost --game=flooding --record=r --force < <(typed a $command b)
+        assert_equal "$output" "> > gamehost: the game 'flooding' printed too much output"
+    done
+    run -1 gamehost --resume=r <<<b
+    assert_equal "$output" "gamehost: the game 'flooding' printed too much output"
+    assert_replays r
+    run -1 gamehost --game=flooding <<<':save s'
+    assert_contains "$output" "Not saved: s: the game printed too much output"
+}

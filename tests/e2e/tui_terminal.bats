@@ -125,6 +125,13 @@ has_ended() {
     done
 }
 
+@test "a fault in a hint ends the play" {
+    play "--game=$FIXTURE_PLUGINS/flooding.so"
+    keys t
+    assert_ends_with 1
+    assert_contains "$(screen -J)" "flooding.so' printed too much output"
+}
+
 hang_up() {
     local pid
     wait_for 'q quit'
