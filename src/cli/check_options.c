@@ -1,6 +1,6 @@
 #include "cli/check_options.h"
 
-#include "transcript/ignore.h"
+#include "transcript/rules.h"
 #include "util/memory.h"
 
 #define SHARD_LIMIT 1000000

@@ -127,7 +127,7 @@ static size_t widest_name(const struct grading *grading)
     for (size_t i = 0; i < grading->count; i++) {
         buffer_clear(&shown);
         add_visible(&shown, span_of(grading->names[i]));
-        const size_t width = table_width_of(buffer_span(&shown));
+        const size_t width = columns_of(buffer_span(&shown));
         widest = width > widest ? width : widest;
     }
     buffer_free(&shown);

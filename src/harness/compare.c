@@ -13,9 +13,9 @@ struct passage comparison_passage(const struct comparison *comparison, size_t tu
                             play_output(comparison->play, turn), MATCH_ALL};
 }
 
-bool passage_matches(const struct passage *passage, unsigned ignore)
+bool passage_matches(const struct passage *passage, struct rules rules)
 {
-    return output_matches(&passage->expected, passage->actual, ignore, passage->extent);
+    return output_matches(&passage->expected, passage->actual, rules, passage->extent);
 }
 
 /* Where turns are not known, a program that waits after the wrong output can only be stopped by the
@@ -30,7 +30,7 @@ static bool has_faulted(const struct comparison *comparison)
         return true;
     }
     const struct passage all = comparison_passage(comparison, 0);
-    return end.fault != VERDICT_TIMED_OUT && !passage_matches(&all, comparison->ignore);
+    return end.fault != VERDICT_TIMED_OUT && !passage_matches(&all, comparison->rules);
 }
 
 struct mismatch compare_endings(const struct comparison *comparison)
@@ -57,7 +57,8 @@ struct mismatch compare_endings(const struct comparison *comparison)
 /* The common case, which is much quicker to see for the whole play than turn by turn. */
 static bool is_exact(const struct transcript *transcript, const struct play *play)
 {
-    bool is_same = transcript->pattern_count == 0 && play->turn_count == transcript->turn_count;
+    bool is_same = transcript->pattern_count == 0 && transcript->ban_count == 0 &&
+                   play->turn_count == transcript->turn_count;
     for (size_t turn = 0; is_same && turn < play->turn_count; turn++) {
         is_same = play->turn_ends[turn] == transcript->turns[turn].output_end;
     }
@@ -75,7 +76,7 @@ struct mismatch compare_from(const struct comparison *comparison, size_t first_t
     const size_t finished = turns - (at_end.kind == MISMATCH_FAULT);
     for (size_t turn = first_turn; turn < finished; turn++) {
         const struct passage passage = comparison_passage(comparison, turn);
-        if (!passage_matches(&passage, comparison->ignore)) {
+        if (!passage_matches(&passage, comparison->rules)) {
             return (struct mismatch){MISMATCH_OUTPUT, turn};
         }
     }

@@ -10,7 +10,7 @@ struct comparison {
     const struct test_case *test_case;
     const struct transcript *transcript;
     const struct play *play;
-    unsigned ignore;
+    struct rules rules;
 
     /* A pair, or a play whose turns are not known, is compared as one turn with this output. */
     bool is_whole;
@@ -38,7 +38,7 @@ struct mismatch {
 };
 
 struct passage comparison_passage(const struct comparison *comparison, size_t turn);
-bool passage_matches(const struct passage *passage, unsigned ignore);
+bool passage_matches(const struct passage *passage, struct rules rules);
 
 /* The first mismatch in `first_turn` or later. */
 struct mismatch compare_from(const struct comparison *comparison, size_t first_turn);

@@ -84,7 +84,7 @@ static void explain_output(struct buffer *message, struct buffer *detail,
     const struct play *play = comparison->play;
     const struct passage passage = comparison_passage(comparison, turn);
     add_place_of(message, comparison, turn,
-                 diff_add(detail, &passage.expected, passage.actual, comparison->ignore));
+                 diff_add(detail, &passage.expected, passage.actual, comparison->rules));
     buffer_add_text(message, "wrong output");
 
     /* Missing output is often only a symptom. */
@@ -109,8 +109,8 @@ static void explain_fault(struct buffer *message, struct buffer *detail,
     add_visible(message, play_text(play, PLAY_CAUSE));
     if (!comparison->is_whole) {
         const struct passage passage = comparison_passage(comparison, turn);
-        if (passage.actual.length > 0 && !passage_matches(&passage, comparison->ignore)) {
-            diff_add(detail, &passage.expected, passage.actual, comparison->ignore);
+        if (passage.actual.length > 0 && !passage_matches(&passage, comparison->rules)) {
+            diff_add(detail, &passage.expected, passage.actual, comparison->rules);
         }
     }
 }

@@ -47,17 +47,32 @@ static enum verdict fail(struct judge *judge, const struct comparison *compariso
     return comparison->play->end.fault;
 }
 
-static void advise_on_white_space(struct buffer *message, unsigned flags, bool is_beyond_ignoring)
+static void advise_on_white_space(struct buffer *message, unsigned flags)
 {
-    if (is_beyond_ignoring) {
-        buffer_add_text(message, "; only white space differs, in line breaks, which no --ignore "
-                                 "accepts");
-        return;
-    }
+    flags = flags & IGNORE_LINE_BREAKS ? IGNORE_LINE_BREAKS : flags;
     flags &= flags & IGNORE_SPACE ? ~(unsigned)IGNORE_TRAILING_SPACE : ~0U;
     buffer_add_text(message, "; only white space differs, which --ignore=");
     ignore_add_names(message, flags);
     buffer_add_text(message, " accepts");
+}
+
+static unsigned least_to_ignore(const struct passage *passage, struct rules rules)
+{
+    static const unsigned mildest_first[] = {
+        IGNORE_TRAILING_SPACE,
+        IGNORE_BLANK_LINES,
+        IGNORE_SPACE,
+        IGNORE_TRAILING_SPACE | IGNORE_BLANK_LINES,
+        IGNORE_SPACE | IGNORE_BLANK_LINES,
+        IGNORE_LINE_BREAKS,
+        IGNORE_CASE,
+    };
+    for (size_t i = 0; i < sizeof mildest_first / sizeof *mildest_first; i++) {
+        if (passage_matches(passage, rules_join(rules, (struct rules){mildest_first[i], 0}))) {
+            return mildest_first[i];
+        }
+    }
+    return IGNORE_NOTHING;
 }
 
 /* Looks past differences in white space, to see whether they are all that is wrong. */
@@ -65,15 +80,12 @@ static enum verdict fail_at_worst(struct judge *judge, const struct comparison *
                                   struct mismatch first)
 {
     unsigned would_ignore = IGNORE_NOTHING;
-    bool is_beyond_ignoring = false;
     struct mismatch mismatch = first;
     for (; mismatch.kind == MISMATCH_OUTPUT;
          mismatch = compare_from(comparison, mismatch.turn + 1)) {
         const struct passage passage = comparison_passage(comparison, mismatch.turn);
-        unsigned more = IGNORE_NOTHING;
-        const enum likeness likeness = output_likeness(&passage.expected, passage.actual,
-                                                       comparison->ignore, passage.extent, &more);
-        if (likeness == LIKE_NOT || more == IGNORE_CASE) {
+        const unsigned more = least_to_ignore(&passage, comparison->rules);
+        if (more == IGNORE_NOTHING || more == IGNORE_CASE) {
             const enum verdict verdict = fail(judge, comparison, mismatch);
             if (more == IGNORE_CASE) {
                 buffer_add_text(&judge->message,
@@ -82,13 +94,12 @@ static enum verdict fail_at_worst(struct judge *judge, const struct comparison *
             return verdict;
         }
         would_ignore |= more;
-        is_beyond_ignoring |= likeness == LIKE_BUT_LINE_BREAKS;
     }
     if (mismatch.kind != MISMATCH_NONE) {
         return fail(judge, comparison, mismatch);
     }
     fail(judge, comparison, first);
-    advise_on_white_space(&judge->message, would_ignore, is_beyond_ignoring);
+    advise_on_white_space(&judge->message, would_ignore);
     return VERDICT_WHITE_SPACE;
 }
 
@@ -125,7 +136,8 @@ static struct comparison comparison_of(struct judge *judge, const struct test_ca
         .test_case = test_case,
         .transcript = test_case->transcript,
         .play = play,
-        .ignore = judge->settings->ignore | test_case->transcript->ignore,
+        .rules =
+            rules_join((struct rules){judge->settings->ignore, 0}, test_case->transcript->rules),
         .is_whole = play->is_whole || test_case->is_pair,
         .whole_output = play_text(play, PLAY_OUTPUT),
     };

@@ -7,7 +7,7 @@ struct running {
     struct subject *subject;
     const struct transcript *transcript;
     struct launch launch;
-    unsigned ignore;
+    struct rules rules;
     bool stops_when_wrong;
     size_t *turn; /* Kept up to date. */
 };
@@ -30,10 +30,9 @@ static const struct reply *play_turn(const struct running *run, size_t turn)
 static bool is_plainly_wrong(const struct running *run, size_t turn, struct span output)
 {
     const struct expectation expected = transcript_expectation(run->transcript, turn);
-    unsigned more;
-    return expected.pattern_count == 0 &&
-           !output_matches(&expected, output, run->ignore, MATCH_ALL) &&
-           output_likeness(&expected, output, run->ignore, MATCH_ALL, &more) == LIKE_NOT;
+    const struct rules loose = {IGNORE_LOOSE, 0};
+    return expected.pattern_count == 0 && expected.ban_count == 0 &&
+           !output_matches(&expected, output, rules_join(run->rules, loose), MATCH_ALL);
 }
 
 static void finish(const struct running *run, const struct reply *last)
@@ -71,7 +70,7 @@ static bool has_printed_enough(void *context, struct span output)
 {
     const struct running *run = context;
     const struct expectation expected = transcript_whole_expectation(run->transcript);
-    return output_matches(&expected, output, run->ignore, MATCH_START);
+    return output_matches(&expected, output, run->rules, MATCH_START);
 }
 
 static void run_whole(struct running *run)
@@ -116,7 +115,7 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
         .subject = subject,
         .transcript = transcript,
         .launch = launch_of(transcript, settings),
-        .ignore = settings->ignore | transcript->ignore,
+        .rules = rules_join((struct rules){settings->ignore, 0}, transcript->rules),
         .stops_when_wrong = !test_case->is_pair && !settings->updates && !settings->plays_on,
         .turn = progress ? &progress->turn : &unwatched_turn,
     };

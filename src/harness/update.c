@@ -30,7 +30,7 @@ static void revise(struct revision *revision, const struct comparison *compariso
     revision_begin(revision, comparison->transcript);
     struct mismatch next = compare_from(comparison, 0);
     for (; next.kind == MISMATCH_OUTPUT; next = compare_from(comparison, next.turn + 1)) {
-        revision_replace_turn(revision, next.turn, play_output(play, next.turn), comparison->ignore,
+        revision_replace_turn(revision, next.turn, play_output(play, next.turn), comparison->rules,
                               drops);
     }
     if (next.kind == MISMATCH_ENDING) {

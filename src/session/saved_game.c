@@ -77,9 +77,9 @@ static bool check_turn(struct saved_game *saved, size_t turn, struct error *erro
     const bool is_over = saved->reply->kind == REPLY_EXITED;
     const bool may_be_torn =
         turn + 1 == transcript->turn_count && transcript->ending.kind == ENDING_NONE;
-    const bool matches = output_matches(&expected, actual, transcript->ignore, MATCH_ALL);
+    const bool matches = output_matches(&expected, actual, transcript->rules, MATCH_ALL);
     if (!matches && may_be_torn &&
-        output_matches(&expected, actual, transcript->ignore, MATCH_START)) {
+        output_matches(&expected, actual, transcript->rules, MATCH_START)) {
         saved->whole_turns = turn;
         return true;
     }

@@ -37,7 +37,7 @@ enum transcription_end transcribe_play(const struct transcription *transcription
     struct buffer *out = transcription->out;
     struct span rest = transcription->lines;
     struct undoable play = {0};
-    write_heading(out, transcription->title, &launch->deal);
+    write_heading(out, &(struct heading){.title = transcription->title}, &launch->deal);
     announce_turn(transcription);
     const struct reply *reply = undoable_start(&play, subject, launch);
     write_output(out, reply->output);

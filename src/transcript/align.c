@@ -12,7 +12,7 @@
 #define COST_OF_GAP 4
 
 struct table {
-    unsigned ignore;
+    struct rules rules;
     bool has_any;
     struct row expected[WINDOW + 1], actual[WINDOW + 1]; /* Each is followed by an end row. */
     size_t expected_count, actual_count;
@@ -31,13 +31,13 @@ enum step {
     STEP_ADD
 };
 
-static struct row take_row(struct expectation *rest, unsigned ignore)
+static struct row take_row(struct expectation *rest, struct rules rules)
 {
     struct row row = {0};
     do {
         row.offset = rest->start;
         row.piece = take_expected(rest);
-    } while (piece_is_ignored(&row.piece, ignore));
+    } while (piece_is_ignored(&row.piece, rules.ignore));
     const size_t end = rest->pattern_count > 0 ? rest->patterns->offset : rest->end;
     const size_t blanks =
         span_run_length((struct span){rest->output + row.offset, end - row.offset}, '\n');
@@ -48,31 +48,31 @@ static struct row take_row(struct expectation *rest, unsigned ignore)
     return row;
 }
 
-static bool rows_agree(const struct row *expected, const struct row *actual, unsigned ignore)
+static bool rows_agree(const struct row *expected, const struct row *actual, struct rules rules)
 {
     return expected->blanks == actual->blanks &&
-           piece_matches(&expected->piece, &actual->piece, ignore);
+           piece_matches(&expected->piece, &actual->piece, rules);
 }
 
 /* Returns how many rows agree at the start, and takes at most `most` of them off. */
 static size_t skip_agreeing(struct expectation *expected, struct expectation *actual,
-                            unsigned ignore, size_t most)
+                            struct rules rules, size_t most)
 {
     size_t count = 0;
     for (; count < most; count++) {
-        const struct row wanted = take_row(expected, ignore);
-        const struct row printed = take_row(actual, ignore);
-        if (wanted.piece.kind == PIECE_END || !rows_agree(&wanted, &printed, ignore)) {
+        const struct row wanted = take_row(expected, rules);
+        const struct row printed = take_row(actual, rules);
+        if (wanted.piece.kind == PIECE_END || !rows_agree(&wanted, &printed, rules)) {
             break;
         }
     }
     return count;
 }
 
-static size_t take_window(struct expectation *rest, struct row *rows, unsigned ignore)
+static size_t take_window(struct expectation *rest, struct row *rows, struct rules rules)
 {
     size_t count = 0;
-    while ((rows[count] = take_row(rest, ignore)).piece.kind != PIECE_END && count < WINDOW) {
+    while ((rows[count] = take_row(rest, rules)).piece.kind != PIECE_END && count < WINDOW) {
         count++;
     }
     return count;
@@ -98,7 +98,7 @@ static struct cell best_step(const struct table *table, size_t e, size_t a)
         return best;
     }
     if (has_expected && has_actual) {
-        if (rows_agree(&table->expected[e], &table->actual[a], table->ignore)) {
+        if (rows_agree(&table->expected[e], &table->actual[a], table->rules)) {
             offer(&best, STEP_AGREE, &table->cells[e + 1][a + 1], 0);
         } else if (table->has_any) {
             offer(&best, STEP_REPLACE, &table->cells[e + 1][a + 1], COST_OF_REPLACING);
@@ -155,22 +155,22 @@ static void follow_table(const struct table *table, struct alignment *alignment)
     }
 }
 
-struct alignment align(struct expectation expected, struct span actual, unsigned ignore,
+struct alignment align(struct expectation expected, struct span actual, struct rules rules,
                        size_t context)
 {
     struct expectation printed = {.output = actual.bytes, .end = actual.length};
     struct expectation scouts[] = {expected, printed};
-    const size_t agreeing = skip_agreeing(&scouts[0], &scouts[1], ignore, SIZE_MAX);
+    const size_t agreeing = skip_agreeing(&scouts[0], &scouts[1], rules, SIZE_MAX);
     struct alignment alignment = {
         .rows = allocate((size_t)2 * WINDOW, sizeof *alignment.rows),
         .skipped =
-            skip_agreeing(&expected, &printed, ignore, agreeing > context ? agreeing - context : 0),
+            skip_agreeing(&expected, &printed, rules, agreeing > context ? agreeing - context : 0),
     };
 
     struct table *table = allocate(1, sizeof *table);
-    table->ignore = ignore;
-    table->expected_count = take_window(&expected, table->expected, ignore);
-    table->actual_count = take_window(&printed, table->actual, ignore);
+    table->rules = rules;
+    table->expected_count = take_window(&expected, table->expected, rules);
+    table->actual_count = take_window(&printed, table->actual, rules);
     alignment.is_partial = table->expected[table->expected_count].piece.kind != PIECE_END ||
                            table->actual[table->actual_count].piece.kind != PIECE_END;
     alignment.first_difference = table->expected[0];

@@ -2,7 +2,7 @@
 #ifndef TRANSCRIPT_ALIGN_H
 #define TRANSCRIPT_ALIGN_H
 
-#include "transcript/match.h"
+#include "transcript/piece.h"
 
 /* A line as a transcript would write it, so a run of blank lines is one row. */
 struct row {
@@ -31,7 +31,7 @@ struct alignment {
 };
 
 /* Takes bounded time and memory beyond the rows that agree. Free `rows`. */
-struct alignment align(struct expectation expected, struct span actual, unsigned ignore,
+struct alignment align(struct expectation expected, struct span actual, struct rules rules,
                        size_t context);
 
 #endif

@@ -143,9 +143,9 @@ static void add_hunk(struct drawing *drawing, size_t start, size_t end)
 }
 
 struct difference diff_add(struct buffer *out, const struct expectation *expected,
-                           struct span actual, unsigned ignore)
+                           struct span actual, struct rules rules)
 {
-    const struct alignment alignment = align(*expected, actual, ignore, CONTEXT);
+    const struct alignment alignment = align(*expected, actual, rules, CONTEXT);
     struct drawing drawing = {out, &alignment, 0};
     buffer_add_text(out, "--- expected\n+++ actual\n");
     for (size_t i = 0; i < alignment.count && drawing.rows_drawn < MOST_ROWS; i++) {

@@ -13,6 +13,6 @@ struct difference {
 
 /* Adds whole lines of visible text. */
 struct difference diff_add(struct buffer *out, const struct expectation *expected,
-                           struct span actual, unsigned ignore);
+                           struct span actual, struct rules rules);
 
 #endif

@@ -1,6 +1,5 @@
 #include "transcript/header.h"
 
-#include "transcript/ignore.h"
 #include "util/memory.h"
 #include "util/suggest.h"
 
@@ -8,6 +7,8 @@
 #include <inttypes.h>
 
 #define POINTS_LIMIT 1000000
+#define SMALLEST_SIDE 2
+#define LARGEST_SIDE 500
 
 static bool read_title(struct transcript *transcript, struct span value, struct error *error)
 {
@@ -38,22 +39,93 @@ static bool read_seed(struct transcript *transcript, struct span value, struct e
 
 static bool read_ignore(struct transcript *transcript, struct span value, struct error *error)
 {
-    return ignore_parse(value, &transcript->ignore, error);
+    return ignore_parse(value, &transcript->rules.ignore, error);
+}
+
+static bool read_tolerance(struct transcript *transcript, struct span value, struct error *error)
+{
+    return tolerance_parse(value, &transcript->rules.tolerance, error);
+}
+
+bool points_parse(struct span value, double *points, struct error *error)
+{
+    return (parse_decimal(value, points) && *points <= POINTS_LIMIT) ||
+           FAIL(error, "points are a number from 0 to %d, such as 2 or 0.5, not '%.*s'",
+                POINTS_LIMIT, SPAN_SHOWN(value));
 }
 
 static bool read_points(struct transcript *transcript, struct span value, struct error *error)
 {
-    return (parse_decimal(value, &transcript->points) && transcript->points <= POINTS_LIMIT) ||
-           FAIL(error, "points are a number from 0 to %d, such as 2 or 0.5, not '%.*s'",
-                POINTS_LIMIT, SPAN_SHOWN(value));
+    return points_parse(value, &transcript->points, error);
+}
+
+static bool read_check(struct transcript *transcript, struct span value, struct error *error)
+{
+    transcript->check = value;
+    return value.length > 0 || FAIL(error, "check: needs a name, which goes to the checker");
+}
+
+/* For a header that has one value, since its absence says the opposite. */
+static bool read_only_word(const char *header, const char *word, struct span value, bool *is_given,
+                           struct error *error)
+{
+    *is_given = true;
+    return span_is_any_case(value, word) ||
+           FAIL(error, "write '%s: %s' or leave the header out; it cannot be '%.*s'", header, word,
+                SPAN_SHOWN(value));
+}
+
+static bool read_stderr(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("stderr", "ignored", value, &transcript->conditions.ignores_errors,
+                          error);
+}
+
+static bool read_pin(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("pin", "none", value, &transcript->conditions.is_unpinned, error);
+}
+
+static bool read_visibility(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("visibility", "hidden", value, &transcript->is_hidden, error);
+}
+
+static bool parse_side(struct span text, unsigned *side)
+{
+    uint64_t number = 0;
+    const bool ok = parse_whole(text, &number) && number >= SMALLEST_SIDE && number <= LARGEST_SIDE;
+    *side = (unsigned)number;
+    return ok;
+}
+
+bool screen_size_parse(struct span text, struct screen_choice *screen, struct error *error)
+{
+    struct span rows = text;
+    const struct span columns = span_take(&rows, memchr(text.bytes, 'X', text.length) ? 'X' : 'x');
+    return (parse_side(columns, &screen->columns) && parse_side(rows, &screen->rows)) ||
+           FAIL(error, "a screen is COLUMNSxROWS, each from %d to %d, such as 80x24; not '%.*s'",
+                SMALLEST_SIDE, LARGEST_SIDE, SPAN_SHOWN(text));
+}
+
+static bool read_screen(struct transcript *transcript, struct span value, struct error *error)
+{
+    struct screen_choice *screen = &transcript->conditions.screen;
+    const struct span size = span_take(&value, ' ');
+    screen->has_styles = span_is_any_case(span_trim(value), "styles");
+    return screen_size_parse(size, screen, error) &&
+           (screen->has_styles || value.length == 0 ||
+            FAIL(error, "only 'styles' can follow a screen's size, not '%.*s'", SPAN_SHOWN(value)));
 }
 
 static const struct {
     const char *name;
     bool (*read)(struct transcript *transcript, struct span value, struct error *error);
 } headers[] = {
-    {"game", read_game},   {"seed", read_seed},     {"args", read_args},
-    {"title", read_title}, {"ignore", read_ignore}, {"points", read_points},
+    {"game", read_game},           {"seed", read_seed},     {"args", read_args},
+    {"title", read_title},         {"ignore", read_ignore}, {"points", read_points},
+    {"tolerance", read_tolerance}, {"check", read_check},   {"visibility", read_visibility},
+    {"stderr", read_stderr},       {"pin", read_pin},       {"screen", read_screen},
 };
 
 bool looks_like_header(struct span line)
@@ -72,8 +144,14 @@ static bool refuse_unknown(struct span name, struct error *error)
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         suggestion_offer(&suggestion, headers[i].name);
     }
-    set_error(error, "unknown header '%.*s'%s", SPAN_SHOWN(name),
-              suggestion.nearest ? "" : "; they are title, game, args, seed, ignore and points");
+    set_error(error, "unknown header '%.*s'", SPAN_SHOWN(name));
+    for (size_t i = 0; !suggestion.nearest && i < COUNT_OF(headers); i++) {
+        set_error(error, "%s%s %s", error->message,
+                  i == 0                      ? "; they are"
+                  : i + 1 < COUNT_OF(headers) ? ","
+                                              : " and",
+                  headers[i].name);
+    }
     suggestion_add_to(&suggestion, error);
     return false;
 }

@@ -11,4 +11,8 @@ bool looks_like_header(struct span line);
 bool header_read(struct transcript *transcript, struct span line, unsigned *seen,
                  struct error *error);
 
+/* The values of `points` and the size in `screen`, which options give too. */
+bool points_parse(struct span value, double *points, struct error *error);
+bool screen_size_parse(struct span text, struct screen_choice *screen, struct error *error);
+
 #endif

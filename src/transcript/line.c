@@ -16,6 +16,12 @@ static enum line_kind kind_of_mark(char mark)
         return LINE_ANY;
     case '/':
         return LINE_REGEX;
+    case '-':
+        return LINE_BAN;
+    case '^':
+        return LINE_KEY;
+    case '@':
+        return LINE_SECTION;
     case '>':
         return LINE_INPUT;
     case '<':

@@ -6,7 +6,7 @@
 #include "util/error.h"
 
 #define FORMAT_NAME "gamehost transcript"
-#define FORMAT_VERSION 1
+#define NEWEST_FORMAT 2
 
 enum line_kind {
     LINE_EMPTY,
@@ -16,8 +16,11 @@ enum line_kind {
     LINE_BLANKS,      /* ~ */
     LINE_ANY,         /* * */
     LINE_REGEX,       /* / */
+    LINE_BAN,         /* - */
     LINE_INPUT,       /* > */
     LINE_INPUT_END,   /* < */
+    LINE_KEY,         /* ^ */
+    LINE_SECTION,     /* @ */
     LINE_ENDING,      /* ! */
     LINE_LACKS_SPACE, /* A mark with text straight after it. */
     LINE_START,       /* gamehost transcript N */
@@ -32,6 +35,12 @@ struct line {
 
 /* Takes the first line off `rest`. */
 struct line line_take(struct span *rest);
+
+/* Whether it is a |, ? or ~ line. */
+static inline bool line_is_text(const struct line *line)
+{
+    return line->kind == LINE_OUTPUT || line->kind == LINE_PROMPT || line->kind == LINE_BLANKS;
+}
 
 /* Adds the bytes that a |, ?, > or ~ line stands for. */
 bool line_decode(const struct line *line, struct buffer *out, struct error *error);

@@ -1,91 +1,11 @@
 #include "transcript/match.h"
 
 #include "transcript/fingerprint.h"
+#include "transcript/overlook.h"
+#include "transcript/piece.h"
 #include "util/memory.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-
-#define ANY_SPACE (IGNORE_TRAILING_SPACE | IGNORE_SPACE)
-
-struct piece take_actual(struct span *rest)
-{
-    const size_t length = rest->length;
-    const struct span text = span_take(rest, '\n');
-    const enum piece_kind kind = text.length < length ? PIECE_LINE : PIECE_PROMPT;
-    return (struct piece){length > 0 ? kind : PIECE_END, text, NULL};
-}
-
-struct piece take_expected(struct expectation *rest)
-{
-    const struct pattern *pattern = rest->pattern_count > 0 ? rest->patterns : NULL;
-    if (pattern && pattern->offset == rest->start) {
-        rest->patterns++;
-        rest->pattern_count--;
-        return (struct piece){pattern->regex ? PIECE_REGEX : PIECE_ANY, span_of(""), pattern};
-    }
-    const size_t end = pattern ? pattern->offset : rest->end;
-    struct span text = {rest->output + rest->start, end - rest->start};
-    const struct piece piece = take_actual(&text);
-    rest->start = end - text.length;
-    return piece;
-}
-
-static struct span skip_ignored(struct span text, unsigned ignore)
-{
-    while ((ignore & IGNORE_SPACE) && text.length > 0 && is_blank(text.bytes[0])) {
-        text = span_from(text, 1);
-    }
-    return text;
-}
-
-static bool same_byte(char a, char b, unsigned ignore)
-{
-    return a == b ||
-           ((ignore & IGNORE_CASE) && tolower((unsigned char)a) == tolower((unsigned char)b));
-}
-
-/* Takes `text` off the front of `rest`, if it stands there. */
-static bool take_text(struct span *rest, struct span text, unsigned ignore)
-{
-    for (text = skip_ignored(text, ignore); text.length > 0;) {
-        *rest = skip_ignored(*rest, ignore);
-        if (rest->length == 0 || !same_byte(text.bytes[0], rest->bytes[0], ignore)) {
-            return false;
-        }
-        *rest = span_from(*rest, 1);
-        text = skip_ignored(span_from(text, 1), ignore);
-    }
-    return true;
-}
-
-static struct span trim_ignored(struct span line, unsigned ignore)
-{
-    return ignore & ANY_SPACE ? span_trim_end(line) : line;
-}
-
-bool piece_matches(const struct piece *expected, const struct piece *actual, unsigned ignore)
-{
-    struct span rest = trim_ignored(actual->text, ignore);
-    if (expected->kind != PIECE_REGEX) {
-        return expected->kind == actual->kind &&
-               take_text(&rest, trim_ignored(expected->text, ignore), ignore) && rest.length == 0;
-    }
-    struct regex *regex = expected->pattern->regex;
-    const bool in_any_case = (ignore & IGNORE_CASE) != 0;
-    rest = skip_ignored(rest, ignore);
-    return actual->kind != PIECE_END &&
-           (regex_matches(regex, actual->text, in_any_case) ||
-            (rest.length < actual->text.length && regex_matches(regex, rest, in_any_case)));
-}
-
-bool piece_is_ignored(const struct piece *piece, unsigned ignore)
-{
-    const unsigned needed = piece->kind == PIECE_LINE     ? IGNORE_BLANK_LINES
-                            : piece->kind == PIECE_PROMPT ? ANY_SPACE
-                                                          : IGNORE_NOTHING;
-    return (ignore & needed) && span_trim_end(piece->text).length == 0;
-}
 
 /* What is left to compare. */
 struct remainder {
@@ -123,44 +43,59 @@ static struct span take_run(struct expectation *rest, const struct pattern **pat
 }
 
 /* Where turns are compared as one, a prompt's line goes on with the next turn's output. */
-static bool take_lines(struct span *actual, struct span run, unsigned ignore, bool line_goes_on)
+static bool take_lines(struct span *actual, struct span run, struct rules rules, bool line_goes_on)
 {
-    for (struct piece expected; (expected = take_counted(&run, ignore)).kind != PIECE_END;) {
+    for (struct piece expected; (expected = take_counted(&run, rules.ignore)).kind != PIECE_END;) {
         const struct span before = *actual;
-        const struct piece printed = take_counted(actual, ignore);
-        if (!piece_matches(&expected, &printed, ignore)) {
+        const struct piece printed = take_counted(actual, rules.ignore);
+        if (!piece_matches(&expected, &printed, rules)) {
             *actual = span_from(before, (size_t)(printed.text.bytes - before.bytes));
             return expected.kind == PIECE_PROMPT && line_goes_on &&
-                   take_text(actual, expected.text, ignore);
+                   take_text(actual, expected.text, rules);
         }
     }
     return true;
 }
 
-static bool take_regex(struct span *actual, const struct pattern *pattern, unsigned ignore)
+/* Patterns still stand for whole lines, or "| 5" before a '*' would accept 55. */
+static bool take_across_lines(struct span *actual, struct span run, struct rules rules,
+                              bool line_goes_on)
 {
-    const struct piece expected = {PIECE_REGEX, span_of(""), pattern};
-    const struct piece printed = take_counted(actual, ignore);
-    return piece_matches(&expected, &printed, ignore);
+    if (is_overlooked(run, rules.ignore)) {
+        return true;
+    }
+    if (!take_text(actual, run, rules)) {
+        return false;
+    }
+    return (line_goes_on && !is_overlooked(span_last_line(run), rules.ignore)) ||
+           is_overlooked(span_take(actual, '\n'), rules.ignore);
 }
 
-static enum stretch_outcome take_stretch(struct remainder *rest, unsigned ignore,
+static bool take_regex(struct span *actual, const struct pattern *pattern, unsigned ignore)
+{
+    const struct piece printed = take_counted(actual, ignore);
+    return printed.kind != PIECE_END && line_matches_regex(printed.text, pattern->regex, ignore);
+}
+
+static enum stretch_outcome take_stretch(struct remainder *rest, struct rules rules,
                                          enum extent extent)
 {
     for (const struct pattern *pattern = NULL;;) {
         const struct span run = take_run(&rest->expected, &pattern);
-        if (!take_lines(&rest->actual, run, ignore, pattern || extent == MATCH_START)) {
+        if (!(rules.ignore & IGNORE_LINE_BREAKS ? take_across_lines : take_lines)(
+                &rest->actual, run, rules, pattern || extent == MATCH_START)) {
             return STRETCH_DIFFERS;
         }
         if (!pattern) {
-            return extent == MATCH_START || take_counted(&rest->actual, ignore).kind == PIECE_END
+            return extent == MATCH_START ||
+                           take_counted(&rest->actual, rules.ignore).kind == PIECE_END
                        ? STRETCH_REACHES_END
                        : STRETCH_DIFFERS;
         }
         if (!pattern->regex) {
             return STRETCH_REACHES_ANY;
         }
-        if (!take_regex(&rest->actual, pattern, ignore)) {
+        if (!take_regex(&rest->actual, pattern, rules.ignore)) {
             return STRETCH_DIFFERS;
         }
     }
@@ -202,30 +137,46 @@ static bool stretch_may_fit(struct remainder rest, struct fingerprint *prints, u
     }
 }
 
-/* As with a shell's '*', the first place where the stretch fits is as good as any later one. */
-static enum stretch_outcome find_stretch(struct remainder *rest, unsigned ignore,
+/* As with a shell's '*', the first place where the stretch fits is as good as any later one.
+ * Numbers that are only near each other have no fingerprint in common. */
+static enum stretch_outcome find_stretch(struct remainder *rest, struct rules rules,
                                          enum extent extent)
 {
-    struct fingerprint *prints = fingerprint_stretch(rest->expected, ignore);
+    struct fingerprint *prints = fingerprint_stretch(rest->expected, rules.ignore);
     struct remainder start = *rest;
     enum stretch_outcome outcome = STRETCH_DIFFERS;
     do {
-        if (stretch_may_fit(start, prints, ignore, extent)) {
+        if (rules.tolerance > 0 || stretch_may_fit(start, prints, rules.ignore, extent)) {
             *rest = start;
-            outcome = take_stretch(rest, ignore, extent);
+            outcome = take_stretch(rest, rules, extent);
         }
-    } while (outcome == STRETCH_DIFFERS && take_counted(&start.actual, ignore).kind != PIECE_END);
+    } while (outcome == STRETCH_DIFFERS &&
+             take_counted(&start.actual, rules.ignore).kind != PIECE_END);
     free(prints);
     return outcome;
 }
 
-static bool pieces_match(struct remainder rest, unsigned ignore, enum extent extent)
+static bool stretches_match(struct remainder rest, struct rules rules, enum extent extent)
 {
-    enum stretch_outcome outcome = take_stretch(&rest, ignore, extent);
+    enum stretch_outcome outcome = take_stretch(&rest, rules, extent);
     while (outcome == STRETCH_REACHES_ANY) {
-        outcome = find_stretch(&rest, ignore, extent);
+        outcome = find_stretch(&rest, rules, extent);
     }
     return outcome == STRETCH_REACHES_END;
+}
+
+/* A wider rule reads text in another way: it skips a blank line that a '/' would match, or takes
+ * "1 2" for two numbers. Overlooking more must never fail a turn, so the narrower go first. */
+static bool matches_under(struct remainder all, struct rules rules, enum extent extent)
+{
+    struct rules by_line = {rules.ignore & ~(unsigned)(IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS),
+                            rules.tolerance};
+    by_line.ignore |= ignores_space(rules.ignore) ? IGNORE_SPACE : 0;
+    const bool has_patterns = all.expected.pattern_count > 0;
+    return (has_patterns && ignores_blank_lines(rules.ignore) &&
+            stretches_match(all, by_line, extent)) ||
+           (rules.tolerance > 0 && stretches_match(all, (struct rules){rules.ignore, 0}, extent)) ||
+           stretches_match(all, rules, extent);
 }
 
 static struct span text_of(const struct expectation *expected)
@@ -233,56 +184,83 @@ static struct span text_of(const struct expectation *expected)
     return (struct span){expected->output + expected->start, expected->end - expected->start};
 }
 
-bool output_matches(const struct expectation *expected, struct span actual, unsigned ignore,
+static bool matches_exactly(struct remainder all, enum extent extent)
+{
+    if (all.expected.pattern_count > 0) {
+        return stretches_match(all, (struct rules){0}, extent);
+    }
+    return (extent == MATCH_START ? span_starts_with : span_equals)(all.actual,
+                                                                    text_of(&all.expected));
+}
+
+/* The length of the first line of `text`, if that is the echo; otherwise 0. */
+static size_t echo_length(struct span text, struct span echo, unsigned ignore)
+{
+    const struct rules rules = {IGNORE_TRAILING_SPACE | (ignore & IGNORE_ESCAPES), 0};
+    const struct piece first = take_actual(&text);
+    const bool is_echo =
+        first.kind == PIECE_LINE && texts_agree(span_take(&echo, '\n'), first.text, rules);
+    return is_echo ? first.text.length + 1 : 0;
+}
+
+void drop_echo(struct expectation *expected, struct span *actual, struct rules rules)
+{
+    if (!(rules.ignore & IGNORE_ECHO) || expected->echo.length == 0) {
+        return;
+    }
+    *actual = span_from(*actual, echo_length(*actual, expected->echo, rules.ignore));
+    const struct pattern *pattern = NULL;
+    struct expectation rest = *expected;
+    const size_t length = echo_length(take_run(&rest, &pattern), expected->echo, rules.ignore);
+    /* Where that line is all that a turn expects, it is the answer. */
+    if (pattern || expected->start + length < expected->end) {
+        expected->start += length;
+    }
+}
+
+/* What looks like an echo may be the answer, on either side. */
+static bool matches_but_for_echo(struct remainder all, struct rules rules, enum extent extent)
+{
+    struct remainder less = all;
+    drop_echo(&less.expected, &less.actual, rules);
+    const bool is_printed = less.actual.length < all.actual.length;
+    const bool is_expected = less.expected.start > all.expected.start;
+    return (is_printed &&
+            matches_under((struct remainder){all.expected, less.actual}, rules, extent)) ||
+           (is_expected &&
+            matches_under((struct remainder){less.expected, all.actual}, rules, extent)) ||
+           (is_printed && is_expected && matches_under(less, rules, extent));
+}
+
+const struct pattern *find_broken_ban(const struct expectation *expected, struct span actual,
+                                      unsigned ignore, struct span *line)
+{
+    if (expected->ban_count == 0) {
+        return NULL;
+    }
+    drop_echo(&(struct expectation){.output = "", .echo = expected->echo}, &actual,
+              (struct rules){ignore, 0});
+    while (actual.length > 0) {
+        *line = span_take(&actual, '\n');
+        for (size_t i = 0; i < expected->ban_count; i++) {
+            /* What is overlooked must not hide what is banned. */
+            if (line_matches_regex(*line, expected->bans[i].regex,
+                                   ignore & (IGNORE_CASE | IGNORE_ESCAPES))) {
+                return &expected->bans[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+bool output_matches(const struct expectation *expected, struct span actual, struct rules rules,
                     enum extent extent)
 {
     const struct remainder all = {*expected, actual};
-    /* An exact match comes first: it is quicker, and ignoring more must never fail a turn. */
-    const bool is_exact = expected->pattern_count > 0 ? pieces_match(all, IGNORE_NOTHING, extent)
-                          : extent == MATCH_START     ? span_starts_with(actual, text_of(expected))
-                                                      : span_equals(actual, text_of(expected));
-    return is_exact || (ignore != IGNORE_NOTHING && pieces_match(all, ignore, extent));
-}
-
-static bool same_but_for_line_breaks(struct span expected, struct span actual, unsigned ignore)
-{
-    size_t at = 0;
-    for (size_t i = 0; i <= expected.length; i++) {
-        if (i < expected.length && isspace((unsigned char)expected.bytes[i])) {
-            continue;
-        }
-        while (at < actual.length && isspace((unsigned char)actual.bytes[at])) {
-            at++;
-        }
-        if (i == expected.length || at == actual.length) {
-            return i == expected.length && at == actual.length;
-        }
-        if (!same_byte(expected.bytes[i], actual.bytes[at++], ignore)) {
-            break;
-        }
-    }
-    return false;
-}
-
-enum likeness output_likeness(const struct expectation *expected, struct span actual,
-                              unsigned ignore, enum extent extent, unsigned *more)
-{
-    static const unsigned mildest_first[] = {
-        IGNORE_TRAILING_SPACE,
-        IGNORE_BLANK_LINES,
-        IGNORE_SPACE,
-        IGNORE_TRAILING_SPACE | IGNORE_BLANK_LINES,
-        IGNORE_SPACE | IGNORE_BLANK_LINES,
-        IGNORE_CASE,
-    };
-    for (size_t i = 0; i < COUNT_OF(mildest_first); i++) {
-        if (output_matches(expected, actual, ignore | mildest_first[i], extent)) {
-            *more = mildest_first[i];
-            return LIKE_IF_IGNORING;
-        }
-    }
-    return expected->pattern_count == 0 &&
-                   same_but_for_line_breaks(text_of(expected), actual, ignore)
-               ? LIKE_BUT_LINE_BREAKS
-               : LIKE_NOT;
+    const bool is_lenient = rules.ignore != IGNORE_NOTHING || rules.tolerance > 0;
+    struct span line;
+    return (matches_exactly(all, extent) ||
+            (is_lenient &&
+             (matches_under(all, rules, extent) || matches_but_for_echo(all, rules, extent)))) &&
+           !find_broken_ban(expected, actual, rules.ignore, &line);
 }

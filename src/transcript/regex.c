@@ -13,10 +13,11 @@
 
 struct regex {
     char *source;
+    enum regex_reach reach;
+    struct buffer anchored; /* What is compiled: it is only ever tried at the start of a line. */
     regex_t exact;
     regex_t any_case; /* Compiled when first needed. */
     bool has_any_case;
-    struct buffer line;
 };
 
 /* Returns the ']' that closes the bracket expression at `at`, or the last byte if none does. */
@@ -31,6 +32,12 @@ static const char *bracket_end(const char *at)
         }
     }
     return at;
+}
+
+/* The last byte of the escape, the bracket expression or the single byte at `at`. */
+static const char *item_end(const char *at)
+{
+    return *at == '[' ? bracket_end(at) : at + (*at == '\\' && at[1]);
 }
 
 /* How many copies the C library makes for the repetition at `*at`, which it leaves at its end. */
@@ -66,7 +73,7 @@ static bool is_affordable(const char *source)
             size += repeated - atom;
             atom = repeated;
         } else {
-            at = *at == '[' ? bracket_end(at) : at + (*at == '\\' && at[1]);
+            at = item_end(at);
             size++;
             atom = 1;
         }
@@ -74,23 +81,40 @@ static bool is_affordable(const char *source)
     return size <= EXPANDED_SIZE_LIMIT;
 }
 
-static bool compile(regex_t *compiled, const char *source, struct error *error)
+/* The C library searches by trying each start in turn, which is quadratic in a long line. With
+ * "anything" before each alternative, one try does it. */
+static void add_for_search(struct buffer *out, const char *source)
 {
-    if (!is_affordable(source)) {
+    static const char anything[] = "[^\n]*";
+    size_t depth = 0;
+    buffer_add_text(out, anything);
+    for (const char *at = source; *at; at = item_end(at) + 1) {
+        buffer_add(out, (struct span){at, (size_t)(item_end(at) + 1 - at)});
+        depth += *at == '(';
+        depth -= *at == ')' && depth > 0;
+        buffer_add_text(out, *at == '|' && depth == 0 ? anything : "");
+    }
+}
+
+static bool compile(struct regex *regex, struct error *error)
+{
+    if (!is_affordable(regex->source)) {
         return FAIL(error,
                     "the regular expression is past the limit of %d items, with its repetitions "
                     "written out, or of %d nested groups",
                     EXPANDED_SIZE_LIMIT, DEPTH_LIMIT);
     }
-    const int code = regcomp(compiled, source, REG_EXTENDED);
+    (regex->reach == REGEX_ANYWHERE ? add_for_search : buffer_add_text)(&regex->anchored,
+                                                                        regex->source);
+    const int code = regcomp(&regex->exact, buffer_string(&regex->anchored), REG_EXTENDED);
     if (code != 0) {
-        regerror(code, compiled, error->message, sizeof error->message);
+        regerror(code, &regex->exact, error->message, sizeof error->message);
         return FAIL(error, "bad regular expression: %s", error->message);
     }
     return true;
 }
 
-struct regex *regex_create(struct span source, struct error *error)
+struct regex *regex_create(struct span source, enum regex_reach reach, struct error *error)
 {
     if (memchr(source.bytes, '\0', source.length)) {
         set_error(error, "a regular expression cannot hold a NUL byte");
@@ -98,9 +122,11 @@ struct regex *regex_create(struct span source, struct error *error)
     }
     struct regex *regex = allocate(1, sizeof *regex);
     regex->source = copy_span(source);
-    if (compile(&regex->exact, regex->source, error)) {
+    regex->reach = reach;
+    if (compile(regex, error)) {
         return regex;
     }
+    buffer_free(&regex->anchored);
     free(regex->source);
     free(regex);
     return NULL;
@@ -115,7 +141,7 @@ void regex_destroy(struct regex *regex)
         regfree(&regex->any_case);
     }
     regfree(&regex->exact);
-    buffer_free(&regex->line);
+    buffer_free(&regex->anchored);
     free(regex->source);
     free(regex);
 }
@@ -128,13 +154,13 @@ const char *regex_source(const struct regex *regex)
 bool regex_matches(struct regex *regex, struct span line, bool in_any_case)
 {
     if (in_any_case && !regex->has_any_case) {
-        regex->has_any_case =
-            regcomp(&regex->any_case, regex->source, REG_EXTENDED | REG_ICASE) == 0;
+        regex->has_any_case = regcomp(&regex->any_case, buffer_string(&regex->anchored),
+                                      REG_EXTENDED | REG_ICASE) == 0;
     }
-    const regex_t *compiled = in_any_case && regex->has_any_case ? &regex->any_case : &regex->exact;
-    buffer_set(&regex->line, line);
-    /* POSIX picks the leftmost match, then the longest: the whole line, if that matches. */
-    regmatch_t match = {0, (regoff_t)line.length};
-    return regexec(compiled, buffer_string(&regex->line), 1, &match, REG_STARTEND) == 0 &&
-           match.rm_so == 0 && (size_t)match.rm_eo == line.length;
+    regex_t *compiled = in_any_case && regex->has_any_case ? &regex->any_case : &regex->exact;
+    /* Unlike regexec(), this tries only the start. It gives the longest match, or -1, or -2 for
+     * want of memory. */
+    const regoff_t length = re_match(compiled, line.bytes, (regoff_t)line.length, 0, NULL);
+    must_have(length < -1 ? NULL : regex);
+    return regex->reach == REGEX_ANYWHERE ? length >= 0 : length == (regoff_t)line.length;
 }

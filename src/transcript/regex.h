@@ -1,4 +1,4 @@
-/* The expression of a '/' line: POSIX extended, over bytes, matching a line whole. */
+/* The expression of a '/' or '-' line: POSIX extended, over bytes. */
 #ifndef TRANSCRIPT_REGEX_H
 #define TRANSCRIPT_REGEX_H
 
@@ -7,8 +7,13 @@
 
 struct regex;
 
+enum regex_reach {
+    REGEX_WHOLE_LINE,
+    REGEX_ANYWHERE
+};
+
 /* NULL if `source` is no expression, or one that would take too much memory. */
-struct regex *regex_create(struct span source, struct error *error);
+struct regex *regex_create(struct span source, enum regex_reach reach, struct error *error);
 void regex_destroy(struct regex *regex);
 
 const char *regex_source(const struct regex *regex);

@@ -27,9 +27,9 @@ static void replace(struct revision *revision, struct span old)
 }
 
 void revision_replace_turn(struct revision *revision, size_t turn, struct span actual,
-                           unsigned ignore, struct buffer *warnings)
+                           struct rules rules, struct buffer *warnings)
 {
-    rewrite_turn(&revision->lines, revision->transcript, turn, actual, ignore, warnings);
+    rewrite_turn(&revision->lines, revision->transcript, turn, actual, rules, warnings);
     replace(revision, revision->transcript->turns[turn].source);
 }
 

@@ -16,7 +16,7 @@ void revision_begin(struct revision *revision, const struct transcript *transcri
 
 /* Call these in the order of the file. See rewrite_turn() for `warnings`. */
 void revision_replace_turn(struct revision *revision, size_t turn, struct span actual,
-                           unsigned ignore, struct buffer *warnings);
+                           struct rules rules, struct buffer *warnings);
 void revision_replace_ending(struct revision *revision, struct ending ending);
 
 /* The new text for the transcript's source. */

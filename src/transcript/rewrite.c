@@ -2,6 +2,7 @@
 
 #include "transcript/line.h"
 #include "transcript/match.h"
+#include "transcript/piece.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -15,8 +16,9 @@
 struct item {
     struct line line;
     size_t number;
-    struct piece piece; /* What it expects, `repeats` times; comments have no repeats. */
+    struct piece piece; /* What it expects, `repeats` times; comments and bans have none. */
     size_t repeats;
+    bool is_broken_ban;
     bool is_placed;
     struct span covered; /* The output that it still stands for, once placed. */
 };
@@ -31,17 +33,23 @@ struct middle {
     struct item *items;
     size_t count;
     struct span actual;
-    unsigned ignore;
+    struct rules rules;
 };
 
 /* `expected` is left after the item's share. */
-static struct item item_of(struct line line, size_t number, struct expectation *expected)
+static struct item item_of(struct line line, size_t number, struct expectation *expected,
+                           const struct middle *all)
 {
     struct item item = {.line = line, .number = number};
     if (line.kind == LINE_ANY || line.kind == LINE_REGEX) {
         item.piece = take_expected(expected);
         item.repeats = 1;
-    } else if (line.kind != LINE_EMPTY && line.kind != LINE_COMMENT) {
+    } else if (line.kind == LINE_BAN) {
+        const struct expectation ban = {
+            .bans = expected->bans++, .ban_count = 1, .echo = expected->echo};
+        struct span breach;
+        item.is_broken_ban = find_broken_ban(&ban, all->actual, all->rules.ignore, &breach) != NULL;
+    } else if (line_is_text(&line)) {
         struct buffer decoded = {0};
         struct error unused;
         line_decode(&line, &decoded, &unused);
@@ -97,7 +105,7 @@ static size_t place_matching(struct middle *middle, enum side side, size_t most)
                 return most;
             }
             const struct piece actual = take_line(&rest, side);
-            if (!piece_matches(&item->piece, &actual, middle->ignore)) {
+            if (!piece_matches(&item->piece, &actual, middle->rules)) {
                 return lines;
             }
         }
@@ -192,9 +200,9 @@ static void write_items(struct buffer *out, const struct middle *all, const char
     struct span rest = all->actual;
     for (const struct item *item = all->items; item < all->items + all->count; item++) {
         const bool is_pattern = item->piece.pattern != NULL;
-        if (is_pattern && !item->is_placed) {
+        if ((is_pattern && !item->is_placed) || item->is_broken_ban) {
             warn_of_drop(warnings, item);
-        } else if (is_pattern || item->line.kind == LINE_COMMENT || item->line.kind == LINE_EMPTY) {
+        } else if (!line_is_text(&item->line)) {
             const struct span covered = item->is_placed ? item->covered : (struct span){change, 0};
             const size_t before = (size_t)(covered.bytes - rest.bytes);
             write_output(out, span_slice(rest, 0, before));
@@ -207,18 +215,18 @@ static void write_items(struct buffer *out, const struct middle *all, const char
 }
 
 void rewrite_turn(struct buffer *out, const struct transcript *transcript, size_t turn,
-                  struct span actual, unsigned ignore, struct buffer *warnings)
+                  struct span actual, struct rules rules, struct buffer *warnings)
 {
     struct span source = transcript->turns[turn].source;
     struct expectation expected = transcript_expectation(transcript, turn);
     struct middle all = {
         .items = allocate(span_count(source, '\n') + 1, sizeof *all.items),
         .actual = actual,
-        .ignore = ignore,
+        .rules = rules,
     };
     for (; source.length > 0; all.count++) {
         const size_t number = transcript->turns[turn].line + all.count + 1;
-        all.items[all.count] = item_of(line_take(&source), number, &expected);
+        all.items[all.count] = item_of(line_take(&source), number, &expected, &all);
     }
     struct middle middle = all;
     place_items(&middle);

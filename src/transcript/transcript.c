@@ -13,7 +13,8 @@ static const struct turn *turn_before(const struct transcript *transcript, size_
 struct deal transcript_deal(const struct transcript *transcript)
 {
     return (struct deal){transcript->game.length > 0 ? transcript->game.bytes : NULL,
-                         &transcript->arguments, transcript->seed};
+                         &transcript->arguments, transcript->seed, transcript->conditions,
+                         &transcript->given};
 }
 
 struct span transcript_input(const struct transcript *transcript, size_t turn)
@@ -29,24 +30,36 @@ static struct expectation expectation_between(const struct transcript *transcrip
                                               const struct turn *before, const struct turn *last)
 {
     const size_t pattern_count = last->pattern_end - before->pattern_end;
+    const size_t ban_count = last->ban_end - before->ban_end;
     return (struct expectation){
         .output = buffer_span(&transcript->output).bytes,
         .start = before->output_end,
         .end = last->output_end,
         .patterns = pattern_count > 0 ? &transcript->patterns[before->pattern_end] : NULL,
         .pattern_count = pattern_count,
+        .bans = ban_count > 0 ? &transcript->bans[before->ban_end] : NULL,
+        .ban_count = ban_count,
     };
 }
 
 struct expectation transcript_expectation(const struct transcript *transcript, size_t turn)
 {
-    return expectation_between(transcript, turn_before(transcript, turn), &transcript->turns[turn]);
+    const struct turn *before = turn_before(transcript, turn);
+    const struct turn *own = &transcript->turns[turn];
+    struct expectation expected = expectation_between(transcript, before, own);
+    if (own->cause == TURN_INPUT) {
+        expected.echo =
+            span_slice(buffer_span(&transcript->input), before->input_end, own->input_end);
+    }
+    return expected;
 }
 
 struct expectation transcript_whole_expectation(const struct transcript *transcript)
 {
-    return expectation_between(transcript, turn_before(transcript, 0),
-                               turn_before(transcript, transcript->turn_count));
+    struct expectation expected = expectation_between(
+        transcript, turn_before(transcript, 0), turn_before(transcript, transcript->turn_count));
+    expected.ban_count = transcript->turn_count == 1 ? expected.ban_count : 0;
+    return expected;
 }
 
 size_t transcript_line_of(const struct transcript *transcript, size_t turn, size_t offset)
@@ -58,7 +71,7 @@ size_t transcript_line_of(const struct transcript *transcript, size_t turn, size
     for (struct span rest = transcript->turns[turn].source;
          rest.length > 0 && start + seen.length <= offset; number++) {
         const struct line line = line_take(&rest);
-        if (line.kind == LINE_OUTPUT || line.kind == LINE_PROMPT || line.kind == LINE_BLANKS) {
+        if (line_is_text(&line)) {
             line_decode(&line, &seen, &unused);
         }
     }
@@ -79,20 +92,30 @@ bool check_game_name(struct span name, struct error *error)
     return is_plain || FAIL(error, "'%.*s' cannot be a game's name", SPAN_SHOWN(name));
 }
 
+static void clear_patterns(const struct pattern *patterns, size_t *count)
+{
+    for (size_t i = 0; i < *count; i++) {
+        regex_destroy(patterns[i].regex);
+    }
+    *count = 0;
+}
+
 void transcript_reset(struct transcript *transcript)
 {
-    for (size_t i = 0; i < transcript->pattern_count; i++) {
-        regex_destroy(transcript->patterns[i].regex);
-    }
-    transcript->pattern_count = 0;
+    clear_patterns(transcript->patterns, &transcript->pattern_count);
+    clear_patterns(transcript->bans, &transcript->ban_count);
+    file_set_clear(&transcript->given);
+    file_set_clear(&transcript->written);
     transcript->turn_count = 0;
     buffer_clear(&transcript->game);
     buffer_clear(&transcript->input);
     buffer_clear(&transcript->output);
     words_clear(&transcript->arguments);
-    transcript->title = span_of("");
+    transcript->title = transcript->check = span_of("");
     transcript->seed = DEFAULT_SEED;
-    transcript->ignore = 0;
+    transcript->conditions = (struct conditions){.format = 1};
+    transcript->rules = (struct rules){0};
+    transcript->is_hidden = false;
     transcript->points = 1;
     transcript->ending = (struct ending){ENDING_NONE, 0};
 }
@@ -104,7 +127,10 @@ void transcript_free(struct transcript *transcript)
     buffer_free(&transcript->input);
     buffer_free(&transcript->output);
     words_free(&transcript->arguments);
+    file_set_free(&transcript->given);
+    file_set_free(&transcript->written);
     free(transcript->patterns);
+    free(transcript->bans);
     free(transcript->turns);
     *transcript = (struct transcript){0};
 }

@@ -4,6 +4,8 @@
 #define TRANSCRIPT_TRANSCRIPT_H
 
 #include "transcript/regex.h"
+#include "transcript/rules.h"
+#include "util/file_set.h"
 #include "util/number.h"
 #include "util/words.h"
 
@@ -11,48 +13,70 @@
 #define TRANSCRIPT_SIZE_LIMIT (256 * MIB)
 #define DEFAULT_SEED 1
 
+/* The header `screen`. With no columns, the transcript is one of lines. */
+struct screen_choice {
+    unsigned columns, rows;
+    bool has_styles;
+};
+
+/* How an outside program is run. Zeroed, they are those of format 1. */
+struct conditions {
+    unsigned format;
+    bool ignores_errors; /* Standard error is left out, as it always is in format 1. */
+    bool is_unpinned;
+    bool has_keys; /* Some turn is a '^' line. */
+    struct screen_choice screen;
+};
+
 /* What a play starts from. */
 struct deal {
     const char *game; /* NULL if none is named. */
     const struct words *arguments;
     uint64_t seed;
+    struct conditions conditions;
+    const struct file_set *given; /* May be NULL. */
 };
 
-/* A '*' or '/' line, which stands before the byte at `offset` in the transcript's output. */
+/* A '*', '/' or '-' line, which stands before the byte at `offset` in the transcript's output. */
 struct pattern {
     size_t offset;
     size_t line;
     struct regex *regex; /* NULL for '*'. */
 };
 
-/* The output that one turn, or a whole transcript, expects. */
+/* The output that one turn, a written file or a whole transcript expects. */
 struct expectation {
     const char *output; /* The transcript's, of which `start` to `end` are meant. */
     size_t start, end;
     const struct pattern *patterns;
     size_t pattern_count;
+    const struct pattern *bans; /* The '-' lines. */
+    size_t ban_count;
+    struct span echo; /* The line that starts the turn, with its newline. May be zeroed. */
 };
 
 enum turn_cause {
     TURN_START,
     TURN_INPUT,
-    TURN_END_OF_INPUT
+    TURN_END_OF_INPUT,
+    TURN_KEY
 };
 
 struct turn {
     enum turn_cause cause;
-    size_t line;              /* Of its '>' or '<' line; for the first turn, the line before it. */
+    size_t line; /* Of its '>', '<' or '^' line; for the first turn, the line before it. */
     const char *input_source; /* Where that line starts in the file. */
     struct span source;       /* The lines after that one, up to its last line of output. */
 
-    /* Where its share of the transcript's input, output and patterns ends. */
-    size_t input_end, output_end, pattern_end;
+    /* Where its share of the transcript's input, output, patterns and bans ends. */
+    size_t input_end, output_end, pattern_end, ban_end;
 };
 
 enum ending_kind {
     ENDING_NONE, /* The file was cut short. */
     ENDING_WAITING,
-    ENDING_EXIT
+    ENDING_EXIT,
+    ENDING_ANY
 };
 
 struct ending {
@@ -69,14 +93,22 @@ struct transcript {
     struct buffer game; /* Ends in a NUL. */
     struct words arguments;
     uint64_t seed;
-    unsigned ignore;
+    struct conditions conditions;
+    struct rules rules;
     double points;
+    struct span check; /* The name for the checker, or empty. */
+    bool is_hidden;
 
-    struct buffer input; /* Every line, each with a newline. */
+    struct file_set given;
+    struct file_set written; /* Their names alone: see transcript_written_part(). */
+
+    struct buffer input; /* Every line and every key's name, each with a newline. */
     struct buffer output;
     struct pattern *patterns;
     size_t pattern_count, pattern_capacity;
-    struct turn *turns;
+    struct pattern *bans;
+    size_t ban_count, ban_capacity;
+    struct turn *turns; /* After `turn_count` of them comes one for each written file. */
     size_t turn_count, turn_capacity;
 
     struct ending ending;
@@ -85,9 +117,19 @@ struct transcript {
 };
 
 struct deal transcript_deal(const struct transcript *transcript);
+
+/* The line that starts the turn, or the name of its key. */
 struct span transcript_input(const struct transcript *transcript, size_t turn);
 struct expectation transcript_expectation(const struct transcript *transcript, size_t turn);
+
+/* All turns as one. A ban holds for one turn, so only a transcript of one turn keeps its bans. */
 struct expectation transcript_whole_expectation(const struct transcript *transcript);
+
+/* What stands for a written file, wherever the number of a turn is asked for. */
+static inline size_t transcript_written_part(const struct transcript *transcript, size_t file)
+{
+    return transcript->turn_count + file;
+}
 
 /* The line of the file that expects the byte at `offset` of the output, or the turn's last. */
 size_t transcript_line_of(const struct transcript *transcript, size_t turn, size_t offset);

@@ -50,13 +50,43 @@ static void write_marked(struct buffer *out, char mark, struct span text)
     buffer_add_byte(out, '\n');
 }
 
-void write_heading(struct buffer *out, const char *title, const struct deal *deal)
+static void write_text_header(struct buffer *out, const char *name, const char *text)
 {
-    buffer_print(out, "%s %d\n", FORMAT_NAME, FORMAT_VERSION);
-    if (title && title[0]) {
-        buffer_add_text(out, "title: ");
-        add_visible(out, span_of(title));
+    if (text && text[0]) {
+        buffer_print(out, "%s: ", name);
+        add_visible(out, span_of(text));
         buffer_add_byte(out, '\n');
+    }
+}
+
+static void write_conditions(struct buffer *out, const struct conditions *conditions)
+{
+    const struct screen_choice *screen = &conditions->screen;
+    buffer_add_text(out, conditions->is_unpinned ? "pin: none\n" : "");
+    buffer_add_text(out, conditions->ignores_errors ? "stderr: ignored\n" : "");
+    if (screen->columns > 0) {
+        buffer_print(out, "screen: %ux%u%s\n", screen->columns, screen->rows,
+                     screen->has_styles ? " styles" : "");
+    }
+}
+
+static void write_given_files(struct buffer *out, const struct file_set *given)
+{
+    for (size_t i = 0; i < given->count; i++) {
+        buffer_print(out, "@ given %s\n", given->files[i].name);
+        write_output(out, buffer_span(&given->files[i].bytes));
+    }
+    buffer_add_text(out, "@ play\n");
+}
+
+void write_heading(struct buffer *out, const struct heading *heading, const struct deal *deal)
+{
+    const bool has_files = deal->given && deal->given->count > 0;
+    buffer_print(out, "%s %u\n", FORMAT_NAME,
+                 deal->conditions.format > 1 ? deal->conditions.format : 1);
+    if (heading) {
+        write_text_header(out, "title", heading->title);
+        write_text_header(out, "points", heading->points);
     }
     if (deal->game) {
         buffer_print(out, "game: %s\n", deal->game);
@@ -66,12 +96,24 @@ void write_heading(struct buffer *out, const char *title, const struct deal *dea
         add_quoted_words(out, deal->arguments);
         buffer_add_byte(out, '\n');
     }
-    buffer_print(out, "seed: %" PRIu64 "\n\n", deal->seed);
+    buffer_print(out, "seed: %" PRIu64 "\n", deal->seed);
+    write_conditions(out, &deal->conditions);
+    buffer_add_byte(out, '\n');
+    if (has_files) {
+        write_given_files(out, deal->given);
+    }
 }
 
 void write_input(struct buffer *out, struct span line)
 {
     write_marked(out, '>', line);
+}
+
+void write_key(struct buffer *out, struct key key)
+{
+    buffer_add_text(out, "^ ");
+    key_add_name(out, key);
+    buffer_add_byte(out, '\n');
 }
 
 void write_end_of_input(struct buffer *out)
@@ -100,5 +142,13 @@ void write_ending(struct buffer *out, struct ending ending)
         buffer_print(out, "! exit %d\n", ending.status);
     } else if (ending.kind == ENDING_WAITING) {
         buffer_add_text(out, WAITING_LINE);
+    } else if (ending.kind == ENDING_ANY) {
+        buffer_add_text(out, "! any\n");
     }
+}
+
+void write_written_file(struct buffer *out, const char *name, struct span bytes)
+{
+    buffer_print(out, "@ written %s\n", name);
+    write_output(out, bytes);
 }

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define MOST_FRACTION_DIGITS 9
 
@@ -67,6 +68,40 @@ bool parse_size(struct span text, uint64_t *value)
         }
     }
     return false;
+}
+
+/* Past a byte of `leads` and the digits after it; or `at`, if they do not stand there. */
+static size_t after_digits(struct span text, size_t at, const char *leads)
+{
+    size_t end = at + (at < text.length && text.bytes[at] && strchr(leads, text.bytes[at]));
+    const size_t first = end;
+    while (end < text.length && is_digit(text.bytes[end])) {
+        end++;
+    }
+    return end > first ? end : at;
+}
+
+struct numeral numeral_at(struct span text)
+{
+    const size_t sign = span_starts_with(text, span_of("-"));
+    const size_t whole = after_digits(text, sign, "");
+    size_t end = after_digits(text, whole, ".");
+    if (end == sign) {
+        return (struct numeral){span_of(""), true};
+    }
+    if (end < text.length && (text.bytes[end] == 'e' || text.bytes[end] == 'E')) {
+        const size_t exponent_end = after_digits(text, end + 1, "+-");
+        end = exponent_end > end + 1 ? exponent_end : end;
+    }
+    return (struct numeral){span_slice(text, 0, end), end == whole};
+}
+
+double numeral_value(struct numeral numeral)
+{
+    char *text = copy_span(numeral.text);
+    const double value = strtod(text, NULL);
+    free(text);
+    return value;
 }
 
 struct size_text format_size(uint64_t bytes)

@@ -1,4 +1,4 @@
-/* Strict number parsing: no sign, no spaces, no locale, no overflow. */
+/* Strict number parsing: no spaces, no locale, no overflow, and a sign only in a numeral. */
 #ifndef UTIL_NUMBER_H
 #define UTIL_NUMBER_H
 
@@ -17,6 +17,16 @@ bool parse_decimal(struct span text, double *value);
 
 /* A count of bytes with an optional binary unit: 4096, 64K, 16MiB, 1G */
 bool parse_size(struct span text, uint64_t *value);
+
+/* A number as programs print it: 3, -3.5, .5, 1e-6. */
+struct numeral {
+    struct span text; /* Empty if there is none. */
+    bool is_whole;    /* It has neither a point nor an exponent. */
+};
+
+/* The one that `text` starts with. */
+struct numeral numeral_at(struct span text);
+double numeral_value(struct numeral numeral);
 
 struct size_text {
     char text[32];

@@ -2,6 +2,9 @@
 
 #include "util/memory.h"
 
+#include <locale.h>
+#include <wchar.h>
+
 static size_t utf8_length(unsigned char lead)
 {
     if (lead < 0x80) {
@@ -31,6 +34,60 @@ size_t utf8_decode(struct span text, uint32_t *code_point)
     const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
     *code_point = code;
     return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+void add_utf8(struct buffer *out, uint32_t code_point)
+{
+    static const uint32_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    unsigned more = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+    buffer_add_byte(out, (char)(leads[more] | code_point >> 6 * more));
+    while (more-- > 0) {
+        buffer_add_byte(out, (char)(0x80 | (code_point >> 6 * more & 0x3F)));
+    }
+}
+
+size_t columns_of(struct span text)
+{
+    /* Kept for good, and NULL where there is no such locale: then each character counts as one. */
+    static locale_t unicode;
+    unicode = unicode ? unicode : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(unicode);
+    size_t width = 0;
+    uint32_t code = 0;
+    for (size_t length = 0; (length = utf8_decode(text, &code)); text = span_from(text, length)) {
+        const int columns = wcwidth((wchar_t)code);
+        width += columns < 0 ? 1 : (size_t)columns;
+    }
+    uselocale(before);
+    return width;
+}
+
+/* Where the run of bytes from `first` to `last` that starts at `at` ends. */
+static size_t skip_range(struct span text, size_t at, int first, int last)
+{
+    while (at < text.length && (unsigned char)text.bytes[at] >= first &&
+           (unsigned char)text.bytes[at] <= last) {
+        at++;
+    }
+    return at;
+}
+
+/* The forms are those of ECMA-48, and xterm's titles that end in BEL. */
+size_t escape_code_length(struct span text)
+{
+    if (text.length < 2 || text.bytes[0] != '\033') {
+        return 0;
+    }
+    if (text.bytes[1] == ']') {
+        const size_t end = skip_range(text, 2, ' ', UINT8_MAX);
+        const struct span rest = span_from(text, end);
+        return span_starts_with(rest, span_of("\a"))       ? end + 1
+               : span_starts_with(rest, span_of("\033\\")) ? end + 2
+                                                           : 0;
+    }
+    const size_t end =
+        skip_range(text, text.bytes[1] == '[' ? skip_range(text, 2, '0', '?') : 1, ' ', '/');
+    return end < text.length && text.bytes[end] >= '0' && text.bytes[end] <= '~' ? end + 1 : 0;
 }
 
 size_t escape_byte(char byte, char out[ESCAPE_SIZE])

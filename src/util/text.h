@@ -11,6 +11,14 @@
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_decode(struct span text, uint32_t *code_point);
 
+void add_utf8(struct buffer *out, uint32_t code_point);
+
+/* The columns that valid UTF-8 takes on a terminal, whatever the locale. */
+size_t columns_of(struct span text);
+
+/* The length of the terminal's escape code that starts `text`, or 0. None holds a newline. */
+size_t escape_code_length(struct span text);
+
 /* Writes `byte` as \t, \r or \xHH, and returns the length. */
 size_t escape_byte(char byte, char out[ESCAPE_SIZE]);
 

@@ -42,7 +42,8 @@ static struct texts play_case(struct instance *instance, struct random *random, 
     buffer_print(&texts.arguments, "%" PRIu64, 1 + random_below(random, (1 << 25) - 1));
     words_add(&arguments, buffer_span(&texts.arguments));
     buffer_add_byte(&texts.arguments, '\n');
-    write_heading(&texts.transcript, NULL, &(struct deal){"lightsout", &arguments, 1});
+    write_heading(&texts.transcript, NULL,
+                  &(struct deal){.game = "lightsout", .arguments = &arguments, .seed = 1});
     add_output(&texts, instance_start(instance, 1, &arguments));
     for (uint64_t turn = 0; turn < turns && !instance_is_over(instance); turn++) {
         const char row = (char)('1' + random_below(random, 5));

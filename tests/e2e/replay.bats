@@ -67,7 +67,7 @@ fails_with() {
     fails_with "$ONE_PRESS" 's/^? RC: \$/? RC:/;/Congrat/i |'
     assert_contains "$output" "--ignore=trailing-space,blank-lines accepts"
     fails_with "$ONE_PRESS" 's/^| Congrat/? Congrat/'
-    assert_contains "$output" "no --ignore accepts"
+    assert_contains "$output" "which --ignore=line-breaks accepts"
 }
 
 @test "--ignore and the header add up" {

@@ -24,10 +24,9 @@ static void compare(const struct transcript *transcript, size_t turn)
     const struct expectation expected = transcript_expectation(transcript, turn);
     const struct span actual = other_text(transcript, turn);
     struct buffer diff = {0};
-    unsigned more = 0;
-    output_likeness(&expected, actual, transcript->ignore, MATCH_START, &more);
+    output_matches(&expected, actual, transcript->rules, MATCH_START);
     transcript_line_of(transcript, turn,
-                       diff_add(&diff, &expected, actual, transcript->ignore).offset);
+                       diff_add(&diff, &expected, actual, transcript->rules).offset);
     buffer_free(&diff);
 }
 
@@ -41,7 +40,7 @@ static void check_revised(const struct transcript *old, struct span text)
     }
     for (size_t turn = 0; turn < old->turn_count; turn++) {
         const struct expectation expected = transcript_expectation(&revised, turn);
-        if (!output_matches(&expected, other_text(old, turn), old->ignore, MATCH_ALL)) {
+        if (!output_matches(&expected, other_text(old, turn), old->rules, MATCH_ALL)) {
             abort();
         }
     }
@@ -55,7 +54,7 @@ static void exercise(const struct transcript *transcript)
     revision_begin(&revision, transcript);
     for (size_t turn = 0; turn < transcript->turn_count; turn++) {
         compare(transcript, turn);
-        revision_replace_turn(&revision, turn, other_text(transcript, turn), transcript->ignore,
+        revision_replace_turn(&revision, turn, other_text(transcript, turn), transcript->rules,
                               &warnings);
     }
     revision_replace_ending(&revision, (struct ending){ENDING_WAITING, 0});

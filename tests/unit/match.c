@@ -11,7 +11,7 @@ static bool body_matches(const char *body, struct span actual, unsigned ignore, 
     struct buffer storage = {0};
     struct transcript transcript = read_body(&storage, body);
     const struct expectation expected = transcript_whole_expectation(&transcript);
-    const bool matches = output_matches(&expected, actual, ignore, extent);
+    const bool matches = output_matches(&expected, actual, (struct rules){ignore, 0}, extent);
     transcript_free(&transcript);
     buffer_free(&storage);
     return matches;
@@ -115,9 +115,10 @@ START_TEST(any_change_to_the_expected_output_fails_and_shows_in_the_diff)
         struct transcript transcript = read_one(buffer_span(&text));
         const struct expectation expected = transcript_expectation(&transcript, 0);
         const bool is_same = span_equals(buffer_span(&actual), buffer_span(&changed));
-        ck_assert(output_matches(&expected, buffer_span(&actual), 0, MATCH_ALL) == is_same);
+        ck_assert(output_matches(&expected, buffer_span(&actual), (struct rules){0}, MATCH_ALL) ==
+                  is_same);
         buffer_clear(&diff);
-        diff_add(&diff, &expected, buffer_span(&actual), 0);
+        diff_add(&diff, &expected, buffer_span(&actual), (struct rules){0});
         ck_assert((strstr(buffer_string(&diff), "\n@@ ") == NULL) == is_same);
         transcript_free(&transcript);
     }
@@ -134,7 +135,7 @@ static char *diff_of(const char *body, struct span actual)
     struct buffer diff = {0};
     struct transcript transcript = read_body(&storage, body);
     const struct expectation expected = transcript_expectation(&transcript, 0);
-    diff_add(&diff, &expected, actual, 0);
+    diff_add(&diff, &expected, actual, (struct rules){0});
     char *text = copy_span(span_from(buffer_span(&diff), strlen("--- expected\n+++ actual\n")));
     transcript_free(&transcript);
     buffer_free(&storage);

@@ -1,5 +1,5 @@
 #include "support/transcripts.h"
-#include "transcript/ignore.h"
+#include "transcript/rules.h"
 #include "transcript/writer.h"
 #include "util/line_reader.h"
 #include "util/memory.h"
@@ -16,7 +16,7 @@ START_TEST(reads_headers_in_any_case)
     ck_assert_str_eq(transcript.arguments.items[1], "");
     ck_assert_str_eq(transcript.arguments.items[2], "$HOME");
     ck_assert_uint_eq(transcript.seed, UINT64_MAX);
-    ck_assert_uint_eq(transcript.ignore, IGNORE_CASE | IGNORE_SPACE);
+    ck_assert_uint_eq(transcript.rules.ignore, IGNORE_CASE | IGNORE_SPACE);
     ck_assert_double_eq(transcript.points, 2.5);
     ck_assert_uint_eq(transcript.line, 3);
     transcript_free(&transcript);
@@ -61,7 +61,7 @@ static const struct {
 } refusals[] = {
     {"", 1, "not a transcript"},
     {"hello\n", 1, "not a transcript"},
-    {"gamehost transcript 2\n", 1, "newer"},
+    {"gamehost transcript 3\n", 1, "newer"},
     {"\xFF\xFEg", 1, "UTF-16"},
     {"gamehost transcript 1\r| a\r", 1, "CR alone"},
     {FIRST_LINE "sede: 1\n", 2, "did you mean 'seed'"},
@@ -153,7 +153,8 @@ static void check_round_trip(struct random *random)
     add_awkward_bytes(&input, random, 12);
     remove_byte(&input, '\n');
     add_awkward_bytes(&output, random, 40);
-    const struct deal deal = {"game", &arguments, random_below(random, 0)};
+    const struct deal deal = {
+        .game = "game", .arguments = &arguments, .seed = random_below(random, 0)};
     write_heading(&text, NULL, &deal);
     write_input(&text, buffer_span(&input));
     write_output(&text, buffer_span(&output));

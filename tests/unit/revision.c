@@ -15,14 +15,14 @@ static struct revised revise(const char *body, struct span actual)
     struct revision revision = {0};
     struct transcript transcript = read_body(&storage, body);
     revision_begin(&revision, &transcript);
-    revision_replace_turn(&revision, 0, actual, 0, &revised.warnings);
+    revision_replace_turn(&revision, 0, actual, (struct rules){0}, &revised.warnings);
     buffer_set(&revised.text, revision_finish(&revision));
     transcript_free(&transcript);
 
     transcript = read_one(buffer_span(&revised.text));
     const struct expectation expected = transcript_expectation(&transcript, 0);
-    ck_assert_msg(output_matches(&expected, actual, 0, MATCH_ALL), "%s became %s", body,
-                  buffer_string(&revised.text));
+    ck_assert_msg(output_matches(&expected, actual, (struct rules){0}, MATCH_ALL), "%s became %s",
+                  body, buffer_string(&revised.text));
     transcript_free(&transcript);
     revision_free(&revision);
     buffer_free(&storage);

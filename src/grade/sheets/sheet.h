@@ -7,7 +7,7 @@
 /* The class so far. */
 struct class_totals {
     const struct rubric *rubric;
-    size_t name_width; /* Of the widest submission's name, as table_width_of() counts. */
+    size_t name_width; /* Of the widest submission's name, as columns_of() counts. */
     bool is_colored;
     size_t graded, perfect;
     size_t *passes; /* For each criterion. */
@@ -31,8 +31,5 @@ extern const struct sheet table_sheet, csv_sheet, html_sheet;
 
 /* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
 void add_class_summary(struct buffer *out, const struct class_totals *totals);
-
-/* The columns that visible text takes on a terminal. */
-size_t table_width_of(struct span text);
 
 #endif

@@ -2,9 +2,6 @@
 #include "grade/sheets/sheet.h"
 #include "util/text.h"
 
-#include <locale.h>
-#include <wchar.h>
-
 #define NAME_HEADING "submission"
 #define WIDEST_NAME_COLUMN 40
 #define POINTS_WIDTH 11
@@ -14,28 +11,12 @@
 #define GREEN "\033[32m"
 #define PLAIN "\033[m"
 
-size_t table_width_of(struct span text)
-{
-    /* Kept for good, and NULL where there is no such locale: then each character counts as one. */
-    static locale_t unicode;
-    unicode = unicode ? unicode : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    locale_t before = uselocale(unicode);
-    size_t width = 0;
-    uint32_t code = 0;
-    for (size_t length = 0; (length = utf8_decode(text, &code)); text = span_from(text, length)) {
-        const int columns = wcwidth((wchar_t)code);
-        width += columns < 0 ? 1 : (size_t)columns;
-    }
-    uselocale(before);
-    return width;
-}
-
 static void add_name(struct buffer *out, const struct class_totals *totals, struct span name)
 {
     size_t column = totals->name_width;
     column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
     column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
-    const size_t width = table_width_of(name);
+    const size_t width = columns_of(name);
     buffer_add(out, name);
     buffer_repeat(out, ' ', width < column ? column - width : 0);
 }
