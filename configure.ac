@@ -29,28 +29,44 @@ AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is needed to load games
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AC_SUBST([have_check])
 
-AC_ARG_WITH([curses],
-  [AS_HELP_STRING([--without-curses], [build without the full screen])
-AS_HELP_STRING([--with-curses=shared], [link ncursesw dynamically, as a distribution would])],
-  [], [with_curses=check])
-have_curses=no
-AS_IF([test "$with_curses" != no],
-  [PKG_CHECK_MODULES([CURSES], [ncursesw], [have_curses=yes],
-    [AS_IF([test "$with_curses" != check], [AC_MSG_ERROR([--with-curses needs ncursesw])])])])
-AS_IF([test "$have_curses" = yes], [AC_DEFINE([HAVE_CURSES], [1], [Build the full screen.])])
-AM_CONDITIONAL([HAVE_CURSES], [test "$have_curses" = yes])
+# OPTIONAL_LIBRARY(NAME, PKG-CONFIG MODULE, HEADER, FUNCTION, WHAT NEEDS IT)
+# Adds --without-NAME, and sets have_NAME, HAVE_NAME, NAME_CFLAGS and NAME_LIBS.
+m4_define([OPTIONAL_LIBRARY], [m4_pushdef([NAME], m4_toupper([$1]))
+AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [build without $5])], [], [with_$1=check])
+have_$1=no
+AS_IF([test "$with_$1" != no],
+  [PKG_CHECK_MODULES(NAME, [$2], [], [NAME[]_LIBS=-l[]m4_bpatsubst([$2], [^lib])])
+   other_cppflags=$CPPFLAGS other_libs=$LIBS
+   CPPFLAGS="$[]NAME[]_CFLAGS $CPPFLAGS" LIBS="$[]NAME[]_LIBS $LIBS"
+   AC_CHECK_HEADER([$3], [AC_CHECK_FUNC([$4], [have_$1=yes])])
+   CPPFLAGS=$other_cppflags LIBS=$other_libs])
+AS_CASE([$have_$1,$with_$1],
+  [yes,*], [AC_DEFINE([HAVE_]NAME, [1], [Build $5.])],
+  [no,no|no,check], [NAME[]_LIBS= left_out="$left_out${left_out:+; }$5 ($2)"],
+  [AC_MSG_ERROR([--with-$1 needs $2])])
+AM_CONDITIONAL([HAVE_]NAME, [test "$have_$1" = yes])
+AC_SUBST([have_$1])
+m4_popdef([NAME])])
 
-# Loading the shared libraries would add a quarter to every start, also in line mode.
-AS_IF([test "$have_curses" = yes],
-  [other_libs=$LIBS
-   LIBS="-Wl,-Bstatic $CURSES_LIBS -Wl,-Bdynamic $other_libs"
-   AC_MSG_CHECKING([how to link ncursesw])
-   curses_link=shared
-   AS_IF([test "$with_curses" != shared],
-     [AC_LINK_IFELSE([AC_LANG_CALL([], [newterm])], [curses_link=static])])
-   AC_MSG_RESULT([$curses_link])
-   AS_IF([test "$curses_link" = shared], [LIBS="$CURSES_LIBS $other_libs"])])
-AC_SUBST([have_curses])
+# HOST_LIBRARY(the same arguments)
+# One that the host itself links. That is done statically where it can be, since loading shared
+# libraries would add a quarter to every start. --with-NAME=shared is for distributions.
+m4_define([HOST_LIBRARY], [OPTIONAL_LIBRARY($@)
+AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1=shared], [link $2 dynamically])])
+AS_IF([test "$have_$1" = yes],
+  [other_libs=$LIBS own_libs=$[]m4_toupper([$1])_LIBS linkage=shared
+   LIBS="-Wl,-Bstatic $own_libs -Wl,-Bdynamic $other_libs"
+   AC_MSG_CHECKING([how to link $2])
+   AS_IF([test "$with_$1" != shared], [AC_LINK_IFELSE([AC_LANG_CALL([], [$4])], [linkage=static])])
+   AC_MSG_RESULT([$linkage])
+   AS_IF([test "$linkage" = shared], [LIBS="$own_libs $other_libs"])])])
+
+left_out=
+HOST_LIBRARY([curses], [ncursesw], [curses.h], [newterm], [the full screen])
+HOST_LIBRARY([inih], [inih], [ini.h], [ini_parse_stream], [configuration files])
+HOST_LIBRARY([vterm], [vterm], [vterm.h], [vterm_new], [transcripts of screens])
+OPTIONAL_LIBRARY([archive], [libarchive], [archive.h], [archive_read_new], [archives of submissions])
+OPTIONAL_LIBRARY([csv], [libcsv], [csv.h], [csv_parse], [rosters])
 
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])], [], [enable_sanitizers=no])
@@ -61,4 +77,4 @@ AC_SUBST([SANITIZE])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([full screen: $have_curses; Check, for make check: $have_check])
+AS_IF([test -n "$left_out"], [AC_MSG_NOTICE([building without: $left_out])])
