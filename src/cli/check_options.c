@@ -31,6 +31,7 @@ static bool read_shard(const char *value, void *target, struct error *error)
 void check_options_add(struct command_line *line, struct check_options *options)
 {
     struct check_settings *check = &options->check;
+    line->config_use = CONFIG_OPTIONS_AND_TESTS;
     check->timeout = DEFAULT_TIMEOUT;
     check->max_output = DEFAULT_MAX_OUTPUT;
     const struct option table[] = {
