@@ -10,6 +10,9 @@
  * Ownership: a pointer that is passed, in either direction, is lent for that
  * call alone unless its entry says otherwise. All text is UTF-8.
  *
+ * Limits, which `gamehost validate` holds a game to: one call prints at most 16 MiB and takes at
+ * most 5 seconds. A text that is called a line holds no newline. The others stand by their entry.
+ *
  * Compatibility: structs and enums only grow at the end, and each growth raises
  * GAMEHOST_ABI_VERSION. A host loads plugins of its own version or an older one.
  */
@@ -24,7 +27,7 @@
 extern "C" {
 #endif
 
-#define GAMEHOST_ABI_VERSION 1
+#define GAMEHOST_ABI_VERSION 2
 
 #ifdef __GNUC__
 #define GAMEHOST_EXPORT __attribute__((visibility("default")))
@@ -39,9 +42,10 @@ enum gamehost_result {
     GAMEHOST_ACCEPTED,   /* A move was completed, even if the rest of the line was bad. */
     GAMEHOST_REJECTED,   /* Nothing changed, but that a half-typed move is dropped. */
     GAMEHOST_INCOMPLETE, /* The move goes on in the next line. */
-    GAMEHOST_WON,        /* These three end the game. */
+    GAMEHOST_WON,        /* This and the rest end the game. */
     GAMEHOST_LOST,
-    GAMEHOST_LEFT
+    GAMEHOST_LEFT,
+    GAMEHOST_DRAWN
 };
 
 /* What a piece of text or a cell means. The host chooses how that looks. */
@@ -61,7 +65,27 @@ enum gamehost_style {
     GAMEHOST_HUE_5,
     GAMEHOST_HUE_6,
     GAMEHOST_HUE_7,
-    GAMEHOST_HUE_8
+    GAMEHOST_HUE_8,
+    GAMEHOST_TILE_1, /* The same hues, filling the whole tile: blue, green, red, purple, orange, */
+    GAMEHOST_TILE_2, /* cyan, yellow and grey. */
+    GAMEHOST_TILE_3,
+    GAMEHOST_TILE_4,
+    GAMEHOST_TILE_5,
+    GAMEHOST_TILE_6,
+    GAMEHOST_TILE_7,
+    GAMEHOST_TILE_8,
+    GAMEHOST_NO_TILE /* A gap in the board, which the cursor skips. Only its text is drawn. */
+};
+
+/* A key is an ASCII character from ' ' to '~', or one of these. */
+enum gamehost_key {
+    GAMEHOST_KEY_UP = 0x110000,
+    GAMEHOST_KEY_DOWN,
+    GAMEHOST_KEY_LEFT,
+    GAMEHOST_KEY_RIGHT,
+    GAMEHOST_KEY_ENTER,
+    GAMEHOST_KEY_BACKSPACE, /* And Delete. */
+    GAMEHOST_KEY_MIDDLE_CLICK
 };
 
 /* The host's services. No entry is NULL; each takes the struct as its context. */
@@ -85,20 +109,31 @@ struct gamehost_host {
      * and neither is recorded. */
     void (*style)(const struct gamehost_host *host, enum gamehost_style style);
     void (*new_page)(const struct gamehost_host *host);
+
+    /* Only in `start`: the text of a data file, with "\n" for line ends, or NULL if it cannot be
+     * read. It lasts as long as `state`. A relative path is tried in the current folder, then
+     * beside the plugin. A recording keeps a copy, and a replay reads only that. A game may read 16
+     * files, of 16 MiB in all, whose paths must differ in their last part. */
+    const char *(*read_file)(const struct gamehost_host *host, const char *path);
 };
 
 /* How a game describes itself to the full screen. No entry is NULL; each takes the struct as
- * its context and copies the strings. Rows and columns count from 0. */
+ * its context and copies the strings. Rows and columns count from 0.
+ *
+ * A click's line must be a legal move, unless it continues a half-typed move or a key types the
+ * same line. That of an action or a key may be rejected when it can do nothing. For a move of two
+ * clicks, return INCOMPLETE after the first: the view is asked for again, and undo drops both. */
 struct gamehost_view {
     /* One line: the score, what to do next, or how the game ended. */
     void (*status)(const struct gamehost_view *view, const char *text);
 
     /* A move that belongs to no cell: pressing `key` types `line`. If the host has a use for
-     * that key, it chooses another. */
+     * that key, it chooses another. There may be 16 actions. */
     void (*action)(const struct gamehost_view *view, char key, const char *name, const char *line);
 
-    /* The board's size, 1 to 256 a side; call it before the three entries below. The verbs say
-     * what a left and a right click do ("open", "flag"), and either may be NULL. */
+    /* The board's size, 1 to 256 a side; call it once, before any entry that names a row or a
+     * column. The verbs say what a left and a right click do ("open", "flag"), and either may be
+     * NULL. */
     void (*grid)(const struct gamehost_view *view, int rows, int columns, const char *left_verb,
                  const char *right_verb);
 
@@ -107,9 +142,41 @@ struct gamehost_view {
     void (*column_label)(const struct gamehost_view *view, int column, const char *text);
 
     /* A cell: a short text that tells its state without colour, and the input lines that a left
-     * and a right click type. Each line is a legal move, or NULL where the click does nothing. */
+     * and a right click type. Each is NULL where the click does nothing. */
     void (*cell)(const struct gamehost_view *view, int row, int column, const char *text,
                  enum gamehost_style style, const char *left_line, const char *right_line);
+
+    /* Like `action`, for any number of keys, and the game gets the very key that it asks for: the
+     * host's use of it then needs Esc first. With a NULL line the key does nothing for now. Keys
+     * with the same name share an entry in the footer, and those with a NULL name have none. */
+    void (*key)(const struct gamehost_view *view, int key, const char *name, const char *line);
+
+    /* The same, for a key that is pressed while the cursor is on this cell. */
+    void (*cell_key)(const struct gamehost_view *view, int row, int column, int key,
+                     const char *name, const char *line);
+
+    /* Draws a line above this row, and one to the left of this column; 0 is for no line. */
+    void (*divider)(const struct gamehost_view *view, int row, int column);
+
+    /* Shows a text and a style in the place of a cell's own, without making the cells wider. Two
+     * columns always fit. */
+    void (*note)(const struct gamehost_view *view, int row, int column, const char *text,
+                 enum gamehost_style style);
+
+    /* Adds a paragraph near the board: instructions, or a word on how the game ended. */
+    void (*caption)(const struct gamehost_view *view, const char *text);
+
+    /* Asks for a typed line, which goes to `feed`. */
+    void (*prompt)(const struct gamehost_view *view, const char *text);
+
+    /* For a board that a move deals: that move. The restart key types it again, so that the
+     * player gets the same board. */
+    void (*opening)(const struct gamehost_view *view, const char *line);
+};
+
+struct gamehost_hint_cell {
+    int row, column;
+    enum gamehost_style style;
 };
 
 /* Advice for the player. The host zeroes it; the game fills it with NUL-terminated text. */
@@ -117,12 +184,25 @@ struct gamehost_hint {
     char move[64];    /* A legal input line, spelled as in the view. Empty for "no hint". */
     char reason[256]; /* One line: why that move, or why there is no hint. */
     bool is_guess;    /* The move may lose. */
+
+    /* The cells that the reason speaks of. Each takes this style while the hint is shown. */
+    int cell_count;
+    struct gamehost_hint_cell cells[64];
 };
 
 enum gamehost_flag {
     /* Earlier screens give the answer away. The host refuses undo, redo and restart, and its
      * cursor does not stay on the last move. */
-    GAMEHOST_KEEPS_SECRET = 1
+    GAMEHOST_KEEPS_SECRET = 1,
+    GAMEHOST_NO_UNDO = 2,   /* The host refuses undo, redo and restart. */
+    GAMEHOST_NO_CURSOR = 4, /* The board has no cursor, and only the labels that the view gives. */
+    GAMEHOST_SHOWS_TEXT = 8 /* The full screen shows the printed text as well as the board. */
+};
+
+/* A way to start the game, which the menu lists and keeps scores for. */
+struct gamehost_preset {
+    const char *name;      /* One line, unlike that of any other preset. */
+    const char *arguments; /* Quoted as in a shell. `start` must accept them. */
 };
 
 /* A game. Its name is that of its file, less ".so". Several instances may be alive at once,
@@ -137,7 +217,7 @@ struct gamehost_game {
     const char *options; /* Lines that explain the arguments, for --help. May be NULL. */
 
     uint32_t flags;    /* Of enum gamehost_flag, or 0. */
-    size_t state_size; /* The host allocates, zeroes and frees this many bytes of `state`. */
+    size_t state_size; /* The host allocates, zeroes and frees this much `state`: up to 1 GiB. */
 
     /* Required. Called once, first: reads the arguments, then prints the opening screen and
      * prompt. `argv` holds no program name, ends in NULL, and lives as long as `state`.
@@ -147,8 +227,8 @@ struct gamehost_game {
                                   const char *const *argv);
 
     /* Required. Called for each input line until the game ends: plays it, then prints the answer
-     * and the next prompt. `line` has no line end, may hold any other byte, and is followed by
-     * a NUL. */
+     * and the next prompt. `line` has no line end, may hold up to 64 KiB of any other bytes,
+     * and is followed by a NUL. */
     enum gamehost_result (*feed)(void *state, const struct gamehost_host *host, const char *line,
                                  size_t length);
 
@@ -158,13 +238,22 @@ struct gamehost_game {
     /* May be NULL. Called once, last, also after a rejected start: frees what `state` points to. */
     void (*finish)(void *state);
 
-    /* May be NULL, and the game then has no full screen. Called between lines, and also after
-     * the game has ended. */
+    /* May be NULL. Called between lines, and also after the game has ended. Without a view, or
+     * a grid in it, the full screen shows the printed text, and asks for lines if there are no
+     * keys. */
     void (*view)(const void *state, const struct gamehost_view *view);
 
     /* May be NULL. Called between lines until the game ends. It should use only what the player
      * can see. What it prints is dropped. */
     void (*hint)(const void *state, const struct gamehost_host *host, struct gamehost_hint *hint);
+
+    /* May be NULL. Up to 64 presets, and then one whose name is NULL. */
+    const struct gamehost_preset *presets;
+
+    /* Both may be NULL. While the player asks for the notes, which count as a hint, `notes` is
+     * called after each `view` until the game ends, to add notes and captions to it. */
+    const char *notes_name; /* For the footer: "chances". */
+    void (*notes)(const void *state, const struct gamehost_view *view);
 };
 
 /* The one symbol that a plugin defines. */

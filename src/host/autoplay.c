@@ -67,13 +67,14 @@ static enum status play_game(struct instance *instance, const struct autoplay *a
     return ok ? STATUS_OK : STATUS_FAILED;
 }
 
-static void play_games(const struct series *series, size_t task, const struct gamehost_game *game,
+static void play_games(const struct series *series, size_t task, const struct plugin *plugin,
                        struct worker *worker)
 {
     const struct autoplay *autoplay = series->autoplay;
     struct tally *tally = worker_notes(worker);
     const uint64_t first = task * series->task_size;
-    struct instance *instance = instance_create(game);
+    struct instance *instance = instance_create(plugin_game(plugin));
+    data_files_allow_reading(instance_files(instance), plugin_path(plugin));
     instance_set_muted(instance, true);
     for (uint64_t i = first;
          i - first < series->task_size && i < autoplay->games && tally->status == STATUS_OK; i++) {
@@ -93,7 +94,7 @@ static void run_task(void *context, size_t task, struct worker *worker)
     worker_set_deadline(worker, MOVE_SECONDS);
     struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &tally->error);
     if (plugin && plugin_game(plugin)->hint) {
-        play_games(series, task, plugin_game(plugin), worker);
+        play_games(series, task, plugin, worker);
     } else {
         tally->status = STATUS_USAGE;
         if (plugin) {

@@ -29,7 +29,11 @@ struct instance {
     struct random random;
     const struct words *arguments;
     struct buffer line;
-    struct gamehost_hint hint;
+    struct gamehost_hint *hint; /* The caller's. */
+
+    struct data_files files;
+    bool is_starting, has_read_late;
+    struct error file_error; /* Of the last file that this start could not read, or empty. */
 
     struct answer answer;
     struct buffer output;
@@ -95,6 +99,15 @@ static void serve_new_page(const struct gamehost_host *host)
     add_style(instance_of(host), (struct style_change){.is_new_page = true});
 }
 
+static const char *serve_read_file(const struct gamehost_host *host, const char *path)
+{
+    struct instance *instance = instance_of(host);
+    instance->has_read_late = !instance->is_starting;
+    return instance->is_starting && path
+               ? data_files_read(&instance->files, path, &instance->file_error)
+               : NULL;
+}
+
 struct instance *instance_create(const struct gamehost_game *game)
 {
     struct instance *instance = allocate(1, sizeof *instance);
@@ -104,6 +117,7 @@ struct instance *instance_create(const struct gamehost_game *game)
         .random_below = serve_random_below,
         .style = serve_style,
         .new_page = serve_new_page,
+        .read_file = serve_read_file,
     };
     instance->services.instance = instance;
     instance->game = game;
@@ -118,6 +132,7 @@ void instance_destroy(struct instance *instance)
         return;
     }
     instance_finish(instance);
+    data_files_free(&instance->files);
     buffer_free(&instance->line);
     buffer_free(&instance->output);
     free(instance->styles);
@@ -138,6 +153,11 @@ void instance_set_muted(struct instance *instance, bool muted)
 void instance_set_output_limit(struct instance *instance, size_t bytes_a_call)
 {
     instance->output_limit = bytes_a_call;
+}
+
+struct data_files *instance_files(struct instance *instance)
+{
+    return &instance->files;
 }
 
 typedef enum gamehost_result entry_call(struct instance *instance);
@@ -162,7 +182,7 @@ static enum gamehost_result call_show(struct instance *instance)
 
 static enum gamehost_result call_hint(struct instance *instance)
 {
-    instance->game->hint(instance->state, &instance->services.host, &instance->hint);
+    instance->game->hint(instance->state, &instance->services.host, instance->hint);
     return GAMEHOST_ACCEPTED;
 }
 
@@ -173,7 +193,11 @@ static enum answer_fault call_guarded(struct instance *instance, entry_call *ent
         return FAULT_FLOOD;
     }
     instance->answer.result = entry(instance);
-    return (unsigned)instance->answer.result > GAMEHOST_LEFT ? FAULT_BAD_RESULT : FAULT_NONE;
+    if (instance->has_read_late) {
+        return FAULT_LATE_READ;
+    }
+    const unsigned last = instance->game->abi_version == 1 ? GAMEHOST_LEFT : GAMEHOST_DRAWN;
+    return (unsigned)instance->answer.result > last ? FAULT_BAD_RESULT : FAULT_NONE;
 }
 
 static const struct answer *call(struct instance *instance, entry_call *entry)
@@ -182,6 +206,8 @@ static const struct answer *call(struct instance *instance, entry_call *entry)
     const struct random before = instance->random;
     buffer_clear(&instance->output);
     answer->style_count = 0;
+    instance->is_starting = entry == call_start;
+    instance->has_read_late = false;
     answer->fault = call_guarded(instance, entry);
     answer->output = buffer_span(&instance->output);
     answer->styles = instance->styles;
@@ -198,6 +224,17 @@ static const struct answer *call(struct instance *instance, entry_call *entry)
     return answer;
 }
 
+/* The game knows only that it got no file, so the cause is added to its one line. */
+static void add_file_error(struct instance *instance)
+{
+    struct span said = instance->answer.output;
+    if (instance->file_error.message[0] && said.length > 0) {
+        instance->output.length = span_take(&said, '\n').length;
+        buffer_print(&instance->output, " (%s)\n", instance->file_error.message);
+        instance->answer.output = buffer_span(&instance->output);
+    }
+}
+
 const struct answer *instance_start(struct instance *instance, uint64_t seed,
                                     const struct words *arguments)
 {
@@ -207,7 +244,9 @@ const struct answer *instance_start(struct instance *instance, uint64_t seed,
     instance->random = (struct random){seed};
     instance->arguments = arguments;
     instance->stage = STAGE_PLAYING;
+    instance->file_error.message[0] = '\0';
     if (call(instance, call_start)->result == GAMEHOST_REJECTED) {
+        add_file_error(instance);
         instance->stage = STAGE_OVER;
     }
     return &instance->answer;
@@ -235,13 +274,13 @@ const struct answer *instance_show(struct instance *instance)
 
 void instance_hint(struct instance *instance, struct gamehost_hint *hint)
 {
-    instance->hint = (struct gamehost_hint){0};
+    *hint = (struct gamehost_hint){0};
+    instance->hint = hint;
     if (!instance->game->hint) {
         *hint = (struct gamehost_hint){.reason = "this game gives no hints"};
     } else if (call(instance, call_hint)->fault != FAULT_NONE) {
         *hint = (struct gamehost_hint){.reason = "the game printed too much output"};
     } else {
-        *hint = instance->hint;
         hint->move[sizeof hint->move - 1] = '\0';
         hint->reason[sizeof hint->reason - 1] = '\0';
     }
@@ -252,6 +291,18 @@ void instance_view(const struct instance *instance, const struct gamehost_view *
     if (instance->game->view && instance->stage != STAGE_ABANDONED) {
         instance->game->view(instance->state, view);
     }
+}
+
+void instance_notes(const struct instance *instance, const struct gamehost_view *view)
+{
+    if (instance->game->notes && instance->stage == STAGE_PLAYING) {
+        instance->game->notes(instance->state, view);
+    }
+}
+
+const struct gamehost_game *instance_game(const struct instance *instance)
+{
+    return instance->game;
 }
 
 const void *instance_state(const struct instance *instance)
@@ -278,6 +329,12 @@ void instance_describe_rejection(struct span said, const char *game, struct erro
 
 const char *answer_fault_text(enum answer_fault fault)
 {
-    return fault == FAULT_FLOOD ? "printed too much output"
-                                : "returned a value that is no gamehost_result";
+    switch (fault) {
+    case FAULT_FLOOD:
+        return "printed too much output";
+    case FAULT_LATE_READ:
+        return "called read_file() outside start()";
+    default:
+        return "returned a value that is no gamehost_result";
+    }
 }

@@ -3,8 +3,8 @@
 #define HOST_INSTANCE_H
 
 #include "gamehost.h"
+#include "host/data_files.h"
 #include "util/number.h"
-#include "util/words.h"
 
 #define DEFAULT_OUTPUT_LIMIT (16 * MIB)
 
@@ -17,8 +17,9 @@ struct style_change {
 
 enum answer_fault {
     FAULT_NONE,
-    FAULT_FLOOD,     /* The output passed the limit. */
-    FAULT_BAD_RESULT /* The game returned no gamehost_result. */
+    FAULT_FLOOD,      /* The output passed the limit. */
+    FAULT_BAD_RESULT, /* The game returned no gamehost_result. */
+    FAULT_LATE_READ   /* It called `read_file` outside `start`. */
 };
 
 /* What one call came to. Valid until the instance is next called. */
@@ -41,6 +42,10 @@ void instance_keep_styles(struct instance *instance);
 void instance_set_muted(struct instance *instance, bool muted);
 void instance_set_output_limit(struct instance *instance, size_t bytes_a_call);
 
+/* What `read_file` serves. They too last from one start to the next; at first there are none, and
+ * no path is read. Change them only while there is no game. */
+struct data_files *instance_files(struct instance *instance);
+
 /* Starts afresh, finishing any game in progress. `arguments` must last until the game is
  * finished. If they are rejected, the output says why. */
 const struct answer *instance_start(struct instance *instance, uint64_t seed,
@@ -54,8 +59,11 @@ const struct answer *instance_feed(struct instance *instance, struct span line);
 const struct answer *instance_show(struct instance *instance);
 void instance_hint(struct instance *instance, struct gamehost_hint *hint);
 
-/* Does nothing if the game has no view. */
+/* Each does nothing if the game lacks that entry. */
 void instance_view(const struct instance *instance, const struct gamehost_view *view);
+void instance_notes(const struct instance *instance, const struct gamehost_view *view);
+
+const struct gamehost_game *instance_game(const struct instance *instance);
 
 /* For looking at only: the validator watches the bytes past its end. */
 const void *instance_state(const struct instance *instance);

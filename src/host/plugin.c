@@ -64,18 +64,41 @@ static bool copy_vtable(struct plugin *plugin, struct error *error)
         return FAIL(error,
                     "its vtable's size is too small; set .size = sizeof(struct gamehost_game)");
     }
-    const size_t size = exported->size;
-    memcpy(&plugin->game, exported, size < sizeof plugin->game ? size : sizeof plugin->game);
+    const size_t known = exported->abi_version == 1 ? FIRST_VTABLE_SIZE : sizeof plugin->game;
+    memcpy(&plugin->game, exported, exported->size < known ? exported->size : known);
+    return true;
+}
+
+static bool check_presets(const struct gamehost_preset *presets, struct error *error)
+{
+    for (size_t i = 0; presets && presets[i].name; i++) {
+        const char *name = presets[i].name;
+        if (i == PRESET_LIMIT) {
+            return FAIL(error, "it has over %d presets, or none with a NULL name ends them",
+                        PRESET_LIMIT);
+        }
+        if (!name[0] || strchr(name, '\n') || !presets[i].arguments) {
+            return FAIL(error,
+                        "its preset %zu needs a name of one line, and arguments, if only \"\"",
+                        i + 1);
+        }
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(presets[earlier].name, name) == 0) {
+                return FAIL(error, "two of its presets are named '%s'", name);
+            }
+        }
+    }
     return true;
 }
 
 static bool check_entries(const struct gamehost_game *game, struct error *error)
 {
-    const char *missing = !game->summary ? "summary"
-                          : !game->start ? "start"
-                          : !game->feed  ? "feed"
-                          : !game->show  ? "show"
-                                         : NULL;
+    const char *missing = !game->summary                     ? "summary"
+                          : !game->start                     ? "start"
+                          : !game->feed                      ? "feed"
+                          : !game->show                      ? "show"
+                          : game->notes && !game->notes_name ? "notes_name"
+                                                             : NULL;
     if (missing) {
         return FAIL(error, "its vtable lacks the required entry '%s'", missing);
     }
@@ -94,7 +117,7 @@ struct plugin *plugin_load(const struct words *folders, const char *game, struct
     plugin->path = path;
     plugin->name = search_name_of(path);
     if (open_library(plugin, error) && copy_vtable(plugin, error) &&
-        check_entries(&plugin->game, error)) {
+        check_entries(&plugin->game, error) && check_presets(plugin->game.presets, error)) {
         return plugin;
     }
     set_error(error, "%s: %s", path, error->message);
@@ -120,7 +143,18 @@ const char *plugin_name(const struct plugin *plugin)
     return plugin->name;
 }
 
+const char *plugin_path(const struct plugin *plugin)
+{
+    return plugin->path;
+}
+
 const struct gamehost_game *plugin_game(const struct plugin *plugin)
 {
     return &plugin->game;
+}
+
+uint32_t game_flags(const struct gamehost_game *game)
+{
+    const uint32_t since_2 = GAMEHOST_NO_UNDO | GAMEHOST_NO_CURSOR | GAMEHOST_SHOWS_TEXT;
+    return game->flags & (GAMEHOST_KEEPS_SECRET | (game->abi_version >= 2 ? since_2 : 0));
 }

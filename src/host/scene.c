@@ -1,5 +1,6 @@
 #include "host/scene.h"
 
+#include "host/plugin.h"
 #include "util/memory.h"
 
 #include <stdio.h>
@@ -8,6 +9,7 @@
 struct capture {
     struct gamehost_view view;
     struct scene *scene;
+    bool numbers_labels;
 };
 
 static struct scene *scene_of(const struct gamehost_view *view)
@@ -57,13 +59,14 @@ static void take_action(const struct gamehost_view *view, char key, const char *
     }
 }
 
-static const char **numbered_labels(struct scene *scene, int count)
+static const char **default_labels(const struct gamehost_view *view, int count)
 {
+    const struct capture *capture = (const struct capture *)view;
     const char **labels = allocate((size_t)count, sizeof *labels);
     for (int i = 0; i < count; i++) {
         char number[16];
         snprintf(number, sizeof number, "%d", i + 1);
-        labels[i] = keep(scene, number);
+        labels[i] = capture->numbers_labels ? keep(capture->scene, number) : "";
     }
     return labels;
 }
@@ -82,8 +85,8 @@ static void take_grid(const struct gamehost_view *view, int rows, int columns,
     scene->columns = columns;
     scene->left_verb = keep(scene, left_verb);
     scene->right_verb = keep(scene, right_verb);
-    scene->row_labels = numbered_labels(scene, rows);
-    scene->column_labels = numbered_labels(scene, columns);
+    scene->row_labels = default_labels(view, rows);
+    scene->column_labels = default_labels(view, columns);
     scene->cells = allocate((size_t)rows * (size_t)columns, sizeof *scene->cells);
     for (int i = 0; i < rows * columns; i++) {
         scene->cells[i].text = "";
@@ -111,34 +114,159 @@ static void take_column_label(const struct gamehost_view *view, int column, cons
     take_label(scene, scene->column_labels, scene->columns, column, text);
 }
 
+static bool is_on_grid(const struct scene *scene, int row, int column)
+{
+    return row >= 0 && row < scene->rows && column >= 0 && column < scene->columns;
+}
+
+static bool is_style(enum gamehost_style style)
+{
+    return (unsigned)style <= GAMEHOST_NO_TILE;
+}
+
 static void take_cell(const struct gamehost_view *view, int row, int column, const char *text,
                       enum gamehost_style style, const char *left_line, const char *right_line)
 {
     struct scene *scene = scene_of(view);
-    const bool is_inside = row >= 0 && row < scene->rows && column >= 0 && column < scene->columns;
-    if (require(scene, is_inside, "a cell is outside the grid") &&
+    if (require(scene, is_on_grid(scene, row, column), "a cell is outside the grid") &&
         require(scene, text != NULL, "a cell's text is NULL") &&
-        require(scene, (unsigned)style <= GAMEHOST_HUE_8, "a cell's style is unknown") &&
+        require(scene, is_style(style), "a cell's style is unknown") &&
         require(scene, is_one_line(left_line) && is_one_line(right_line),
                 "a cell's line holds a newline")) {
         scene->cells[row * scene->columns + column] = (struct scene_cell){
-            keep(scene, text), style, keep(scene, left_line), keep(scene, right_line)};
+            keep(scene, text), style, keep(scene, left_line), keep(scene, right_line), NULL};
     }
+}
+
+static void add_key(struct scene *scene, struct scene_key key)
+{
+    const bool is_known = (key.key >= ' ' && key.key <= '~') ||
+                          (key.key >= GAMEHOST_KEY_UP && key.key <= GAMEHOST_KEY_MIDDLE_CLICK);
+    if (require(scene, is_known, "a key is neither printable ASCII nor a gamehost_key") &&
+        require(scene, is_one_line(key.line), "a key's line holds a newline")) {
+        key.name = keep(scene, key.name);
+        key.line = keep(scene, key.line);
+        scene->keys = grow(scene->keys, &scene->key_capacity, scene->key_count + 1, sizeof key);
+        scene->keys[scene->key_count++] = key;
+    }
+}
+
+static void take_key(const struct gamehost_view *view, int key, const char *name, const char *line)
+{
+    add_key(scene_of(view), (struct scene_key){key, -1, -1, name, line});
+}
+
+static void take_cell_key(const struct gamehost_view *view, int row, int column, int key,
+                          const char *name, const char *line)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, is_on_grid(scene, row, column), "a key's cell is outside the grid")) {
+        add_key(scene, (struct scene_key){key, row, column, name, line});
+    }
+}
+
+static void add_divider(uint8_t dividers[SCENE_SIDE_LIMIT], int index)
+{
+    if (index > 0 && dividers[index] == dividers[index - 1]) {
+        for (int i = index; i < SCENE_SIDE_LIMIT; i++) {
+            dividers[i]++;
+        }
+    }
+}
+
+static void take_divider(const struct gamehost_view *view, int row, int column)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, is_on_grid(scene, row, column), "a divider is outside the grid")) {
+        add_divider(scene->row_dividers, row);
+        add_divider(scene->column_dividers, column);
+    }
+}
+
+static void take_note(const struct gamehost_view *view, int row, int column, const char *text,
+                      enum gamehost_style style)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, is_on_grid(scene, row, column), "a note is outside the grid") &&
+        require(scene, text != NULL, "a note's text is NULL") &&
+        require(scene, is_style(style), "a note's style is unknown")) {
+        scene->cells[row * scene->columns + column].note = keep(scene, text);
+        scene->cells[row * scene->columns + column].style = style;
+    }
+}
+
+static void take_caption(const struct gamehost_view *view, const char *text)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, text != NULL, "a caption is NULL")) {
+        buffer_print(&scene->captions, "%s%s", text,
+                     span_ends_with(span_of(text), "\n") ? "" : "\n");
+    }
+}
+
+static void take_prompt(const struct gamehost_view *view, const char *text)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, text != NULL, "the prompt is NULL")) {
+        scene->prompt = keep(scene, text);
+    }
+}
+
+static void take_opening(const struct gamehost_view *view, const char *line)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, line && is_one_line(line), "the opening is not one line")) {
+        scene->opening = keep(scene, line);
+    }
+}
+
+static struct capture capture_into(struct scene *scene, const struct instance *instance)
+{
+    return (struct capture){
+        .view = {take_status, take_action, take_grid, take_row_label, take_column_label, take_cell,
+                 take_key, take_cell_key, take_divider, take_note, take_caption, take_prompt,
+                 take_opening},
+        .scene = scene,
+        .numbers_labels = !(game_flags(instance_game(instance)) & GAMEHOST_NO_CURSOR),
+    };
 }
 
 void scene_capture(struct scene *scene, const struct instance *instance)
 {
     scene_free(scene);
     scene->status = "";
-    const struct capture capture = {
-        .view = {take_status, take_action, take_grid, take_row_label, take_column_label, take_cell},
-        .scene = scene,
-    };
-    instance_view(instance, &capture.view);
+    if (instance) {
+        const struct capture capture = capture_into(scene, instance);
+        instance_view(instance, &capture.view);
+    }
+}
+
+void scene_add_notes(struct scene *scene, const struct instance *instance)
+{
+    const struct capture capture = capture_into(scene, instance);
+    instance_notes(instance, &capture.view);
+}
+
+void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint)
+{
+    if (!require(scene, (size_t)hint->cell_count <= COUNT_OF(hint->cells),
+                 "a hint's cell_count is not 0 to 64")) {
+        return;
+    }
+    for (int i = 0; i < hint->cell_count; i++) {
+        const struct gamehost_hint_cell cell = hint->cells[i];
+        if (require(scene, is_on_grid(scene, cell.row, cell.column),
+                    "a hint's cell is outside the grid") &&
+            require(scene, is_style(cell.style), "a hint's style is unknown")) {
+            scene->cells[cell.row * scene->columns + cell.column].style = cell.style;
+        }
+    }
 }
 
 void scene_free(struct scene *scene)
 {
+    buffer_free(&scene->captions);
+    free(scene->keys);
     free(scene->cells);
     free(scene->column_labels);
     free(scene->row_labels);

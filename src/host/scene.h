@@ -13,6 +13,7 @@ struct scene_cell {
     enum gamehost_style style;
     const char *left_line; /* NULL where the click does nothing. */
     const char *right_line;
+    const char *note; /* If not NULL, it is shown in the place of the text. */
 };
 
 struct scene_action {
@@ -21,10 +22,20 @@ struct scene_action {
     const char *line;
 };
 
+struct scene_key {
+    int key;
+    int row, column;         /* Both are -1 for a key that belongs to no cell. */
+    const char *name, *line; /* Either may be NULL. */
+};
+
 struct scene {
     const char *status; /* Never NULL after a capture. */
     struct scene_action actions[SCENE_ACTION_LIMIT];
     size_t action_count;
+    struct scene_key *keys;
+    size_t key_count, key_capacity;
+    struct buffer captions;       /* Each with a newline. */
+    const char *prompt, *opening; /* May be NULL. */
 
     int rows, columns;     /* 0 if there is no grid. */
     const char *left_verb; /* May be NULL. */
@@ -33,12 +44,22 @@ struct scene {
     const char **column_labels;
     struct scene_cell *cells; /* Row by row. */
 
+    /* For each row and column, how many dividers lie before it. */
+    uint8_t row_dividers[SCENE_SIDE_LIMIT], column_dividers[SCENE_SIDE_LIMIT];
+
     const char *problem; /* The first way in which the view broke its contract, or NULL. */
     struct words strings;
 };
 
-/* Replaces the scene. Calls that break the contract are dropped, and noted in `problem`. */
+/* Replaces the scene. Calls that break the contract are dropped, and noted in `problem`. With no
+ * instance, the scene is that of a game with no view. */
 void scene_capture(struct scene *scene, const struct instance *instance);
+
+/* These add to a captured scene, in the same way: the game's notes; the styles of a hint's cells.
+ */
+void scene_add_notes(struct scene *scene, const struct instance *instance);
+void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint);
+
 void scene_free(struct scene *scene);
 
 static inline const struct scene_cell *scene_cell(const struct scene *scene, int row, int column)

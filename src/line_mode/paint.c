@@ -8,14 +8,30 @@
 static const char *code_of(enum gamehost_style style)
 {
     static const char *const codes[] = {
-        [GAMEHOST_PLAIN] = "",          [GAMEHOST_FAINT] = ";2",
-        [GAMEHOST_STRONG] = ";1",       [GAMEHOST_COVERED] = "",
-        [GAMEHOST_MARKED] = ";1;7;31",  [GAMEHOST_LIT] = ";1;33",
-        [GAMEHOST_GOOD] = ";1;32",      [GAMEHOST_BAD] = ";1;31",
-        [GAMEHOST_HUE_1] = ";38;5;33",  [GAMEHOST_HUE_2] = ";32",
-        [GAMEHOST_HUE_3] = ";31",       [GAMEHOST_HUE_4] = ";35",
-        [GAMEHOST_HUE_5] = ";38;5;166", [GAMEHOST_HUE_6] = ";36",
-        [GAMEHOST_HUE_7] = ";38;5;136", [GAMEHOST_HUE_8] = ";38;5;244",
+        [GAMEHOST_PLAIN] = "",
+        [GAMEHOST_FAINT] = ";2",
+        [GAMEHOST_STRONG] = ";1",
+        [GAMEHOST_COVERED] = "",
+        [GAMEHOST_MARKED] = ";1;7;31",
+        [GAMEHOST_LIT] = ";1;33",
+        [GAMEHOST_GOOD] = ";1;32",
+        [GAMEHOST_BAD] = ";1;31",
+        [GAMEHOST_HUE_1] = ";38;5;33",
+        [GAMEHOST_HUE_2] = ";32",
+        [GAMEHOST_HUE_3] = ";31",
+        [GAMEHOST_HUE_4] = ";35",
+        [GAMEHOST_HUE_5] = ";38;5;166",
+        [GAMEHOST_HUE_6] = ";36",
+        [GAMEHOST_HUE_7] = ";38;5;136",
+        [GAMEHOST_HUE_8] = ";38;5;244",
+        [GAMEHOST_TILE_1] = ";7;38;5;33",
+        [GAMEHOST_TILE_2] = ";7;32",
+        [GAMEHOST_TILE_3] = ";7;31",
+        [GAMEHOST_TILE_4] = ";7;35",
+        [GAMEHOST_TILE_5] = ";7;38;5;166",
+        [GAMEHOST_TILE_6] = ";7;36",
+        [GAMEHOST_TILE_7] = ";7;38;5;136",
+        [GAMEHOST_TILE_8] = ";7;38;5;244",
     };
     return (size_t)style < COUNT_OF(codes) ? codes[style] : "";
 }

@@ -36,6 +36,14 @@ static const struct shades shades_256[] = {
     [GAMEHOST_HUE_6] = {80, 237, 238, 235, 80, LOOK_BOLD},
     [GAMEHOST_HUE_7] = {228, 237, 238, 235, 228, LOOK_BOLD},
     [GAMEHOST_HUE_8] = {252, 237, 238, 235, 252, LOOK_BOLD},
+    [GAMEHOST_TILE_1] = {TRUE_BLACK, 75, 75, 32, 153, LOOK_BOLD},
+    [GAMEHOST_TILE_2] = {TRUE_BLACK, 77, 77, 34, 157, LOOK_BOLD},
+    [GAMEHOST_TILE_3] = {TRUE_BLACK, 203, 203, 160, 217, LOOK_BOLD},
+    [GAMEHOST_TILE_4] = {TRUE_BLACK, 141, 141, 98, 189, LOOK_BOLD},
+    [GAMEHOST_TILE_5] = {TRUE_BLACK, 208, 208, 166, 223, LOOK_BOLD},
+    [GAMEHOST_TILE_6] = {TRUE_BLACK, 44, 44, 30, 159, LOOK_BOLD},
+    [GAMEHOST_TILE_7] = {TRUE_BLACK, 221, 221, 178, 230, LOOK_BOLD},
+    [GAMEHOST_TILE_8] = {TRUE_BLACK, 248, 248, 243, 254, LOOK_BOLD},
 };
 
 /* Blue on black cannot be read, so the last two hues differ from others in weight alone. */
@@ -48,6 +56,10 @@ static const struct look looks_8[] = {
     [GAMEHOST_HUE_3] = {RED, BLACK, LOOK_BOLD},    [GAMEHOST_HUE_4] = {MAGENTA, BLACK, LOOK_BOLD},
     [GAMEHOST_HUE_5] = {YELLOW, BLACK, LOOK_BOLD}, [GAMEHOST_HUE_6] = {WHITE, BLACK, LOOK_BOLD},
     [GAMEHOST_HUE_7] = {YELLOW, BLACK, 0},         [GAMEHOST_HUE_8] = {CYAN, BLACK, 0},
+    [GAMEHOST_TILE_1] = {WHITE, BLUE, LOOK_BOLD},  [GAMEHOST_TILE_2] = {BLACK, GREEN, 0},
+    [GAMEHOST_TILE_3] = {WHITE, RED, LOOK_BOLD},   [GAMEHOST_TILE_4] = {WHITE, MAGENTA, LOOK_BOLD},
+    [GAMEHOST_TILE_5] = {RED, YELLOW, 0},          [GAMEHOST_TILE_6] = {BLUE, CYAN, 0},
+    [GAMEHOST_TILE_7] = {BLACK, YELLOW, 0},        [GAMEHOST_TILE_8] = {BLACK, WHITE, 0},
 };
 
 static struct look colorless(unsigned emphasis)
@@ -94,6 +106,7 @@ static unsigned emphasis_of(enum gamehost_style style)
     switch (style) {
     case GAMEHOST_PLAIN:
     case GAMEHOST_COVERED:
+    case GAMEHOST_NO_TILE:
         return 0;
     case GAMEHOST_FAINT:
         return LOOK_DIM;
@@ -103,12 +116,15 @@ static unsigned emphasis_of(enum gamehost_style style)
     case GAMEHOST_BAD:
         return LOOK_REVERSE;
     default:
-        return LOOK_BOLD;
+        return style >= GAMEHOST_TILE_1 ? LOOK_REVERSE : LOOK_BOLD;
     }
 }
 
 struct tile theme_tile(enum palette palette, enum gamehost_style style, enum tile_state state)
 {
+    if (style == GAMEHOST_NO_TILE) {
+        return (struct tile){colorless(0), OWN_COLOR};
+    }
     if (palette == PALETTE_256) {
         return tile_256(shades_256[style], state);
     }
@@ -119,4 +135,11 @@ struct tile theme_tile(enum palette palette, enum gamehost_style style, enum til
         face.emphasis &= ~(unsigned)LOOK_DIM;
     }
     return (struct tile){face, face.paper};
+}
+
+struct look theme_text(enum palette palette, enum gamehost_style style)
+{
+    const bool has_color = style >= GAMEHOST_MARKED && style < GAMEHOST_NO_TILE;
+    return has_color ? theme_tile(palette, style, TILE_USUAL).face
+                     : colorless(style <= GAMEHOST_STRONG ? emphasis_of(style) : 0);
 }

@@ -48,4 +48,7 @@ struct tile {
 struct look theme_look(enum palette palette, enum role role);
 struct tile theme_tile(enum palette palette, enum gamehost_style style, enum tile_state state);
 
+/* For what a game prints. */
+struct look theme_text(enum palette palette, enum gamehost_style style);
+
 #endif

@@ -1,5 +1,6 @@
 #include "validator/checks.h"
 
+#include "host/plugin.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "validator/compare.h"
@@ -10,7 +11,6 @@
 #include <inttypes.h>
 
 #define SHARE_COMPARED 4
-#define KNOWN_FLAGS ((uint32_t)GAMEHOST_KEEPS_SECRET)
 
 /* Loading has checked what the host cannot do without. */
 static void rule_vtable_is_sound(struct child *child)
@@ -23,7 +23,7 @@ static void rule_vtable_is_sound(struct child *child)
     if (game->summary[0] == '\0' || strchr(game->summary, '\n')) {
         CHILD_FAIL(child, "its .summary must be one line of text, with no newline");
     }
-    if (game->flags & ~KNOWN_FLAGS) {
+    if (game->flags != game_flags(game)) {
         CHILD_FAIL(child, "its .flags hold a bit that is no gamehost_flag");
     }
 }

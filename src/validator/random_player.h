@@ -6,7 +6,7 @@
 
 /* How often each gamehost_result came back. */
 struct result_counts {
-    uint64_t results[GAMEHOST_LEFT + 1];
+    uint64_t results[GAMEHOST_DRAWN + 1];
 };
 
 /* Each writes a play into the child's script. This one plays it too, to learn what is legal, and

@@ -23,6 +23,7 @@ void trace_add_result(struct trace *trace, enum game_entry entry, enum gamehost_
         [GAMEHOST_WON] = "WON",
         [GAMEHOST_LOST] = "LOST",
         [GAMEHOST_LEFT] = "LEFT",
+        [GAMEHOST_DRAWN] = "DRAWN",
     };
     buffer_print(&trace->text, "returns GAMEHOST_%s", names[result]);
     end_item(trace, entry);

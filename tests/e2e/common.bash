@@ -11,7 +11,7 @@ FIXTURE_PLUGINS=$BUILDDIR/tests/fixtures/plugins
 common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
     unset GAMEHOST_PATH NO_COLOR
-    export XDG_DATA_HOME=$BATS_TEST_TMPDIR/data
+    export XDG_DATA_HOME=$BATS_TEST_TMPDIR/data XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
 }
 
 setup() {
