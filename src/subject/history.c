@@ -15,6 +15,15 @@ struct span history_loose_lines(const struct history *history)
     return buffer_span(&history->loose);
 }
 
+size_t history_position(const struct history *history)
+{
+    const size_t start = history_step_lines(history).length;
+    const struct span loose = history_loose_lines(history);
+    return span_starts_with(span_from(buffer_span(&history->text), start), loose)
+               ? start + loose.length
+               : OFF_THE_STEPS;
+}
+
 bool history_is_mid_move(const struct history *history)
 {
     return history->half_start < history->loose.length;

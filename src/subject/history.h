@@ -37,6 +37,11 @@ bool history_redo(struct history *history);
 struct span history_step_lines(const struct history *history);
 struct span history_loose_lines(const struct history *history);
 
+#define OFF_THE_STEPS SIZE_MAX
+
+/* How much of `text` those lines are; OFF_THE_STEPS if the loose ones are not in it. */
+size_t history_position(const struct history *history);
+
 void history_clear(struct history *history);
 void history_free(struct history *history);
 

@@ -1,6 +1,6 @@
 #include "subject/plugin_subject.h"
 
-#include "subject/history.h"
+#include "subject/rewind.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -9,6 +9,7 @@ struct plugin_subject {
     struct subject subject;
     struct instance *instance;
     struct launch launch; /* Its output limit is what is left. */
+    struct rewind rewind;
     struct reply reply;
     struct error cause;
 };
@@ -25,6 +26,9 @@ static const struct reply *reply_with(struct plugin_subject *self, const struct 
 {
     if (answer->fault != FAULT_NONE) {
         return reply_with_fault(self, answer->fault);
+    }
+    if (answer->output.length > self->launch.output_limit) {
+        return reply_with_fault(self, FAULT_FLOOD);
     }
     if (!self->launch.is_live) {
         self->launch.output_limit -= answer->output.length;
@@ -61,10 +65,20 @@ static const struct reply *start(struct subject *subject, const struct launch *l
     return &self->reply;
 }
 
-static const struct reply *send_line(struct subject *subject, struct span line)
+static struct instance *instance_of(struct subject *subject)
 {
     struct plugin_subject *self = (struct plugin_subject *)subject;
-    return reply_with(self, instance_feed(self->instance, line));
+    rewind_catch_up(&self->rewind);
+    return self->instance;
+}
+
+/* A game that breaks the contract may have ended while catching up. */
+static const struct reply *send_line(struct subject *subject, struct span line)
+{
+    struct instance *instance = instance_of(subject);
+    return reply_with((struct plugin_subject *)subject, instance_is_over(instance)
+                                                            ? instance_answer(instance)
+                                                            : instance_feed(instance, line));
 }
 
 static const struct reply *end_input(struct subject *subject)
@@ -74,42 +88,25 @@ static const struct reply *end_input(struct subject *subject)
     return &self->reply;
 }
 
-static const struct answer *feed_all(struct instance *instance, struct span lines,
-                                     const struct answer *last)
-{
-    while (lines.length > 0 && !instance_is_over(instance)) {
-        last = instance_feed(instance, span_take(&lines, '\n'));
-    }
-    return last;
-}
-
 static const struct reply *go_to(struct subject *subject, const struct history *history)
 {
     struct plugin_subject *self = (struct plugin_subject *)subject;
-    struct instance *instance = self->instance;
-    const struct deal *deal = &self->launch.deal;
-    instance_set_muted(instance, true);
-    const struct answer *last = instance_start(instance, deal->seed, deal->arguments);
-    last = feed_all(instance, history_step_lines(history), last);
-    last = feed_all(instance, history_loose_lines(history), last);
-    instance_set_muted(instance, false);
-    /* Only a game that breaks the contract can end on lines that it survived before. */
-    return reply_with(self, instance_is_over(instance) ? last : instance_show(instance));
-}
-
-static struct instance *instance_of(struct subject *subject)
-{
-    return ((struct plugin_subject *)subject)->instance;
+    return reply_with(self, rewind_go_to(&self->rewind, history));
 }
 
 static const struct reply *show(struct subject *subject)
 {
-    return reply_with((struct plugin_subject *)subject, instance_show(instance_of(subject)));
+    struct instance *instance = instance_of(subject);
+    return reply_with((struct plugin_subject *)subject, instance_is_over(instance)
+                                                            ? instance_answer(instance)
+                                                            : instance_show(instance));
 }
 
 static void stop(struct subject *subject)
 {
-    instance_finish(((struct plugin_subject *)subject)->instance);
+    struct plugin_subject *self = (struct plugin_subject *)subject;
+    rewind_forget(&self->rewind);
+    instance_finish(self->instance);
 }
 
 static void destroy(struct subject *subject)
@@ -135,5 +132,6 @@ struct subject *plugin_subject_create(const struct gamehost_game *game)
         .destroy = destroy,
     };
     self->instance = instance_create(game);
+    self->rewind = (struct rewind){.instance = self->instance, .deal = &self->launch.deal};
     return &self->subject;
 }

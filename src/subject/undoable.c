@@ -68,10 +68,13 @@ const struct reply *undoable_line(struct undoable *play, struct span line)
 
 void undoable_hint(struct undoable *play, struct gamehost_hint *hint)
 {
-    if (history_is_mid_move(&play->history)) {
+    struct instance *instance = play->subject->instance(play->subject);
+    if (instance_is_over(instance)) {
+        *hint = (struct gamehost_hint){.reason = "the game is over"};
+    } else if (history_is_mid_move(&play->history)) {
         *hint = (struct gamehost_hint){.reason = "finish the move"};
     } else {
-        instance_hint(play->subject->instance(play->subject), hint);
+        instance_hint(instance, hint);
     }
 }
 
