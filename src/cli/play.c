@@ -127,7 +127,7 @@ static void suggest_host_option(const struct play_options *options, struct error
 static enum status play_session(struct session *session, const struct play_options *options)
 {
     struct error reason;
-    if (options->wants_tui && tui_can_play(session, &reason)) {
+    if (options->wants_tui && tui_can_start(&reason)) {
         return tui_play(session, options->color);
     }
     if (options->wants_tui) {

@@ -8,12 +8,6 @@ bool tui_can_start(struct error *reason)
     return FAIL(reason, "this gamehost was built without the full screen");
 }
 
-bool tui_can_play(const struct session *session, struct error *reason)
-{
-    (void)session;
-    return tui_can_start(reason);
-}
-
 enum status tui_play(struct session *session, enum color_choice color)
 {
     return line_mode_play(session, color);

@@ -3,13 +3,16 @@
 #define TUI_BINDINGS_H
 
 #include "host/scene.h"
-#include "tui/event.h"
+#include "tui/key_row.h"
+#include "tui/layout.h"
 
 enum host_key {
     HOST_KEY_SECOND = 'f',
     HOST_KEY_UNDO = 'u',
     HOST_KEY_REDO = 'U',
     HOST_KEY_HINT = 't',
+    HOST_KEY_NOTES = 'c',
+    HOST_KEY_PAUSE = 'p',
     HOST_KEY_RESTART = 'R',
     HOST_KEY_NEW = 'n',
     HOST_KEY_SAVE = 's',
@@ -23,8 +26,44 @@ int usual_key(int key);
 /* How far a key goes down a list or a page of this height; 0 if it is not such a key. */
 int lines_to_go(int key, int height);
 
-/* Gives each of the scene's actions a key of its own: the one that it asked for, if that is free.
- */
-void bind_actions(const struct scene *scene, char keys[SCENE_ACTION_LIMIT]);
+/* A game's keys. A zeroed struct has none. */
+struct bindings {
+    /* For each action, the key that it asked for if that is free, or else another. */
+    char action_keys[SCENE_ACTION_LIMIT];
+
+    /* The keys that a view has asked for with `key` or `cell_key`. They stay the game's even if a
+     * later view leaves them out, or a letter that was guessed twice might quit. */
+    bool is_owned[INPUT_COUNT];
+    bool owns_any;
+
+    bool is_playing, asks_for_line;
+
+    /* The caller keeps these up to date. */
+    bool is_typing; /* The input line is not empty. */
+    bool has_cursor;
+    bool is_after_escape;
+};
+
+void bindings_update(struct bindings *bindings, const struct scene *scene, bool is_playing);
+
+enum key_use {
+    USE_OWNED,
+    USE_TYPING,
+    USE_ACTION,
+    USE_HOST
+};
+
+/* A key goes to the first of these that wants it; after Esc, to the next. */
+enum key_use bindings_use(const struct bindings *bindings, struct event event);
+
+/* The line that a key types, as an action's or as one that the game owns; or NULL. */
+const char *action_line(const struct bindings *bindings, const struct scene *scene, int key);
+const char *owned_key_line(const struct scene *scene, int key, struct cell_index cursor);
+
+/* Adds an entry for each name that the scene gives to its keys. The middle button is left out. */
+void add_owned_keys(struct key_row *row, const struct scene *scene);
+
+/* The name that the scene gives to a key, or NULL. */
+const char *owned_key_name(const struct scene *scene, int key);
 
 #endif

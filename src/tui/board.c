@@ -3,6 +3,8 @@
 #include "tui/event.h"
 
 #define TEXT_WIDTH_LIMIT 12
+#define NOTE_WIDTH                                                                                 \
+    2 /* What gamehost.h promises. On the smallest tiles, a note covers the seam too. */
 
 #define UPPER_HALF "\u2580"
 #define LEFT_HALF "\u258C"
@@ -28,6 +30,8 @@ static struct board_shape measure(const struct canvas *canvas, const struct scen
         .columns = scene->columns,
         .text_width = 1,
         .can_halve_lines = canvas->is_unicode && canvas->palette != PALETTE_NONE,
+        .row_dividers = scene->row_dividers,
+        .column_dividers = scene->column_dividers,
     };
     for (int i = 0; i < scene->rows * scene->columns; i++) {
         shape.text_width = larger(shape.text_width, shown_width(scene->cells[i].text));
@@ -84,7 +88,12 @@ static void draw_seams(const struct board *board, int row)
     short left = OWN_COLOR;
     for (int column = columns.first; column < columns.first + columns.count; column++) {
         const short right = tile_at(board, (struct cell_index){row, column}).face.paper;
-        draw_seam(board, (struct point){y, axis_position(columns, column)}, left, right);
+        const int x = axis_position(columns, column);
+        if (axis_has_divider(columns, column)) {
+            draw_seam(board, (struct point){y, x - columns.divider_size}, left, OWN_COLOR);
+            left = OWN_COLOR;
+        }
+        draw_seam(board, (struct point){y, x}, left, right);
         left = right;
     }
     draw_seam(board, (struct point){y, axis_end(columns)}, left, OWN_COLOR);
@@ -100,7 +109,7 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
     const int width = board->columns.pitch - 1;
     const int padding = larger(0, pitch - 2) / 2;
     canvas_fill(canvas, (struct rect){y - padding, left, 2 * padding + 1, width}, tile.face, " ");
-    if (pitch == 1 || !board->shape.can_halve_lines) {
+    if (pitch == 1 || !board->shape.can_halve_lines || tile.face.paper == OWN_COLOR) {
         return;
     }
     const struct rect above = {y - padding - 1, left, 1, width};
@@ -118,8 +127,9 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
 static void draw_cell(const struct board *board, struct cell_index place)
 {
     const struct tile tile = tile_at(board, place);
-    const char *text = scene_cell(board->scene, place.row, place.column)->text;
-    const int width = larger(1, shown_width(text));
+    const struct scene_cell *cell = scene_cell(board->scene, place.row, place.column);
+    const char *text = cell->note ? cell->note : cell->text;
+    const int width = clamp(shown_width(text), 1, larger(NOTE_WIDTH, board->columns.pitch - 1));
     const struct point at = {text_line(board, place.row), text_column(board, place.column, width)};
     draw_tile(board, place, tile);
     canvas_put(board->canvas, at, width, tile.face, span_of(text));
@@ -133,7 +143,7 @@ static void draw_cell(const struct board *board, struct cell_index place)
 static void draw_label(const struct board *board, struct point at, const char *text,
                        bool is_at_cursor)
 {
-    const struct look look = canvas_look(board->canvas, is_at_cursor ? ROLE_STRONG : ROLE_QUIET);
+    const struct look look = canvas_look(board->canvas, is_at_cursor ? ROLE_ACCENT : ROLE_QUIET);
     canvas_put(board->canvas, at, TEXT_WIDTH_LIMIT, look, span_of(text));
 }
 
@@ -172,6 +182,37 @@ static void draw_column_labels(const struct board *board)
     }
 }
 
+static void draw_dividers(const struct board *board)
+{
+    const struct canvas *canvas = board->canvas;
+    const struct look look = canvas_look(canvas, ROLE_QUIET);
+    const struct axis rows = board->rows;
+    const struct axis columns = board->columns;
+    const int height = axis_end(rows) - rows.start - (rows.pitch == 2);
+    const int width = axis_end(columns) - columns.start - 1;
+    for (int row = rows.first; row < rows.first + rows.count; row++) {
+        if (axis_has_divider(rows, row)) {
+            canvas_fill(canvas,
+                        (struct rect){axis_position(rows, row) - 1, columns.start + 1, 1, width},
+                        look, canvas->is_unicode ? "\u2500" : "-");
+        }
+    }
+    for (int column = columns.first; column < columns.first + columns.count; column++) {
+        if (!axis_has_divider(columns, column)) {
+            continue;
+        }
+        const int x = axis_position(columns, column) - 1;
+        canvas_fill(canvas, (struct rect){rows.start, x, height, 1}, look,
+                    canvas->is_unicode ? "\u2502" : "|");
+        for (int row = rows.first; row < rows.first + rows.count; row++) {
+            if (axis_has_divider(rows, row)) {
+                canvas_write(canvas, (struct point){axis_position(rows, row) - 1, x}, ROLE_QUIET,
+                             canvas->is_unicode ? "\u253C" : "+");
+            }
+        }
+    }
+}
+
 static void draw_mark(struct canvas *canvas, struct point at, const char *arrow, const char *ascii,
                       int key)
 {
@@ -202,30 +243,31 @@ static void draw_more_marks(const struct board *board)
     }
 }
 
-struct layout draw_board(struct canvas *canvas, struct rect area, const struct scene *scene,
-                         struct viewpoint viewpoint, bool shows_cursor)
+struct layout place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
+                          struct viewpoint viewpoint)
 {
-    const struct board_shape shape = measure(canvas, scene);
-    const struct layout layout = layout_board(shape, area, viewpoint);
+    return layout_board(measure(canvas, scene), area, viewpoint);
+}
+
+void draw_board(struct canvas *canvas, struct layout layout, const struct scene *scene,
+                const struct cell_index *cursor)
+{
     const struct board board = {
         .canvas = canvas,
         .scene = scene,
-        .shape = shape,
+        .shape = measure(canvas, scene),
         .rows = layout.rows,
         .columns = layout.columns,
-        .cursor = shows_cursor ? viewpoint.cursor : (struct cell_index){-1, -1},
+        .cursor = cursor ? *cursor : (struct cell_index){-1, -1},
     };
-    if (layout.rows.count == 0) {
-        return layout;
-    }
+    draw_dividers(&board);
     draw_column_labels(&board);
     for (int row = layout.rows.first; row < layout.rows.first + layout.rows.count; row++) {
         draw_row(&board, row);
     }
     /* Again, because its closing bracket may lie on the next tile. */
-    if (shows_cursor) {
+    if (cursor) {
         draw_cell(&board, board.cursor);
     }
     draw_more_marks(&board);
-    return layout;
 }

@@ -6,8 +6,12 @@
 #include "tui/canvas.h"
 #include "tui/layout.h"
 
-/* The scene must have a grid. Returns where its cells went. */
-struct layout draw_board(struct canvas *canvas, struct rect area, const struct scene *scene,
-                         struct viewpoint viewpoint, bool shows_cursor);
+/* Where the cells go. The scene must have a grid. */
+struct layout place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
+                          struct viewpoint viewpoint);
+
+/* The layout must have a cell in sight. `cursor` is NULL while there is none to show. */
+void draw_board(struct canvas *canvas, struct layout layout, const struct scene *scene,
+                const struct cell_index *cursor);
 
 #endif

@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#define BUTTON_LIMIT 48
+#define BUTTON_LIMIT 160
 
 /* A left click in `area` stands for `key`. */
 struct button {

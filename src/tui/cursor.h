@@ -24,10 +24,14 @@ bool cursor_reveal(struct cursor *cursor);
 /* False if the key is not one that moves it. */
 bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key);
 
-/* False if no cell was drawn there. */
-bool cursor_go_to_point(struct cursor *cursor, struct point point);
+/* False if no tile was drawn there. */
+bool cursor_go_to_point(struct cursor *cursor, const struct scene *scene, struct point point);
 
-/* To the cell on which a click types `move`, if there is one. */
+/* To the cell on which a click or a key types `move`, if there is one. */
 void cursor_go_to_move(struct cursor *cursor, const struct scene *scene, const char *move);
+
+/* To the first cell that differs, so that a large board with no cursor follows the play. */
+void cursor_go_to_change(struct cursor *cursor, const struct scene *before,
+                         const struct scene *scene);
 
 #endif

@@ -9,8 +9,9 @@
 #define NUMBER_LENGTH_LIMIT 5
 
 enum {
-    MOUSE_LEFT = 0,
-    MOUSE_RIGHT = 2,
+    MOUSE_LEFT,
+    MOUSE_MIDDLE,
+    MOUSE_RIGHT,
     MOUSE_WHEEL_UP = 64,
     MOUSE_WHEEL_DOWN,
     MOUSE_WHEEL_LEFT,
@@ -39,6 +40,8 @@ static int key_of_button(int button)
     switch (button & ~MOUSE_MODIFIERS) {
     case MOUSE_LEFT:
         return INPUT_LEFT_CLICK;
+    case MOUSE_MIDDLE:
+        return INPUT_MIDDLE_CLICK;
     case MOUSE_RIGHT:
         return INPUT_RIGHT_CLICK;
     case MOUSE_WHEEL_UP:
@@ -56,8 +59,10 @@ static int key_of_button(int button)
 
 static struct event mouse_event(int button, int column, int row)
 {
-    const bool is_valid = button >= 0 && column >= 1 && row >= 1;
-    return is_valid ? (struct event){key_of_button(button), {row - 1, column - 1}} : nothing;
+    if (button < 0 || column < 1 || row < 1) {
+        return nothing;
+    }
+    return (struct event){key_of_button(button), {row - 1, column - 1}, button >= MOUSE_WHEEL_UP};
 }
 
 /* -1 if there is none. */

@@ -25,17 +25,20 @@ enum input {
     INPUT_HOME,
     INPUT_END,
     INPUT_LEFT_CLICK,
-    INPUT_RIGHT_CLICK
+    INPUT_MIDDLE_CLICK,
+    INPUT_RIGHT_CLICK,
+    INPUT_COUNT
 };
 
 struct event {
     int key;
     struct point at; /* Of a click. */
+    bool is_wheel;   /* The key is an arrow, for a turn of the mouse's wheel. */
 };
 
 static inline bool is_click(struct event event)
 {
-    return event.key == INPUT_LEFT_CLICK || event.key == INPUT_RIGHT_CLICK;
+    return event.key >= INPUT_LEFT_CLICK && event.key <= INPUT_RIGHT_CLICK;
 }
 
 #endif

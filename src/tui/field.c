@@ -94,6 +94,12 @@ void field_take_key(struct field *field, int key)
     }
 }
 
+bool field_uses_key(int key)
+{
+    return key < INPUT_NONE || key == INPUT_LEFT || key == INPUT_RIGHT || key == INPUT_HOME ||
+           key == INPUT_END || key == INPUT_BACKSPACE || key == INPUT_DELETE;
+}
+
 void field_free(struct field *field)
 {
     buffer_free(&field->text);

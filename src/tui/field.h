@@ -13,6 +13,7 @@ void field_set(struct field *field, const char *text);
 
 /* Types or edits. A key that does neither is ignored. */
 void field_take_key(struct field *field, int key);
+bool field_uses_key(int key);
 
 void field_free(struct field *field);
 

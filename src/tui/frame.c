@@ -55,23 +55,29 @@ static void blank_lines(const struct canvas *canvas, int top, int height)
 
 /* A long message takes the free lines under the board, then the footer's, and only then the
  * board's, which never moves for it. Returns the line after it. */
-static int draw_message(const struct canvas *canvas, struct span message, int board_end, int line)
+static int draw_message(const struct canvas *canvas, const struct frame *frame, int board_end)
 {
+    const struct span message = frame->message;
+    const int line = message_line(canvas, frame);
     struct rect area = centred_column(canvas, 0, 0, canvas->width);
     area.height = smaller(text_height(message, area.width), canvas->height);
     area.top = clamp(line + 1 - area.height, smaller(board_end, line), line);
     area.top = smaller(area.top, canvas->height - area.height);
     blank_lines(canvas, area.top, area.height);
-    return area.top + draw_paragraph(canvas, area, ROLE_STRONG, ALIGN_CENTRE, message);
+    return area.top + draw_paragraph(canvas, area,
+                                     frame->is_message_faint ? ROLE_QUIET : ROLE_STRONG,
+                                     ALIGN_CENTRE, message);
 }
 
 static void draw_footer(struct canvas *canvas, const struct frame *frame, int first_free_line)
 {
     const int game_top = canvas->height - footer_height(canvas, frame);
     const int host_top = canvas->height - key_row_height(canvas, &frame->host_keys);
-    if (game_top >= first_free_line && frame->ending) {
-        draw_paragraph(canvas, centred_column(canvas, game_top, 1, canvas->width), ROLE_TEXT,
-                       ALIGN_CENTRE, span_of(frame->ending));
+    if (game_top >= first_free_line && frame->banner.length > 0) {
+        canvas_fill(canvas, (struct rect){game_top, 0, 1, canvas->width},
+                    canvas_look(canvas, frame->bar), " ");
+        draw_paragraph(canvas, centred_column(canvas, game_top, 1, canvas->width), frame->bar,
+                       ALIGN_CENTRE, frame->banner);
     } else if (game_top >= first_free_line) {
         draw_key_row(canvas, game_top, &frame->game_keys);
     }
@@ -91,7 +97,7 @@ static void draw_file_prompt(struct canvas *canvas, const struct field *name)
     const int left = canvas_write(canvas, (struct point){top, area.left}, ROLE_STRONG, "Save as: ");
     area.width -= left - area.left;
     area.left = left;
-    draw_field(canvas, area, name);
+    draw_field(canvas, area, ROLE_BAR, name);
     draw_key_row(canvas, top + 1, &keys);
 }
 
@@ -100,8 +106,7 @@ void frame_draw_bottom(struct canvas *canvas, const struct frame *frame, int gam
     if (frame->file_name) {
         draw_file_prompt(canvas, frame->file_name);
     } else if (frame->message.length > 0) {
-        draw_footer(canvas, frame,
-                    draw_message(canvas, frame->message, game_end, message_line(canvas, frame)));
+        draw_footer(canvas, frame, draw_message(canvas, frame, game_end));
     } else {
         draw_footer(canvas, frame, game_end);
     }

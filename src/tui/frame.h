@@ -10,7 +10,8 @@ struct frame {
     char counters[64];
 
     struct span message;
-    const char *ending; /* If not NULL, it stands in the place of the game's keys. */
+    bool is_message_faint;
+    struct span banner; /* If not empty, it stands in the place of the game's keys. */
     struct key_row game_keys, host_keys;
     struct key_row fewest_keys; /* For a window that has no room for the others. */
 

@@ -5,8 +5,9 @@
 #include "session/session.h"
 #include "tui/window.h"
 
-/* Plays until the player leaves, which the footer calls `quit_label`. False if a step failed. */
+/* Plays until the player leaves, which the footer calls `quit_label`. Adds to `last_words` what is
+ * still to be shown then. False if a step failed. */
 bool game_screen_play(struct window *window, struct session *session, const char *quit_label,
-                      struct error *error);
+                      struct buffer *last_words, struct error *error);
 
 #endif

@@ -1,11 +1,16 @@
-/* The page that explains the keys and the game. */
+/* Tells the player which keys apply: in the footer, and at length on a page of its own. */
 #ifndef TUI_HELP_H
 #define TUI_HELP_H
 
-#include "session/session.h"
-#include "tui/window.h"
+#include "tui/bindings.h"
+#include "tui/current_game.h"
 
-/* Returns when the player closes it. */
-void help_show(struct window *window, const struct session *session);
+/* Lists the keys that work as the next key. Esc stands for those that the game has taken. */
+void help_fill_footer(struct frame *frame, const struct current_game *game,
+                      const struct bindings *bindings, const char *quit_label);
+
+/* Returns when the player closes the page. */
+void help_show(struct window *window, const struct current_game *game,
+               const struct bindings *bindings);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "tui/rect.h"
 
+#include <stdint.h>
+
 #define LAYOUT_MARGIN 2 /* The columns at the right, for the marks that say there is more. */
 
 struct cell_index {
@@ -15,6 +17,7 @@ struct board_shape {
     int text_width;  /* Of the widest cell. */
     int label_width; /* Of the widest row label. */
     bool can_halve_lines;
+    const uint8_t *row_dividers, *column_dividers; /* As in a scene, or NULL. */
 };
 
 struct viewpoint {
@@ -28,6 +31,8 @@ struct axis {
     int start; /* In the window, of the first cell in sight. */
     int pitch; /* From one cell to the next. A cell's first column is the gap before its tile. */
     int first, count;
+    const uint8_t *dividers;
+    int divider_size;
 };
 
 struct layout {
@@ -41,14 +46,11 @@ struct layout layout_board(struct board_shape shape, struct rect area, struct vi
 /* False if no cell is there. */
 bool layout_find(const struct layout *layout, struct point point, struct cell_index *place);
 
-static inline int axis_position(struct axis axis, int index)
-{
-    return axis.start + (index - axis.first) * axis.pitch;
-}
+/* Where a cell starts, and where the last in sight ends. */
+int axis_position(struct axis axis, int index);
+int axis_end(struct axis axis);
 
-static inline int axis_end(struct axis axis)
-{
-    return axis.start + axis.count * axis.pitch;
-}
+/* Whether a divider is drawn before that cell, in the line or column just before its position. */
+bool axis_has_divider(struct axis axis, int index);
 
 #endif

@@ -78,7 +78,7 @@ static void draw_arguments(struct canvas *canvas, const struct menu *menu, struc
                                   ROLE_STRONG, "Arguments: ");
     const struct rect box = {area.top, left, 1, area.left + area.width - left};
     if (menu->is_editing) {
-        draw_field(canvas, box, field);
+        draw_field(canvas, box, ROLE_BAR, field);
         return;
     }
     const bool is_empty = field->text.length == 0;
@@ -110,7 +110,7 @@ static struct key_row keys_of(const struct menu *menu)
         key_row_add(&keys, INPUT_ESCAPE, "back to the list");
         return keys;
     }
-    key_row_add(&keys, INPUT_NONE, "choose");
+    key_row_add_arrows(&keys, "choose");
     key_row_add(&keys, INPUT_ENTER, "play");
     if (menu->catalog->entries[menu->chosen].options[0]) {
         key_row_add(&keys, MENU_KEY_ARGUMENTS, "arguments");
@@ -254,4 +254,9 @@ struct session *menu_choose(struct menu *menu, struct window *window)
         session = take_event(menu, event) ? start_chosen(menu) : NULL;
     }
     return session;
+}
+
+struct buffer *menu_message(struct menu *menu)
+{
+    return &menu->message;
 }

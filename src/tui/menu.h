@@ -15,4 +15,7 @@ void menu_destroy(struct menu *menu);
 /* Returns the game that the player started, for the caller to close; or NULL if they quit. */
 struct session *menu_choose(struct menu *menu, struct window *window);
 
+/* What is added to this is shown until the next key. */
+struct buffer *menu_message(struct menu *menu);
+
 #endif

@@ -5,6 +5,7 @@
 #include "tui/menu.h"
 #include "tui/terminfo.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -22,28 +23,10 @@ bool tui_can_start(struct error *reason)
     return terminfo_check(reason);
 }
 
-static bool check_view(const struct session *session, struct error *reason)
-{
-    return session_game(session)->view ||
-           FAIL(reason, "the game '%s' has no full screen", session_game_name(session));
-}
-
-bool tui_can_play(const struct session *session, struct error *reason)
-{
-    return check_view(session, reason) && tui_can_start(reason);
-}
-
 static enum status fail(const struct error *error)
 {
     complain("%s", error->message);
     return STATUS_FAILED;
-}
-
-static enum status fall_back(struct session *session, enum color_choice color,
-                             const struct error *reason)
-{
-    complain("%s; using line mode", reason->message);
-    return line_mode_play(session, color);
 }
 
 enum status tui_play(struct session *session, enum color_choice color)
@@ -51,14 +34,17 @@ enum status tui_play(struct session *session, enum color_choice color)
     struct error error;
     struct window *window = window_open(color, &error);
     if (!window) {
-        return fall_back(session, color, &error);
+        complain("%s; using line mode", error.message);
+        return line_mode_play(session, color);
     }
-    const bool is_played = game_screen_play(window, session, "quit", &error);
+    struct buffer last_words = {0};
+    const bool is_played = game_screen_play(window, session, "quit", &last_words, &error);
     window_close(window);
+    fputs(buffer_string(&last_words), stdout);
+    buffer_free(&last_words);
     return is_played ? STATUS_OK : fail(&error);
 }
 
-/* A game that has no view is the last: going back to the menu would hide how it ended. */
 static enum status play_from_menu(struct menu *menu, enum color_choice color)
 {
     struct error error;
@@ -67,8 +53,7 @@ static enum status play_from_menu(struct menu *menu, enum color_choice color)
         return fail(&error);
     }
     struct session *session = menu_choose(menu, window);
-    while (session && check_view(session, &error) &&
-           game_screen_play(window, session, "menu", &error)) {
+    while (session && game_screen_play(window, session, "menu", menu_message(menu), &error)) {
         session_close(session);
         session = menu_choose(menu, window);
     }
@@ -76,8 +61,7 @@ static enum status play_from_menu(struct menu *menu, enum color_choice color)
     if (!session) {
         return STATUS_OK;
     }
-    const enum status status =
-        session_game(session)->view ? fail(&error) : fall_back(session, color, &error);
+    const enum status status = fail(&error);
     session_close(session);
     return status;
 }

@@ -5,10 +5,9 @@
 #include "session/session.h"
 #include "util/terminal.h"
 
-/* Whether this build and this terminal allow it; the same for a session's game. If not, `reason`
- * says why. Neither writes to the terminal. */
+/* Whether this build and this terminal allow it. If not, `reason` says why. It does not write to
+ * the terminal. */
 bool tui_can_start(struct error *reason);
-bool tui_can_play(const struct session *session, struct error *reason);
 
 /* Each complains of whatever goes wrong. The session is left open. */
 enum status tui_play(struct session *session, enum color_choice color);

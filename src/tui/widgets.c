@@ -5,34 +5,9 @@
 
 #define LABEL_GAP 2
 
-struct key_name {
-    char text[sizeof "Arrows"];
-};
-
-static struct key_name name_of(int key)
-{
-    switch (key) {
-    case INPUT_NONE:
-        return (struct key_name){"Arrows"};
-    case INPUT_ENTER:
-        return (struct key_name){"Enter"};
-    case INPUT_ESCAPE:
-        return (struct key_name){"Esc"};
-    default:
-        return (struct key_name){{(char)key}};
-    }
-}
-
-void key_row_add(struct key_row *row, int key, const char *meaning)
-{
-    if (row->count < KEY_ROW_LIMIT) {
-        row->labels[row->count++] = (struct key_label){key, meaning};
-    }
-}
-
 static int label_width(struct key_label label)
 {
-    return (int)strlen(name_of(label.key).text) + 1 + text_width(span_of(label.meaning));
+    return (int)strlen(label.keys) + 1 + text_width(span_of(label.meaning));
 }
 
 /* Of the labels from `first` on, those that share its line: sets their width, returns their end. */
@@ -60,7 +35,7 @@ int key_row_height(const struct canvas *canvas, const struct key_row *row)
 
 static void draw_label(struct canvas *canvas, struct point at, struct key_label label)
 {
-    const int after_key = canvas_write(canvas, at, ROLE_STRONG, name_of(label.key).text);
+    const int after_key = canvas_write(canvas, at, ROLE_STRONG, label.keys);
     canvas_write(canvas, (struct point){at.y, after_key + 1}, ROLE_QUIET, label.meaning);
     if (label.key != INPUT_NONE) {
         canvas_add_button(canvas, (struct rect){at.y, at.x, 1, label_width(label)}, label.key);
@@ -101,7 +76,7 @@ int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role
     return height;
 }
 
-void draw_field(struct canvas *canvas, struct rect area, const struct field *field)
+void draw_field(struct canvas *canvas, struct rect area, enum role role, const struct field *field)
 {
     const struct span text = buffer_span(&field->text);
     struct span before = span_slice(text, 0, field->caret);
@@ -110,7 +85,7 @@ void draw_field(struct canvas *canvas, struct rect area, const struct field *fie
         char character[ESCAPE_SIZE];
         caret -= text_width((struct span){character, take_visible(&before, character)});
     }
-    const struct look look = canvas_look(canvas, ROLE_BAR);
+    const struct look look = canvas_look(canvas, role);
     canvas_fill(canvas, (struct rect){area.top, area.left, 1, area.width}, look, " ");
     canvas_put(canvas, (struct point){area.top, area.left}, area.width, look,
                span_from(text, field->caret - before.length));

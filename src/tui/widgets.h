@@ -4,21 +4,10 @@
 
 #include "tui/canvas.h"
 #include "tui/field.h"
+#include "tui/key_row.h"
 
-#define KEY_ROW_LIMIT 24
-
-/* A group of keys for the footer. Each is drawn with its meaning, and can be clicked. */
-struct key_row {
-    struct key_label {
-        int key; /* INPUT_NONE stands for the arrows. */
-        const char *meaning;
-    } labels[KEY_ROW_LIMIT];
-    size_t count;
-};
-
-void key_row_add(struct key_row *row, int key, const char *meaning);
-
-/* Draws the row centred, on as many lines as it takes, from `top` down. */
+/* Draws the row centred, on as many lines as it takes, from `top` down. A single key can be
+ * clicked. */
 void draw_key_row(struct canvas *canvas, int top, const struct key_row *row);
 int key_row_height(const struct canvas *canvas, const struct key_row *row);
 
@@ -35,7 +24,7 @@ int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role
                    enum text_alignment alignment, struct span text);
 
 /* Draws a field that has the caret, on the first line of `area`. */
-void draw_field(struct canvas *canvas, struct rect area, const struct field *field);
+void draw_field(struct canvas *canvas, struct rect area, enum role role, const struct field *field);
 
 /* A column of at most `width` in the middle of the window. */
 struct rect centred_column(const struct canvas *canvas, int top, int height, int width);

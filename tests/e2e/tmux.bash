@@ -72,6 +72,11 @@ shows() {
     [[ $(screen_text) == *"$1"* ]]
 }
 
+# Whether some background has this one of the 256 colours.
+shows_colour() {
+    [[ $(screen -e) == *"48;5;$1m"* ]]
+}
+
 lacks() {
     ! shows "$1"
 }

@@ -59,14 +59,16 @@ choose() {
     assert_ends_with 1
 }
 
-@test "a game with no view is played in line mode" {
+@test "a game with no view gets its text and an input line" {
     mkdir games
     cp "$FIXTURE_PLUGINS/bare.so" games/0-plain.so
     open_menu --plugin-dir=games
     keys Enter
-    wait_for "the game '0-plain' has no full screen; using line mode"
     wait_for 'bare>'
     enter hello
+    wait_for 'bare> hello'
+    wait_for 'You lost.'
+    keys q q
     assert_ends_with 0
 }
 

@@ -6,7 +6,7 @@ load tmux
 # One mine in a corner, and one that takes a second move to get around.
 LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
 
-@test "a game is won by keys, stays until a key is pressed, and replays" {
+@test "a game is won by keys, stays until it is left, and replays" {
     play "$LAYOUT" --record=game.transcript
     wait_for 'mines Mines left: 2 Moves: 0 Time: 0:00'
     wait_for 'Arrows move Enter open f flag'
@@ -16,10 +16,9 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
     wait_for 'Mines left: 1 Moves: 2'
     keys Down j j j Right l l l Space
     wait_for 'You win! Every safe cell is open. Moves: 3'
-    keys u
-    wait_for 'A finished game cannot be undone.'
-    terminal_is_taken
-    keys x
+    keys Enter x
+    settle_on 'You won!'
+    keys q
     assert_ends_with 0
     assert_equal "$(inputs_of game.transcript)" 'o 3 3,f 1 1,o 5 5'
     gamehost replay game.transcript
@@ -132,7 +131,7 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
     play --game=mines --seed=7
     keys '?'
     wait_for 'f, right click flag'
-    keys NPage
+    keys NPage NPage
     wait_for 'gamehost --game=mines --seed=7'
     keys q
     wait_for 'Mines left'
@@ -179,7 +178,7 @@ screen_after_flip() {
 @test "a game that is over at once shows its board" {
     play --game=lightsout 0
     wait_for 'Congratulations!'
-    keys Enter
+    keys q
     assert_ends_with 0
 }
 
@@ -204,8 +203,12 @@ screen_after_flip() {
 }
 
 @test "a view may have no grid, and a faulty one is reported" {
-    play "--game=$FIXTURE_PLUGINS/view_odd.so" gridless
-    keys Down Enter f Q
+    open_terminal
+    enter "gamehost --tui --game=$FIXTURE_PLUGINS/view_odd.so gridless"
+    wait_for 'Move:'
+    keys Down Escape
+    wait_for 'Q quaff'
+    keys Q
     wait_for 'Fed <quaff>'
     wait_for '[2048]'
     keys q

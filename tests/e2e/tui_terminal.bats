@@ -126,8 +126,10 @@ has_ended() {
 }
 
 @test "a fault in a hint ends the play" {
-    play "--game=$FIXTURE_PLUGINS/flooding.so"
-    keys t
+    open_terminal
+    enter "gamehost --tui --game=$FIXTURE_PLUGINS/flooding.so"
+    wait_for 'Esc commands'
+    keys Escape t
     assert_ends_with 1
     assert_contains "$(screen -J)" "flooding.so' printed too much output"
 }
@@ -194,6 +196,4 @@ falls_back() {
         'the full screen does not know the terminal TERM=unheard-of' 'RC:'
     falls_back 'gamehost --tui --game=lightsout | cat' \
         'the full screen needs a terminal, and standard output is not one' 'RC:'
-    falls_back "gamehost --tui --game=$FIXTURE_PLUGINS/bare.so" \
-        "the game 'bare' has no full screen" 'bare>'
 }

@@ -7,23 +7,24 @@
 
 static const struct {
     const char *bytes;
-    struct event event;
+    int key;
+    struct point at;
 } sequences[] = {
-    {"[<0;1;1M", {INPUT_LEFT_CLICK, {0, 0}}},
-    {"[<2;300;40M", {INPUT_RIGHT_CLICK, {39, 299}}},
-    {"[<16;5;6M", {INPUT_LEFT_CLICK, {5, 4}}},
-    {"[<65;1;1M", {INPUT_DOWN, {0, 0}}},
-    {"[M\"\xFF!", {INPUT_RIGHT_CLICK, {0, 222}}},
-    {"[1;5C", {INPUT_RIGHT, {0, 0}}},
-    {"OA", {INPUT_UP, {0, 0}}},
-    {"[<0;1;1m", {INPUT_NONE, {0, 0}}},
-    {"[M#!!", {INPUT_NONE, {0, 0}}},
-    {"[<1;1;1M", {INPUT_NONE, {0, 0}}},
-    {"[<0;0;1M", {INPUT_NONE, {0, 0}}},
-    {"[<0;1M", {INPUT_NONE, {0, 0}}},
-    {"[<0;99999999999;1M", {INPUT_NONE, {0, 0}}},
-    {"[200~", {INPUT_NONE, {0, 0}}},
-    {"[[A", {INPUT_NONE, {0, 0}}},
+    {"[<0;1;1M", INPUT_LEFT_CLICK, {0, 0}},
+    {"[<2;300;40M", INPUT_RIGHT_CLICK, {39, 299}},
+    {"[<16;5;6M", INPUT_LEFT_CLICK, {5, 4}},
+    {"[<65;1;1M", INPUT_DOWN, {0, 0}},
+    {"[M\"\xFF!", INPUT_RIGHT_CLICK, {0, 222}},
+    {"[1;5C", INPUT_RIGHT, {0, 0}},
+    {"OA", INPUT_UP, {0, 0}},
+    {"[<0;1;1m", INPUT_NONE, {0, 0}},
+    {"[M#!!", INPUT_NONE, {0, 0}},
+    {"[<1;2;3M", INPUT_MIDDLE_CLICK, {2, 1}},
+    {"[<0;0;1M", INPUT_NONE, {0, 0}},
+    {"[<0;1M", INPUT_NONE, {0, 0}},
+    {"[<0;99999999999;1M", INPUT_NONE, {0, 0}},
+    {"[200~", INPUT_NONE, {0, 0}},
+    {"[[A", INPUT_NONE, {0, 0}},
 };
 
 START_TEST(a_sequence_is_read_to_its_end_and_decoded)
@@ -35,9 +36,9 @@ START_TEST(a_sequence_is_read_to_its_end_and_decoded)
     }
     ck_assert(escape_is_whole(sequence));
     const struct event event = escape_decode(sequence);
-    ck_assert_int_eq(event.key, sequences[_i].event.key);
-    ck_assert_int_eq(event.at.y, sequences[_i].event.at.y);
-    ck_assert_int_eq(event.at.x, sequences[_i].event.at.x);
+    ck_assert_int_eq(event.key, sequences[_i].key);
+    ck_assert_int_eq(event.at.y, sequences[_i].at.y);
+    ck_assert_int_eq(event.at.x, sequences[_i].at.x);
 }
 END_TEST
 
@@ -52,9 +53,9 @@ START_TEST(an_action_keeps_a_free_key_and_otherwise_gets_a_likely_one)
                     {'\n', "", ""}},
         .action_count = 6,
     };
-    char keys[SCENE_ACTION_LIMIT];
-    bind_actions(&scene, keys);
-    ck_assert_str_eq(keys, "rHevp1");
+    struct bindings bindings = {0};
+    bindings_update(&bindings, &scene, true);
+    ck_assert_str_eq(bindings.action_keys, "rHevp1");
 }
 END_TEST
 
@@ -65,13 +66,42 @@ START_TEST(actions_that_all_want_one_key_get_one_each)
         for (size_t i = 0; i < SCENE_ACTION_LIMIT; i++) {
             scene.actions[i] = (struct scene_action){(char)wish, "quit", ""};
         }
-        char keys[SCENE_ACTION_LIMIT];
-        bind_actions(&scene, keys);
+        struct bindings bindings = {0};
+        bindings_update(&bindings, &scene, true);
+        const char *keys = bindings.action_keys;
         for (size_t i = 0; i < SCENE_ACTION_LIMIT; i++) {
             ck_assert(keys[i] > ' ' && keys[i] <= '~' && !strchr("hjklfuUtRns?q", keys[i]));
             ck_assert_ptr_null(memchr(keys, keys[i], i));
         }
     }
+}
+END_TEST
+
+static const struct {
+    int keys[12];
+    const char *name;
+} groups[] = {
+    {{GAMEHOST_KEY_LEFT, GAMEHOST_KEY_RIGHT}, "Left Right"},
+    {{'w', GAMEHOST_KEY_UP, 'a', GAMEHOST_KEY_LEFT, 's', GAMEHOST_KEY_DOWN, 'd',
+      GAMEHOST_KEY_RIGHT},
+     "Arrows w a s d"},
+    {{'b', 'B', 'a', 'A', 'c', 'C', 'x', 'y', 'Z'}, "a-c x y Z"},
+    {{'0', ' ', GAMEHOST_KEY_BACKSPACE, GAMEHOST_KEY_MIDDLE_CLICK, '0'}, "0 Space Backspace"},
+    {{'a', 'c', 'e', 'g', 'i', 'k', 'm', 'o', 'q', 's', GAMEHOST_KEY_ENTER},
+     "a c e g i k m o q s ..."},
+};
+
+START_TEST(keys_with_one_name_share_a_short_entry)
+{
+    struct scene_key keys[COUNT_OF(groups[_i].keys)];
+    struct scene scene = {.keys = keys};
+    for (const int *key = groups[_i].keys; *key; key++) {
+        keys[scene.key_count++] = (struct scene_key){*key, -1, -1, "name", NULL};
+    }
+    struct key_row row = {0};
+    add_owned_keys(&row, &scene);
+    ck_assert_uint_eq(row.count, 1);
+    ck_assert_str_eq(row.labels[0].keys, groups[_i].name);
 }
 END_TEST
 
@@ -106,5 +136,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_sequence_is_read_to_its_end_and_decoded, 0, COUNT_OF(sequences));
     tcase_add_test(tests, an_action_keeps_a_free_key_and_otherwise_gets_a_likely_one);
     tcase_add_test(tests, actions_that_all_want_one_key_get_one_each);
+    tcase_add_loop_test(tests, keys_with_one_name_share_a_short_entry, 0, COUNT_OF(groups));
     tcase_add_loop_test(tests, a_field_is_edited_by_whole_characters, 0, COUNT_OF(edits));
 }

@@ -43,11 +43,16 @@ static bool is_sound(struct board_shape shape, struct rect area, struct viewpoin
 START_TEST(any_board_lies_in_any_window_with_square_cells_and_the_cursor_in_sight)
 {
     struct random random = {1};
+    uint8_t every_third[256];
+    for (size_t i = 0; i < sizeof every_third; i++) {
+        every_third[i] = (uint8_t)(i / 3);
+    }
     for (int trial = 0; trial < 100000; trial++) {
         const int side = trial % 2 ? 12 : 256;
         struct board_shape shape = {.can_halve_lines = trial % 3 > 0};
         struct viewpoint viewpoint = {.context = trial % 5};
         struct rect area = {.top = 1};
+        shape.row_dividers = shape.column_dividers = trial % 7 == 0 ? every_third : NULL;
         shape.rows = pick(&random, 1, side);
         shape.columns = pick(&random, 1, side);
         shape.text_width = pick(&random, 1, 4);
@@ -66,7 +71,7 @@ END_TEST
 
 START_TEST(the_board_scrolls_only_when_the_cursor_nears_an_edge)
 {
-    const struct board_shape shape = {99, 99, 1, 2, true};
+    const struct board_shape shape = {99, 99, 1, 2, true, NULL, NULL};
     const struct rect area = {0, 0, 11, 80};
     const int firsts[][2] = {{21, 19}, {22, 20}, {27, 20}, {28, 21}, {0, 0}, {98, 89}};
     for (size_t i = 0; i < sizeof firsts / sizeof *firsts; i++) {
@@ -103,7 +108,7 @@ static double contrast(struct look look)
 
 START_TEST(every_coloured_text_brings_a_paper_that_it_stands_out_from)
 {
-    for (enum gamehost_style style = GAMEHOST_PLAIN; style <= GAMEHOST_HUE_8; style++) {
+    for (enum gamehost_style style = GAMEHOST_PLAIN; style < GAMEHOST_NO_TILE; style++) {
         for (enum tile_state state = TILE_USUAL; state <= TILE_UNDER_CURSOR; state++) {
             const double ratio = contrast(theme_tile(PALETTE_256, style, state).face);
             ck_assert_msg(ratio >= (style == GAMEHOST_FAINT ? 3 : 4), "style %d, state %d: %.2f",

@@ -1,0 +1,130 @@
+#!/usr/bin/env bats
+# What a game can ask of the full screen beyond a grid of clicks, and what it gets without one.
+
+load tmux
+
+# open_game PLUGIN KIND. The plugins are variants of tests/fixtures/plugins/view_kinds.c.
+open_game() {
+    open_terminal
+    enter "gamehost --tui --game=$FIXTURE_PLUGINS/$1.so --record=game.transcript $2"
+    wait_for 'Fed <>'
+}
+
+assert_played() {
+    assert_ends_with 0
+    assert_equal "$(inputs_of game.transcript)" "$1"
+}
+
+@test "a game that owns every letter gets them, and Esc leads to the host's commands" {
+    open_game view_kinds letters
+    wait_for 'a-z guess'
+    wait_for 'U redo R restart ? help Esc more'
+    keys q q u
+    wait_for 'You said u.'
+    keys Escape
+    wait_for 'u undo U redo t hint R restart n new game s save ? help q quit'
+    keys u
+    wait_for 'Fed <q>'
+    keys '?'
+    wait_for 'Esc, then q leave'
+    keys Enter M-q
+    assert_played 'q,u,:undo'
+}
+
+@test "arrows slide a board that has neither cursor nor labels; the wheel does not" {
+    open_game view_no_cursor arrows
+    wait_for 'Arrows slide d draw p pass x leave'
+    wait_for ' 8 16 32 64'
+    lacks '['
+    lacks '1 2 3 4'
+    assert_contains "$(screen -e)" '48;5;75'
+    click_at 64 40 10
+    keys Up s p Down
+    wait_for 'You said wall.'
+    keys Escape p
+    wait_for 'Paused.'
+    keys x d
+    wait_for 'It is a draw.'
+    keys Left x q
+    assert_played 'up,south,pass,wall,draw'
+}
+
+@test "keys and the middle button act on the cursor's cell, which skips a gap" {
+    open_game view_kinds cells
+    wait_for 'Enter take 1 fill Backspace erase'
+    wait_for '─┼─'
+    wait_for '1 a │ [b] d'
+    keys 1 Right BSpace Down DC Left Left 1
+    wait_for 'Fed <e=1>'
+    click 0 1 3
+    click 1 1 2
+    click 0 2 4
+    keys q
+    assert_played 'b=1,d=0,h=0,e=1,around b,h'
+}
+
+@test "a hint lights its cells for one key, and the notes stay until they are put away" {
+    open_game view_kinds cells
+    keys t
+    wait_for '[h]'
+    eventually shows_colour 160
+    keys c
+    wait_for 'The odds, in percent.'
+    run ! shows_colour 160
+    keys 1
+    wait_for 'Fed <h=1>'
+    wait_for '2 75 │'
+    keys c
+    wait_for '2 e │'
+    lacks percent
+}
+
+@test "a line is typed below a board, whose cells can still be played" {
+    open_game view_kinds words
+    wait_for 'Type any word.'
+    keys q u i z z BSpace Home DC
+    wait_for 'Word: uiz'
+    keys Enter Enter
+    enter wall
+    wait_for 'You said wall.'
+    enter :undo
+    enter :bogus
+    wait_for "There is no command ':bogus'"
+    enter :quit
+    assert_played 'uiz,cell,wall,:undo'
+}
+
+@test "a game can show its text too, and forbid undo without hiding the cursor" {
+    open_game view_with_text cells
+    wait_for 'Welcome.'
+    keys Enter
+    wait_for 'Next? b'
+    wait_for 'You said b.'
+    shows '[b]'
+    lacks 'u undo'
+}
+
+@test "a game with no grid is played by its text, which scrolls and is cleared" {
+    open_game view_kinds text
+    wait_for 'Esc commands'
+    enter long
+    wait_for 'PgUp PgDn scroll'
+    assert_contains "$(screen)" $'\nLine    49\nYou said long.\nNext?'
+    keys PPage PPage
+    wait_for $'Welcome.\nNext? long'
+    enter clear
+    wait_for 'You said clear.'
+    lacks Line
+    enter leave
+    wait_for 'The game has ended.'
+    shows 'You said leave.'
+    keys q
+    assert_played 'long,clear,leave'
+}
+
+@test "the last words of a game that is left outlive its board" {
+    open_game view_no_cursor arrows
+    keys x
+    assert_played leave
+    shows $'You said leave.\nstatus'
+}
