@@ -4,6 +4,7 @@
 
 #include "host/instance.h"
 #include "subject/verdict.h"
+#include "transcript/key.h"
 #include "transcript/transcript.h"
 
 #define DEFAULT_TIMEOUT 10
@@ -16,6 +17,8 @@ struct launch {
     size_t output_limit; /* For the whole play. */
     double timeout;      /* Seconds, for the whole play; 0 for none. */
     int expected_status; /* An exit with this status is never taken for a crash. */
+    bool is_pair;        /* For `run_whole`: as by `program <NAME.in >file`. */
+    const char *notes;   /* Where the pinning library notes what it meets. May be NULL. */
 
     /* A person plays. The output limit is then for each turn, and the timeout only for the turn
      * after the end of input. Styles are kept, and standard error is not held back. */
@@ -42,6 +45,9 @@ struct reply {
     enum verdict fault; /* For REPLY_FAULT. */
     const char *cause;  /* For a fault, "the game crashed (...)"; or why the subject is unsure. */
     struct span errors; /* The end of its standard error, to show with a failure. May be zeroed. */
+
+    /* A program has gone on printing, with no input, for so long that its turn was cut off. */
+    bool moves_by_itself;
 
     bool is_refusal; /* A fault that changed nothing: a host command could not be carried out. */
 
@@ -91,6 +97,13 @@ struct subject {
      * subject that is never unsure. */
     const struct reply *(*run_whole)(struct subject *subject, const struct launch *launch,
                                      const struct whole_input *input);
+
+    /* These two are NULL but for a program. A key is sent as a line is. A file is read from the
+     * play's folder, after the last turn and before `stop`; a failure's message is its bare cause.
+     */
+    const struct reply *(*send_key)(struct subject *subject, struct key key);
+    bool (*read_file)(struct subject *subject, const char *name, struct buffer *out,
+                      struct error *error);
 
     /* These are for a subject that is one game, and else NULL. `go_to` takes the play to the
      * history's position and shows it; the history must stay until the next `send` or `stop`. */

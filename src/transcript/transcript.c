@@ -13,8 +13,11 @@ static const struct turn *turn_before(const struct transcript *transcript, size_
 struct deal transcript_deal(const struct transcript *transcript)
 {
     return (struct deal){transcript->game.length > 0 ? transcript->game.bytes : NULL,
-                         &transcript->arguments, transcript->seed, transcript->conditions,
-                         &transcript->given};
+                         &transcript->arguments,
+                         transcript->seed,
+                         transcript->conditions,
+                         &transcript->given,
+                         &transcript->written};
 }
 
 struct span transcript_input(const struct transcript *transcript, size_t turn)

@@ -34,7 +34,8 @@ struct deal {
     const struct words *arguments;
     uint64_t seed;
     struct conditions conditions;
-    const struct file_set *given; /* May be NULL. */
+    const struct file_set *given;   /* May be NULL. */
+    const struct file_set *written; /* The names of the files that it is to leave. May be NULL. */
 };
 
 /* A '*', '/' or '-' line, which stands before the byte at `offset` in the transcript's output. */
