@@ -1,9 +1,9 @@
 /* The text report: silent on a pass, and one paragraph for each failure. */
 #include "report/format.h"
+#include "transcript/highlight.h"
 
 #define BOLD "1"
 #define BOLD_RED "1;31"
-#define RED "31"
 #define GREEN "32"
 #define CYAN "36"
 
@@ -16,20 +16,6 @@ static void add_in(struct buffer *out, const struct report_totals *totals, const
     }
     buffer_add(out, text);
     buffer_add_text(out, is_colored ? "\033[m" : "");
-}
-
-static const char *color_of_diff_line(struct span line)
-{
-    switch (line.length > 0 ? line.bytes[0] : ' ') {
-    case '-':
-        return RED;
-    case '+':
-        return GREEN;
-    case '@':
-        return CYAN;
-    default:
-        return NULL;
-    }
 }
 
 static void add(struct buffer *out, const struct report_totals *totals, const struct result *result)
@@ -46,11 +32,7 @@ static void add(struct buffer *out, const struct report_totals *totals, const st
     }
     buffer_add(out, result->texts[RESULT_MESSAGE]);
     buffer_add_byte(out, '\n');
-    for (struct span rest = result->texts[RESULT_DETAIL]; rest.length > 0;) {
-        const struct span line = span_take(&rest, '\n');
-        add_in(out, totals, color_of_diff_line(line), line);
-        buffer_add_byte(out, '\n');
-    }
+    highlight_for_terminal(out, result->texts[RESULT_DETAIL], totals->is_colored);
     buffer_add_byte(out, '\n');
 }
 

@@ -1,181 +1,218 @@
 #include "transcript/align.h"
 
+#include "transcript/match.h"
+#include "transcript/overlook.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
 
-#define WINDOW 300 /* Rows on each side. */
+/* Past either, the alignment is partial. */
+#define MOST_PAIRINGS 10000
+#define MOST_EFFORT (32 * MIB)
 
-/* Replacing is the cheapest, so that a '*' does not swallow the wrong line that follows it. */
-#define COST_OF_REPLACING 3
-#define COST_OF_GAP 4
+#define LONGEST_AGREEING_RUN (2 * ALIGN_CONTEXT + 1)
 
-struct table {
-    struct rules rules;
-    bool has_any;
-    struct row expected[WINDOW + 1], actual[WINDOW + 1]; /* Each is followed by an end row. */
-    size_t expected_count, actual_count;
-    struct cell {
-        uint16_t cost; /* Of lining up the rows from here on. */
-        uint8_t step;
-    } cells[WINDOW + 1][WINDOW + 1];
+struct aligner {
+    struct alignment alignment;
+    struct sides rest;
+    size_t expected_before, actual_before;
+    size_t agreeing_run;
 };
 
-enum step {
-    STEP_AGREE,
-    STEP_SWALLOW,
-    STEP_LEAVE_ANY,
-    STEP_REPLACE,
-    STEP_MISS,
-    STEP_ADD
-};
-
-static struct row take_row(struct expectation *rest, struct rules rules)
+static void add_pairing(struct aligner *aligner, enum pairing_kind kind, struct row expected,
+                        struct row actual)
 {
-    struct row row = {0};
-    do {
-        row.offset = rest->start;
-        row.piece = take_expected(rest);
-    } while (piece_is_ignored(&row.piece, rules.ignore));
-    const size_t end = rest->pattern_count > 0 ? rest->patterns->offset : rest->end;
-    const size_t blanks =
-        span_run_length((struct span){rest->output + row.offset, end - row.offset}, '\n');
-    if (row.piece.kind == PIECE_LINE && blanks >= SHORTEST_BLANK_RUN) {
-        row.blanks = blanks;
-        rest->start = row.offset + blanks;
+    struct alignment *alignment = &aligner->alignment;
+    aligner->agreeing_run = kind == PAIRING_AGREES ? aligner->agreeing_run + 1 : 0;
+    if (aligner->agreeing_run > LONGEST_AGREEING_RUN) {
+        struct pairing *middle = &alignment->pairings[--alignment->count - ALIGN_CONTEXT];
+        memmove(middle, middle + 1, ALIGN_CONTEXT * sizeof *middle);
     }
-    return row;
+    alignment->pairings = grow(alignment->pairings, &alignment->capacity, alignment->count + 1,
+                               sizeof *alignment->pairings);
+    alignment->pairings[alignment->count++] =
+        (struct pairing){kind, expected, actual, aligner->expected_before, aligner->actual_before};
+    aligner->expected_before += kind != PAIRING_EXTRA;
+    aligner->actual_before += kind != PAIRING_MISSING;
 }
 
-static bool rows_agree(const struct row *expected, const struct row *actual, struct rules rules)
+static void take_step(struct aligner *aligner, enum route_step step)
 {
-    return expected->blanks == actual->blanks &&
-           piece_matches(&expected->piece, &actual->piece, rules);
-}
-
-/* Returns how many rows agree at the start, and takes at most `most` of them off. */
-static size_t skip_agreeing(struct expectation *expected, struct expectation *actual,
-                            struct rules rules, size_t most)
-{
-    size_t count = 0;
-    for (; count < most; count++) {
-        const struct row wanted = take_row(expected, rules);
-        const struct row printed = take_row(actual, rules);
-        if (wanted.piece.kind == PIECE_END || !rows_agree(&wanted, &printed, rules)) {
-            break;
-        }
-    }
-    return count;
-}
-
-static size_t take_window(struct expectation *rest, struct row *rows, struct rules rules)
-{
-    size_t count = 0;
-    while ((rows[count] = take_row(rest, rules)).piece.kind != PIECE_END && count < WINDOW) {
-        count++;
-    }
-    return count;
-}
-
-static void offer(struct cell *best, enum step step, const struct cell *next, unsigned cost)
-{
-    if (next->cost + cost < best->cost) {
-        *best = (struct cell){(uint16_t)(next->cost + cost), (uint8_t)step};
-    }
-}
-
-static struct cell best_step(const struct table *table, size_t e, size_t a)
-{
-    const bool has_expected = e < table->expected_count;
-    const bool has_actual = a < table->actual_count;
-    struct cell best = {has_expected || has_actual ? UINT16_MAX : 0, STEP_AGREE};
-    if (has_expected && table->expected[e].piece.kind == PIECE_ANY) {
-        offer(&best, STEP_LEAVE_ANY, &table->cells[e + 1][a], 0);
-        if (has_actual) {
-            offer(&best, STEP_SWALLOW, &table->cells[e][a + 1], 0);
-        }
-        return best;
-    }
-    if (has_expected && has_actual) {
-        if (rows_agree(&table->expected[e], &table->actual[a], table->rules)) {
-            offer(&best, STEP_AGREE, &table->cells[e + 1][a + 1], 0);
-        } else if (table->has_any) {
-            offer(&best, STEP_REPLACE, &table->cells[e + 1][a + 1], COST_OF_REPLACING);
-        }
-    }
-    if (has_expected) {
-        offer(&best, STEP_MISS, &table->cells[e + 1][a], COST_OF_GAP);
-    }
-    if (has_actual) {
-        offer(&best, STEP_ADD, &table->cells[e][a + 1], COST_OF_GAP);
-    }
-    return best;
-}
-
-static void fill_table(struct table *table)
-{
-    for (size_t e = 0; e < table->expected_count; e++) {
-        table->has_any = table->has_any || table->expected[e].piece.kind == PIECE_ANY;
-    }
-    for (size_t e = table->expected_count + 1; e-- > 0;) {
-        for (size_t a = table->actual_count + 1; a-- > 0;) {
-            table->cells[e][a] = best_step(table, e, a);
-        }
-    }
-}
-
-static void add_row(struct alignment *alignment, enum change change, const struct row *row)
-{
-    size_t at = alignment->count++;
-    for (; change == CHANGE_MISSING && at > 0 && alignment->rows[at - 1].change == CHANGE_EXTRA;
-         at--) {
-        alignment->rows[at] = alignment->rows[at - 1];
-    }
-    alignment->rows[at] = (struct aligned_row){change, *row};
-}
-
-static void follow_table(const struct table *table, struct alignment *alignment)
-{
-    bool has_differed = false;
-    for (size_t e = 0, a = 0; e < table->expected_count || a < table->actual_count;) {
-        const enum step step = table->cells[e][a].step;
-        if (!has_differed) {
-            alignment->first_difference = table->expected[e];
-            has_differed = step >= STEP_REPLACE;
-        }
-        if (step == STEP_MISS || step == STEP_REPLACE) {
-            add_row(alignment, CHANGE_MISSING, &table->expected[e]);
-        }
-        if (step != STEP_MISS && step != STEP_LEAVE_ANY) {
-            add_row(alignment, step >= STEP_REPLACE ? CHANGE_EXTRA : CHANGE_NONE,
-                    &table->actual[a++]);
-        }
-        e += step != STEP_SWALLOW && step != STEP_ADD;
-    }
-}
-
-struct alignment align(struct expectation expected, struct span actual, struct rules rules,
-                       size_t context)
-{
-    struct expectation printed = {.output = actual.bytes, .end = actual.length};
-    struct expectation scouts[] = {expected, printed};
-    const size_t agreeing = skip_agreeing(&scouts[0], &scouts[1], rules, SIZE_MAX);
-    struct alignment alignment = {
-        .rows = allocate((size_t)2 * WINDOW, sizeof *alignment.rows),
-        .skipped =
-            skip_agreeing(&expected, &printed, rules, agreeing > context ? agreeing - context : 0),
+    static const enum pairing_kind kinds[] = {
+        [ROUTE_AGREE] = PAIRING_AGREES, [ROUTE_CHANGE] = PAIRING_CHANGED,
+        [ROUTE_MISS] = PAIRING_MISSING, [ROUTE_ADD] = PAIRING_EXTRA,
+        [ROUTE_COVER] = PAIRING_AGREES,
     };
+    struct sides ahead = aligner->rest;
+    const struct row expected = take_row(&ahead.expected, ahead.rules.ignore);
+    if (step != ROUTE_ADD && step != ROUTE_COVER) {
+        aligner->rest.expected = ahead.expected;
+    }
+    if (step == ROUTE_MISS) {
+        add_pairing(aligner, PAIRING_MISSING, expected, (struct row){0});
+    } else if (step != ROUTE_LEAVE) {
+        add_pairing(aligner, kinds[step], expected,
+                    take_row(&aligner->rest.actual, ahead.rules.ignore));
+    }
+}
 
-    struct table *table = allocate(1, sizeof *table);
-    table->rules = rules;
-    table->expected_count = take_window(&expected, table->expected, rules);
-    table->actual_count = take_window(&printed, table->actual, rules);
-    alignment.is_partial = table->expected[table->expected_count].piece.kind != PIECE_END ||
-                           table->actual[table->actual_count].piece.kind != PIECE_END;
-    alignment.first_difference = table->expected[0];
-    fill_table(table);
-    follow_table(table, &alignment);
-    free(table);
-    return alignment;
+static void take_agreeing(struct aligner *aligner)
+{
+    for (struct sides ahead = aligner->rest;; aligner->rest = ahead) {
+        const struct row expected = take_row(&ahead.expected, ahead.rules.ignore);
+        const struct row actual = take_row(&ahead.actual, ahead.rules.ignore);
+        if (expected.piece.kind == PIECE_END || !rows_agree(&expected, &actual, ahead.rules)) {
+            return;
+        }
+        add_pairing(aligner, PAIRING_AGREES, expected, actual);
+    }
+}
+
+/* The end of a route that stops short is only a guess, so the next starts where the two sides last
+ * agreed. Returns whether there is a next. */
+static bool follow(struct aligner *aligner, const struct route *route)
+{
+    struct span steps = buffer_span(&route->steps);
+    const char *agreement =
+        route->is_complete ? NULL : memrchr(steps.bytes, ROUTE_AGREE, steps.length);
+    steps.length = agreement ? (size_t)(agreement + 1 - steps.bytes) : steps.length;
+    size_t taken = 0;
+    while (taken < steps.length && aligner->alignment.count < MOST_PAIRINGS) {
+        take_step(aligner, (enum route_step)steps.bytes[taken++]);
+    }
+    aligner->alignment.is_partial = !route->is_complete || taken < steps.length;
+    return agreement && taken == steps.length;
+}
+
+/* Adds the output that the row stands for. */
+static void add_output(struct buffer *out, const struct row *row)
+{
+    buffer_add(out, row->piece.text);
+    buffer_repeat(out, '\n', row->blanks > 0 ? row->blanks : row->piece.kind == PIECE_LINE);
+}
+
+static void add_notation(struct buffer *out, const struct row *row)
+{
+    if (row->piece.kind == PIECE_REGEX) {
+        buffer_print(out, "/ %s\n", regex_source(row->piece.pattern->regex));
+        return;
+    }
+    struct buffer output = {0};
+    add_output(&output, row);
+    write_output(out, buffer_span(&output));
+    buffer_free(&output);
+}
+
+/* A way to cut the pairings that do not agree into differences, and to write each side of one. */
+struct sieve {
+    bool (*goes_on)(const struct pairing *first, const struct pairing *next);
+    void (*add)(struct buffer *out, const struct row *row);
+    difference_test *is_accepted;
+    void *context;
+};
+
+static bool accepts(const struct sieve *sieve, const struct pairing *first,
+                    const struct pairing *end)
+{
+    struct buffer expected = {0};
+    struct buffer actual = {0};
+    for (const struct pairing *pairing = first; pairing < end; pairing++) {
+        if (pairing->kind != PAIRING_EXTRA) {
+            sieve->add(&expected, &pairing->expected);
+        }
+        if (pairing->kind != PAIRING_MISSING) {
+            sieve->add(&actual, &pairing->actual);
+        }
+    }
+    const bool is_accepted =
+        sieve->is_accepted(sieve->context, buffer_span(&expected), buffer_span(&actual));
+    buffer_free(&expected);
+    buffer_free(&actual);
+    return is_accepted;
+}
+
+static void sift(struct alignment *alignment, const struct sieve *sieve)
+{
+    struct pairing *pairings = alignment->pairings;
+    size_t kept = 0;
+    for (size_t i = 0; i < alignment->count;) {
+        size_t end = i + 1;
+        const bool differs = pairings[i].kind != PAIRING_AGREES;
+        while (differs && end < alignment->count && sieve->goes_on(&pairings[i], &pairings[end])) {
+            end++;
+        }
+        const bool is_accepted = differs && accepts(sieve, &pairings[i], &pairings[end]);
+        for (; i < end; i++) {
+            if (!is_accepted || pairings[i].kind != PAIRING_MISSING) {
+                pairings[kept] = pairings[i];
+                pairings[kept++].kind = is_accepted ? PAIRING_AGREES : pairings[i].kind;
+            }
+        }
+    }
+    alignment->count = kept;
+}
+
+static bool is_same_gap(const struct pairing *first, const struct pairing *next)
+{
+    return first->kind != PAIRING_CHANGED && next->kind == first->kind;
+}
+
+void alignment_sift(struct alignment *alignment, difference_test *is_accepted, void *context)
+{
+    sift(alignment, &(struct sieve){is_same_gap, add_notation, is_accepted, context});
+}
+
+static bool differs_too(const struct pairing *first, const struct pairing *next)
+{
+    (void)first;
+    return next->kind != PAIRING_AGREES;
+}
+
+/* A '/' line is given a byte that nothing overlooks, so that its absence is not forgiven. */
+static void add_output_or_mark(struct buffer *out, const struct row *row)
+{
+    add_output(out, row);
+    buffer_add_text(out, row->piece.kind == PIECE_REGEX ? "/" : "");
+}
+
+static bool is_only_broken_differently(void *rules, struct span expected, struct span actual)
+{
+    return texts_agree(expected, actual, *(const struct rules *)rules);
+}
+
+struct alignment align(struct expectation expected, struct span actual, struct rules rules)
+{
+    drop_echo(&expected, &actual, rules);
+    struct aligner aligner = {
+        .rest = {expected, {.output = actual.bytes, .end = actual.length}, rules}};
+    bool goes_on = true;
+    for (size_t effort = 0; goes_on && effort < MOST_EFFORT;) {
+        take_agreeing(&aligner);
+        struct route route = route_find(&aligner.rest);
+        goes_on = follow(&aligner, &route);
+        effort += route.effort;
+        buffer_free(&route.steps);
+    }
+    if (rules.ignore & IGNORE_LINE_BREAKS) {
+        sift(&aligner.alignment,
+             &(struct sieve){differs_too, add_output_or_mark, is_only_broken_differently, &rules});
+    }
+    return aligner.alignment;
+}
+
+void alignment_free(struct alignment *alignment)
+{
+    free(alignment->pairings);
+    *alignment = (struct alignment){0};
+}
+
+const struct pairing *alignment_first_difference(const struct alignment *alignment)
+{
+    for (size_t i = 0; i < alignment->count; i++) {
+        if (alignment->pairings[i].kind != PAIRING_AGREES) {
+            return &alignment->pairings[i];
+        }
+    }
+    return NULL;
 }

@@ -1,37 +1,44 @@
-/* Lines expected output up with actual output, around their first difference. */
+/* Lines expected output up with actual output, to find where they differ. */
 #ifndef TRANSCRIPT_ALIGN_H
 #define TRANSCRIPT_ALIGN_H
 
-#include "transcript/piece.h"
+#include "transcript/route.h"
 
-/* A line as a transcript would write it, so a run of blank lines is one row. */
-struct row {
-    struct piece piece;
-    size_t blanks; /* The length of such a run, or 0. */
-    size_t offset; /* Of an expected row, in the transcript's output. */
+/* Of a longer run of rows that agree, only this many are kept at each end, and one more. */
+#define ALIGN_CONTEXT 3
+
+enum pairing_kind {
+    PAIRING_AGREES,
+    PAIRING_CHANGED,
+    PAIRING_MISSING, /* Expected, but not printed. */
+    PAIRING_EXTRA
 };
 
-enum change {
-    CHANGE_NONE,
-    CHANGE_MISSING, /* Expected, but not printed. */
-    CHANGE_EXTRA
-};
-
-struct aligned_row {
-    enum change change;
-    struct row row; /* The actual row, unless it is missing. */
+struct pairing {
+    enum pairing_kind kind;
+    struct row expected; /* Beside an extra row, the next one that is expected. */
+    struct row actual;
+    size_t expected_before, actual_before; /* How many rows; those under a '*' count for both. */
 };
 
 struct alignment {
-    struct aligned_row *rows; /* In each stretch of changes, the missing rows come first. */
-    size_t count;
-    size_t skipped;              /* Rows that agree, before these. */
-    bool is_partial;             /* More rows follow that were not looked at. */
-    struct row first_difference; /* The expected row at which it starts. */
+    struct pairing *pairings;
+    size_t count, capacity;
+    bool is_partial; /* It stopped early, since the two differ too much. */
 };
 
-/* Takes bounded time and memory beyond the rows that agree. Free `rows`. */
-struct alignment align(struct expectation expected, struct span actual, struct rules rules,
-                       size_t context);
+/* Time and memory follow the length of the two. '-' lines play no part. */
+struct alignment align(struct expectation expected, struct span actual, struct rules rules);
+void alignment_free(struct alignment *alignment);
+
+/* The smallest difference: a changed line, or a run of missing or of extra ones. Each side is whole
+ * lines in the transcript's notation, or empty. */
+typedef bool difference_test(void *context, struct span expected, struct span actual);
+
+/* Asks about each difference in turn, and makes those that are accepted agree. */
+void alignment_sift(struct alignment *alignment, difference_test *is_accepted, void *context);
+
+/* The first pairing that does not agree, or NULL. */
+const struct pairing *alignment_first_difference(const struct alignment *alignment);
 
 #endif

@@ -1,12 +1,9 @@
 #include "transcript/diff.h"
 
-#include "transcript/align.h"
 #include "transcript/line.h"
+#include "transcript/match.h"
 #include "util/text.h"
 
-#include <stdlib.h>
-
-#define CONTEXT 3
 #define MOST_ROWS 40
 #define MOST_IN_A_RUN 14 /* So that missing rows cannot crowd out the extra ones. */
 #define MOST_COLUMNS 160
@@ -32,13 +29,12 @@ static void add_text(struct buffer *out, struct span text, size_t skipped)
     buffer_add_text(out, rest.length > 0 ? "..." : needs_end_mark(text) ? "$" : "");
 }
 
-static void add_row(struct buffer *out, const struct aligned_row *aligned, size_t skipped)
+static void add_row(struct buffer *out, char sign, const struct row *row, size_t skipped)
 {
-    static const char signs[] = {[CHANGE_NONE] = ' ', [CHANGE_MISSING] = '-', [CHANGE_EXTRA] = '+'};
-    const struct piece *piece = &aligned->row.piece;
-    buffer_add_byte(out, signs[aligned->change]);
-    if (aligned->row.blanks > 0) {
-        buffer_print(out, "~ %zu blank lines", aligned->row.blanks);
+    const struct piece *piece = &row->piece;
+    buffer_add_byte(out, sign);
+    if (row->blanks > 0) {
+        buffer_print(out, "~ %zu blank lines", row->blanks);
     } else if (piece->kind == PIECE_REGEX) {
         buffer_add_text(out, "/ ");
         add_visible_start(out, span_of(regex_source(piece->pattern->regex)), MOST_COLUMNS);
@@ -49,44 +45,33 @@ static void add_row(struct buffer *out, const struct aligned_row *aligned, size_
     buffer_add_byte(out, '\n');
 }
 
-/* The end of the run of rows that have the change of the one at `start`. */
+static bool agrees(const struct alignment *alignment, size_t index)
+{
+    return alignment->pairings[index].kind == PAIRING_AGREES;
+}
+
+/* The end of the run of pairings that agree, or differ, as the one at `start` does. */
 static size_t run_end(const struct alignment *alignment, size_t start)
 {
     size_t end = start;
-    while (end < alignment->count && alignment->rows[end].change == alignment->rows[start].change) {
+    while (end < alignment->count && agrees(alignment, end) == agrees(alignment, start)) {
         end++;
     }
     return end;
 }
 
-/* The row that replaces the one at `index`, or that it replaces; or NULL. */
-static const struct row *counterpart(const struct alignment *alignment, size_t index)
+/* How much of two long rows' start to leave out, so that the change in them shows. */
+static size_t bytes_to_skip(const struct pairing *pairing)
 {
-    const struct aligned_row *rows = alignment->rows;
-    size_t start = index;
-    while (start > 0 && rows[start - 1].change != CHANGE_NONE) {
-        start--;
-    }
-    if (rows[index].change == CHANGE_NONE || rows[start].change != CHANGE_MISSING) {
-        return NULL;
-    }
-    const size_t missing = run_end(alignment, start) - start;
-    const size_t other = rows[index].change == CHANGE_MISSING ? index + missing : index - missing;
-    return other < alignment->count ? &rows[other].row : NULL;
-}
-
-/* How much of a long row's start to leave out, so that the change in it shows. */
-static size_t columns_to_skip(const struct alignment *alignment, size_t index)
-{
-    const struct row *other = counterpart(alignment, index);
-    const struct span text = alignment->rows[index].row.piece.text;
+    const struct span expected = pairing->expected.piece.text;
+    const struct span actual = pairing->actual.piece.text;
     size_t same = 0;
-    while (other && same < text.length && same < other->piece.text.length &&
-           text.bytes[same] == other->piece.text.bytes[same]) {
+    while (pairing->kind == PAIRING_CHANGED && same < expected.length && same < actual.length &&
+           expected.bytes[same] == actual.bytes[same]) {
         same++;
     }
     size_t skipped = same > MOST_COLUMNS - COLUMNS_BEFORE_CHANGE ? same - COLUMNS_BEFORE_CHANGE : 0;
-    while (skipped > 0 && (text.bytes[skipped] & 0xC0) == 0x80) {
+    while (skipped > 0 && (actual.bytes[skipped] & 0xC0) == 0x80) {
         skipped--; /* Back to the start of a UTF-8 character. */
     }
     return skipped;
@@ -98,9 +83,8 @@ static size_t hunk_end(const struct alignment *alignment, size_t start)
     for (;;) {
         const size_t end = run_end(alignment, start);
         const bool is_last = end == alignment->count;
-        if (alignment->rows[start].change == CHANGE_NONE &&
-            (is_last || end - start > (size_t)2 * CONTEXT)) {
-            return end < start + CONTEXT ? end : start + CONTEXT;
+        if (agrees(alignment, start) && (is_last || end - start > (size_t)2 * ALIGN_CONTEXT)) {
+            return end < start + ALIGN_CONTEXT ? end : start + ALIGN_CONTEXT;
         }
         if (is_last) {
             return end;
@@ -109,56 +93,92 @@ static size_t hunk_end(const struct alignment *alignment, size_t start)
     }
 }
 
-static void add_range(struct drawing *drawing, size_t start, size_t end, enum change left_out)
+static void add_range(struct drawing *drawing, size_t start, size_t end, char sign)
 {
-    size_t before = drawing->alignment->skipped;
+    const struct pairing *pairings = drawing->alignment->pairings;
+    const size_t before =
+        sign == '-' ? pairings[start].expected_before : pairings[start].actual_before;
     size_t count = 0;
-    for (size_t i = 0; i < end; i++) {
-        *(i < start ? &before : &count) += drawing->alignment->rows[i].change != left_out;
+    for (size_t i = start; i < end; i++) {
+        count += pairings[i].kind != (sign == '-' ? PAIRING_EXTRA : PAIRING_MISSING);
     }
-    buffer_print(drawing->out, "%zu,%zu", before + (count > 0), count);
+    buffer_print(drawing->out, "%c%zu,%zu ", sign, before + (count > 0), count);
+}
+
+/* Adds one side of a run: the expected rows for '-', and otherwise the actual ones. */
+static void add_side(struct drawing *drawing, size_t start, size_t end, char sign)
+{
+    const struct alignment *alignment = drawing->alignment;
+    size_t count = 0;
+    for (const struct pairing *at = &alignment->pairings[start]; at < &alignment->pairings[end];
+         at++) {
+        if (at->kind != (sign == '-' ? PAIRING_EXTRA : PAIRING_MISSING) &&
+            count++ < MOST_IN_A_RUN) {
+            add_row(drawing->out, sign, sign == '-' ? &at->expected : &at->actual,
+                    bytes_to_skip(at));
+            drawing->rows_drawn++;
+        }
+    }
+    if (count > MOST_IN_A_RUN) {
+        buffer_print(drawing->out, "... and %s%zu more\n", alignment->is_partial ? "at least " : "",
+                     count - MOST_IN_A_RUN);
+    }
 }
 
 static void add_hunk(struct drawing *drawing, size_t start, size_t end)
 {
-    const struct alignment *alignment = drawing->alignment;
-    buffer_add_text(drawing->out, "@@ -");
-    add_range(drawing, start, end, CHANGE_EXTRA);
-    buffer_add_text(drawing->out, " +");
-    add_range(drawing, start, end, CHANGE_MISSING);
-    buffer_add_text(drawing->out, " @@\n");
+    buffer_add_text(drawing->out, "@@ ");
+    add_range(drawing, start, end, '-');
+    add_range(drawing, start, end, '+');
+    buffer_add_text(drawing->out, "@@\n");
     while (start < end && drawing->rows_drawn < MOST_ROWS) {
-        const size_t run = run_end(alignment, start);
+        const size_t run = run_end(drawing->alignment, start);
         const size_t stop = run < end ? run : end;
-        for (size_t i = start; i < stop && i < start + MOST_IN_A_RUN; i++) {
-            add_row(drawing->out, &alignment->rows[i], columns_to_skip(alignment, i));
-            drawing->rows_drawn++;
-        }
-        if (stop - start > MOST_IN_A_RUN) {
-            buffer_print(drawing->out, "... and %s%zu more\n",
-                         alignment->is_partial ? "at least " : "", stop - start - MOST_IN_A_RUN);
+        for (const char *sign = agrees(drawing->alignment, start) ? " " : "-+"; *sign; sign++) {
+            add_side(drawing, start, stop, *sign);
         }
         start = stop;
     }
 }
 
-struct difference diff_add(struct buffer *out, const struct expectation *expected,
-                           struct span actual, struct rules rules)
+struct difference diff_add_alignment(struct buffer *out, const struct alignment *alignment)
 {
-    const struct alignment alignment = align(*expected, actual, rules, CONTEXT);
-    struct drawing drawing = {out, &alignment, 0};
+    struct drawing drawing = {out, alignment, 0};
     buffer_add_text(out, "--- expected\n+++ actual\n");
-    for (size_t i = 0; i < alignment.count && drawing.rows_drawn < MOST_ROWS; i++) {
-        if (alignment.rows[i].change != CHANGE_NONE) {
-            const size_t end = hunk_end(&alignment, i);
-            add_hunk(&drawing, i > CONTEXT ? i - CONTEXT : 0, end);
+    for (size_t i = 0; i < alignment->count && drawing.rows_drawn < MOST_ROWS; i++) {
+        if (!agrees(alignment, i)) {
+            const size_t end = hunk_end(alignment, i);
+            add_hunk(&drawing, i > ALIGN_CONTEXT ? i - ALIGN_CONTEXT : 0, end);
             i = end - 1;
         }
     }
     if (drawing.rows_drawn >= MOST_ROWS || drawing.rows_drawn == 0) {
         buffer_add_text(out, "... the rest is not shown\n");
     }
-    free(alignment.rows);
-    return (struct difference){alignment.first_difference.offset,
-                               alignment.first_difference.piece.pattern};
+    const struct pairing *first = alignment_first_difference(alignment);
+    return first ? (struct difference){first->expected.offset, first->expected.piece.pattern}
+                 : (struct difference){0, NULL};
+}
+
+static void add_broken_ban(struct buffer *out, const struct pattern *ban, struct span line)
+{
+    buffer_add_text(out, "no line may hold a match of '");
+    add_visible_start(out, span_of(regex_source(ban->regex)), MOST_COLUMNS);
+    buffer_add_text(out, "', but this one does:\n");
+    add_row(out, '+', &(struct row){.piece = {PIECE_LINE, line, NULL}}, 0);
+}
+
+struct difference diff_add(struct buffer *out, const struct expectation *expected,
+                           struct span actual, struct rules rules)
+{
+    struct span line;
+    const struct pattern *ban = find_broken_ban(expected, actual, rules.ignore, &line);
+    if (ban) {
+        add_broken_ban(out, ban, line);
+        return (struct difference){ban->offset, ban};
+    }
+    struct alignment alignment = align(*expected, actual, rules);
+    const struct difference first = diff_add_alignment(out, &alignment);
+    alignment_free(&alignment);
+    return first;
 }

@@ -3,7 +3,7 @@
 #ifndef TRANSCRIPT_DIFF_H
 #define TRANSCRIPT_DIFF_H
 
-#include "transcript/transcript.h"
+#include "transcript/align.h"
 
 /* Where in an expectation the first difference is. */
 struct difference {
@@ -11,8 +11,11 @@ struct difference {
     const struct pattern *pattern; /* NULL unless it is at a pattern. */
 };
 
-/* Adds whole lines of visible text. */
+/* Adds whole lines of visible text. A '-' line that is broken is shown in the place of a diff. */
 struct difference diff_add(struct buffer *out, const struct expectation *expected,
                            struct span actual, struct rules rules);
+
+/* The same for an alignment that has been made, and perhaps sifted. */
+struct difference diff_add_alignment(struct buffer *out, const struct alignment *alignment);
 
 #endif

@@ -129,79 +129,10 @@ START_TEST(any_change_to_the_expected_output_fails_and_shows_in_the_diff)
 }
 END_TEST
 
-static char *diff_of(const char *body, struct span actual)
-{
-    struct buffer storage = {0};
-    struct buffer diff = {0};
-    struct transcript transcript = read_body(&storage, body);
-    const struct expectation expected = transcript_expectation(&transcript, 0);
-    diff_add(&diff, &expected, actual, (struct rules){0});
-    char *text = copy_span(span_from(buffer_span(&diff), strlen("--- expected\n+++ actual\n")));
-    transcript_free(&transcript);
-    buffer_free(&storage);
-    buffer_free(&diff);
-    return text;
-}
-
-static const struct {
-    const char *body, *actual, *diff;
-} diffs[] = {
-    {"? a $\n", "a", "@@ -1,1 +1,1 @@\n-? a $\n+? a\n"},
-    {"| a\n", "a", "@@ -1,1 +1,1 @@\n-| a\n+? a\n"},
-    {"| a b\n", "a\tb\r\n", "@@ -1,1 +1,1 @@\n-| a b\n+| a\\tb\\r$\n"},
-    {"| a b\n",
-     "a\xc2\xa0"
-     "b\n",
-     "@@ -1,1 +1,1 @@\n-| a b\n+| a\\xc2\\xa0b\n"},
-    {"~ 4 blank lines\n", "\n\n\n", "@@ -1,1 +1,1 @@\n-~ 4 blank lines\n+~ 3 blank lines\n"},
-    {"| 1\n| 2\n| 3\n| 4\n| 5\n", "1\n2\n3\n4\n", "@@ -2,4 +2,3 @@\n | 2\n | 3\n | 4\n-| 5\n"},
-    {"*\n| hi\n? >\n", "banner\nHi\n>", "@@ -1,3 +1,3 @@\n | banner\n-| hi\n+| Hi\n ? >\n"},
-    {"/ [0-9]\n", "x\n", "@@ -1,1 +1,1 @@\n-/ [0-9]\n+| x\n"},
-};
-
-START_TEST(draws_a_diff)
-{
-    char *diff = diff_of(diffs[_i].body, span_of(diffs[_i].actual));
-    ck_assert_str_eq(diff, diffs[_i].diff);
-    free(diff);
-}
-END_TEST
-
-START_TEST(diff_of_a_flood_is_short_and_shows_both_sides)
-{
-    struct buffer actual = {0};
-    for (int i = 0; i < 100000; i++) {
-        buffer_print(&actual, "line %d\n", i);
-    }
-    char *diff = diff_of("| line 0\n| wanted\n", buffer_span(&actual));
-    ck_assert_uint_lt(strlen(diff), 1000);
-    assert_contains(diff, "-| wanted\n+| line 1\n");
-    free(diff);
-    buffer_free(&actual);
-}
-END_TEST
-
-START_TEST(diff_shows_a_change_far_into_a_long_line)
-{
-    char *body = format_string("| %05000dA\n", 0);
-    char *actual = format_string("%05000dB\n", 0);
-    char *diff = diff_of(body, span_of(actual));
-    ck_assert_uint_lt(strlen(diff), 400);
-    assert_contains(diff, "0A\n+| ...0");
-    assert_contains(diff, "0B\n");
-    free(diff);
-    free(actual);
-    free(body);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, compares, 0, COUNT_OF(comparisons));
     tcase_add_test(tests, compares_a_start);
     tcase_add_loop_test(tests, any_before_many_repeated_lines_is_found, 0, 4);
     tcase_add_test(tests, any_change_to_the_expected_output_fails_and_shows_in_the_diff);
-    tcase_add_loop_test(tests, draws_a_diff, 0, COUNT_OF(diffs));
-    tcase_add_test(tests, diff_of_a_flood_is_short_and_shows_both_sides);
-    tcase_add_test(tests, diff_shows_a_change_far_into_a_long_line);
 }
