@@ -22,6 +22,21 @@ struct load_notes {
     bool has_loaded;
 };
 
+static void send_field(struct worker *worker, const char *text)
+{
+    worker_send(worker, (struct span){text, strlen(text) + 1});
+}
+
+static void send_game(struct worker *worker, const struct gamehost_game *game)
+{
+    send_field(worker, game->summary);
+    send_field(worker, game->options ? game->options : "");
+    for (const struct gamehost_preset *preset = game->presets; preset && preset->name; preset++) {
+        send_field(worker, preset->name);
+        send_field(worker, preset->arguments);
+    }
+}
+
 static void load_game(void *context, size_t task, struct worker *worker)
 {
     const struct listing *listing = context;
@@ -29,10 +44,10 @@ static void load_game(void *context, size_t task, struct worker *worker)
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
     const struct plugin *plugin = plugin_load(listing->folders, listing->names.items[task], &error);
-    worker_send(worker, span_of(plugin ? plugin_game(plugin)->summary : error.message));
-    if (plugin && plugin_game(plugin)->options) {
-        worker_send(worker, (struct span){"", 1});
-        worker_send(worker, span_of(plugin_game(plugin)->options));
+    if (plugin) {
+        send_game(worker, plugin_game(plugin));
+    } else {
+        send_field(worker, error.message);
     }
     notes->has_loaded = plugin != NULL;
 }
@@ -54,16 +69,21 @@ static bool add_entry(void *context, const struct pool_result *result)
     if (result->end.fate != WORKER_RETURNED) {
         describe_fault(listing, result);
     }
-    struct span options = buffer_span(result->sent);
-    struct span lines = span_take(&options, '\0');
+    struct span fields = buffer_span(result->sent);
+    struct span lines = span_take(&fields, '\0');
     struct buffer text = {0};
     add_visible(&text, span_take(&lines, '\n'));
-    listing->catalog->entries[listing->catalog->count++] = (struct catalog_entry){
+    struct catalog_entry *entry = &listing->catalog->entries[listing->catalog->count++];
+    *entry = (struct catalog_entry){
         .name = copy_string(listing->names.items[result->task]),
         .is_broken = !notes->has_loaded,
         .text = copy_span(buffer_span(&text)),
-        .options = copy_span(options),
+        .options = copy_span(span_take(&fields, '\0')),
     };
+    while (fields.length > 0) {
+        words_add(&entry->preset_names, span_take(&fields, '\0'));
+        words_add(&entry->preset_arguments, span_take(&fields, '\0'));
+    }
     buffer_free(&text);
     return true;
 }
@@ -95,6 +115,8 @@ void catalog_free(struct catalog *catalog)
         free(catalog->entries[i].name);
         free(catalog->entries[i].text);
         free(catalog->entries[i].options);
+        words_free(&catalog->entries[i].preset_names);
+        words_free(&catalog->entries[i].preset_arguments);
     }
     free(catalog->entries);
     *catalog = (struct catalog){0};

@@ -10,6 +10,7 @@ struct catalog_entry {
     bool is_broken;
     char *text;    /* The summary, or what is wrong; one line that is safe to print. */
     char *options; /* The game's own bytes, or empty. */
+    struct words preset_names, preset_arguments; /* Side by side. */
 };
 
 struct catalog {
