@@ -37,6 +37,22 @@ bool board_is_over(const struct board *board)
     return board->exploded || board_is_won(board);
 }
 
+bool board_is_fatal(const struct board *board, struct cell cell)
+{
+    if (board->cover[cell.row][cell.column] != REVEALED) {
+        return board->content[cell.row][cell.column] == MINE;
+    }
+    const struct block block = board_block(board, cell);
+    for (int row = block.top; row <= block.bottom; row++) {
+        for (int column = block.left; column <= block.right; column++) {
+            if (board->cover[row][column] == HIDDEN && board->content[row][column] == MINE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Reveals one covered cell, and tells whether it is a 0. */
 static bool reveal(struct board *board, int row, int column)
 {

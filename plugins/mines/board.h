@@ -54,6 +54,9 @@ bool board_awaits_mines(const struct board *board);
 bool board_is_won(const struct board *board);
 bool board_is_over(const struct board *board);
 
+/* Whether opening this cell, or around it if it is open, would open a mine. */
+bool board_is_fatal(const struct board *board, struct cell cell);
+
 /* The moves. The caller has checked that they are legal. */
 void board_open(struct board *board, struct cell cell);
 void board_open_around(struct board *board, struct cell centre);

@@ -1,55 +1,72 @@
 /* Minesweeper: the turns of a game, and the plugin's table. */
-#include "board.h"
 #include "display.h"
 #include "move.h"
 #include "options.h"
 #include "setup.h"
+#include "solver/coach.h"
 #include "solver/hint.h"
+#include "state.h"
 #include "view.h"
 
 static void show(const void *state, const struct gamehost_host *host)
 {
-    Display_Board(state, host);
-    display_prompt(state, host);
+    const struct game *game = state;
+    Display_Board(&game->board, host);
+    display_prompt(&game->board, host);
 }
 
 static enum gamehost_result start(void *state, const struct gamehost_host *host, int argc,
                                   const char *const *argv)
 {
     (void)argc;
-    if (!options_apply(state, host, argv)) {
+    struct game *game = state;
+    if (!options_apply(&game->board, host, argv)) {
         return GAMEHOST_REJECTED;
     }
     show(state, host);
     return GAMEHOST_ACCEPTED;
 }
 
-/* Plays an opening or a flag, or leaves the board as it is and says why not. */
-static enum problem play_move(struct board *board, const struct gamehost_host *host,
-                              struct move move)
+static enum problem open_cell(struct game *game, const struct gamehost_host *host, struct cell cell)
 {
-    const enum problem problem = move_check(board, move);
+    struct board *board = &game->board;
+    if (board_awaits_mines(board)) {
+        if (!Setup_Board(board, host, cell)) {
+            return PROBLEM_NO_FAIR_BOARD;
+        }
+        game->first_opened = cell;
+    }
+    if (board_is_fatal(board, cell)) {
+        game->before_loss = *board;
+    }
+    if (board->cover[cell.row][cell.column] == REVEALED) {
+        board_open_around(board, cell);
+    } else {
+        board_open(board, cell);
+    }
+    return PROBLEM_NONE;
+}
+
+/* Plays an opening or a flag, or leaves the board as it is and says why not. */
+static enum problem play_move(struct game *game, const struct gamehost_host *host, struct move move)
+{
+    const enum problem problem = move_check(&game->board, move);
     if (problem != PROBLEM_NONE) {
         return problem;
     }
     if (move.verb == VERB_FLAG) {
-        board_toggle_flag(board, move.cell);
-    } else if (board->cover[move.cell.row][move.cell.column] == REVEALED) {
-        board_open_around(board, move.cell);
-    } else {
-        if (board_awaits_mines(board) && !Setup_Board(board, host, move.cell)) {
-            return PROBLEM_NO_FAIR_BOARD;
-        }
-        board_open(board, move.cell);
+        board_toggle_flag(&game->board, move.cell);
+        return PROBLEM_NONE;
     }
-    return PROBLEM_NONE;
+    return open_cell(game, host, move.cell);
 }
 
 /* Plays the moves of one input line, up to the first bad one or the end of the game. */
 static enum gamehost_result Play_Game(void *state, const struct gamehost_host *host,
                                       const char *line, size_t length)
 {
-    struct board *board = state;
+    struct game *game = state;
+    const struct board *board = &game->board;
     struct reader reader = {line, line + length};
     enum gamehost_result result = GAMEHOST_REJECTED;
     if (!move_follows(&reader)) {
@@ -62,7 +79,7 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
             return GAMEHOST_LEFT;
         }
         if (problem == PROBLEM_NONE) {
-            problem = play_move(board, host, move);
+            problem = play_move(game, host, move);
         }
         if (problem != PROBLEM_NONE) {
             move_explain(board, host, move, problem);
@@ -70,7 +87,7 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
             break;
         }
         host->write(host, "\n", 1);
-        show(board, host);
+        show(game, host);
         if (board_is_over(board)) {
             return board->exploded ? GAMEHOST_LOST : GAMEHOST_WON;
         }
@@ -82,8 +99,27 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
 static void hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *advice)
 {
     (void)host;
-    hint_give(state, advice);
+    const struct game *game = state;
+    hint_give(&game->board, advice);
 }
+
+static void notes(const void *state, const struct gamehost_view *view)
+{
+    const struct game *game = state;
+    coach_note_chances(&game->board, view);
+}
+
+static const struct gamehost_preset presets[] = {
+    {"classic", ""},
+    {"beginner", "--level=beginner"},
+    {"intermediate", "--level=intermediate"},
+    {"expert", "--level=expert"},
+    {"classic, no guessing", "--no-guess"},
+    {"beginner, no guessing", "--level=beginner --no-guess"},
+    {"intermediate, no guessing", "--level=intermediate --no-guess"},
+    {"expert, no guessing", "--level=expert --no-guess"},
+    {NULL, NULL},
+};
 
 const struct gamehost_game gamehost_plugin = {
     .abi_version = GAMEHOST_ABI_VERSION,
@@ -102,10 +138,13 @@ const struct gamehost_game gamehost_plugin = {
                "  --first=opening  no mine in or around the first cell opened (the default)\n"
                "  --first=safe     no mine in the first cell opened\n"
                "  --no-guess       a board that reasoning alone clears from the first opening\n",
-    .state_size = sizeof(struct board),
+    .state_size = sizeof(struct game),
     .start = start,
     .feed = Play_Game,
     .show = show,
-    .view = view_board,
+    .view = view_game,
     .hint = hint,
+    .presets = presets,
+    .notes_name = "chances",
+    .notes = notes,
 };

@@ -4,7 +4,7 @@
 
 #include "gamehost.h"
 
-/* `state` is a struct board. */
-void view_board(const void *state, const struct gamehost_view *view);
+/* `state` is a struct game. */
+void view_game(const void *state, const struct gamehost_view *view);
 
 #endif

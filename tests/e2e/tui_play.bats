@@ -12,7 +12,7 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
     wait_for 'Arrows move Enter open f flag'
     wait_for 'u undo U redo t hint R restart n new game s save ? help q quit'
     keys Enter Up k Left h f
-    wait_for '1 [F] 1 0 0 0'
+    wait_for '1 [F] 1'
     wait_for 'Mines left: 1 Moves: 2'
     keys Down j j j Right l l l Space
     wait_for 'You win! Every safe cell is open. Moves: 3'

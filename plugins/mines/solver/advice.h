@@ -24,4 +24,11 @@ struct advice {
     double win_chance;
 };
 
+/* A chance in whole percent, from 1 to 99: it is never rounded so far as to look certain. */
+static inline int uncertain_percent(double chance)
+{
+    const int percent = (int)(chance * 100 + 0.500001);
+    return percent < 1 ? 1 : percent > 99 ? 99 : percent;
+}
+
 #endif

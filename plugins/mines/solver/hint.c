@@ -47,15 +47,25 @@ static void add_percent(struct gamehost_hint *hint, double chance)
         add_text(hint, chance < 0.01 ? "under 1%" : "over 99%");
         return;
     }
-    add_number(hint, (int)(chance * 100 + 0.500001));
+    add_number(hint, uncertain_percent(chance));
     add_text(hint, "%");
 }
 
-static void add_cell(struct gamehost_hint *hint, const struct position *position, int spot)
+/* A reason speaks of ten cells at most, which a hint has room for. */
+static void mark(struct gamehost_hint *hint, struct cell cell, enum gamehost_style style)
 {
+    hint->cells[hint->cell_count++] = (struct gamehost_hint_cell){cell.row, cell.column, style};
+}
+
+/* Names a cell in the reason, and marks it on the full screen. */
+static void add_cell(struct gamehost_hint *hint, const struct position *position, int spot,
+                     enum gamehost_style style)
+{
+    const struct cell cell = grid_cell(&position->grid, spot);
     char text[sizeof "99 99"];
-    put_cell(text, grid_cell(&position->grid, spot));
+    put_cell(text, cell);
     add_text(hint, text);
+    mark(hint, cell, style);
 }
 
 static struct spots proven_around(const struct position *position, int spot)
@@ -75,7 +85,7 @@ static void add_clue(struct gamehost_hint *hint, const struct position *position
     add_text(hint, "the ");
     add_number(hint, position->need[spot] + proven_around(position, spot).count);
     add_text(hint, " at ");
-    add_cell(hint, position, spot);
+    add_cell(hint, position, spot, GAMEHOST_LIT);
 }
 
 static void explain_number(struct gamehost_hint *hint, const struct position *position, int clue)
@@ -87,7 +97,7 @@ static void explain_number(struct gamehost_hint *hint, const struct position *po
         if (i > 0) {
             add_text(hint, i == mines.count - 1 ? " and " : ", ");
         }
-        add_cell(hint, position, mines.at[i]);
+        add_cell(hint, position, mines.at[i], GAMEHOST_BAD);
     }
     add_text(hint, ", so this cell is safe");
 }
@@ -104,6 +114,12 @@ static void explain_pair(struct gamehost_hint *hint, const struct position *posi
     add_text(hint, need > 1 ? " mines of " : "mine of ");
     add_clue(hint, position, advice->clue);
     add_text(hint, " into the cells they share, so this cell is safe");
+    const struct spots around = position_unknown_around(position, advice->clue);
+    for (int i = 0; i < around.count; i++) {
+        if (grid_touch(&position->grid, around.at[i], advice->partner)) {
+            mark(hint, grid_cell(&position->grid, around.at[i]), GAMEHOST_TILE_4);
+        }
+    }
 }
 
 static void explain_counting(struct gamehost_hint *hint, const struct position *position, int spot)

@@ -52,13 +52,17 @@ static bool advise_exactly(struct probabilities *probs, struct position *positio
     return true;
 }
 
-/* The worst that any number around the cell says of it, or with none the board's density. */
+/* The worst that any number around the cell says of it, unless one proves it safe. With no number,
+ * the density of the board. */
 static double estimate_risk(const struct position *position, int spot, double density)
 {
     double worst = 0;
     for (int i = 0; i < NEIGHBOURS; i++) {
         const int clue = spot + position->grid.around[i];
         if (position_is_open(position, clue)) {
+            if (position->need[clue] == 0) {
+                return 0;
+            }
             const double risk = (double)position->need[clue] / position->room[clue];
             worst = risk > worst ? risk : worst;
         }
@@ -66,9 +70,14 @@ static double estimate_risk(const struct position *position, int spot, double de
     return worst > 0 ? worst : density;
 }
 
+static double density_of(const struct position *position)
+{
+    return (double)position->mines / position_count_unknown(position);
+}
+
 static struct advice advise_roughly(const struct position *position)
 {
-    const double density = (double)position->mines / position_count_unknown(position);
+    const double density = density_of(position);
     struct advice best = {.method = METHOD_ESTIMATE, .risk = 2};
     for (int spot = position->grid.first; spot < position->grid.end; spot++) {
         if (!position->unknown[spot]) {
@@ -97,4 +106,24 @@ struct advice solver_advise(struct position *position)
     }
     free(probs);
     return advice;
+}
+
+bool solver_find_risks(const struct position *position, double risks[static MAX_SPOTS])
+{
+    struct probabilities *probs = malloc(sizeof *probs);
+    if (probs != NULL) {
+        probs->steps = COUNTING_STEPS;
+    }
+    const bool is_exact = probs != NULL && probabilities_find(probs, position);
+    const double density = density_of(position);
+    for (int spot = position->grid.first; spot < position->grid.end; spot++) {
+        if (!position->unknown[spot]) {
+            risks[spot] = position->proven[spot];
+        } else {
+            risks[spot] = is_exact ? probability_of_mine(probs, spot)
+                                   : estimate_risk(position, spot, density);
+        }
+    }
+    free(probs);
+    return is_exact;
 }

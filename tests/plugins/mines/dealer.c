@@ -10,7 +10,7 @@ static bool deal(struct table *table, int seed, int rows, int columns, int mines
 static void assert_fair(struct table *table)
 {
     ck_assert_int_eq(table_follow_hints(table), 0);
-    ck_assert(board_is_won(&table->board));
+    ck_assert(board_is_won(&table->game.board));
 }
 
 START_TEST(hints_clear_expert_boards_with_no_guess)
@@ -30,7 +30,7 @@ START_TEST(boards_of_any_shape_and_density_are_sound_and_fair)
         const int rows = 4 + seed % 7;
         const int columns = 4 + seed % 11;
         ck_assert(deal(&table, seed, rows, columns, 1 + seed * 13 % (rows * columns - 9)));
-        assert_sound(&table.board);
+        assert_sound(&table.game.board);
         assert_fair(&table);
     }
 }
@@ -54,10 +54,10 @@ START_TEST(a_repair_leaves_most_mines_where_they_were)
         table_start(&repaired, (uint64_t)seed, "--level=expert --no-guess");
         table_feed(&plain, "4 4");
         table_feed(&repaired, "4 4");
-        for (int n = 0; n < cell_count(&plain.board); n++) {
-            const struct cell cell = nth_cell(&plain.board, n);
-            moved +=
-                content_of(&plain.board, cell) == MINE && content_of(&repaired.board, cell) != MINE;
+        for (int n = 0; n < cell_count(&plain.game.board); n++) {
+            const struct cell cell = nth_cell(&plain.game.board, n);
+            moved += content_of(&plain.game.board, cell) == MINE &&
+                     content_of(&repaired.game.board, cell) != MINE;
         }
     }
     ck_assert_int_gt(moved, 100);
@@ -69,10 +69,10 @@ START_TEST(a_deal_that_fails_changes_nothing)
 {
     struct table table;
     table_start(&table, 1, "--rows=3 --cols=3 --mines=2 --no-guess");
-    const struct board before = table.board;
+    const struct board before = table.game.board;
     ck_assert_int_eq(table_feed(&table, "2 2"), GAMEHOST_REJECTED);
-    ck_assert_mem_eq(table.board.content, before.content, sizeof before.content);
-    ck_assert_mem_eq(table.board.cover, before.cover, sizeof before.cover);
+    ck_assert_mem_eq(table.game.board.content, before.content, sizeof before.content);
+    ck_assert_mem_eq(table.game.board.cover, before.cover, sizeof before.cover);
     ck_assert_int_ne(table_feed(&table, "1 1"), GAMEHOST_REJECTED);
     assert_fair(&table);
 }
@@ -87,8 +87,9 @@ START_TEST(the_board_that_a_seed_deals_never_changes)
         const int rows = 3 + seed % 14;
         const int columns = 3 + seed % 27;
         deal(&table, seed, rows, columns, 1 + seed * 13 % (rows * columns - 1));
-        for (int n = 0; n < cell_count(&table.board); n++) {
-            digest = digest * 31 + (uint32_t)content_of(&table.board, nth_cell(&table.board, n));
+        for (int n = 0; n < cell_count(&table.game.board); n++) {
+            digest = digest * 31 +
+                     (uint32_t)content_of(&table.game.board, nth_cell(&table.game.board, n));
         }
     }
     ck_assert_uint_eq(digest, 213588187U);

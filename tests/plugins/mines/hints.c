@@ -1,6 +1,8 @@
 /* Hints as a player gets them, through the plugin's table. */
 #include "support.h"
 
+#include "mines/solver/solver.h"
+
 static const struct example {
     const char *arguments, *moves;
     const char *move, *reason;
@@ -37,7 +39,7 @@ END_TEST
 /* Fills the covered cells with nonsense, and flags some of them. */
 static void disguise(struct table *table)
 {
-    struct board *board = &table->board;
+    struct board *board = &table->game.board;
     for (int row = 0; row < board->rows; row++) {
         for (int column = 0; column < board->columns; column++) {
             if (board->cover[row][column] == HIDDEN) {
@@ -53,7 +55,7 @@ START_TEST(hidden_mines_and_flags_make_no_difference)
     struct table table;
     for (int seed = 0; seed < 40; seed++) {
         table_start(&table, (uint64_t)seed, "--rows=9 --cols=12 --mines=22");
-        while (!board_is_over(&table.board)) {
+        while (!board_is_over(&table.game.board)) {
             const struct gamehost_hint hint = table_hint(&table);
             struct table twin = table;
             disguise(&twin);
@@ -91,7 +93,7 @@ START_TEST(hints_win_most_intermediate_games)
     for (int seed = 0; seed < 200; seed++) {
         table_start(&table, (uint64_t)seed, "--level=intermediate --first=safe");
         table_follow_hints(&table);
-        wins += board_is_won(&table.board);
+        wins += board_is_won(&table.game.board);
     }
     ck_assert_int_gt(wins, 138); /* Three standard deviations below 78%. */
 }
@@ -100,7 +102,7 @@ END_TEST
 /* Opens numbers two cells apart all over a square, which ties them into one knot. */
 static void open_lattice(struct table *table, int side)
 {
-    const struct board *board = &table->board;
+    const struct board *board = &table->game.board;
     for (int row = 1; row < side; row += 2) {
         for (int column = 1; column < side; column += 2) {
             const int content = board->content[row][column];
@@ -124,6 +126,35 @@ START_TEST(past_the_bound_a_hint_is_an_estimate_and_says_so)
 }
 END_TEST
 
+START_TEST(an_estimated_risk_is_0_or_1_only_where_that_is_true)
+{
+    static struct position position;
+    static double risks[MAX_SPOTS];
+    struct table table;
+    table_start(&table, 1, "--rows=99 --cols=99 --mines=3500");
+    table_feed(&table, "99 99");
+    open_lattice(&table, 96);
+    const struct board *board = &table.game.board;
+    for (int n = 0; n < 6 * MAX_SIDE; n++) {
+        if (n % 7 != 0 && content_of(board, nth_cell(board, n)) != MINE) {
+            table_play(&table, 'o', nth_cell(board, n));
+        }
+    }
+    position_see(&position, board);
+    ck_assert(!solver_find_risks(&position, risks));
+    int certain = 0;
+    for (int n = 0; n < cell_count(board); n++) {
+        const struct cell cell = nth_cell(board, n);
+        const double risk = risks[grid_spot(&position.grid, cell)];
+        if (cover_of(board, cell) == HIDDEN && (risk == 0 || risk >= 1)) {
+            ck_assert_double_eq(risk, content_of(board, cell) == MINE);
+            certain++;
+        }
+    }
+    ck_assert_int_gt(certain, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_hint_names_a_move_and_says_why, 0,
@@ -132,4 +163,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hints_finish_a_game_of_any_shape_and_density);
     tcase_add_test(tests, hints_win_most_intermediate_games);
     tcase_add_loop_test(tests, past_the_bound_a_hint_is_an_estimate_and_says_so, 0, 2);
+    tcase_add_test(tests, an_estimated_risk_is_0_or_1_only_where_that_is_true);
 }

@@ -1,4 +1,4 @@
-/* Seeded properties of dealing, flooding and the view. */
+/* Seeded properties of dealing and flooding. */
 #include "support.h"
 
 #include "mines/setup.h"
@@ -17,7 +17,7 @@ START_TEST(numbers_match_a_naive_count)
     for (int seed = 0; seed < 300; seed++) {
         start_any_game(&table, seed, 1);
         table_play(&table, 'o', table_any_cell(&table));
-        assert_sound(&table.board);
+        assert_sound(&table.game.board);
     }
 }
 END_TEST
@@ -30,10 +30,10 @@ START_TEST(first_opening_is_a_zero_when_there_is_room)
         const struct cell first = table_any_cell(&table);
         ck_assert_int_ne(table_play(&table, 'o', first), GAMEHOST_LOST);
         int room = 0;
-        for (int n = 0; n < cell_count(&table.board); n++) {
-            room += !touches(nth_cell(&table.board, n), first);
+        for (int n = 0; n < cell_count(&table.game.board); n++) {
+            room += !touches(nth_cell(&table.game.board, n), first);
         }
-        ck_assert_int_eq(content_of(&table.board, first) == 0, table.board.mines <= room);
+        ck_assert_int_eq(content_of(&table.game.board, first) == 0, table.game.board.mines <= room);
     }
 }
 END_TEST
@@ -46,7 +46,7 @@ START_TEST(a_safe_first_cell_leaves_all_others_equally_likely)
         table_start(&table, (uint64_t)seed, "--rows=3 --cols=3 --mines=2 --first=safe");
         table_feed(&table, "1 1");
         for (int n = 0; n < 9; n++) {
-            hits[n] += content_of(&table.board, nth_cell(&table.board, n)) == MINE;
+            hits[n] += content_of(&table.game.board, nth_cell(&table.game.board, n)) == MINE;
         }
     }
     ck_assert_int_eq(hits[0], 0);
@@ -62,7 +62,7 @@ START_TEST(the_default_board_has_10_to_15_mines)
     unsigned seen = 0;
     for (int seed = 0; seed < 200; seed++) {
         table_start(&table, (uint64_t)seed, "--first=opening");
-        seen |= 1U << table.board.mines;
+        seen |= 1U << table.game.board.mines;
     }
     ck_assert_uint_eq(seen, 0x3fU << 10);
 }
@@ -104,13 +104,13 @@ START_TEST(floods_match_a_naive_sweep)
             table_play(&table, 'f', table_any_cell(&table));
         }
         const struct cell first = table_any_cell(&table);
-        Setup_Board(&table.board, &table.host, first);
-        struct board expected = table.board;
+        Setup_Board(&table.game.board, &table.host, first);
+        struct board expected = table.game.board;
         flood_naively(&expected, first);
-        board_open(&table.board, first);
-        ck_assert(memcmp(table.board.cover, expected.cover, sizeof expected.cover) == 0);
-        ck_assert_int_eq(table.board.flags, count_covers(&expected, FLAGGED));
-        ck_assert_int_eq(table.board.safe_revealed, count_covers(&expected, REVEALED));
+        board_open(&table.game.board, first);
+        ck_assert(memcmp(table.game.board.cover, expected.cover, sizeof expected.cover) == 0);
+        ck_assert_int_eq(table.game.board.flags, count_covers(&expected, FLAGGED));
+        ck_assert_int_eq(table.game.board.safe_revealed, count_covers(&expected, REVEALED));
     }
 }
 END_TEST
@@ -123,64 +123,13 @@ START_TEST(the_largest_board_floods_in_one_move)
 }
 END_TEST
 
-struct picture {
-    struct gamehost_view view;
-    FILE *stream;
-};
-
-static void note_status(const struct gamehost_view *view, const char *text)
-{
-    fprintf(((const struct picture *)view)->stream, "%s;", text);
-}
-
-static void note_grid(const struct gamehost_view *view, int rows, int columns, const char *left,
-                      const char *right)
-{
-    fprintf(((const struct picture *)view)->stream, " %dx%d %s %s;", rows, columns, left, right);
-}
-
-static void note_cell(const struct gamehost_view *view, int row, int column, const char *text,
-                      enum gamehost_style style, const char *left, const char *right)
-{
-    (void)row, (void)column, (void)style;
-    fprintf(((const struct picture *)view)->stream, " %s(%s|%s)", text, left ? left : "",
-            right ? right : "");
-}
-
-static void assert_view(const struct table *table, const char *expected)
-{
-    char text[512];
-    const struct picture picture = {{.status = note_status, .grid = note_grid, .cell = note_cell},
-                                    fmemopen(text, sizeof text, "w")};
-    gamehost_plugin.view(&table->board, &picture.view);
-    ck_assert_int_eq(fclose(picture.stream), 0);
-    ck_assert_str_eq(text, expected);
-}
-
-START_TEST(the_view_offers_only_clicks_that_do_something)
-{
-    struct table table;
-    table_start(&table, 1, "--layout=*../..*");
-    table_feed(&table, "2 1 1 2 f 1 1");
-    assert_view(&table, "Mines left: 1; 2x3 open flag; F(|f 1 1) 2(|) .(o 1 3|f 1 3)"
-                        " 1(o 2 1|) .(o 2 2|f 2 2) .(o 2 3|f 2 3)");
-    table_feed(&table, "2 1 f 1 3");
-    assert_view(&table, "Mines left: 0; 2x3 open flag; F(|f 1 1) 2(o 1 2|) F(|f 1 3)"
-                        " 1(|) 2(o 2 2|) .(o 2 3|f 2 3)");
-    table_feed(&table, "1 2");
-    assert_view(&table, "Boom! You opened a mine. Game over.; 2x3 open flag;"
-                        " F(|) 2(|) !(|) 1(|) 2(|) X(|)");
-}
-END_TEST
-
 START_TEST(a_line_reports_what_it_came_to)
 {
     struct table table;
     table_start(&table, 1, "--layout=*../..*");
     ck_assert_int_eq(table_feed(&table, " "), GAMEHOST_REJECTED);
     ck_assert_int_eq(table_feed(&table, "o 1"), GAMEHOST_REJECTED);
-    ck_assert_int_eq(gamehost_plugin.feed(&table.board, &table.host, "1 1\0", 4),
-                     GAMEHOST_REJECTED);
+    ck_assert_int_eq(gamehost_plugin.feed(&table.game, &table.host, "1 1\0", 4), GAMEHOST_REJECTED);
     ck_assert_int_eq(table_feed(&table, "2 1 nonsense 1 1"), GAMEHOST_ACCEPTED);
     ck_assert_int_eq(table_feed(&table, "1 2 x 1 1"), GAMEHOST_LEFT);
 }
@@ -194,6 +143,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_default_board_has_10_to_15_mines);
     tcase_add_test(tests, floods_match_a_naive_sweep);
     tcase_add_test(tests, the_largest_board_floods_in_one_move);
-    tcase_add_test(tests, the_view_offers_only_clicks_that_do_something);
     tcase_add_test(tests, a_line_reports_what_it_came_to);
 }

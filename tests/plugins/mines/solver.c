@@ -29,13 +29,13 @@ static struct probabilities probs;
 
 static int spot_of(int n)
 {
-    return grid_spot(&puzzle.position.grid, nth_cell(&puzzle.table.board, n));
+    return grid_spot(&puzzle.position.grid, nth_cell(&puzzle.table.game.board, n));
 }
 
 static int index_of(int spot)
 {
     const struct cell cell = grid_cell(&puzzle.position.grid, spot);
-    return cell.row * puzzle.table.board.columns + cell.column;
+    return cell.row * puzzle.table.game.board.columns + cell.column;
 }
 
 /* The cell's number in a layout, or MINE. */
@@ -46,7 +46,7 @@ static int shown(uint32_t layout, int n)
 
 static bool fits(uint32_t layout)
 {
-    const struct board *board = &puzzle.table.board;
+    const struct board *board = &puzzle.table.game.board;
     for (int n = 0; n < puzzle.cells; n++) {
         const struct cell cell = nth_cell(board, n);
         if (cover_of(board, cell) == REVEALED && shown(layout, n) != content_of(board, cell)) {
@@ -58,7 +58,7 @@ static bool fits(uint32_t layout)
 
 static void list_layouts(void)
 {
-    const struct board *board = &puzzle.table.board;
+    const struct board *board = &puzzle.table.game.board;
     uint32_t covered = 0;
     for (int n = 0; n < puzzle.cells; n++) {
         covered |= (uint32_t)(cover_of(board, nth_cell(board, n)) != REVEALED) << n;
@@ -90,14 +90,14 @@ static bool make_puzzle(int seed, int rows, int columns)
     table_start_sized(table, (uint64_t)seed, rows, columns, 2 + seed % 5, "--first=safe");
     for (int tries = 1 + table_draw(table, puzzle.cells / 2); tries > 0; tries--) {
         const struct cell cell = table_any_cell(table);
-        if (content_of(&table->board, cell) != MINE && !board_is_over(&table->board)) {
+        if (content_of(&table->game.board, cell) != MINE && !board_is_over(&table->game.board)) {
             table_play(table, 'o', cell);
         }
     }
-    if (board_is_over(&table->board)) {
+    if (board_is_over(&table->game.board)) {
         return false;
     }
-    position_see(&puzzle.position, &table->board);
+    position_see(&puzzle.position, &table->game.board);
     list_layouts();
     find_probabilities();
     return true;

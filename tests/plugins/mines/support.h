@@ -3,7 +3,7 @@
 #define TESTS_MINES_SUPPORT_H
 
 #include "gamehost.h"
-#include "mines/board.h"
+#include "mines/state.h"
 #include "support/suite.h"
 
 #include <stdio.h>
@@ -14,7 +14,7 @@ struct table {
     struct gamehost_host host; /* First, so that a callback can find the rest. */
     uint64_t *random_state;
     uint64_t random_storage;
-    struct board board;
+    struct game game;
 };
 
 static inline void drop_bytes(const struct gamehost_host *host, const char *bytes, size_t length)
@@ -63,7 +63,7 @@ static inline void table_start(struct table *table, uint64_t seed, const char *a
     for (char *rest = words; rest != NULL && argc < 7;) {
         argv[argc++] = strsep(&rest, " ");
     }
-    ck_assert_int_eq(gamehost_plugin.start(&table->board, &table->host, argc, argv),
+    ck_assert_int_eq(gamehost_plugin.start(&table->game, &table->host, argc, argv),
                      GAMEHOST_ACCEPTED);
     free(words);
 }
@@ -79,7 +79,7 @@ static inline void table_start_sized(struct table *table, uint64_t seed, int row
 
 static inline enum gamehost_result table_feed(struct table *table, const char *line)
 {
-    return gamehost_plugin.feed(&table->board, &table->host, line, strlen(line));
+    return gamehost_plugin.feed(&table->game, &table->host, line, strlen(line));
 }
 
 static inline enum gamehost_result table_play(struct table *table, char verb, struct cell cell)
@@ -92,7 +92,7 @@ static inline enum gamehost_result table_play(struct table *table, char verb, st
 static inline struct gamehost_hint table_hint(const struct table *table)
 {
     struct gamehost_hint hint = {0};
-    gamehost_plugin.hint(&table->board, &table->host, &hint);
+    gamehost_plugin.hint(&table->game, &table->host, &hint);
     return hint;
 }
 
@@ -100,7 +100,7 @@ static inline struct gamehost_hint table_hint(const struct table *table)
 static inline int table_follow_hints(struct table *table)
 {
     int guesses = 0;
-    while (!board_is_over(&table->board)) {
+    while (!board_is_over(&table->game.board)) {
         const struct gamehost_hint hint = table_hint(table);
         const enum gamehost_result result = table_feed(table, hint.move);
         guesses += hint.is_guess;
@@ -113,8 +113,8 @@ static inline int table_follow_hints(struct table *table)
 
 static inline struct cell table_any_cell(struct table *table)
 {
-    const int row = table_draw(table, table->board.rows);
-    return (struct cell){row, table_draw(table, table->board.columns)};
+    const int row = table_draw(table, table->game.board.rows);
+    return (struct cell){row, table_draw(table, table->game.board.columns)};
 }
 
 /* Whether two cells are the same or neighbours. */

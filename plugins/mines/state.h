@@ -1,0 +1,13 @@
+/* Where a game of mines stands: the board, and what the full screen remembers of its past. */
+#ifndef MINES_STATE_H
+#define MINES_STATE_H
+
+#include "board.h"
+
+struct game {
+    struct board board;
+    struct cell first_opened; /* The cell that the mines were placed around, once they are. */
+    struct board before_loss; /* As the player saw it before the fatal move, once there is one. */
+};
+
+#endif
