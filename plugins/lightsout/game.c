@@ -97,6 +97,7 @@ static enum gamehost_result take_column(struct game *game, const struct gamehost
         return reject_coordinate(game, host, "column", column);
     }
     toggle(&game->board, game->row - 1, column - 1);
+    game->presses++;
     return end_turn(game, host);
 }
 
@@ -115,7 +116,11 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
 {
     (void)argc;
     struct game *game = state;
-    return lightsout_set_up(&game->board, host, argv) ? end_turn(game, host) : GAMEHOST_REJECTED;
+    if (!lightsout_set_up(&game->board, host, argv)) {
+        return GAMEHOST_REJECTED;
+    }
+    game->dealt = game->board;
+    return end_turn(game, host);
 }
 
 static enum gamehost_result feed(void *state, const struct gamehost_host *host, const char *line,
@@ -144,6 +149,11 @@ static void show(const void *state, const struct gamehost_host *host)
     lightsout_print_screen(&game->board, host);
 }
 
+static const struct gamehost_preset presets[] = {
+    {"5 by 5, classic", ""}, {"3 by 3", "--size=3"}, {"4 by 4", "--size=4"}, {"6 by 6", "--size=6"},
+    {"7 by 7", "--size=7"},  {"9 by 9", "--size=9"}, {NULL, NULL},
+};
+
 const struct gamehost_game gamehost_plugin = {
     .abi_version = GAMEHOST_ABI_VERSION,
     .size = sizeof(struct gamehost_game),
@@ -160,4 +170,5 @@ const struct gamehost_game gamehost_plugin = {
     .show = show,
     .view = lightsout_view,
     .hint = lightsout_hint,
+    .presets = presets,
 };

@@ -3,6 +3,7 @@
 #include "solver.h"
 #include "state.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* Spells the line that presses a cell. After a half-typed move, only its row can be reached. */
@@ -32,12 +33,29 @@ static void describe_status(const struct game *game, const struct gamehost_view 
     view->status(view, status);
 }
 
+/* Par is the fewest presses that solve the board as it was dealt. */
+static void describe_par(const struct game *game, const struct gamehost_view *view, int lit)
+{
+    struct lightsout solution;
+    char text[96];
+    if (lightsout_solve(&game->dealt, &solution)) {
+        const int par = lightsout_count_lit(&solution);
+        snprintf(text, sizeof text, "Presses: %" PRIu64 "   Par: %d%s", game->presses, par,
+                 lit == 0 && game->presses == (uint64_t)par ? "   A perfect game!" : "");
+    } else {
+        snprintf(text, sizeof text, "Presses: %" PRIu64 "   This board cannot be solved.",
+                 game->presses);
+    }
+    view->caption(view, text);
+}
+
 void lightsout_view(const void *state, const struct gamehost_view *view)
 {
     const struct game *game = state;
     const struct lightsout *board = &game->board;
     const int lit = lightsout_count_lit(board);
     describe_status(game, view, lit);
+    describe_par(game, view, lit);
     view->grid(view, board->size, board->size, "press", NULL);
     for (int row = 0; row < board->size; row++) {
         for (int column = 0; column < board->size; column++) {

@@ -4,6 +4,17 @@
 
 #include <stdio.h>
 
+static const char *instructions(enum stage stage)
+{
+    if (stage == CHOOSING) {
+        return "A game for two. Your helper randomizes the board until they like it. Glance at it, "
+               "try to imprint it in your mind, and look away while they flip one piece. Then "
+               "guess which one it was.";
+    }
+    return "Your helper has flipped one piece, from X to O or from O to X. Choose the one that "
+           "you think it was. You have one guess.";
+}
+
 static void describe_status(const struct game *game, const struct gamehost_view *view)
 {
     const char row = row_name(game->flipped.row);
@@ -56,6 +67,9 @@ void memory_view(const void *state, const struct gamehost_view *view)
 {
     const struct game *game = state;
     describe_status(game, view);
+    if (game->stage != GUESSED) {
+        view->caption(view, instructions(game->stage));
+    }
     if (game->stage == CHOOSING && !game->has_row) {
         view->action(view, 'r', "randomize", "r");
     }
@@ -65,6 +79,18 @@ void memory_view(const void *state, const struct gamehost_view *view)
         view->row_label(view, row, label);
         for (int column = 0; column < BOARD_SIDE; column++) {
             describe_cell(game, view, (struct place){row, column});
+        }
+    }
+}
+
+static void mark_lines(struct gamehost_hint *hint, struct place crossing)
+{
+    for (int row = 0; row < BOARD_SIDE; row++) {
+        for (int column = 0; column < BOARD_SIDE; column++) {
+            if (row == crossing.row || column == crossing.column) {
+                hint->cells[hint->cell_count++] =
+                    (struct gamehost_hint_cell){row, column, GAMEHOST_LIT};
+            }
         }
     }
 }
@@ -84,5 +110,6 @@ void memory_hint(const void *state, const struct gamehost_host *host, struct gam
         snprintf(hint->move, sizeof hint->move, "%c%c", row, column);
         snprintf(hint->reason, sizeof hint->reason,
                  "row %c and column %c hold an even number of X; all were dealt odd", row, column);
+        mark_lines(hint, place);
     }
 }

@@ -137,6 +137,22 @@ START_TEST(an_action_finishes_a_half_typed_exit)
 }
 END_TEST
 
+START_TEST(the_view_counts_the_presses_against_par)
+{
+    start(1, "35");
+    type("55 55");
+    look();
+    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 2   Par: 1\n");
+    start(1, "35");
+    type("11");
+    look();
+    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 1   Par: 1   A perfect game!\n");
+    start(1, "1");
+    look();
+    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 0   This board cannot be solved.\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, create_game, destroy_game);
@@ -146,4 +162,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_click_presses_its_own_cell);
     tcase_add_test(tests, a_click_finishes_a_half_typed_move);
     tcase_add_test(tests, an_action_finishes_a_half_typed_exit);
+    tcase_add_test(tests, the_view_counts_the_presses_against_par);
 }

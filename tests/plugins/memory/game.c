@@ -97,6 +97,26 @@ START_TEST(a_click_finishes_a_half_typed_move)
 }
 END_TEST
 
+START_TEST(the_instructions_follow_the_game)
+{
+    ck_assert_ptr_nonnull(strstr(buffer_string(&scene.captions), "look away"));
+    type("e1");
+    ck_assert_ptr_nonnull(strstr(buffer_string(&scene.captions), "You have one guess"));
+}
+END_TEST
+
+START_TEST(the_hint_marks_its_row_and_column)
+{
+    type("e2");
+    struct gamehost_hint hint;
+    instance_hint(game, &hint);
+    ck_assert_int_eq(hint.cell_count, 2 * BOARD_SIDE - 1);
+    for (int i = 0; i < hint.cell_count; i++) {
+        ck_assert(hint.cells[i].row == 4 || hint.cells[i].column == 1);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, start_game, destroy_game);
@@ -107,4 +127,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_guess_shows_both_pieces);
     tcase_add_test(tests, randomize_is_offered_until_the_flip);
     tcase_add_test(tests, a_click_finishes_a_half_typed_move);
+    tcase_add_test(tests, the_instructions_follow_the_game);
+    tcase_add_test(tests, the_hint_marks_its_row_and_column);
 }
