@@ -24,7 +24,8 @@ static void add_pairing(struct aligner *aligner, enum pairing_kind kind, struct 
                         struct row actual)
 {
     struct alignment *alignment = &aligner->alignment;
-    aligner->agreeing_run = kind == PAIRING_AGREES ? aligner->agreeing_run + 1 : 0;
+    aligner->agreeing_run =
+        kind == PAIRING_AGREES && !alignment->is_screen ? aligner->agreeing_run + 1 : 0;
     if (aligner->agreeing_run > LONGEST_AGREEING_RUN) {
         struct pairing *middle = &alignment->pairings[--alignment->count - ALIGN_CONTEXT];
         memmove(middle, middle + 1, ALIGN_CONTEXT * sizeof *middle);
@@ -186,6 +187,7 @@ struct alignment align(struct expectation expected, struct span actual, struct r
     drop_echo(&expected, &actual, rules);
     struct aligner aligner = {
         .rest = {expected, {.output = actual.bytes, .end = actual.length}, rules}};
+    aligner.alignment.is_screen = expected.is_screen;
     bool goes_on = true;
     for (size_t effort = 0; goes_on && effort < MOST_EFFORT;) {
         take_agreeing(&aligner);

@@ -4,7 +4,8 @@
 
 #include "transcript/route.h"
 
-/* Of a longer run of rows that agree, only this many are kept at each end, and one more. */
+/* Of a longer run of rows that agree, only this many are kept at each end, and one more. A screen
+ * keeps all. */
 #define ALIGN_CONTEXT 3
 
 enum pairing_kind {
@@ -24,6 +25,7 @@ struct pairing {
 struct alignment {
     struct pairing *pairings;
     size_t count, capacity;
+    bool is_screen;
     bool is_partial; /* It stopped early, since the two differ too much. */
 };
 

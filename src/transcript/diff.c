@@ -50,6 +50,12 @@ static bool agrees(const struct alignment *alignment, size_t index)
     return alignment->pairings[index].kind == PAIRING_AGREES;
 }
 
+/* '-' stands for the expected side, and any other sign for the actual one. */
+static bool has_side(const struct pairing *pairing, char sign)
+{
+    return pairing->kind != (sign == '-' ? PAIRING_EXTRA : PAIRING_MISSING);
+}
+
 /* The end of the run of pairings that agree, or differ, as the one at `start` does. */
 static size_t run_end(const struct alignment *alignment, size_t start)
 {
@@ -100,20 +106,18 @@ static void add_range(struct drawing *drawing, size_t start, size_t end, char si
         sign == '-' ? pairings[start].expected_before : pairings[start].actual_before;
     size_t count = 0;
     for (size_t i = start; i < end; i++) {
-        count += pairings[i].kind != (sign == '-' ? PAIRING_EXTRA : PAIRING_MISSING);
+        count += has_side(&pairings[i], sign);
     }
     buffer_print(drawing->out, "%c%zu,%zu ", sign, before + (count > 0), count);
 }
 
-/* Adds one side of a run: the expected rows for '-', and otherwise the actual ones. */
 static void add_side(struct drawing *drawing, size_t start, size_t end, char sign)
 {
     const struct alignment *alignment = drawing->alignment;
     size_t count = 0;
     for (const struct pairing *at = &alignment->pairings[start]; at < &alignment->pairings[end];
          at++) {
-        if (at->kind != (sign == '-' ? PAIRING_EXTRA : PAIRING_MISSING) &&
-            count++ < MOST_IN_A_RUN) {
+        if (has_side(at, sign) && count++ < MOST_IN_A_RUN) {
             add_row(drawing->out, sign, sign == '-' ? &at->expected : &at->actual,
                     bytes_to_skip(at));
             drawing->rows_drawn++;
@@ -141,7 +145,7 @@ static void add_hunk(struct drawing *drawing, size_t start, size_t end)
     }
 }
 
-struct difference diff_add_alignment(struct buffer *out, const struct alignment *alignment)
+static void add_hunks(struct buffer *out, const struct alignment *alignment)
 {
     struct drawing drawing = {out, alignment, 0};
     buffer_add_text(out, "--- expected\n+++ actual\n");
@@ -154,6 +158,34 @@ struct difference diff_add_alignment(struct buffer *out, const struct alignment 
     }
     if (drawing.rows_drawn >= MOST_ROWS || drawing.rows_drawn == 0) {
         buffer_add_text(out, "... the rest is not shown\n");
+    }
+}
+
+/* Where a pattern fits, the expected screen shows what it stands for. */
+static void add_screen(struct buffer *out, const struct alignment *alignment, char sign)
+{
+    const struct row blank = {.piece = {PIECE_LINE, span_of(""), NULL}};
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct pairing *pairing = &alignment->pairings[i];
+        const bool differs = pairing->kind != PAIRING_AGREES;
+        const struct row *row = sign == '-' && differs ? &pairing->expected : &pairing->actual;
+        const size_t copies =
+            row->blanks > 0 && row->blanks <= LARGEST_SCREEN_SIDE ? row->blanks : 1;
+        for (size_t n = 0; has_side(pairing, sign) && n < copies; n++) {
+            add_row(out, (char)(differs ? sign : ' '), copies > 1 ? &blank : row, 0);
+        }
+    }
+}
+
+struct difference diff_add_alignment(struct buffer *out, const struct alignment *alignment)
+{
+    if (alignment->is_screen) {
+        buffer_add_text(out, EXPECTED_SCREEN_LINE "\n");
+        add_screen(out, alignment, '-');
+        buffer_add_text(out, ACTUAL_SCREEN_LINE "\n");
+        add_screen(out, alignment, '+');
+    } else {
+        add_hunks(out, alignment);
     }
     const struct pairing *first = alignment_first_difference(alignment);
     return first ? (struct difference){first->expected.offset, first->expected.piece.pattern}

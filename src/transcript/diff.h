@@ -5,6 +5,10 @@
 
 #include "transcript/align.h"
 
+/* In the place of a diff, two screens are shown whole, each under its line. */
+#define EXPECTED_SCREEN_LINE "@@ the expected screen @@"
+#define ACTUAL_SCREEN_LINE "@@ the actual screen @@"
+
 /* Where in an expectation the first difference is. */
 struct difference {
     size_t offset;                 /* In the transcript's output. */

@@ -7,8 +7,7 @@
 #include <inttypes.h>
 
 #define POINTS_LIMIT 1000000
-#define SMALLEST_SIDE 2
-#define LARGEST_SIDE 500
+#define SMALLEST_SCREEN_SIDE 2
 
 static bool read_title(struct transcript *transcript, struct span value, struct error *error)
 {
@@ -94,7 +93,8 @@ static bool read_visibility(struct transcript *transcript, struct span value, st
 static bool parse_side(struct span text, unsigned *side)
 {
     uint64_t number = 0;
-    const bool ok = parse_whole(text, &number) && number >= SMALLEST_SIDE && number <= LARGEST_SIDE;
+    const bool ok = parse_whole(text, &number) && number >= SMALLEST_SCREEN_SIDE &&
+                    number <= LARGEST_SCREEN_SIDE;
     *side = (unsigned)number;
     return ok;
 }
@@ -105,7 +105,7 @@ bool screen_size_parse(struct span text, struct screen_choice *screen, struct er
     const struct span columns = span_take(&rows, memchr(text.bytes, 'X', text.length) ? 'X' : 'x');
     return (parse_side(columns, &screen->columns) && parse_side(rows, &screen->rows)) ||
            FAIL(error, "a screen is COLUMNSxROWS, each from %d to %d, such as 80x24; not '%.*s'",
-                SMALLEST_SIDE, LARGEST_SIDE, SPAN_SHOWN(text));
+                SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, SPAN_SHOWN(text));
 }
 
 static bool read_screen(struct transcript *transcript, struct span value, struct error *error)

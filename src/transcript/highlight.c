@@ -1,28 +1,32 @@
 #include "transcript/highlight.h"
 
+#include "transcript/characters.h"
+#include "transcript/diff.h"
+#include "util/memory.h"
 #include "util/text.h"
 
-#define MOST_CHARACTERS 200 /* A longer row is not marked. */
-#define MOST_PARTNERS 16
+#include <stdlib.h>
 
-/* A row, less its sign. An escape such as \x1b counts as one character. */
-struct characters {
-    struct span items[MOST_CHARACTERS];
-    size_t count; /* 0 if it cannot be marked. */
+/* How far from its own place in a change a row looks for the one most like it. */
+#define PARTNER_REACH 14
+
+struct diff_side {
+    struct span *rows;
+    size_t count, capacity;
+    size_t shown;
 };
 
-/* Entry [i][j] is the edit distance between what follows `i` and `j` characters. */
-typedef uint8_t distances[MOST_CHARACTERS + 1][MOST_CHARACTERS + 1];
-
-/* The rows that start with '-' and then those that start with '+', indexed by is_actual. */
+/* Rows that start with '-' and those that stand in their place; or two whole screens. */
 struct change {
-    struct span rows[2][MOST_PARTNERS];
-    size_t counts[2];
+    struct span lines;
+    struct diff_side expected, actual;
+    bool is_screen;
 };
 
-struct painter {
+struct highlighter {
     void (*show)(void *context, struct diff_part part);
     void *context;
+    struct change change;
 };
 
 static enum diff_style style_of(struct span line)
@@ -34,143 +38,129 @@ static enum diff_style style_of(struct span line)
                           : DIFF_PLAIN;
 }
 
-static void split(struct characters *characters, struct span row)
+static bool belongs(const struct change *change, struct span line)
 {
-    struct span rest = span_from(row, 1);
-    const bool is_text = rest.length > 0 && strchr("|?~", rest.bytes[0]);
-    for (characters->count = 0;
-         is_text && rest.length > 0 && characters->count < MOST_CHARACTERS;) {
-        uint32_t code = 0;
-        size_t length = span_starts_with(rest, span_of("\\x")) ? ESCAPE_SIZE
-                        : rest.bytes[0] == '\\'                ? 2
-                                                               : utf8_decode(rest, &code);
-        length = length > 0 && length <= rest.length ? length : 1;
-        characters->items[characters->count++] = span_slice(rest, 0, length);
-        rest = span_from(rest, length);
+    const enum diff_style style = style_of(line);
+    if (change->is_screen) {
+        return style == DIFF_PLAIN ? span_starts_with(line, span_of(" |"))
+                                   : style != DIFF_HUNK || span_is(line, ACTUAL_SCREEN_LINE);
     }
-    characters->count = rest.length > 0 ? 0 : characters->count;
+    return style == DIFF_ACTUAL || (style == DIFF_EXPECTED && change->actual.count == 0) ||
+           span_starts_with(line, span_of("..."));
 }
 
-static void measure(distances table, const struct characters *own, const struct characters *other)
+/* Takes at least one line. */
+static void take_change(struct change *change, struct span *rest)
 {
-    for (size_t i = own->count + 1; i-- > 0;) {
-        for (size_t j = other->count + 1; j-- > 0;) {
-            if (i == own->count || j == other->count) {
-                table[i][j] = (uint8_t)(own->count - i + other->count - j);
-                continue;
-            }
-            const int paired = table[i + 1][j + 1] + !span_equals(own->items[i], other->items[j]);
-            const int gapped =
-                1 + (table[i + 1][j] < table[i][j + 1] ? table[i + 1][j] : table[i][j + 1]);
-            table[i][j] = (uint8_t)(paired < gapped ? paired : gapped);
+    const struct span all = *rest;
+    change->expected.count = change->expected.shown = 0;
+    change->actual.count = change->actual.shown = 0;
+    change->is_screen = span_starts_with(all, span_of(EXPECTED_SCREEN_LINE));
+    for (struct span ahead = all; ahead.length > 0; *rest = ahead) {
+        const struct span line = span_take(&ahead, '\n');
+        if (rest->length < all.length && !belongs(change, line)) {
+            break;
+        }
+        const enum diff_style style = style_of(line);
+        struct diff_side *side = style == DIFF_ACTUAL ? &change->actual : &change->expected;
+        if (style == DIFF_ACTUAL || style == DIFF_EXPECTED) {
+            side->rows = grow(side->rows, &side->capacity, side->count + 1, sizeof line);
+            side->rows[side->count++] = line;
         }
     }
+    change->lines = span_slice(all, 0, all.length - rest->length);
 }
 
-/* Rows pair off in order if both sides have as many, and otherwise by likeness. False if none is
- * like enough for marks to help. */
-static bool find_partner(struct characters *partner, const struct characters *own,
-                         const struct change *change, bool is_actual, size_t index)
+/* False for a pattern, and for a row that is too long. */
+static bool split_row(struct characters *characters, struct span row)
 {
-    const size_t count = change->counts[!is_actual];
-    const bool is_even = count == change->counts[is_actual];
+    return row.length > 1 && strchr("|?~", row.bytes[1]) &&
+           characters_split(characters, span_from(row, 1));
+}
+
+/* Rows pair off in order if both sides have as many, and otherwise by likeness. Returns the
+ * distance to the partner, or SIZE_MAX. */
+static size_t find_partner(struct characters *partner, const struct characters *row,
+                           const struct diff_side *own, const struct diff_side *others)
+{
+    const size_t reach = own->count == others->count ? 0 : PARTNER_REACH;
     size_t least = SIZE_MAX;
-    distances table;
-    for (size_t i = 0; i < count && i < MOST_PARTNERS && own->count > 0; i++) {
+    for (size_t i = own->shown > reach ? own->shown - reach : 0;
+         i < others->count && i <= own->shown + reach; i++) {
         struct characters other;
-        split(&other, change->rows[!is_actual][i]);
-        if (other.count == 0 || (is_even && i != index)) {
-            continue;
-        }
-        measure(table, own, &other);
-        const size_t longer = own->count > other.count ? own->count : other.count;
-        if (table[0][0] < least && table[0][0] <= longer / 2) {
-            least = table[0][0];
+        const size_t distance =
+            split_row(&other, others->rows[i]) ? characters_distance(row, &other) : SIZE_MAX;
+        if (distance < least) {
+            least = distance;
             *partner = other;
         }
     }
-    return least != SIZE_MAX;
+    return least;
 }
 
-/* Adds `text` to the part in hand, after showing that if it is of the other kind. */
-static void extend(const struct painter *painter, struct diff_part *part, struct span text,
+/* False if there is no row like enough for marks to help. */
+static bool mark_row(struct characters *row, const struct change *change, struct span line)
+{
+    const bool is_actual = style_of(line) == DIFF_ACTUAL;
+    struct characters partner;
+    const size_t distance = !split_row(row, line) ? SIZE_MAX
+                            : is_actual
+                                ? find_partner(&partner, row, &change->actual, &change->expected)
+                                : find_partner(&partner, row, &change->expected, &change->actual);
+    if (distance == SIZE_MAX) {
+        return false;
+    }
+    (change->is_screen ? characters_mark_cells : characters_mark_edits)(row, &partner);
+    return change->is_screen ||
+           2 * distance <= (row->count > partner.count ? row->count : partner.count);
+}
+
+/* Adds `length` bytes to the part in hand, after showing that if it is of the other kind. */
+static void extend(const struct highlighter *self, struct diff_part *part, size_t length,
                    bool is_marked)
 {
     if (part->is_marked != is_marked) {
-        painter->show(painter->context, *part);
+        self->show(self->context, *part);
         *part =
             (struct diff_part){part->style, span_from(part->text, part->text.length), is_marked};
     }
-    part->text.length += text.length;
+    part->text.length += length;
 }
 
-static void show_marked(const struct painter *painter, struct span row,
-                        const struct characters *own, const struct characters *other)
+static void show_line(struct highlighter *self, struct span line)
 {
-    distances table;
-    measure(table, own, other);
-    struct diff_part part = {style_of(row), span_slice(row, 0, 1), false};
-    for (size_t i = 0, j = 0; i < own->count || j < other->count;) {
-        const bool has_both = i < own->count && j < other->count;
-        const bool differs = !has_both || !span_equals(own->items[i], other->items[j]);
-        if (has_both && table[i][j] == table[i + 1][j + 1] + differs) {
-            extend(painter, &part, own->items[i++], differs);
-            j++;
-        } else if (i < own->count && table[i][j] == table[i + 1][j] + 1) {
-            extend(painter, &part, own->items[i++], true);
-        } else {
-            extend(painter, &part, span_of(""), true);
-            j++;
-        }
-    }
-    painter->show(painter->context, part);
-}
-
-/* Takes off the rows of one change, with the "... and 3 more" that may stand among them. */
-static struct span take_change(struct span *rest, struct change *change)
-{
-    const struct span all = *rest;
-    *change = (struct change){0};
-    for (struct span ahead = all; ahead.length > 0; *rest = ahead) {
-        const struct span line = span_take(&ahead, '\n');
-        const bool is_actual = style_of(line) == DIFF_ACTUAL;
-        if (is_actual || (style_of(line) == DIFF_EXPECTED && change->counts[true] == 0)) {
-            const size_t index = change->counts[is_actual]++;
-            if (index < MOST_PARTNERS) {
-                change->rows[is_actual][index] = line;
+    struct diff_part part = {style_of(line), line, false};
+    struct characters row;
+    const bool is_row = part.style == DIFF_EXPECTED || part.style == DIFF_ACTUAL;
+    if (is_row && mark_row(&row, &self->change, line)) {
+        part.text.length = 1;
+        for (const struct character *at = row.items; at <= &row.items[row.count]; at++) {
+            if (at->follows_gap) {
+                extend(self, &part, 0, true);
             }
-        } else if (rest->length < all.length && !span_starts_with(line, span_of("..."))) {
-            break;
+            if (at->text.length > 0) {
+                extend(self, &part, at->text.length, at->differs);
+            }
         }
     }
-    return span_slice(all, 0, all.length - rest->length);
+    self->change.expected.shown += part.style == DIFF_EXPECTED;
+    self->change.actual.shown += part.style == DIFF_ACTUAL;
+    self->show(self->context, part);
+    self->show(self->context, (struct diff_part){DIFF_PLAIN, span_of("\n"), false});
 }
 
 void highlight_diff(struct span text, void (*show)(void *context, struct diff_part part),
                     void *context)
 {
-    const struct painter painter = {show, context};
+    struct highlighter self = {.show = show, .context = context};
     while (text.length > 0) {
-        struct change change;
-        size_t shown[2] = {0};
-        for (struct span lines = take_change(&text, &change); lines.length > 0;) {
-            const struct span line = span_take(&lines, '\n');
-            const enum diff_style style = style_of(line);
-            const bool is_actual = style == DIFF_ACTUAL;
-            struct characters own;
-            struct characters partner;
-            const bool is_row = is_actual || style == DIFF_EXPECTED;
-            if (is_row) {
-                split(&own, line);
-            }
-            if (is_row && find_partner(&partner, &own, &change, is_actual, shown[is_actual]++)) {
-                show_marked(&painter, line, &own, &partner);
-            } else {
-                show(context, (struct diff_part){style, line, false});
-            }
-            show(context, (struct diff_part){DIFF_PLAIN, span_of("\n"), false});
+        take_change(&self.change, &text);
+        while (self.change.lines.length > 0) {
+            show_line(&self, span_take(&self.change.lines, '\n'));
         }
     }
+    free(self.change.expected.rows);
+    free(self.change.actual.rows);
 }
 
 static void show_in_color(void *out, struct diff_part part)

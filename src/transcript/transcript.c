@@ -50,6 +50,7 @@ struct expectation transcript_expectation(const struct transcript *transcript, s
     const struct turn *before = turn_before(transcript, turn);
     const struct turn *own = &transcript->turns[turn];
     struct expectation expected = expectation_between(transcript, before, own);
+    expected.is_screen = transcript->conditions.screen.columns > 0 && turn < transcript->turn_count;
     if (own->cause == TURN_INPUT) {
         expected.echo =
             span_slice(buffer_span(&transcript->input), before->input_end, own->input_end);

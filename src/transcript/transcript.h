@@ -12,6 +12,7 @@
 #define TRANSCRIPT_SUFFIX ".transcript"
 #define TRANSCRIPT_SIZE_LIMIT (256 * MIB)
 #define DEFAULT_SEED 1
+#define LARGEST_SCREEN_SIDE 500
 
 /* The header `screen`. With no columns, the transcript is one of lines. */
 struct screen_choice {
@@ -53,6 +54,7 @@ struct expectation {
     size_t pattern_count;
     const struct pattern *bans; /* The '-' lines. */
     size_t ban_count;
+    bool is_screen;
     struct span echo; /* The line that starts the turn, with its newline. May be zeroed. */
 };
 

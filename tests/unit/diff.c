@@ -208,8 +208,32 @@ START_TEST(marks_both_sides_in_colour)
 }
 END_TEST
 
+START_TEST(shows_both_screens_whole_with_the_cells_that_differ)
+{
+    struct buffer storage = {0};
+    struct buffer diff = {0};
+    struct buffer shown = {0};
+    struct transcript transcript =
+        read_body(&storage, "screen: 20x12\n/ [0-9:]+\n~ 3 blank lines\n| 1\n| 2\n| 3\n| 4\n| 5\n| "
+                            "6\n| \xe5\xae\xbd abc\n");
+    const struct expectation expected = transcript_expectation(&transcript, 0);
+    diff_add(&diff, &expected, span_of("12:00\n\n\n\n1\n2\n3\n4\n5\n6\n\xe5\xae\xbd  abc\n"),
+             (struct rules){0});
+    highlight_for_terminal(&shown, buffer_span(&diff), false);
+#define SAME_ROWS " | 12:00\n |\n |\n |\n | 1\n | 2\n | 3\n | 4\n | 5\n | 6\n"
+    assert_span(buffer_span(&shown), "@@ the expected screen @@\n" SAME_ROWS "-| \xe5\xae\xbd abc\n"
+                                     "@@ the actual screen @@\n" SAME_ROWS "+| \xe5\xae\xbd  abc\n"
+                                     "      ^^^^\n");
+    transcript_free(&transcript);
+    buffer_free(&storage);
+    buffer_free(&diff);
+    buffer_free(&shown);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, shows_both_screens_whole_with_the_cells_that_differ);
     tcase_add_loop_test(tests, draws_a_diff, 0, COUNT_OF(diffs));
     tcase_add_test(tests, diff_of_a_flood_is_short_and_shows_both_sides);
     tcase_add_test(tests, diff_shows_a_change_far_into_a_long_line);
