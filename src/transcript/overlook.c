@@ -101,16 +101,22 @@ static bool take_next(struct span *expected, struct span *actual, struct rules r
     return marked != NULL;
 }
 
-/* Takes off as much of both as agrees, and nothing of `actual` beyond the end of `expected`. */
+/* Takes off as much of both as agrees. Marks at the end of `expected` take none from a later line.
+ */
 static void take_agreeing(struct span *expected, struct span *actual, struct rules rules)
 {
-    for (;;) {
-        struct span ahead = skip_ignored(*actual, rules.ignore);
+    bool is_on_later_line = false;
+    for (struct span ahead = *actual;;) {
+        const char *before = ahead.bytes;
+        ahead = skip_ignored(ahead, rules.ignore);
         *expected = skip_ignored(*expected, rules.ignore);
+        is_on_later_line =
+            starts_with_optional_mark(*expected, rules.ignore) &&
+            (is_on_later_line || memchr(before, '\n', (size_t)(ahead.bytes - before)));
         if (expected->length == 0 || ahead.length == 0 || !take_next(expected, &ahead, rules)) {
             return;
         }
-        *actual = ahead;
+        *actual = is_on_later_line ? *actual : ahead;
     }
 }
 

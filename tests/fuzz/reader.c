@@ -1,7 +1,8 @@
-/* Reads the input as a transcript file. Each turn is then compared with the next turn's text, and
- * updated to it; the updated transcript must parse, and expect that text. */
+/* Reads the input as a transcript file. Each turn and written file is then compared with the next
+ * turn's text, and updated to it; the updated transcript must parse, and expect that text. */
 #include "transcript/reader.h"
 #include "transcript/diff.h"
+#include "transcript/highlight.h"
 #include "transcript/match.h"
 #include "transcript/revision.h"
 
@@ -27,6 +28,9 @@ static void compare(const struct transcript *transcript, size_t turn)
     output_matches(&expected, actual, transcript->rules, MATCH_START);
     transcript_line_of(transcript, turn,
                        diff_add(&diff, &expected, actual, transcript->rules).offset);
+    struct buffer shown = {0};
+    highlight_for_terminal(&shown, buffer_span(&diff), false);
+    buffer_free(&shown);
     buffer_free(&diff);
 }
 
@@ -35,10 +39,10 @@ static void check_revised(const struct transcript *old, struct span text)
     struct transcript revised = {0};
     struct error error;
     if (!reader_next(&(struct reader){text, 0}, &revised, &error) ||
-        revised.turn_count != old->turn_count) {
+        revised.turn_count != old->turn_count || revised.written.count != old->written.count) {
         abort();
     }
-    for (size_t turn = 0; turn < old->turn_count; turn++) {
+    for (size_t turn = 0; turn < old->turn_count + old->written.count; turn++) {
         const struct expectation expected = transcript_expectation(&revised, turn);
         if (!output_matches(&expected, other_text(old, turn), old->rules, MATCH_ALL)) {
             abort();
@@ -52,12 +56,14 @@ static void exercise(const struct transcript *transcript)
     struct revision revision = {0};
     struct buffer warnings = {0};
     revision_begin(&revision, transcript);
-    for (size_t turn = 0; turn < transcript->turn_count; turn++) {
+    for (size_t turn = 0; turn < transcript->turn_count + transcript->written.count; turn++) {
         compare(transcript, turn);
         revision_replace_turn(&revision, turn, other_text(transcript, turn), transcript->rules,
                               &warnings);
+        if (turn + 1 == transcript->turn_count) {
+            revision_replace_ending(&revision, (struct ending){ENDING_WAITING, 0});
+        }
     }
-    revision_replace_ending(&revision, (struct ending){ENDING_WAITING, 0});
     check_revised(transcript, revision_finish(&revision));
     revision_free(&revision);
     buffer_free(&warnings);

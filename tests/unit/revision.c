@@ -40,6 +40,8 @@ static const struct {
     {"*\n| hi\n| a\n? >\n", "x\ny\nhi\nnew\na\n>", "*\n| hi\n| new\n| a\n? >\n", ""},
     {"*\n| hi\n? >\n", "x\ny\nHi\n>", "*\n| Hi\n? >\n", ""},
     {"| a\n| bye\n*\n", "A\nbye\nx\ny\n", "| A\n| bye\n*\n", ""},
+    {"- win\n| a\n", "b\n", "- win\n| b\n", ""},
+    {"*\n- win\n", "you win\n", "*\n", "3: dropped the pattern '- win'"},
     {"/ [0-9]\n", "x\n", "| x\n", "2: dropped the pattern '/ [0-9]'"},
     {"| a\n*\n| b\n", "A\nx\nB\n", "| A\n| x\n| B\n", "3: dropped the pattern '*'"},
 };
@@ -67,9 +69,9 @@ static void add_some(struct buffer *out, struct random *random, const char *cons
 START_TEST(any_revised_turn_passes_and_keeps_every_comment)
 {
     static const char *const lines[] = {
-        "| a\n",      "| b\n",  "|\n",   "? a\n", "?\n",
-        "*\n",        "/ a*\n", "# c\n", "\n",    "~ 3 blank lines\n",
-        "| a\\x0ab\n"};
+        "| a\n",       "| b\n",  "|\n",   "? a\n", "?\n",
+        "*\n",         "/ a*\n", "# c\n", "\n",    "~ 3 blank lines\n",
+        "| a\\x0ab\n", "- b\n"};
     static const char *const outputs[] = {"a\n", "b\n", "\n", "a"};
     struct random random = {3};
     struct buffer body = {0};
