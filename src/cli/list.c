@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "host/catalog.h"
-#include "host/plugin.h"
 #include "line_mode/replies.h"
+#include "session/game.h"
 #include "util/guard.h"
 #include "util/text.h"
 
@@ -52,22 +52,22 @@ enum status print_game_help(const struct words *folders, const char *game)
     struct error error;
     fflush(stdout);
     guard_blame(game);
-    struct plugin *plugin = plugin_load(folders, game, &error);
-    const enum status status = plugin ? STATUS_OK : STATUS_USAGE;
-    if (plugin) {
+    struct game loaded;
+    const enum status status = game_open(&loaded, folders, game, &error) ? STATUS_OK : STATUS_USAGE;
+    if (status == STATUS_OK) {
         struct buffer help = {0};
-        add_visible(&help, span_of(plugin_name(plugin)));
+        add_visible(&help, span_of(loaded.name));
         buffer_add_text(&help, ": ");
-        add_visible(&help, span_of(plugin_game(plugin)->summary));
+        add_visible(&help, span_of(loaded.subject->game->summary));
         buffer_add_byte(&help, '\n');
-        add_game_help(&help, "Game arguments", plugin_game(plugin)->options);
-        add_game_help(&help, "Moves", plugin_game(plugin)->moves);
+        add_game_help(&help, "Game arguments", loaded.subject->game->options);
+        add_game_help(&help, "Moves", loaded.subject->game->moves);
         printf("\n%s", buffer_string(&help));
         buffer_free(&help);
     } else {
         complain("%s", error.message);
     }
-    plugin_unload(plugin);
+    game_close(&loaded);
     guard_blame(NULL);
     return status;
 }

@@ -161,7 +161,8 @@ static enum status record_program(struct play_options *options)
         complain("%s", error.message);
         return STATUS_USAGE;
     }
-    options->session.program = program;
+    const struct program_settings settings = {.subject = program};
+    options->session.program = &settings;
     const enum status status = play_game(options);
     program->destroy(program);
     return status;

@@ -1,5 +1,6 @@
 #include "harness/run.h"
 
+#include "subject/undoable.h"
 #include "transcript/match.h"
 
 struct running {
@@ -49,14 +50,23 @@ static void finish(const struct running *run, const struct reply *last)
     run->subject->stop(run->subject);
 }
 
+static bool takes_turn(const struct running *run, const struct reply *last, size_t turn)
+{
+    const struct transcript *transcript = run->transcript;
+    return turn < transcript->turn_count &&
+           (last->kind == REPLY_WAITING || (run->subject->takes_commands && !run->launch.is_pair &&
+                                            transcript->turns[turn].cause == TURN_INPUT &&
+                                            undoable_takes(transcript->conditions.format, last,
+                                                           transcript_input(transcript, turn))));
+}
+
 static void run_by_turns(const struct running *run)
 {
     struct play *play = run->play;
     for (size_t turn = 0;; turn++) {
         const struct reply *reply = play_turn(run, turn);
         play_add_turn(play, reply->output);
-        const bool can_go_on =
-            reply->kind == REPLY_WAITING && turn + 1 < run->transcript->turn_count;
+        const bool can_go_on = takes_turn(run, reply, turn + 1);
         play->is_partial =
             can_go_on && run->stops_when_wrong && is_plainly_wrong(run, turn, reply->output);
         if (!can_go_on || play->is_partial) {

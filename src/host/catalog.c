@@ -43,13 +43,16 @@ static void load_game(void *context, size_t task, struct worker *worker)
     struct load_notes *notes = worker_notes(worker);
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
-    const struct plugin *plugin = plugin_load(listing->folders, listing->names.items[task], &error);
+    char *path = search_find(listing->folders, listing->names.items[task], &error);
+    const bool is_program = path && search_is_program(path);
+    const struct plugin *plugin = path && !is_program ? plugin_load(NULL, path, &error) : NULL;
     if (plugin) {
         send_game(worker, plugin_game(plugin));
     } else {
-        send_field(worker, error.message);
+        send_field(worker, is_program ? PROGRAM_SUMMARY : error.message);
     }
-    notes->has_loaded = plugin != NULL;
+    notes->has_loaded = plugin || is_program;
+    free(path);
 }
 
 static void describe_fault(const struct listing *listing, const struct pool_result *result)

@@ -46,6 +46,11 @@ enum colon_command colon_command_parse(struct span line, struct span *rest, stru
     return command;
 }
 
+const char *colon_command_name(enum colon_command command)
+{
+    return names[command];
+}
+
 void colon_command_quote(struct buffer *line, const char *move)
 {
     struct span lines = span_of(move);

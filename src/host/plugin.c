@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#define SYMBOL "gamehost_plugin"
 #define STATE_SIZE_LIMIT GIB
 
 /* The size of the vtable in ABI version 1. It must not follow the struct as that grows. */
@@ -32,6 +31,9 @@ static bool open_library(struct plugin *plugin, struct error *error)
     if (!S_ISREG(status.st_mode)) {
         return FAIL(error, "not a regular file");
     }
+    if (search_is_program(plugin->path)) {
+        return FAIL(error, "a program, and this takes a plugin");
+    }
     plugin->library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL);
     if (plugin->library) {
         return true;
@@ -47,9 +49,9 @@ static bool open_library(struct plugin *plugin, struct error *error)
 
 static bool copy_vtable(struct plugin *plugin, struct error *error)
 {
-    const struct gamehost_game *exported = dlsym(plugin->library, SYMBOL);
+    const struct gamehost_game *exported = dlsym(plugin->library, PLUGIN_SYMBOL);
     if (!exported) {
-        return FAIL(error, "not a gamehost plugin: it lacks the symbol " SYMBOL);
+        return FAIL(error, "not a gamehost plugin: it lacks the symbol " PLUGIN_SYMBOL);
     }
     if (exported->abi_version > GAMEHOST_ABI_VERSION) {
         return FAIL(error,

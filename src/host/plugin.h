@@ -5,6 +5,7 @@
 #include "gamehost.h"
 #include "util/words.h"
 
+#define PLUGIN_SYMBOL "gamehost_plugin"
 #define PRESET_LIMIT 64
 
 struct plugin;

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SUFFIX ".so"
-
 static void add_below(struct words *folders, const char *parent, const char *child)
 {
     char *folder = format_string("%s/%s", parent, child);
@@ -53,18 +51,37 @@ void search_add_standard_folders(struct words *folders)
     words_add(folders, span_of(PLUGINDIR));
 }
 
+bool search_is_program(const char *path)
+{
+    return span_ends_with(span_of(path), PROGRAM_SUFFIX);
+}
+
+/* Other programs keep their data in files named NAME.game. */
+static bool is_game_file(const char *path)
+{
+    struct stat file;
+    if (search_is_program(path)) {
+        return access(path, X_OK) == 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    }
+    return span_ends_with(span_of(path), PLUGIN_SUFFIX);
+}
+
 static void explain_unknown(const struct words *folders, const char *game, struct error *error)
 {
     struct words names = {0};
     struct buffer listed = {0};
+    struct stat file;
     struct suggestion suggestion = {.typed = span_of(game)};
     search_list(folders, &names);
     for (size_t i = 0; i < names.count; i++) {
         suggestion_offer(&suggestion, names.items[i]);
         buffer_print(&listed, "%s%s", i > 0 ? ", " : "", names.items[i]);
     }
-    if (span_ends_with(span_of(game), SUFFIX)) {
+    if (span_ends_with(span_of(game), PLUGIN_SUFFIX) || search_is_program(game)) {
         set_error(error, "unknown game '%s'; to load a file, write ./%s", game, game);
+    } else if (access(game, X_OK) == 0 && stat(game, &file) == 0 && S_ISREG(file.st_mode)) {
+        set_error(error, "unknown game '%s'; to play the program here, give --game=./%s", game,
+                  game);
     } else if (suggestion.nearest) {
         set_error(error, "unknown game '%s'", game);
         suggestion_add_to(&suggestion, error);
@@ -82,14 +99,24 @@ char *search_find(const struct words *folders, const char *game, struct error *e
     if (strchr(game, '/')) {
         return copy_string(game);
     }
-    for (size_t i = 0; i < folders->count; i++) {
-        char *path = format_string("%s/%s" SUFFIX, folders->items[i], game);
-        if (access(path, F_OK) == 0) {
+    static const char *const suffixes[] = {PLUGIN_SUFFIX, PROGRAM_SUFFIX};
+    bool has_cause = false;
+    for (size_t i = 0; i < folders->count * COUNT_OF(suffixes); i++) {
+        char *path = format_string("%s/%s%s", folders->items[i / COUNT_OF(suffixes)], game,
+                                   suffixes[i % COUNT_OF(suffixes)]);
+        const bool exists = access(path, F_OK) == 0;
+        if (exists && is_game_file(path)) {
             return path;
+        }
+        if (exists) {
+            set_error(error, "unknown game '%s'; %s is not an executable file", game, path);
+            has_cause = true;
         }
         free(path);
     }
-    explain_unknown(folders, game, error);
+    if (!has_cause) {
+        explain_unknown(folders, game, error);
+    }
     return NULL;
 }
 
@@ -100,14 +127,13 @@ static void list_folder(const char *folder, struct words *names)
         return;
     }
     for (const struct dirent *entry; (entry = readdir(entries));) {
-        if (entry->d_name[0] == '.' || !span_ends_with(span_of(entry->d_name), SUFFIX)) {
-            continue;
-        }
-        char *name = search_name_of(entry->d_name);
-        if (!words_contain(names, name)) {
+        char *path = format_string("%s/%s", folder, entry->d_name);
+        char *name = search_name_of(path);
+        if (entry->d_name[0] != '.' && is_game_file(path) && !words_contain(names, name)) {
             words_add(names, span_of(name));
         }
         free(name);
+        free(path);
     }
     closedir(entries);
 }
@@ -123,8 +149,10 @@ void search_list(const struct words *folders, struct words *names)
 char *search_name_of(const char *path)
 {
     struct span name = span_of(file_name_of(path));
-    if (span_ends_with(name, SUFFIX)) {
-        name.length -= strlen(SUFFIX);
+    if (span_ends_with(name, PLUGIN_SUFFIX)) {
+        name.length -= strlen(PLUGIN_SUFFIX);
+    } else if (span_ends_with(name, PROGRAM_SUFFIX)) {
+        name.length -= strlen(PROGRAM_SUFFIX);
     }
     return copy_span(name);
 }

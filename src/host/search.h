@@ -4,6 +4,10 @@
 
 #include "util/words.h"
 
+#define PLUGIN_SUFFIX ".so"
+#define PROGRAM_SUFFIX ".game"
+#define PROGRAM_SUMMARY "An outside program"
+
 /* Adds the standard folders after those of --plugin-dir, which `folders` already holds. */
 void search_add_standard_folders(struct words *folders);
 
@@ -13,7 +17,10 @@ char *search_find(const struct words *folders, const char *game, struct error *e
 /* Adds the names of all games, sorted, each once. */
 void search_list(const struct words *folders, struct words *names);
 
-/* The game's name for a plugin file, for the caller to free. */
+/* Whether the file's name offers it as a game. No other program is ever found by name. */
+bool search_is_program(const char *path);
+
+/* The game's name for its file, for the caller to free. */
 char *search_name_of(const char *path);
 
 #endif

@@ -1,6 +1,7 @@
 #include "line_mode/replies.h"
 
 #include "host/colon_command.h"
+#include "host/plugin.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -49,6 +50,8 @@ void reply_with_help(struct buffer *out, const struct session *session)
                          "  ::TEXT       send :TEXT to the game\n");
     if (session_game(session)->flags & GAMEHOST_KEEPS_SECRET) {
         buffer_add_text(out, "This game keeps a secret, so it has no undo, redo or restart.\n");
+    } else if (!game_has_undo(session_game(session))) {
+        buffer_add_text(out, "This game has no undo, redo or restart.\n");
     }
 }
 

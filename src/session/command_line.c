@@ -20,7 +20,7 @@ static void add_program(const struct session *session, struct buffer *out)
 void session_add_command_line(const struct session *session, struct buffer *out)
 {
     add_program(session, out);
-    add_option(out, "--game", session->game);
+    add_option(out, "--game", session->game_as_given);
     buffer_print(out, " --seed=%" PRIu64 "%s", session_seed(session),
                  session->needs_dashes ? " --" : "");
     add_quoted_words(out, &session->arguments);
@@ -30,8 +30,14 @@ void session_add_resume_line(const struct session *session, const char *path, st
 {
     add_program(session, out);
     /* A transcript holds only the game's name. */
-    if (strchr(session->game, '/')) {
-        add_option(out, "--game", session->game);
+    if (strchr(session->game_as_given, '/')) {
+        add_option(out, "--game", session->game_as_given);
     }
     add_option(out, "--resume", path);
+    buffer_add_text(out, session->is_on_full_screen ? " --tui" : "");
+}
+
+void session_set_full_screen(struct session *session)
+{
+    session->is_on_full_screen = true;
 }

@@ -19,8 +19,9 @@ struct recorder {
     int fd;
     struct stat status;
     bool was_created;
-    size_t length;      /* Of what is known to be whole. */
-    bool is_unfinished; /* The last transcript has no ending yet. */
+    size_t length;               /* Of what is known to be whole. */
+    bool is_unfinished;          /* The last transcript has no ending yet. */
+    size_t format_at, ending_at; /* Where its version and its ending stand in the file. */
     struct guard_hook hook;
 };
 
@@ -33,6 +34,16 @@ static bool cut_to(const struct recorder *recorder, size_t length)
 {
     return !is_regular(recorder) || (ftruncate(recorder->fd, (off_t)length) == 0 &&
                                      lseek(recorder->fd, (off_t)length, SEEK_SET) >= 0);
+}
+
+/* `lines` begin a transcript, so their first digit is its version. */
+static size_t find_format(struct span lines)
+{
+    size_t at = 0;
+    while (at < lines.length && (lines.bytes[at] < '1' || lines.bytes[at] > '9')) {
+        at++;
+    }
+    return at;
 }
 
 /* All or nothing. Sets errno on failure. Safe in a signal handler. */
@@ -138,16 +149,34 @@ bool recorder_is_file(const struct recorder *recorder, const char *path)
     return stat(path, &other) == 0 && is_same_file(&other, &recorder->status);
 }
 
-enum record_outcome recorder_cut(struct recorder *recorder, size_t offset, struct span tail,
-                                 struct error *error)
+enum record_outcome recorder_cut(struct recorder *recorder, struct span kept, size_t start,
+                                 struct span tail, struct error *error)
 {
     const sigset_t before = signals_hold();
-    recorder->length = offset;
-    const bool ok = cut_to(recorder, offset) && append(recorder, tail, false);
-    const enum record_outcome outcome =
-        ok ? RECORD_DONE : fail(recorder, RECORD_FAILED, strerror(errno), error);
+    recorder->format_at = start + find_format(span_from(kept, start));
+    recorder->length = kept.length;
+    const bool ok = cut_to(recorder, kept.length) && append(recorder, tail, false);
     signals_release(&before);
-    return outcome;
+    return ok ? RECORD_DONE : fail(recorder, RECORD_FAILED, strerror(errno), error);
+}
+
+bool recorder_can_reopen(const struct recorder *recorder)
+{
+    return is_regular(recorder);
+}
+
+enum record_outcome recorder_reopen(struct recorder *recorder, unsigned format, struct error *error)
+{
+    const char digit = (char)('0' + format);
+    const sigset_t before = signals_hold();
+    const bool ok = pwrite(recorder->fd, &digit, 1, (off_t)recorder->format_at) == 1 &&
+                    cut_to(recorder, recorder->ending_at);
+    if (ok) {
+        recorder->length = recorder->ending_at;
+        recorder->is_unfinished = true;
+    }
+    signals_release(&before);
+    return ok ? RECORD_DONE : fail(recorder, RECORD_FAILED, strerror(errno), error);
 }
 
 enum record_outcome recorder_add(struct recorder *recorder, struct span lines, bool ends_transcript,
@@ -157,6 +186,13 @@ enum record_outcome recorder_add(struct recorder *recorder, struct span lines, b
         set_error(error, "%s: the recording stops here, before it passes the limit of %s",
                   recorder->path, format_size(TRANSCRIPT_SIZE_LIMIT).text);
         return RECORD_TOO_LONG;
+    }
+    if (!recorder->is_unfinished) {
+        recorder->format_at = recorder->length + find_format(lines);
+    }
+    if (ends_transcript) {
+        const struct span ending = span_last_line(span_slice(lines, 0, lines.length - 1));
+        recorder->ending_at = recorder->length + (size_t)(ending.bytes - lines.bytes);
     }
     return append(recorder, lines, ends_transcript)
                ? RECORD_DONE

@@ -31,10 +31,15 @@ int recorder_descriptor(const struct recorder *recorder);
 /* Whether `path` is the file that is being recorded into. */
 bool recorder_is_file(const struct recorder *recorder, const char *path);
 
-/* Goes on with the unfinished transcript that ends at `offset`, putting `tail` in the place of all
- * that follows. */
-enum record_outcome recorder_cut(struct recorder *recorder, size_t offset, struct span tail,
-                                 struct error *error);
+/* Goes on with the unfinished transcript that ends `kept`, the start of the file, putting `tail` in
+ * the place of all that follows. That transcript begins at the offset `start`. */
+enum record_outcome recorder_cut(struct recorder *recorder, struct span kept, size_t start,
+                                 struct span tail, struct error *error);
+
+/* Takes the ending off the last transcript, and puts that in another format. */
+bool recorder_can_reopen(const struct recorder *recorder);
+enum record_outcome recorder_reopen(struct recorder *recorder, unsigned format,
+                                    struct error *error);
 
 /* Adds whole lines. `ends_transcript` says that the last of them is an ending. */
 enum record_outcome recorder_add(struct recorder *recorder, struct span lines, bool ends_transcript,

@@ -1,30 +1,14 @@
-/* :save. Only the input is kept in memory; a second instance of the game prints the rest again. */
+/* :save, and which files it may replace. */
 #include "session/state.h"
 
-#include "subject/plugin_subject.h"
-#include "subject/transcribe.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
-static bool write_transcript(struct buffer *out, struct session *session, struct error *error)
+static bool is_recorded_in(const struct session *session, const char *path)
 {
-    const struct transcription transcription = {
-        .out = out, .title = session->title, .lines = buffer_span(&session->log)};
-    struct subject *second = plugin_subject_create(session_game(session));
-    const enum transcription_end end =
-        transcribe_play(&transcription, second, &session->launch, error);
-    second->destroy(second);
-    if (end == TRANSCRIBED_FAULT) {
-        session->has_failed = true;
-        return false;
-    }
-    if (end == TRANSCRIBED_TOO_LONG) {
-        return FAIL(error, "the transcript would pass the limit of %s",
-                    format_size(TRANSCRIPT_SIZE_LIMIT).text);
-    }
-    return end == (session_is_over(session) ? TRANSCRIBED_EXITED : TRANSCRIBED_WAITING) ||
-           FAIL(error, "the game does not play the same way twice; see 'gamehost validate'");
+    const struct recorder *recorder = session->recorders[RECORDING_NAMED];
+    return recorder && recorder_is_file(recorder, path);
 }
 
 static bool is_own_save(const struct session *session, const struct stat *file)
@@ -54,7 +38,7 @@ static enum save_outcome check_target(const struct session *session, const char 
     if (lstat(path, &file) != 0) {
         return SAVE_DONE;
     }
-    if (session->recorder && recorder_is_file(session->recorder, path)) {
+    if (is_recorded_in(session, path)) {
         set_error(error, "this game is being recorded there already, move by move");
         return SAVE_FAILED;
     }
@@ -68,10 +52,14 @@ static enum save_outcome check_target(const struct session *session, const char 
 enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error)
 {
+    /* The file that was resumed has every move already. */
+    if (session->resumed && is_recorded_in(session, path)) {
+        return SAVE_DONE;
+    }
     struct buffer text = {0};
     enum save_outcome outcome = check_target(session, path, may_replace, error);
     if (outcome == SAVE_DONE && !(check_game_name(span_of(session_game_name(session)), error) &&
-                                  write_transcript(&text, session, error) &&
+                                  recording_write_all(session, &text, true, error) &&
                                   replace_file(path, buffer_span(&text), error))) {
         outcome = SAVE_FAILED;
     }

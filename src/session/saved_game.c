@@ -40,6 +40,11 @@ static bool check_resumable(const struct saved_game *saved, const char *game, st
         transcript->turns[transcript->turn_count - 1].cause == TURN_END_OF_INPUT) {
         return refuse_finished(saved, error);
     }
+    if (transcript->written.count > 0 || transcript->conditions.has_keys ||
+        transcript->conditions.screen.columns > 0) {
+        return FAIL(error, "%s:%zu: a test of keys, screens or written files cannot be resumed",
+                    saved->path, transcript->line);
+    }
     /* Its headers may then be incomplete too. */
     if (transcript->ending.kind == ENDING_NONE && transcript->turn_count == 1 &&
         transcript->turns[0].source.length == 0) {
@@ -62,6 +67,14 @@ static bool play_turn(struct saved_game *saved, size_t turn, struct undoable *pl
     const struct transcript *transcript = &saved->transcript;
     if (turn > 0) {
         saved->reply = undoable_line(play, transcript_input(transcript, turn));
+    }
+    if (saved->turns) {
+        if (turn == 0) {
+            buffer_clear(saved->turns);
+        } else {
+            write_input(saved->turns, transcript_input(transcript, turn));
+        }
+        write_output(saved->turns, saved->reply->output);
     }
     return saved->reply->kind <= REPLY_EXITED ||
            FAIL(error, "%s:%zu: %s", saved->path, transcript->turns[turn].line,
@@ -86,7 +99,11 @@ static bool check_turn(struct saved_game *saved, size_t turn, struct error *erro
     if (matches && may_be_torn && is_over) {
         return refuse_finished(saved, error);
     }
-    return (matches && !is_over) ||
+    const bool goes_on = turn + 1 < transcript->turn_count
+                             ? undoable_takes(transcript->conditions.format, saved->reply,
+                                              transcript_input(transcript, turn + 1))
+                             : !is_over;
+    return (matches && goes_on) ||
            FAIL(error,
                 "%s:%zu: the game no longer plays turn %zu as the file says; 'gamehost replay' "
                 "shows the difference",
@@ -147,15 +164,17 @@ bool saved_game_reopen(const struct saved_game *saved, struct recorder *recorder
         write_output(&tail, saved->reply->output);
     } else if (saved->whole_turns < transcript->turn_count) {
         cut = transcript->turns[saved->whole_turns].input_source;
-    } else if (transcript->ending.kind == ENDING_WAITING) {
+    } else if (transcript->ending.kind != ENDING_NONE) {
         /* Comments below the ending are kept. */
         cut = transcript->ending_source.bytes;
         buffer_set(&tail, span_from((struct span){cut, (size_t)(end - cut)},
                                     transcript->ending_source.length));
         buffer_add_text(&tail, span_last_line(buffer_span(&tail)).length > 0 ? "\n" : "");
     }
+    const struct span kept = span_slice(saved->bytes, 0, (size_t)(cut - saved->bytes.bytes));
+    const size_t start = (size_t)(transcript->source.bytes - kept.bytes);
     const enum record_outcome outcome =
-        recorder_cut(recorder, (size_t)(cut - saved->bytes.bytes), buffer_span(&tail), error);
+        recorder_cut(recorder, kept, start, buffer_span(&tail), error);
     buffer_free(&tail);
     return outcome == RECORD_DONE;
 }

@@ -7,9 +7,12 @@
 #include "subject/undoable.h"
 #include "util/file.h"
 
-/* Zero it but for `path`, with which every error starts. */
+/* Zero it but for the first two. */
 struct saved_game {
-    const char *path;
+    const char *path; /* Every error starts with it. */
+    struct buffer
+        *turns; /* May be NULL. Gets the turns that are played, as a transcript has them. */
+
     struct contents contents;
     struct span bytes;            /* The file, less a torn last line. */
     struct transcript transcript; /* Its last. */

@@ -44,6 +44,15 @@ static const struct reply *reply_with(struct plugin_subject *self, const struct 
     return &self->reply;
 }
 
+/* A deal may point at the instance's own copies, to learn what the game reads. */
+static void give_files(struct instance *instance, const struct file_set *given)
+{
+    struct file_set *copies = &instance_files(instance)->copies;
+    if (given != copies && (copies->count > 0 || (given && given->count > 0))) {
+        file_set_copy(copies, given ? given : &(struct file_set){0});
+    }
+}
+
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct plugin_subject *self = (struct plugin_subject *)subject;
@@ -51,6 +60,7 @@ static const struct reply *start(struct subject *subject, const struct launch *l
     if (launch->is_live) {
         instance_keep_styles(self->instance);
     }
+    give_files(self->instance, launch->deal.given);
     instance_set_output_limit(self->instance, launch->output_limit);
     const struct answer *answer =
         instance_start(self->instance, launch->deal.seed, launch->deal.arguments);

@@ -53,19 +53,22 @@ static const struct answer *find_screen(const struct rewind *rewind)
     return is_kept ? &rewind->screens[index].answer : NULL;
 }
 
-static void feed_muted(struct instance *instance, struct span lines)
+static void feed_all(struct instance *instance, struct span lines, bool shows_last)
 {
-    instance_set_muted(instance, true);
     while (lines.length > 0 && !instance_is_over(instance)) {
-        instance_feed(instance, span_take(&lines, '\n'));
+        const struct span line = span_take(&lines, '\n');
+        instance_set_muted(instance, lines.length > 0 || !shows_last);
+        instance_feed(instance, line);
     }
     instance_set_muted(instance, false);
 }
 
+/* The last step of all may be one that ends the game, and then its own output is the screen. */
 static void feed_up_to(struct rewind *rewind, size_t position)
 {
     const struct span text = buffer_span(&rewind->history->text);
-    feed_muted(rewind->instance, span_slice(text, rewind->position, position));
+    feed_all(rewind->instance, span_slice(text, rewind->position, position),
+             position == text.length);
     rewind->position = position;
 }
 
@@ -89,7 +92,7 @@ static void go_forward(struct rewind *rewind)
     const size_t wanted = history_position(history);
     feed_up_to(rewind, wanted == OFF_THE_STEPS ? history_step_lines(history).length : wanted);
     if (wanted == OFF_THE_STEPS) {
-        feed_muted(rewind->instance, history_loose_lines(history));
+        feed_all(rewind->instance, history_loose_lines(history), false);
         rewind->position = OFF_THE_STEPS;
     }
 }
@@ -130,7 +133,6 @@ const struct answer *rewind_go_to(struct rewind *rewind, const struct history *h
         gather_screens(rewind);
     }
     go_forward(rewind);
-    /* Only a game that breaks the contract can end on lines that it survived before. */
     struct instance *instance = rewind->instance;
     return instance_is_over(instance) ? instance_answer(instance) : instance_show(instance);
 }

@@ -63,6 +63,13 @@ static inline struct reply reply_of_fault(enum verdict fault, const struct error
         .kind = REPLY_FAULT, .output = span_of(""), .fault = fault, .cause = cause->message};
 }
 
+static inline struct reply reply_of_refusal(enum verdict fault, const struct error *cause)
+{
+    struct reply reply = reply_of_fault(fault, cause);
+    reply.is_refusal = true;
+    return reply;
+}
+
 /* How a transcript ends whose last reply this is. */
 static inline struct ending reply_ending(const struct reply *reply)
 {
@@ -87,6 +94,8 @@ struct subject {
      * spoil the next. */
     bool is_isolated;
 
+    bool takes_commands; /* Its `send` carries out :undo and the rest; see undoable_takes(). */
+
     const struct reply *(*start)(struct subject *subject, const struct launch *launch);
 
     /* These two only after REPLY_WAITING. */
@@ -106,11 +115,12 @@ struct subject {
                       struct error *error);
 
     /* These are for a subject that is one game, and else NULL. `go_to` takes the play to the
-     * history's position and shows it; the history must stay until the next `send` or `stop`. */
+     * history's position and shows it; the history must stay until the next `send` or `stop`.
+     * It may refuse. */
     const struct gamehost_game *game;
     const struct reply *(*go_to)(struct subject *subject, const struct history *history);
     const struct reply *(*show)(struct subject *subject);
-    struct instance *(*instance)(struct subject *subject); /* For hints and the view. */
+    struct instance *(*instance)(struct subject *subject); /* Gives NULL for a program. */
 
     /* Ends the play, whatever state it is in. Follows every `start` and `run_whole`. */
     void (*stop)(struct subject *subject);

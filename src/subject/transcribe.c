@@ -41,9 +41,13 @@ enum transcription_end transcribe_play(const struct transcription *transcription
     announce_turn(transcription);
     const struct reply *reply = undoable_start(&play, subject, launch);
     write_output(out, reply->output);
-    while (rest.length > 0 && reply->kind == REPLY_WAITING &&
-           out->length <= TRANSCRIPT_SIZE_LIMIT) {
-        const struct span line = span_take(&rest, '\n');
+    while (rest.length > 0 && out->length <= TRANSCRIPT_SIZE_LIMIT) {
+        struct span after = rest;
+        const struct span line = span_take(&after, '\n');
+        if (!undoable_takes(launch->deal.conditions.format, reply, line)) {
+            break;
+        }
+        rest = after;
         write_input(out, line);
         announce_turn(transcription);
         reply = undoable_line(&play, line);

@@ -1,6 +1,7 @@
 #include "subject/undoable.h"
 
 #include "host/colon_command.h"
+#include "host/plugin.h"
 
 /* The output limit of a test is for its whole play, restarts included. */
 static const struct reply *count_output(struct undoable *play, const struct reply *reply)
@@ -17,28 +18,57 @@ const struct reply *undoable_start(struct undoable *play, struct subject *subjec
     undoable_stop(play);
     play->subject = subject;
     play->launch = *launch;
+    play->has_undone = false;
     history_clear(&play->history);
     return count_output(play, subject->start(subject, &play->launch));
 }
 
+bool undoable_takes(unsigned format, const struct reply *last, struct span line)
+{
+    if (last->kind != REPLY_EXITED || last->result == GAMEHOST_REJECTED) {
+        return last->kind == REPLY_WAITING;
+    }
+    struct error unused;
+    const enum colon_command command = colon_command_parse(line, &line, &unused);
+    return (command == COMMAND_UNDO || command == COMMAND_RESTART) &&
+           format >= FORMAT_OF_UNDO_AFTER_END;
+}
+
 static const struct reply *refuse(struct undoable *play, enum verdict verdict)
 {
-    play->refusal = reply_of_fault(verdict, &play->cause);
-    play->refusal.is_refusal = true;
+    play->refusal = reply_of_refusal(verdict, &play->cause);
     return &play->refusal;
 }
 
-static bool move_in_history(struct undoable *play, enum colon_command command)
+static const struct reply *go_one_step(struct undoable *play, bool is_back)
 {
-    const char *verb = command == COMMAND_UNDO   ? "undo"
-                       : command == COMMAND_REDO ? "redo"
-                                                 : "restart";
-    if (play->subject->game->flags & GAMEHOST_KEEPS_SECRET) {
-        return FAIL(&play->cause, "this game has no %s, since that would show the answer", verb);
+    const char *verb = is_back ? "undo" : "redo";
+    if (!(is_back ? history_undo : history_redo)(&play->history)) {
+        set_error(&play->cause, "there is nothing to %s", verb);
+        return refuse(play, VERDICT_WRONG_OUTPUT);
     }
-    const bool has_moved = command == COMMAND_RESTART ||
-                           (command == COMMAND_UNDO ? history_undo : history_redo)(&play->history);
-    return has_moved || FAIL(&play->cause, "there is nothing to %s", verb);
+    const struct reply *reply = play->subject->go_to(play->subject, &play->history);
+    if (!reply->is_refusal) {
+        return count_output(play, reply);
+    }
+    (is_back ? history_redo : history_undo)(&play->history);
+    set_error(&play->cause, "cannot %s: %s", verb, reply->cause);
+    return refuse(play, reply->fault);
+}
+
+static const struct reply *carry_out(struct undoable *play, enum colon_command command)
+{
+    const struct gamehost_game *game = play->subject->game;
+    if (!game_has_undo(game)) {
+        set_error(&play->cause, "this game has no %s%s", colon_command_name(command) + 1,
+                  game->flags & GAMEHOST_KEEPS_SECRET ? ", since that would show the answer" : "");
+        return refuse(play, VERDICT_WRONG_OUTPUT);
+    }
+    const struct reply *reply = command == COMMAND_RESTART
+                                    ? undoable_start(play, play->subject, &play->launch)
+                                    : go_one_step(play, command == COMMAND_UNDO);
+    play->has_undone = play->has_undone || !reply->is_refusal;
+    return reply;
 }
 
 const struct reply *undoable_line(struct undoable *play, struct span line)
@@ -59,17 +89,15 @@ const struct reply *undoable_line(struct undoable *play, struct span line)
                                 "and :restart; write :: to send the game a colon");
         return refuse(play, VERDICT_UNUSABLE);
     }
-    if (!move_in_history(play, command)) {
-        return refuse(play, VERDICT_WRONG_OUTPUT);
-    }
-    return command == COMMAND_RESTART ? undoable_start(play, subject, &play->launch)
-                                      : count_output(play, subject->go_to(subject, &play->history));
+    return carry_out(play, command);
 }
 
 void undoable_hint(struct undoable *play, struct gamehost_hint *hint)
 {
     struct instance *instance = play->subject->instance(play->subject);
-    if (instance_is_over(instance)) {
+    if (!instance) {
+        *hint = (struct gamehost_hint){.reason = "a program gives no hints"};
+    } else if (instance_is_over(instance)) {
         *hint = (struct gamehost_hint){.reason = "the game is over"};
     } else if (history_is_mid_move(&play->history)) {
         *hint = (struct gamehost_hint){.reason = "finish the move"};

@@ -6,11 +6,15 @@
 #include "subject/history.h"
 #include "subject/subject.h"
 
+/* In format 1, no line may follow the end of a game. */
+#define FORMAT_OF_UNDO_AFTER_END 2
+
 /* A zeroed struct is ready for its first play. It must not move during one. */
 struct undoable {
     struct subject *subject; /* Borrowed. Send it lines only through the play. */
     struct launch launch;    /* Its output limit is what is left. */
     struct history history;
+    bool has_undone; /* Or redone, or restarted. */
     struct reply refusal;
     struct error cause;
 };
@@ -19,8 +23,12 @@ struct undoable {
 const struct reply *undoable_start(struct undoable *play, struct subject *subject,
                                    const struct launch *launch);
 
+/* Whether `line` may follow the reply `last` in a transcript of this format: any line while the
+ * game waits, and :undo or :restart once it has ended. */
+bool undoable_takes(unsigned format, const struct reply *last, struct span line);
+
 /* Takes a line as it was typed or recorded: a move, :undo, :redo or :restart. One that cannot be
- * carried out, and any other host command, gets a refusal. The game must not be over. */
+ * carried out, and any other host command, gets a refusal. */
 const struct reply *undoable_line(struct undoable *play, struct span line);
 
 void undoable_hint(struct undoable *play, struct gamehost_hint *hint);

@@ -89,6 +89,16 @@ const struct named_file *file_set_find(const struct file_set *set, const char *n
     return NULL;
 }
 
+void file_set_copy(struct file_set *set, const struct file_set *original)
+{
+    file_set_clear(set);
+    struct error never;
+    for (size_t i = 0; i < original->count; i++) {
+        const struct named_file *file = &original->files[i];
+        file_set_add(set, span_of(file->name), buffer_span(&file->bytes), &never);
+    }
+}
+
 void file_set_clear(struct file_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {

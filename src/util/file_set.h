@@ -25,6 +25,9 @@ bool file_set_add(struct file_set *set, struct span name, struct span bytes, str
 /* NULL if there is none of that name. */
 const struct named_file *file_set_find(const struct file_set *set, const char *name);
 
+/* Replaces all that `set` holds. */
+void file_set_copy(struct file_set *set, const struct file_set *original);
+
 void file_set_clear(struct file_set *set);
 void file_set_free(struct file_set *set);
 

@@ -156,3 +156,30 @@ record() {
     assert_equal "$(grep -c '^>' r)" 15
     rm r
 }
+
+@test "only format 2 lets :undo follow the end of a game, and a pipe never does" {
+    parrot_transcript '> win' '| win' '> :undo' '? 0> $' '! waiting' >one
+    sed '1s/1/2/' one >two
+    assert_replays two
+    run -0 gamehost --resume=two < <(typed win :undo a)
+    assert_equal "$output" '0> win'
+    run -1 gamehost replay one
+    assert_contains "$output" "left the input from this line on unread"
+    run -2 gamehost --resume=one
+}
+
+@test "a game's data file travels in its recording and its saves" {
+    cp "$FIXTURE_PLUGINS/reciter.so" games/
+    echo verse >poem
+    gamehost --game=reciter --seed=1 --record=r ./poem <<<':save s'
+    assert_equal "$(<r)" "$(typed 'gamehost transcript 2' 'game: reciter' 'args: ./poem' 'seed: 1' \
+        '' '@ given poem' '| verse' '@ play' '| verse' '? > $' '! waiting')"
+    assert_same_file s r
+    echo changed >poem
+    run -0 gamehost --resume=r < <(typed :undo draw)
+    assert_equal "$output" $'verse\n> This game has no undo.\n> '
+    assert_equal "$(tail -n 1 r)" '! exit 0'
+    assert_replays r s
+    sed '/^@ given/,/^@ play/d; s/verse/changed/' s >reads-no-path
+    run -1 gamehost replay r reads-no-path
+}

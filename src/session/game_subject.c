@@ -1,7 +1,6 @@
-#include "subject/game_subject.h"
+#include "session/game_subject.h"
 
-#include "host/plugin.h"
-#include "subject/plugin_subject.h"
+#include "session/game.h"
 #include "subject/undoable.h"
 #include "util/memory.h"
 
@@ -10,8 +9,7 @@
 struct loaded_game {
     struct loaded_game *next;
     char *name;
-    struct plugin *plugin;
-    struct subject *subject;
+    struct game game;
 };
 
 struct game_subject {
@@ -29,20 +27,19 @@ static struct subject *subject_of(struct game_subject *self, const char *name)
         set_error(&self->cause, "no game is named for this input; give --game or --exec");
         return NULL;
     }
-    for (const struct loaded_game *game = self->games; game; game = game->next) {
-        if (strcmp(game->name, name) == 0) {
-            return game->subject;
+    for (const struct loaded_game *loaded = self->games; loaded; loaded = loaded->next) {
+        if (strcmp(loaded->name, name) == 0) {
+            return loaded->game.subject;
         }
     }
-    struct plugin *plugin = plugin_load(self->folders, name, &self->cause);
-    if (!plugin) {
+    struct game game;
+    if (!game_open(&game, self->folders, name, &self->cause)) {
         return NULL;
     }
-    struct loaded_game *game = allocate(1, sizeof *game);
-    *game = (struct loaded_game){self->games, copy_string(name), plugin,
-                                 plugin_subject_create(plugin_game(plugin))};
-    self->games = game;
-    return game->subject;
+    struct loaded_game *loaded = allocate(1, sizeof *loaded);
+    *loaded = (struct loaded_game){self->games, copy_string(name), game};
+    self->games = loaded;
+    return game.subject;
 }
 
 static const struct reply *start(struct subject *subject, const struct launch *launch)
@@ -53,6 +50,8 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         self->failure = reply_of_fault(VERDICT_UNUSABLE, &self->cause);
         return &self->failure;
     }
+    subject->noun = game->noun;
+    subject->is_isolated = game->is_isolated;
     return undoable_start(&self->play, game, launch);
 }
 
@@ -77,12 +76,11 @@ static void destroy(struct subject *subject)
     struct game_subject *self = (struct game_subject *)subject;
     undoable_free(&self->play);
     while (self->games) {
-        struct loaded_game *game = self->games;
-        self->games = game->next;
-        game->subject->destroy(game->subject);
-        plugin_unload(game->plugin);
-        free(game->name);
-        free(game);
+        struct loaded_game *loaded = self->games;
+        self->games = loaded->next;
+        game_close(&loaded->game);
+        free(loaded->name);
+        free(loaded);
     }
     free(self);
 }
@@ -92,6 +90,7 @@ struct subject *game_subject_create(const struct words *folders)
     struct game_subject *self = allocate(1, sizeof *self);
     self->subject = (struct subject){
         .noun = "game",
+        .takes_commands = true,
         .start = start,
         .send = send_line,
         .end_input = end_input,

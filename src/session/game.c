@@ -1,0 +1,77 @@
+#include "session/game.h"
+
+#include "exec/executable.h"
+#include "host/search.h"
+#include "session/program_game.h"
+#include "subject/plugin_subject.h"
+#include "util/file.h"
+#include "util/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Like a static program, a library names no loader, and is most often marked as executable. */
+static bool is_plugin_by_another_name(const char *path)
+{
+    struct executable executable;
+    struct contents contents = {0};
+    struct error unused;
+    const bool is_plugin =
+        executable_read(&executable, path, &unused) && executable.kind == EXECUTABLE_STATIC &&
+        contents_load(&contents, path, GIB, &unused) &&
+        memmem(contents.bytes.bytes, contents.bytes.length, PLUGIN_SYMBOL, sizeof PLUGIN_SYMBOL);
+    contents_free(&contents);
+    return is_plugin;
+}
+
+static bool open_plugin(struct game *game, const char *path, struct error *error)
+{
+    game->plugin = plugin_load(NULL, path, error);
+    if (game->plugin) {
+        game->subject = plugin_subject_create(plugin_game(game->plugin));
+    } else if (!span_ends_with(span_of(path), PLUGIN_SUFFIX) && access(path, X_OK) != 0 &&
+               errno == EACCES) {
+        set_error(error, "%s: neither a plugin nor an executable; a program needs 'chmod +x'",
+                  path);
+    }
+    return game->plugin != NULL;
+}
+
+/* A play runs in a folder of its own, which shows only the entries of the current one. */
+static bool open_program(struct game *game, const char *path, struct error *error)
+{
+    const bool is_here = span_starts_with(span_of(path), span_of("./")) && !strchr(path + 2, '/') &&
+                         !search_is_program(path);
+    char *whole_path = is_here ? NULL : realpath(path, NULL);
+    game->subject = program_game_create(whole_path ? whole_path : path, error);
+    free(whole_path);
+    return game->subject != NULL;
+}
+
+static bool is_program(const char *path)
+{
+    return search_is_program(path) || (!span_ends_with(span_of(path), PLUGIN_SUFFIX) &&
+                                       access(path, X_OK) == 0 && !is_plugin_by_another_name(path));
+}
+
+bool game_open(struct game *game, const struct words *folders, const char *name,
+               struct error *error)
+{
+    *game = (struct game){0};
+    char *path = search_find(folders, name, error);
+    const bool ok = path && (is_program(path) ? open_program : open_plugin)(game, path, error);
+    game->name = ok ? search_name_of(path) : NULL;
+    free(path);
+    return ok;
+}
+
+void game_close(struct game *game)
+{
+    if (game->subject) {
+        game->subject->destroy(game->subject);
+    }
+    plugin_unload(game->plugin);
+    free(game->name);
+    *game = (struct game){0};
+}
