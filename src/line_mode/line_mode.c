@@ -3,6 +3,7 @@
 #include "host/colon_command.h"
 #include "line_mode/paint.h"
 #include "line_mode/replies.h"
+#include "line_mode/tip.h"
 #include "util/file.h"
 #include "util/line_reader.h"
 
@@ -15,6 +16,7 @@ struct console {
     struct line_reader input;
     struct buffer out;
     struct buffer prompt; /* The last line that the game printed, if it has no newline. */
+    bool gives_tips;
     bool has_quit;
     enum status status;
     struct error error;
@@ -40,6 +42,16 @@ static void add_reply(struct console *console)
     const char *notice = session_take_notice(console->session);
     if (notice) {
         complain("%s", notice);
+    }
+}
+
+static void add_tip(struct console *console, const struct span *typed)
+{
+    const char *tip = console->gives_tips && console->status == STATUS_OK
+                          ? tip_for(console->session, typed)
+                          : NULL;
+    if (tip) {
+        tip_add(&console->out, tip, buffer_span(&console->prompt), console->paint.has_color);
     }
 }
 
@@ -88,6 +100,7 @@ static void take_game_line(struct console *console, struct span line)
         return;
     default:
         if (command != COMMAND_UNKNOWN && play_step(console, line)) {
+            add_tip(console, &line);
             return;
         }
         reply_with_refusal(&console->out, &console->error);
@@ -136,7 +149,10 @@ enum status line_mode_play(struct session *session, enum color_choice color)
         .paint = {terminal_wants_color(STDOUT_FILENO, color), terminal_is_capable(STDOUT_FILENO)},
         .input = {.fd = STDIN_FILENO},
     };
+    console.gives_tips =
+        console.paint.clears_screen && isatty(STDIN_FILENO) && session_has_game(session);
     add_reply(&console);
+    add_tip(&console, NULL);
     flush(&console);
     while (console.status == STATUS_OK && !console.has_quit && !session_is_over(session)) {
         read_line(&console);
