@@ -6,6 +6,15 @@
 
 #define SAFE_MARK "+"
 
+/* Cold to hot. It also parts the digits of cells that touch, where they are two columns wide. */
+static enum gamehost_style colour_of(double risk)
+{
+    if (risk < 0.3) {
+        return risk < 0.1 ? GAMEHOST_TILE_6 : GAMEHOST_COVERED;
+    }
+    return risk < 0.55 ? GAMEHOST_TILE_7 : GAMEHOST_TILE_5;
+}
+
 static void note_chance(const struct board *board, const struct gamehost_view *view,
                         struct cell cell, double risk)
 {
@@ -15,7 +24,7 @@ static void note_chance(const struct board *board, const struct gamehost_view *v
         /* The leading zero tells a chance from an open number where there is no colour. */
         char text[16];
         snprintf(text, sizeof text, "%02d", uncertain_percent(risk));
-        view->note(view, cell.row, cell.column, text, GAMEHOST_COVERED);
+        view->note(view, cell.row, cell.column, text, colour_of(risk));
     } else if (board->cover[cell.row][cell.column] != FLAGGED) {
         view->note(view, cell.row, cell.column, "*", GAMEHOST_BAD);
     }
