@@ -16,7 +16,17 @@
 #define FOLDER_MODE 0777
 
 /* The files in template/, as text. The build generates the definitions. */
-extern const char template_game_c[], template_game_mk[], template_game_transcript[];
+extern const char template_game_mk[];
+extern const char template_sticks_c[], template_sticks_cpp[], template_sticks_transcript[];
+extern const char template_grid_c[], template_grid_cpp[], template_grid_transcript[];
+
+/* A game plays the same in each language, so one transcript serves both. */
+static const struct template_game {
+    const char *sources[2]; /* By language. */
+    const char *transcript;
+    const char *play_options;
+} sticks = {{template_sticks_c, template_sticks_cpp}, template_sticks_transcript, ""},
+  grid = {{template_grid_c, template_grid_cpp}, template_grid_transcript, " --tui"};
 
 struct new_file {
     char *path;
@@ -54,37 +64,46 @@ static char *find_header_folder(void)
     return found ? found : copy_string(INCLUDEDIR);
 }
 
-/* Quoted for the shell, and then for make. */
-static void add_make_word(struct buffer *out, const char *word)
+/* Quoted for the shell, and then for make. The caller frees it. */
+static char *make_word(const char *word)
 {
     struct buffer quoted = {0};
+    struct buffer escaped = {0};
     add_quoted(&quoted, word);
     for (const char *byte = buffer_string(&quoted); *byte; byte++) {
-        buffer_add_text(out, *byte == '$' ? "$" : *byte == '#' ? "\\" : "");
-        buffer_add_byte(out, *byte);
+        buffer_add_text(&escaped, *byte == '$' ? "$" : *byte == '#' ? "\\" : "");
+        buffer_add_byte(&escaped, *byte);
     }
+    char *result = copy_string(buffer_string(&escaped));
+    buffer_free(&escaped);
     buffer_free(&quoted);
+    return result;
 }
 
-static void fill_in(struct buffer *out, const char *template, const char *name)
+/* `values` holds pairs of a placeholder and its text, and then NULL. */
+static void fill_in(struct buffer *out, const char *template, const char *const *values)
+{
+    for (struct span rest = span_of(template); rest.length > 0;) {
+        const char *const *pair = values;
+        while (pair[0] && !span_starts_with(rest, span_of(pair[0]))) {
+            pair += 2;
+        }
+        buffer_add(out, pair[0] ? span_of(pair[1]) : span_slice(rest, 0, 1));
+        rest = span_from(rest, pair[0] ? strlen(pair[0]) : 1);
+    }
+}
+
+static void write_makefile(struct buffer *out, const char *name, const char *play_options)
 {
     char *host = realpath("/proc/self/exe", NULL);
     char *header_folder = find_header_folder();
-    const char *const values[][2] = {
-        {"@GAME@", name}, {"@GAMEHOST@", host ? host : "gamehost"}, {"@INCLUDE@", header_folder}};
-    for (struct span rest = span_of(template); rest.length > 0;) {
-        size_t i = 0;
-        while (i < COUNT_OF(values) && !span_starts_with(rest, span_of(values[i][0]))) {
-            i++;
-        }
-        if (i < COUNT_OF(values)) {
-            add_make_word(out, values[i][1]);
-            rest = span_from(rest, strlen(values[i][0]));
-        } else {
-            buffer_add_byte(out, rest.bytes[0]);
-            rest = span_from(rest, 1);
-        }
-    }
+    char *host_word = make_word(host ? host : "gamehost");
+    char *folder_word = make_word(header_folder);
+    fill_in(out, template_game_mk,
+            (const char *[]){"@GAME@", name, "@GAMEHOST@", host_word, "@INCLUDE@", folder_word,
+                             "@PLAY_OPTIONS@", play_options, NULL});
+    free(folder_word);
+    free(host_word);
     free(header_folder);
     free(host);
 }
@@ -126,16 +145,23 @@ static enum status write_folder(const char *folder, const struct new_file *files
     return STATUS_FAILED;
 }
 
-enum status scaffold_write(const char *folder, const char *name, struct error *error)
+const char *scaffold_source_suffix(const struct scaffold *scaffold)
 {
+    return scaffold->language == SCAFFOLD_CXX ? ".cpp" : ".c";
+}
+
+enum status scaffold_write(const struct scaffold *scaffold, const char *folder, struct error *error)
+{
+    const struct template_game *game = scaffold->has_grid ? &grid : &sticks;
+    const char *name = scaffold->name;
     struct new_file files[] = {
         {.path = format_string("%s/Makefile", folder)},
-        {.path = format_string("%s/%s.c", folder, name)},
+        {.path = format_string("%s/%s%s", folder, name, scaffold_source_suffix(scaffold))},
         {.path = format_string("%s/%s" TRANSCRIPT_SUFFIX, folder, name)},
     };
-    fill_in(&files[0].text, template_game_mk, name);
-    fill_in(&files[1].text, template_game_c, name);
-    fill_in(&files[2].text, template_game_transcript, name);
+    write_makefile(&files[0].text, name, game->play_options);
+    buffer_add_text(&files[1].text, game->sources[scaffold->language]);
+    fill_in(&files[2].text, game->transcript, (const char *[]){"@GAME@", name, NULL});
 
     const sigset_t before = signals_hold();
     const enum status status = write_folder(folder, files, COUNT_OF(files), error);

@@ -20,6 +20,44 @@ load common
     assert_contains "$output" "I take"
 }
 
+# Takes the options of `new`, and what make check must end with.
+assert_checks() {
+    local strict='-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror'
+    # shellcheck disable=SC2086 # the options are split into words on purpose
+    gamehost new mine $1
+    run make -s -C mine CFLAGS="-std=c99 $strict" CXXFLAGS="$strict -Wno-missing-field-initializers" check
+    assert_status 0
+    assert_contains "$output" "1 passed, 0 failed"
+    assert_equal "${lines[-1]}" "$2"
+}
+
+@test "--grid writes a board game with a view" {
+    assert_checks --grid "11 passed, 0 failed, 2 skipped"
+    assert_contains "$(make -n -C mine play)" --tui
+}
+
+@test "--lang=c++ writes the same game in C++" {
+    needs c++
+    assert_checks --lang=c++ "9 passed, 0 failed, 4 skipped"
+    [[ -f mine/mine.cpp && ! -e mine/mine.c ]]
+}
+
+@test "--lang=c++ --grid writes the same board game in C++" {
+    needs c++
+    assert_checks '--lang=c++ --grid' "11 passed, 0 failed, 2 skipped"
+}
+
+@test "the Makefile fails on a folder with no sources, even if a plugin is left there" {
+    gamehost new sticks
+    make -C sticks CFLAGS=
+    mv sticks/sticks.c sticks/sticks.txt
+    run -2 make -C sticks
+    assert_contains "$output" "there is no .c, .cpp, .cc or .cxx file here"
+    make -C sticks clean
+    mv sticks/sticks.txt sticks/sticks.cpp
+    assert_contains "$(make -n -C sticks CXX=for-c++)" "for-c++ -std=c++20"
+}
+
 @test "make check fails after a change, and make update-transcripts accepts it" {
     gamehost new sticks
     sed -i 's/You win!/Well done./' sticks/sticks.c
@@ -31,10 +69,12 @@ load common
 
 @test "make install puts the game on the search path, and make uninstall takes it off" {
     gamehost new 2048
-    make -C 2048 CFLAGS= install
+    touch 2048/levels.txt
+    make -C 2048 CFLAGS= DATA=levels.txt install
     assert_contains "$(gamehost --list)" "2048"
-    make -C 2048 uninstall
-    assert_lacks "$(gamehost --list)" "2048"
+    [[ -f $XDG_DATA_HOME/gamehost/plugins/levels.txt ]]
+    make -C 2048 DATA=levels.txt uninstall
+    assert_equal "$(find "$XDG_DATA_HOME" -type f)" ""
 }
 
 @test "--dir is made if need be, and the printed cd can be typed" {
@@ -65,6 +105,8 @@ load common
     done
     run gamehost new
     assert_status 2
+    run gamehost new one --lang=rust
+    assert_contains "$output" "expected c or c++, not 'rust'"
     run gamehost new one two
     assert_status 2
     assert_equal "$(ls -A)" ""
@@ -84,8 +126,8 @@ load common
 }
 
 @test "a failed write leaves no half-made folder" {
-    # The Makefile fits in 2 KiB, and the C file does not.
-    run bash -c 'ulimit -f 2 && "$0" new sticks' "$GAMEHOST"
+    # The Makefile fits in 3 KiB, and the C file does not.
+    run bash -c 'ulimit -f 3 && "$0" new sticks --grid' "$GAMEHOST"
     assert_status 1
     assert_contains "$output" "sticks.c: File too large"
     [[ ! -e sticks ]]
