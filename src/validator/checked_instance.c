@@ -1,5 +1,6 @@
 #include "validator/checked_instance.h"
 
+#include "host/data_files.h"
 #include "subject/history.h"
 #include "util/memory.h"
 
@@ -25,7 +26,8 @@ struct checked_instance *checked_create(struct child *child)
     checked->game = *child->game;
     checked->game.state_size += MARGIN_SIZE;
     checked->instance = instance_create(&checked->game);
-    script_arguments(&child->notes->script, child->settings->arguments, &checked->arguments);
+    data_files_allow_reading(instance_files(checked->instance), child->settings->path);
+    child_add_arguments(child, &checked->arguments);
     return checked;
 }
 
@@ -86,6 +88,12 @@ const struct answer *checked_start(struct checked_instance *checked, uint64_t se
         CHILD_FAIL(checked->child,
                    "start() returned GAMEHOST_INCOMPLETE, which is for feed() alone");
     }
+    const struct gamehost_preset *preset = child_preset(checked->child);
+    if (preset && answer->result == GAMEHOST_REJECTED) {
+        struct error refusal;
+        instance_describe_rejection(answer->output, preset->name, &refusal);
+        CHILD_FAIL(checked->child, "start() rejects the preset %s", refusal.message);
+    }
     return answer;
 }
 
@@ -117,12 +125,35 @@ const struct gamehost_hint *checked_hint(struct checked_instance *checked)
     if (checked->game.hint && !checked->is_mid_move) {
         child_enter(checked->child, ENTRY_HINT);
         instance_hint(checked->instance, &checked->hint);
-        if (instance_is_over(checked->instance)) {
-            CHILD_FAIL(checked->child, "hint() %s", answer_fault_text(FAULT_FLOOD));
-        }
-        end_call(checked);
+        end_answer(checked, instance_answer(checked->instance));
     }
     return &checked->hint;
+}
+
+const struct scene *checked_add_notes(struct checked_instance *checked)
+{
+    if (checked->game.notes && !checked_is_over(checked)) {
+        child_enter(checked->child, ENTRY_NOTES);
+        scene_add_notes(&checked->scene, checked->instance);
+        end_call(checked);
+    }
+    return &checked->scene;
+}
+
+const struct scene *checked_add_hint(struct checked_instance *checked)
+{
+    scene_add_hint(&checked->scene, &checked->hint);
+    return &checked->scene;
+}
+
+const struct file_set *checked_files(const struct checked_instance *checked)
+{
+    return &instance_files(checked->instance)->copies;
+}
+
+bool checked_is_mid_move(const struct checked_instance *checked)
+{
+    return checked->is_mid_move;
 }
 
 bool checked_is_over(const struct checked_instance *checked)

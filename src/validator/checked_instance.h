@@ -4,6 +4,7 @@
 #define VALIDATOR_CHECKED_INSTANCE_H
 
 #include "host/scene.h"
+#include "util/file_set.h"
 #include "validator/child_run.h"
 
 struct checked_instance;
@@ -23,6 +24,12 @@ const struct answer *checked_show(struct checked_instance *checked);
 const struct scene *checked_view(struct checked_instance *checked);
 const struct gamehost_hint *checked_hint(struct checked_instance *checked);
 
+/* These add to the last view: any notes that the game has now; the cells of the last hint. */
+const struct scene *checked_add_notes(struct checked_instance *checked);
+const struct scene *checked_add_hint(struct checked_instance *checked);
+
+const struct file_set *checked_files(const struct checked_instance *checked); /* Those it read. */
+bool checked_is_mid_move(const struct checked_instance *checked);
 bool checked_is_over(const struct checked_instance *checked);
 
 /* Takes the next line off `rest`, a tail of the child's script, and notes that it was reached. */

@@ -1,10 +1,9 @@
 #include "validator/checks.h"
 
 #include "host/plugin.h"
-#include "util/file.h"
 #include "util/memory.h"
 #include "validator/compare.h"
-#include "validator/imports.h"
+#include "validator/import_check.h"
 #include "validator/random_player.h"
 #include "validator/rules.h"
 
@@ -13,7 +12,7 @@
 #define SHARE_COMPARED 4
 
 /* Loading has checked what the host cannot do without. */
-static void rule_vtable_is_sound(struct child *child)
+static bool check_vtable(struct child *child)
 {
     const struct gamehost_game *game = child->game;
     if (game->abi_version == GAMEHOST_ABI_VERSION && game->size != sizeof *game) {
@@ -26,70 +25,46 @@ static void rule_vtable_is_sound(struct child *child)
     if (game->flags != game_flags(game)) {
         CHILD_FAIL(child, "its .flags hold a bit that is no gamehost_flag");
     }
-}
-
-static void rule_imports_are_safe(struct child *child)
-{
-    struct contents file = {0};
-    struct words symbols = {0};
-    struct buffer found = {0};
-    struct error error;
-    if (!contents_load(&file, child->settings->path, SIZE_MAX / 2, &error)) {
-        child_end(child, OUTCOME_UNUSABLE, "%s: %s", child->settings->path, error.message);
+    if (game->notes && !game->view) {
+        CHILD_FAIL(child, "it has .notes, but no .view for them to be added to");
     }
-    if (!imports_read(&symbols, file.bytes)) {
-        CHILD_FAIL(child, "its imports cannot be read; validate a copy that has section headers");
-    }
-    imports_describe(&found, &symbols);
-    if (found.length > 0) {
-        CHILD_FAIL(child, "%s", buffer_string(&found));
-    }
-    words_free(&symbols);
-    contents_free(&file);
+    return false;
 }
 
 const struct plugin_check checks[] = {
     {"vtable", "it loads, with the right symbol, ABI version, size and entries",
-     rule_vtable_is_sound, PLAYS_NONE, ENTRY_NONE, true},
-    {"imports", "it imports nothing that would break replay", rule_imports_are_safe, PLAYS_NONE,
-     ENTRY_NONE, false},
-    {"play", "it survives random play, with legal moves and garbage", rule_survives, PLAYS_RANDOM,
-     ENTRY_NONE, true},
-    {"arguments", "it survives bad arguments, and says what is wrong", rule_survives,
-     PLAYS_ARGUMENTS, ENTRY_NONE, false},
-    {"clicks", "the view is well formed, and its moves are legal", rule_view_is_legal, PLAYS_ALL,
-     ENTRY_VIEW, false},
-    {"advice", "the hints are legal moves", rule_hints_are_legal, PLAYS_ALL, ENTRY_HINT, false},
-    {"repeat", "the same seed and input give the same output", compare_repeated, PLAYS_SOME,
-     ENTRY_NONE, true},
-    {"instances", "two games at once leave each other alone", compare_interleaved, PLAYS_SOME,
-     ENTRY_NONE, false},
-    {"muted", "it plays the same while muted", compare_muted, PLAYS_SOME, ENTRY_NONE, false},
-    {"rejected", "a rejected line changes nothing", compare_without_rejected, PLAYS_SOME,
-     ENTRY_NONE, false},
-    {"show", "show() changes nothing", compare_with_show, PLAYS_SOME, ENTRY_NONE, false},
-    {"view", "view() changes nothing", compare_with_view, PLAYS_SOME, ENTRY_VIEW, false},
-    {"hint", "hint() changes nothing", compare_with_hint, PLAYS_SOME, ENTRY_HINT, false},
+     .prepare = check_vtable, .is_prerequisite = true},
+    {"imports", "it imports nothing that would break replay", .prepare = import_check_start,
+     .rule = rule_survives, .plays = PLAYS_ALL},
+    {"play", "it survives random play, with legal moves and garbage", .rule = rule_survives,
+     .plays = PLAYS_RANDOM, .is_prerequisite = true},
+    {"arguments", "it survives bad arguments, and says what is wrong", .rule = rule_survives,
+     .plays = PLAYS_ARGUMENTS},
+    {"clicks", "the view is well formed, and its moves are legal", .rule = rule_view_is_legal,
+     .plays = PLAYS_ALL, .needs = ENTRY_VIEW},
+    {"advice", "the hints are legal moves", .rule = rule_hints_are_legal, .plays = PLAYS_ALL,
+     .needs = ENTRY_HINT},
+    {"repeat", "the same seed and input give the same output", .rule = compare_repeated,
+     .plays = PLAYS_SOME, .is_prerequisite = true},
+    {"instances", "two games at once leave each other alone", .rule = compare_interleaved,
+     .plays = PLAYS_SOME},
+    {"muted", "it plays the same while muted", .rule = compare_muted, .plays = PLAYS_SOME},
+    {"rejected", "a rejected line changes nothing", .rule = compare_without_rejected,
+     .plays = PLAYS_SOME},
+    {"show", "show() changes nothing", .rule = compare_with_show, .plays = PLAYS_SOME},
+    {"view", "view() changes nothing", .rule = compare_with_view, .plays = PLAYS_SOME,
+     .needs = ENTRY_VIEW},
+    {"hint", "hint() changes nothing", .rule = compare_with_hint, .plays = PLAYS_SOME,
+     .needs = ENTRY_HINT},
 };
 const size_t check_count = COUNT_OF(checks);
 
-static void describe_counts(struct error *detail, uint64_t games,
-                            const struct result_counts *counts)
+static void judge_presets(struct child *child)
 {
-    const uint64_t *results = counts->results;
-    uint64_t lines = 0;
-    for (size_t i = 0; i < COUNT_OF(counts->results); i++) {
-        lines += results[i];
+    const struct gamehost_preset *presets = child->game->presets;
+    for (size_t i = 0; presets && presets[i].name; i++) {
+        random_player_play(child, child->settings->first_seed, &presets[i], NULL);
     }
-    const uint64_t moves = lines - results[GAMEHOST_REJECTED] - results[GAMEHOST_INCOMPLETE];
-    set_error(detail,
-              "games: %" PRIu64 " (%" PRIu64 " won, %" PRIu64 " lost); lines: %" PRIu64 " (%" PRIu64
-              " rejected)%s",
-              games, results[GAMEHOST_WON], results[GAMEHOST_LOST], lines,
-              results[GAMEHOST_REJECTED],
-              moves > results[GAMEHOST_LEFT]
-                  ? ""
-                  : "\nno legal move was found, so little was tested; a view or hints supply them");
 }
 
 static void judge_games(struct child *child, const struct plugin_check *check)
@@ -97,14 +72,15 @@ static void judge_games(struct child *child, const struct plugin_check *check)
     const struct validator_settings *settings = child->settings;
     const uint64_t share = check->plays == PLAYS_SOME ? SHARE_COMPARED : 1;
     const uint64_t games = (settings->games + share - 1) / share;
-    struct result_counts counts = {0};
+    struct play_counts counts = {0};
     child->notes->progress = progress_start("games", games);
     for (uint64_t i = 0; i < games; i++) {
         progress_show(&child->notes->progress, i);
         if (check->plays == PLAYS_ARGUMENTS) {
             random_player_choose_argument(child, settings->first_seed + i);
         } else {
-            random_player_play(child, settings->first_seed + i, &counts);
+            random_player_play(child, settings->first_seed + i, NULL,
+                               check->plays == PLAYS_RANDOM ? &counts : NULL);
         }
         if (check->plays != PLAYS_RANDOM) {
             child->notes->reached = 0;
@@ -112,8 +88,9 @@ static void judge_games(struct child *child, const struct plugin_check *check)
         }
     }
     if (check->plays == PLAYS_RANDOM) {
-        describe_counts(&child->notes->detail, games, &counts);
+        play_counts_describe(&counts, &child->notes->detail);
     }
+    play_counts_free(&counts);
 }
 
 void check_everything(struct child *child, const void *context)
@@ -123,16 +100,22 @@ void check_everything(struct child *child, const void *context)
         (check->needs == ENTRY_HINT && !child->game->hint)) {
         child_end(child, OUTCOME_SKIPPED, "the game has no %s", entry_name(check->needs));
     }
-    if (check->plays == PLAYS_NONE || child->notes->has_script) {
+    if (check->prepare && !check->prepare(child)) {
+        return;
+    }
+    if (child->notes->has_script) {
         check->rule(child);
     }
-    if (check->plays != PLAYS_NONE) {
-        judge_games(child, check);
+    if (check->plays == PLAYS_ARGUMENTS) {
+        judge_presets(child);
     }
+    judge_games(child, check);
 }
 
 void check_one_script(struct child *child, const void *context)
 {
     const struct plugin_check *check = context;
-    check->rule(child);
+    if (!check->prepare || check->prepare(child)) {
+        check->rule(child);
+    }
 }

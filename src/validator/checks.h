@@ -5,16 +5,19 @@
 #include "validator/child_run.h"
 
 enum check_plays {
-    PLAYS_RANDOM,    /* The player's own play is the test; the rule only repeats it. */
-    PLAYS_ALL,       /* The rule judges each of the player's games. */
-    PLAYS_SOME,      /* It judges a share of them, since it plays each twice more. */
-    PLAYS_ARGUMENTS, /* It judges starts with made-up arguments. */
-    PLAYS_NONE
+    PLAYS_NONE,
+    PLAYS_RANDOM,   /* The player's own play is the test; the rule only repeats it. */
+    PLAYS_ALL,      /* The rule judges each of the player's games. */
+    PLAYS_SOME,     /* It judges a share of them, since it plays each twice more. */
+    PLAYS_ARGUMENTS /* It judges a game of each preset, and starts with made-up arguments. */
 };
 
 struct plugin_check {
     const char *name;
     const char *claim;
+
+    /* May be NULL. Called first, in each child. False if no game needs to be played. */
+    bool (*prepare)(struct child *child);
     void (*rule)(struct child *child);
     enum check_plays plays;
     enum game_entry needs; /* An optional entry without which the check is skipped. */

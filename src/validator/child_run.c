@@ -15,9 +15,9 @@ struct child_job {
 const char *entry_name(enum game_entry entry)
 {
     static const char *const names[] = {
-        [ENTRY_NONE] = "the host", [ENTRY_LOAD] = "loading",    [ENTRY_START] = "start()",
-        [ENTRY_FEED] = "feed()",   [ENTRY_SHOW] = "show()",     [ENTRY_VIEW] = "view()",
-        [ENTRY_HINT] = "hint()",   [ENTRY_FINISH] = "finish()",
+        [ENTRY_NONE] = "the host", [ENTRY_LOAD] = "loading", [ENTRY_START] = "start()",
+        [ENTRY_FEED] = "feed()",   [ENTRY_SHOW] = "show()",  [ENTRY_VIEW] = "view()",
+        [ENTRY_NOTES] = "notes()", [ENTRY_HINT] = "hint()",  [ENTRY_FINISH] = "finish()",
     };
     return names[entry];
 }
@@ -41,6 +41,28 @@ void child_end(struct child *child, enum child_outcome outcome, const char *form
     child->notes->rule = format;
     child->notes->outcome = outcome;
     _exit(STATUS_OK);
+}
+
+const struct gamehost_preset *child_preset(const struct child *child)
+{
+    const size_t number = child->notes->script.preset;
+    return number > 0 ? &child->game->presets[number - 1] : NULL;
+}
+
+void child_add_arguments(struct child *child, struct words *arguments)
+{
+    const struct script *script = &child->notes->script;
+    const struct gamehost_preset *preset = child_preset(child);
+    struct error error;
+    if (!preset) {
+        words_add_all(arguments, child->settings->arguments);
+    } else if (!words_split(arguments, span_of(preset->arguments), &error)) {
+        child->notes->has_script = false;
+        CHILD_FAIL(child, "in the arguments of the preset '%s': %s", preset->name, error.message);
+    }
+    if (script->has_argument) {
+        words_add(arguments, span_of(script->argument));
+    }
 }
 
 static void run_child(void *context, size_t index, struct worker *worker)

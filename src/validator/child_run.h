@@ -4,6 +4,7 @@
 
 #include "gamehost.h"
 #include "util/progress.h"
+#include "util/words.h"
 #include "util/worker.h"
 #include "validator/script.h"
 
@@ -14,6 +15,7 @@ enum game_entry {
     ENTRY_FEED,
     ENTRY_SHOW,
     ENTRY_VIEW,
+    ENTRY_NOTES,
     ENTRY_HINT,
     ENTRY_FINISH
 };
@@ -71,6 +73,12 @@ void child_run(const struct validator_settings *settings, const struct child_tas
 
 /* Notes which entry is about to be called, and starts its clock. ENTRY_NONE stops it. */
 void child_enter(struct child *child, enum game_entry entry);
+
+/* That of the script, or NULL. */
+const struct gamehost_preset *child_preset(const struct child *child);
+
+/* Adds those that the script's game starts with. */
+void child_add_arguments(struct child *child, struct words *arguments);
 
 /* Ends the child. */
 _Noreturn void child_end(struct child *child, enum child_outcome outcome, const char *format, ...)

@@ -8,7 +8,7 @@
 
 #define BIT(entry) (1U << (entry))
 #define SCREENS (BIT(ENTRY_SHOW) | BIT(ENTRY_VIEW))
-#define EVERYTHING (SCREENS | BIT(ENTRY_HINT))
+#define EVERYTHING (SCREENS | BIT(ENTRY_NOTES) | BIT(ENTRY_HINT))
 
 /* How a script is played. Whatever the method, everything is traced after the last line. */
 struct play_method {
@@ -37,7 +37,10 @@ static void look(struct checked_instance *instance, unsigned entries, struct tra
         trace_add_output(trace, ENTRY_SHOW, checked_show(instance)->output);
     }
     if (entries & BIT(ENTRY_VIEW)) {
-        trace_add_scene(trace, checked_view(instance));
+        trace_add_scene(trace, ENTRY_VIEW, checked_view(instance));
+    }
+    if (entries & BIT(ENTRY_NOTES)) {
+        trace_add_scene(trace, ENTRY_NOTES, checked_add_notes(instance));
     }
     if ((entries & BIT(ENTRY_HINT)) && !checked_is_over(instance)) {
         trace_add_hint(trace, checked_hint(instance));
@@ -72,7 +75,7 @@ static const struct answer *feed(const struct traced_play *play, struct span lin
  * that the view offered is known to leave none. */
 static void feed_and_mark(struct traced_play *play, struct span line, bool *is_removable)
 {
-    const bool is_offered = offered_lines_include(checked_view(play->instance), line);
+    const bool is_offered = offered_lines_find(checked_view(play->instance), line) != OFFER_NONE;
     const struct answer *answer = feed(play, line);
     const bool is_rejected = answer->result == GAMEHOST_REJECTED;
     *is_removable = is_rejected && play->is_between_moves;
@@ -186,24 +189,24 @@ void compare_without_rejected(struct child *child)
                                  .skips_rejected = true});
 }
 
-static void compare_with(struct child *child, enum game_entry entry)
+static void compare_with(struct child *child, unsigned entries)
 {
     compare(child, "calling it between the lines changed the game: leave the state as it is",
             (struct play_method){.label = "without:"},
-            (struct play_method){"with:", .untraced = BIT(entry)});
+            (struct play_method){"with:", .untraced = entries});
 }
 
 void compare_with_show(struct child *child)
 {
-    compare_with(child, ENTRY_SHOW);
+    compare_with(child, BIT(ENTRY_SHOW));
 }
 
 void compare_with_view(struct child *child)
 {
-    compare_with(child, ENTRY_VIEW);
+    compare_with(child, BIT(ENTRY_VIEW) | BIT(ENTRY_NOTES));
 }
 
 void compare_with_hint(struct child *child)
 {
-    compare_with(child, ENTRY_HINT);
+    compare_with(child, BIT(ENTRY_HINT));
 }

@@ -2,8 +2,6 @@
 
 #include "util/memory.h"
 
-#include <link.h>
-
 /* Calls that take a FILE are not listed, since that may be memory: the ways to a real one are. */
 static const struct import_kind {
     const char *names;
@@ -15,7 +13,7 @@ static const struct import_kind {
     {"scanf vscanf wscanf getchar getwchar gets read readline stdin std::cin std::wcin",
      "take input from the line that feed() is given"},
     {"fopen freopen fdopen open openat creat tmpfile std::fstream",
-     "compile data in; the host does the saving"},
+     "read data with host->read_file(); the host does the saving"},
     {"rand srand random srandom drand48 lrand48 mrand48 srand48 getrandom getentropy arc4random "
      "arc4random_buf arc4random_uniform getpid std::random_device",
      "draw from host->random_below(), or seed a generator in the state from host->seed"},
@@ -25,6 +23,22 @@ static const struct import_kind {
     {"exit _exit _Exit quick_exit err errx", "return GAMEHOST_WON, GAMEHOST_LOST or GAMEHOST_LEFT"},
     {"getenv secure_getenv setlocale", "take settings from the arguments of start()"},
     {"system popen fork", "do the work in the plugin; host->new_page() clears the screen"},
+};
+
+/* A language's runtime that is linked into the plugin has imports of its own, mostly to report a
+ * crash. It is known by a text that it always holds. */
+static const struct language_runtime {
+    const char *mark;
+    const char *names;
+    const char *allowed; /* The game may call these too. */
+    const char *remark;
+} runtimes[] = {
+    /* Every HashMap calls getrandom. If that changes the play, the check of repeats finds it. */
+    {"RUST_BACKTRACE", "write read open getenv clock_gettime", "getrandom",
+     "Rust makes this call for a panic too; if so, 'play' reports that"},
+    {"terminate called after throwing",
+     "stderr write read open getenv secure_getenv getentropy arc4random", "",
+     "C++ makes this call for an uncaught exception too; if so, 'play' reports that"},
 };
 
 /* A part of each mangled name, as libstdc++ has it. */
@@ -95,56 +109,32 @@ void imports_describe(struct buffer *out, const struct words *symbols)
     }
 }
 
-static bool slice(struct span whole, uint64_t offset, uint64_t size, struct span *part)
+static bool is_listed(const char *names, struct span name)
 {
-    if (offset > whole.length || size > whole.length - offset) {
-        return false;
-    }
-    *part = (struct span){whole.bytes + offset, (size_t)size};
-    return true;
-}
-
-/* Copies, since nothing promises that the file's tables are aligned. */
-static bool read_item(struct span table, size_t index, void *item, size_t size)
-{
-    if (index >= table.length / size) {
-        return false;
-    }
-    memcpy(item, table.bytes + index * size, size);
-    return true;
-}
-
-/* Variables, such as stdout, are found here just as functions are. */
-static void add_undefined(struct words *names, struct span symbols, struct span strings)
-{
-    ElfW(Sym) symbol;
-    for (size_t i = 1; read_item(symbols, i, &symbol, sizeof symbol); i++) {
-        if (symbol.st_shndx == SHN_UNDEF && symbol.st_name < strings.length) {
-            struct span rest = span_from(strings, symbol.st_name);
-            words_add(names, span_take(&rest, '\0'));
-        }
-    }
-}
-
-bool imports_read(struct words *names, struct span file)
-{
-    ElfW(Ehdr) header;
-    ElfW(Shdr) table;
-    struct span sections;
-    if (!span_starts_with(file, span_of(ELFMAG)) || !read_item(file, 0, &header, sizeof header) ||
-        !slice(file, header.e_shoff, header.e_shnum * sizeof table, &sections)) {
-        return false;
-    }
-    for (size_t i = 0; read_item(sections, i, &table, sizeof table); i++) {
-        ElfW(Shdr) linked;
-        struct span symbols;
-        struct span strings;
-        if (table.sh_type == SHT_DYNSYM && slice(file, table.sh_offset, table.sh_size, &symbols) &&
-            read_item(sections, table.sh_link, &linked, sizeof linked) &&
-            slice(file, linked.sh_offset, linked.sh_size, &strings)) {
-            add_undefined(names, symbols, strings);
+    struct span rest = span_of(names);
+    while (rest.length > 0) {
+        if (span_equals(span_take(&rest, ' '), name)) {
             return true;
         }
     }
     return false;
+}
+
+const char *imports_divide(const struct words *symbols, struct span file, struct words *own,
+                           struct words *of_runtime)
+{
+    static const struct language_runtime none = {"", "", "", NULL};
+    const struct language_runtime *runtime = &none;
+    for (size_t i = 0; i < COUNT_OF(runtimes) && runtime == &none; i++) {
+        const char *mark = runtimes[i].mark;
+        runtime = memmem(file.bytes, file.length, mark, strlen(mark)) ? &runtimes[i] : &none;
+    }
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct span name = source_name(symbols->items[i]);
+        if (!is_listed(runtime->allowed, name)) {
+            words_add(is_listed(runtime->names, name) ? of_runtime : own,
+                      span_of(symbols->items[i]));
+        }
+    }
+    return runtime->remark;
 }

@@ -1,12 +1,14 @@
-/* What a plugin takes from the C and C++ libraries, and which of that would break replay. */
+/* What a plugin must not take from the C and C++ libraries, because it would break replay. */
 #ifndef VALIDATOR_IMPORTS_H
 #define VALIDATOR_IMPORTS_H
 
 #include "util/words.h"
 
-/* Adds the names that `file`, an ELF file for this machine, takes from other libraries. False if
- * it has no symbol table that can be read. Any bytes are safe to pass. */
-bool imports_read(struct words *names, struct span file);
+/* Parts the imports of `file` into the game's own, and those that the runtime of its language has
+ * whether or not the game uses them. Returns a remark on calls to the latter; NULL if the file
+ * holds no runtime. */
+const char *imports_divide(const struct words *symbols, struct span file, struct words *own,
+                           struct words *of_runtime);
 
 /* Adds a line for each kind of import that is not allowed: the names, and what to use instead. */
 void imports_describe(struct buffer *out, const struct words *symbols);

@@ -5,7 +5,11 @@
 #include "validator/offered_lines.h"
 #include "validator/random_input.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+
+#define KEYS_COUNTED 100
+#define KEYS_SHOWN 5
 
 /* Of each 100 lines, how many are of each kind. The rest are garbage. */
 struct line_mix {
@@ -32,6 +36,8 @@ struct random_player {
     struct words accepted;    /* Stands in for the legal moves of a game that offers none. */
     struct buffer vocabulary; /* The game's help, and its screen. */
     struct buffer line;
+    const struct scene *scene;
+    struct play_counts *counts; /* May be NULL. */
 };
 
 /* Apart from the game's own numbers, which start from the same seed. */
@@ -56,11 +62,19 @@ static void read_screen(struct random_player *player)
 
 static const char *pick_legal(struct random_player *player)
 {
-    const char *offered = offered_lines_pick(checked_view(player->instance), &player->random);
+    const char *offered = offered_lines_pick(player->scene, &player->random);
     const size_t count = player->accepted.count;
     /* Now and then none, or the first line that was accepted would be the only one ever tried. */
     const size_t index = (size_t)random_below(&player->random, count + count / 4 + 1);
     return offered || index >= count ? offered : player->accepted.items[index];
+}
+
+/* A game that reads a list of words takes little else. */
+static struct span pick_vocabulary(struct random_player *player)
+{
+    const struct file_set *files = checked_files(player->instance);
+    const uint64_t index = files->count > 0 ? random_below(&player->random, 2 * files->count) : 0;
+    return buffer_span(index < files->count ? &files->files[index].bytes : &player->vocabulary);
 }
 
 static void choose_line(struct random_player *player)
@@ -70,7 +84,11 @@ static void choose_line(struct random_player *player)
     const unsigned moves = mix->hints + mix->legal;
     const unsigned plausible = moves + mix->guesses;
     read_screen(player);
+    player->scene = checked_view(player->instance);
     const char *legal = pick_legal(player);
+    if (roll < mix->hints) {
+        checked_add_notes(player->instance);
+    }
     struct span hinted = span_of(roll < mix->hints ? checked_hint(player->instance)->move : "");
 
     buffer_clear(&player->line);
@@ -79,7 +97,7 @@ static void choose_line(struct random_player *player)
     } else if (roll < moves && legal) {
         buffer_add_text(&player->line, legal);
     } else if (roll < plausible) {
-        add_random_guess(&player->line, &player->random, buffer_span(&player->vocabulary));
+        add_random_guess(&player->line, &player->random, pick_vocabulary(player));
     } else if (roll < plausible + mix->near_misses && legal) {
         add_random_near_miss(&player->line, &player->random, span_of(legal));
     } else {
@@ -87,7 +105,19 @@ static void choose_line(struct random_player *player)
     }
 }
 
-static void play_line(struct random_player *player, struct result_counts *counts)
+static void count_line(struct random_player *player, enum gamehost_result result)
+{
+    struct play_counts *counts = player->counts;
+    struct words *keys = result == GAMEHOST_REJECTED ? &counts->rejected_keys : &counts->taken_keys;
+    const struct span line = buffer_span(&player->line);
+    counts->results[result]++;
+    if (keys->count < KEYS_COUNTED && offered_lines_find(player->scene, line) == OFFER_KEY &&
+        !words_contain(keys, buffer_string(&player->line))) {
+        words_add(keys, line);
+    }
+}
+
+static void play_line(struct random_player *player)
 {
     struct child_notes *notes = player->child->notes;
     choose_line(player);
@@ -97,20 +127,28 @@ static void play_line(struct random_player *player, struct result_counts *counts
     }
     notes->reached = notes->script.length;
     const enum gamehost_result result = checked_feed(player->instance, line)->result;
-    counts->results[result]++;
+    if (player->counts) {
+        count_line(player, result);
+    }
     if (result == GAMEHOST_ACCEPTED) {
         words_add(&player->accepted, line);
     }
 }
 
-void random_player_play(struct child *child, uint64_t seed, struct result_counts *counts)
+void random_player_play(struct child *child, uint64_t seed, const struct gamehost_preset *preset,
+                        struct play_counts *counts)
 {
     begin_script(child->notes, seed);
+    child->notes->script.preset = preset ? (size_t)(preset - child->game->presets) + 1 : 0;
+    if (counts) {
+        counts->games++;
+    }
     struct random_player player = {
         .child = child,
         .instance = checked_create(child),
         .random = random_for(seed),
         .mix = &mixes[seed % COUNT_OF(mixes)],
+        .counts = counts,
     };
     const struct answer *answer = checked_start(player.instance, seed);
     if (answer->result == GAMEHOST_REJECTED) {
@@ -119,7 +157,7 @@ void random_player_play(struct child *child, uint64_t seed, struct result_counts
         child_end(child, OUTCOME_UNUSABLE, "%s", refusal.message);
     }
     for (size_t i = 0; i < player.mix->line_limit && !checked_is_over(player.instance); i++) {
-        play_line(&player, counts);
+        play_line(&player);
     }
     checked_view(player.instance);
     checked_destroy(player.instance);
@@ -139,4 +177,47 @@ void random_player_choose_argument(struct child *child, uint64_t seed)
     script->has_argument = true;
     snprintf(script->argument, sizeof script->argument, "%s", buffer_string(&argument));
     buffer_free(&argument);
+}
+
+static void add_unused_keys(struct buffer *out, const struct play_counts *counts)
+{
+    size_t shown = 0;
+    for (size_t i = 0; i < counts->rejected_keys.count && shown < KEYS_SHOWN; i++) {
+        const char *line = counts->rejected_keys.items[i];
+        if (counts->taken_keys.count < KEYS_COUNTED && !words_contain(&counts->taken_keys, line)) {
+            buffer_print(out, "%s'%s'",
+                         shown++ == 0 ? "\nkeys whose line was always rejected: " : ", ", line);
+        }
+    }
+}
+
+void play_counts_describe(const struct play_counts *counts, struct error *detail)
+{
+    const uint64_t *results = counts->results;
+    struct buffer text = {0};
+    uint64_t lines = 0;
+    for (size_t i = 0; i < COUNT_OF(counts->results); i++) {
+        lines += results[i];
+    }
+    buffer_print(&text, "games: %" PRIu64 " (%" PRIu64 " won, %" PRIu64 " lost", counts->games,
+                 results[GAMEHOST_WON], results[GAMEHOST_LOST]);
+    if (results[GAMEHOST_DRAWN] > 0) {
+        buffer_print(&text, ", %" PRIu64 " drawn", results[GAMEHOST_DRAWN]);
+    }
+    buffer_print(&text, "); lines: %" PRIu64 " (%" PRIu64 " rejected)", lines,
+                 results[GAMEHOST_REJECTED]);
+    if (lines ==
+        results[GAMEHOST_REJECTED] + results[GAMEHOST_INCOMPLETE] + results[GAMEHOST_LEFT]) {
+        buffer_add_text(
+            &text, "\nno legal move was found, so little was tested; a view or hints supply them");
+    }
+    add_unused_keys(&text, counts);
+    set_error(detail, "%s", buffer_string(&text));
+    buffer_free(&text);
+}
+
+void play_counts_free(struct play_counts *counts)
+{
+    words_free(&counts->rejected_keys);
+    words_free(&counts->taken_keys);
 }

@@ -4,14 +4,22 @@
 
 #include "validator/child_run.h"
 
-/* How often each gamehost_result came back. */
-struct result_counts {
+/* How far the plays got. Zeroed, it is empty. */
+struct play_counts {
+    uint64_t games;
     uint64_t results[GAMEHOST_DRAWN + 1];
+
+    /* Lines of actions and keys. They may be rejected, but one that always is may be misspelt. */
+    struct words rejected_keys, taken_keys;
 };
 
+void play_counts_describe(const struct play_counts *counts, struct error *detail);
+void play_counts_free(struct play_counts *counts);
+
 /* Each writes a play into the child's script. This one plays it too, to learn what is legal, and
- * calls every entry between the lines. */
-void random_player_play(struct child *child, uint64_t seed, struct result_counts *counts);
+ * calls every entry between the lines. `preset` and `counts` may be NULL. */
+void random_player_play(struct child *child, uint64_t seed, const struct gamehost_preset *preset,
+                        struct play_counts *counts);
 
 /* This one makes up an argument, and no input. */
 void random_player_choose_argument(struct child *child, uint64_t seed);

@@ -143,38 +143,56 @@ static void send_text(void *context)
     child_enter(recording->child, ENTRY_FEED);
 }
 
-static void record(struct child *child, const void *title)
+struct recording_request {
+    const char *title;
+    bool can_start_twice;
+};
+
+static void record(struct child *child, const void *context)
 {
+    const struct recording_request *request = context;
     const struct script *script = &child->notes->script;
     char *name = search_name_of(child->settings->path);
-    struct words arguments = {0};
     struct buffer lines = {0};
-    script_arguments(script, child->settings->arguments, &arguments);
+    struct words arguments = {0};
+    child_add_arguments(child, &arguments);
     add_as_typed(&lines, script_lines(script));
 
     struct fault_recording recording = {.child = child};
     const struct transcription transcription = {.out = &recording.text,
-                                                .title = title,
+                                                .title = request->title,
                                                 .lines = buffer_span(&lines),
                                                 .before_turn = send_text,
                                                 .context = &recording};
-    const struct launch launch = {
-        .deal = {.game = name, .arguments = &arguments, .seed = script->seed},
-        .output_limit = DEFAULT_OUTPUT_LIMIT};
+    struct subject *subject = plugin_subject_create(child->game);
+    struct data_files *files = instance_files(subject->instance(subject));
+    data_files_allow_reading(files, child->settings->path);
+    const struct launch launch = {.deal = {.game = name,
+                                           .arguments = &arguments,
+                                           .seed = script->seed,
+                                           .given = &files->copies},
+                                  .output_limit = DEFAULT_OUTPUT_LIMIT};
+    /* The heading holds the data files, and only a start tells which those are. */
+    if (request->can_start_twice) {
+        child_enter(child, ENTRY_START);
+        subject->start(subject, &launch);
+    }
     struct error unused;
-    transcribe_play(&transcription, plugin_subject_create(child->game), &launch, &unused);
+    transcribe_play(&transcription, subject, &launch, &unused);
     send_text(&recording);
     /* At once, so that a fault in finish() cannot undo the ending. */
     child_end(child, OUTCOME_PASSED, "recorded");
 }
 
 void reproducer_write(struct buffer *out, const struct validator_settings *settings,
-                      const char *title, const struct script *script)
+                      const char *title, const struct child_notes *fault)
 {
     struct validator_settings quiet = *settings;
     quiet.is_quiet = true;
+    const struct recording_request request = {title, fault->entry != ENTRY_START &&
+                                                         fault->entry != ENTRY_FINISH};
     struct child_notes notes;
-    child_run(&quiet, &(struct child_task){record, title, script, out}, &notes);
+    child_run(&quiet, &(struct child_task){record, &request, &fault->script, out}, &notes);
     if (notes.outcome != OUTCOME_PASSED) {
         write_ending(out, (struct ending){.kind = ENDING_WAITING});
     }

@@ -9,8 +9,8 @@
 bool reproducer_shrink(const struct validator_settings *settings, const struct plugin_check *check,
                        struct child_notes *fault);
 
-/* Plays the script once more, in a child, and adds all that it printed before any fault. */
+/* Plays the fault's script once more, in a child, and adds all that it printed before any fault. */
 void reproducer_write(struct buffer *out, const struct validator_settings *settings,
-                      const char *title, const struct script *script);
+                      const char *title, const struct child_notes *fault);
 
 #endif

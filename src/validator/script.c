@@ -3,6 +3,7 @@
 void script_reset(struct script *script, uint64_t seed)
 {
     script->seed = seed;
+    script->preset = 0;
     script->has_argument = false;
     script->length = 0;
 }
@@ -31,14 +32,4 @@ void script_cut(struct script *script, size_t start, size_t end)
 {
     memmove(script->text + start, script->text + end, script->length - end);
     script->length -= end - start;
-}
-
-void script_arguments(const struct script *script, const struct words *given,
-                      struct words *arguments)
-{
-    words_clear(arguments);
-    words_add_all(arguments, given);
-    if (script->has_argument) {
-        words_add(arguments, span_of(script->argument));
-    }
 }

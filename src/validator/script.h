@@ -4,13 +4,13 @@
 #define VALIDATOR_SCRIPT_H
 
 #include "util/line_reader.h"
-#include "util/words.h"
 
 #define SCRIPT_LINE_LIMIT 400
 #define SCRIPT_ARGUMENT_SIZE 512
 
 struct script {
     uint64_t seed;
+    size_t preset;     /* Counted from 1, or 0. Its arguments replace those that the user gave. */
     bool has_argument; /* One more, after those that the user gave. */
     char argument[SCRIPT_ARGUMENT_SIZE];
     size_t length;
@@ -37,9 +37,5 @@ size_t script_offset_of(const struct script *script, size_t line);
 
 /* Removes the bytes from `start` to before `end`. */
 void script_cut(struct script *script, size_t start, size_t end);
-
-/* Sets `arguments` to `given` and the script's own. */
-void script_arguments(const struct script *script, const struct words *given,
-                      struct words *arguments);
 
 #endif

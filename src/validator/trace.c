@@ -55,12 +55,13 @@ static void add_row(struct buffer *out, const struct scene *scene, int row)
         /* By hand, since printf for every cell would be most of the validator's time. */
         const char style[] = {(char)('0' + cell->style / 10), (char)('0' + cell->style % 10), '\0'};
         add_field(out, ", style", style);
+        add_field(out, ", note", cell->note);
         add_field(out, ", left", cell->left_line);
         add_field(out, ", right", cell->right_line);
     }
 }
 
-void trace_add_scene(struct trace *trace, const struct scene *scene)
+void trace_add_scene(struct trace *trace, enum game_entry entry, const struct scene *scene)
 {
     struct buffer *out = &trace->text;
     add_field(out, "status", scene->status);
@@ -69,18 +70,33 @@ void trace_add_scene(struct trace *trace, const struct scene *scene)
         add_field(out, "", scene->actions[i].name);
         add_field(out, ", line", scene->actions[i].line);
     }
+    for (size_t i = 0; i < scene->key_count; i++) {
+        const struct scene_key *key = &scene->keys[i];
+        buffer_print(out, "\nkey %d at %d, %d", key->key, key->row, key->column);
+        add_field(out, "", key->name);
+        add_field(out, ", line", key->line);
+    }
+    buffer_add_byte(out, '\n');
+    buffer_add(out, buffer_span(&scene->captions));
+    add_field(out, "\nprompt", scene->prompt);
+    add_field(out, "\nopening", scene->opening);
     add_field(out, "\nleft verb", scene->left_verb);
     add_field(out, "\nright verb", scene->right_verb);
     for (int row = 0; row < scene->rows; row++) {
         add_row(out, scene, row);
     }
-    end_item(trace, ENTRY_VIEW);
+    end_item(trace, entry);
 }
 
 void trace_add_hint(struct trace *trace, const struct gamehost_hint *hint)
 {
     add_field(&trace->text, hint->is_guess ? "guess" : "move", hint->move);
     add_field(&trace->text, ", reason", hint->reason);
+    for (int i = 0; i < hint->cell_count && (size_t)i < COUNT_OF(hint->cells); i++) {
+        const struct gamehost_hint_cell *cell = &hint->cells[i];
+        buffer_print(&trace->text, "\ncell %d, %d in style %d", cell->row, cell->column,
+                     (int)cell->style);
+    }
     end_item(trace, ENTRY_HINT);
 }
 

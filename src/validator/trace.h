@@ -20,7 +20,7 @@ struct trace {
 
 void trace_add_result(struct trace *trace, enum game_entry entry, enum gamehost_result result);
 void trace_add_output(struct trace *trace, enum game_entry entry, struct span output);
-void trace_add_scene(struct trace *trace, const struct scene *scene);
+void trace_add_scene(struct trace *trace, enum game_entry entry, const struct scene *scene);
 void trace_add_hint(struct trace *trace, const struct gamehost_hint *hint);
 
 /* Adds lines that show the first difference, with each trace under its label. False if none. */

@@ -70,7 +70,7 @@ static void explain_fault(struct validation *validation, const struct plugin_che
     const struct span first_line = span_take(&detail, '\n');
     set_error(&title, "%s: %.*s", check->name, (int)first_line.length, first_line.bytes);
     const size_t start = validation->transcripts->length;
-    reproducer_write(validation->transcripts, validation->settings, title.message, &notes->script);
+    reproducer_write(validation->transcripts, validation->settings, title.message, notes);
     print_indented(span_from(buffer_span(validation->transcripts), start));
     putchar('\n');
 }

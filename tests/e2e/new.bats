@@ -4,6 +4,17 @@
 
 load common
 
+# Takes the options of `new`, and what make check must end with.
+assert_checks() {
+    local strict='-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror'
+    # shellcheck disable=SC2086 # the options are split into words on purpose
+    gamehost new mine $1
+    run make -s -C mine CFLAGS="-std=c99 $strict" CXXFLAGS="$strict -Wno-missing-field-initializers" check
+    assert_status 0
+    assert_contains "$output" "1 passed, 0 failed"
+    assert_equal "${lines[-1]}" "$2"
+}
+
 @test "the new game builds without a warning, plays, and passes its own checks" {
     run gamehost new sticks
     assert_status 0
@@ -18,17 +29,6 @@ load common
     assert_contains "$output" "9 passed, 0 failed"
     run make -s -C sticks play <<<1
     assert_contains "$output" "I take"
-}
-
-# Takes the options of `new`, and what make check must end with.
-assert_checks() {
-    local strict='-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror'
-    # shellcheck disable=SC2086 # the options are split into words on purpose
-    gamehost new mine $1
-    run make -s -C mine CFLAGS="-std=c99 $strict" CXXFLAGS="$strict -Wno-missing-field-initializers" check
-    assert_status 0
-    assert_contains "$output" "1 passed, 0 failed"
-    assert_equal "${lines[-1]}" "$2"
 }
 
 @test "--grid writes a board game with a view" {

@@ -67,7 +67,7 @@ validate_game() {
 
 @test "vtable: the symbol, ABI version, size and entries" {
     assert_caught symbol failed vtable "lacks the symbol gamehost_plugin"
-    assert_caught abi failed vtable "built for ABI version 2"
+    assert_caught abi failed vtable "built for ABI version 3"
     assert_caught size failed vtable "set .size = sizeof(struct gamehost_game)"
     assert_caught oversize failed vtable "set .size = sizeof(struct gamehost_game)"
     assert_caught entry failed vtable "lacks the required entry 'show'"
@@ -154,7 +154,35 @@ validate_game() {
     assert_caught grid failed clicks "a cell is outside the grid"
 }
 
-@test "advice: an illegal hint" {
+@test "clicks: a key, an action and the end of a half-typed move may be rejected" {
+    validate speller
+    assert_status 0
+    assert_contains "$output" " drawn)"
+    assert_equal "$(sed -n 's/.*always rejected: //p' <<<"$output" | tr -d , | xargs -n 1 | sort | xargs)" \
+        "erase wall"
+}
+
+@test "clicks: an unknown key, a note outside the grid, and an opening that is no move" {
+    assert_caught key failed clicks "a key is neither printable ASCII nor a gamehost_key"
+    assert_caught notes failed clicks "in notes(), a note is outside the grid"
+    assert_caught opening failed clicks "gives '7' as the opening, but a new game rejects it"
+}
+
+@test "arguments: a preset that is rejected, and one that is badly quoted" {
+    assert_caught preset failed arguments "start() rejects the preset bare: unknown argument"
+    assert_contains "$output" "args: a b"
+    assert_caught preset_quote failed arguments "in the arguments of the preset 'open'"
+}
+
+@test "play: a data file gives words to try, is read in start() alone, and goes into the transcript" {
+    echo excelsior >motto.txt
+    assert_caught late_read failed play "feed() " --record=fault.transcript
+    assert_contains "$output" read_file
+    assert_contains "$(<fault.transcript)" $'@ given motto.txt\n| excelsior\n@ play\n| excelsior\n'
+}
+
+@test "advice: an illegal hint, and one with a cell outside the grid" {
+    assert_caught hint_cell failed advice "a hint's cell is outside the grid"
     assert_caught advice failed advice "hint() advises '9', but feed() rejects it"
 }
 
@@ -186,6 +214,7 @@ validate_game() {
     for entry in show view hint; do
         assert_caught $entry failed $entry "feed() differs on input line 1"
     done
+    assert_caught notes_change failed view "feed() differs on input line 1"
 }
 
 @test "--record writes nothing after a pass, and replaces a file only with --force" {

@@ -4,6 +4,7 @@
 #include "host/random.h"
 #include "util/file.h"
 #include "util/memory.h"
+#include "validator/elf_file.h"
 #include "validator/imports.h"
 
 #include <stdlib.h>
@@ -68,7 +69,7 @@ START_TEST(imports_are_listed_and_exports_are_not)
     size_t length = 0;
     char *bytes = copy_of_fixture(&length);
     struct words names = {0};
-    ck_assert(imports_read(&names, (struct span){bytes, length}));
+    ck_assert(elf_add_imports(&names, (struct span){bytes, length}));
     ck_assert(words_contain(&names, "rand"));
     ck_assert(words_contain(&names, "stderr"));
     ck_assert(!words_contain(&names, "gamehost_plugin"));
@@ -85,9 +86,26 @@ START_TEST(a_file_cut_short_is_refused)
     struct words names = {0};
     size_t accepted = 0;
     for (size_t cut = 0; cut < length; cut++) {
-        accepted += imports_read(&names, (struct span){bytes, cut});
+        accepted += elf_add_imports(&names, (struct span){bytes, cut});
     }
     ck_assert_uint_eq(accepted, 0);
+    free(bytes);
+}
+END_TEST
+
+static void count_slot(void *count, struct span name, size_t offset)
+{
+    (void)offset;
+    *(size_t *)count += span_is(name, "rand") || span_is(name, "stderr");
+}
+
+START_TEST(a_function_and_a_variable_each_have_a_slot)
+{
+    size_t length = 0;
+    char *bytes = copy_of_fixture(&length);
+    size_t count = 0;
+    elf_visit_slots((struct span){bytes, length}, count_slot, &count);
+    ck_assert_uint_eq(count, 2);
     free(bytes);
 }
 END_TEST
@@ -103,7 +121,8 @@ START_TEST(a_damaged_file_is_read_within_its_bounds)
         char *byte = &bytes[random_below(&random, length)];
         const char before = *byte;
         *byte = (char)random_below(&random, 256);
-        refused += !imports_read(&names, (struct span){bytes, length});
+        refused += !elf_add_imports(&names, (struct span){bytes, length});
+        elf_visit_slots((struct span){bytes, length}, count_slot, &(size_t){0});
         *byte = before;
         words_clear(&names);
     }
@@ -117,6 +136,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_import_is_named_as_its_author_wrote_it, 0, COUNT_OF(spellings));
     tcase_add_test(tests, imports_are_listed_and_exports_are_not);
+    tcase_add_test(tests, a_function_and_a_variable_each_have_a_slot);
     tcase_add_test(tests, a_file_cut_short_is_refused);
     tcase_add_test(tests, a_damaged_file_is_read_within_its_bounds);
 }
