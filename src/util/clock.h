@@ -11,4 +11,10 @@ static inline double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* A time limit leaves out the time spent waiting for a processor. This stands behind it. */
+static inline double wall_clock_limit(double seconds)
+{
+    return 10 * seconds + 60;
+}
+
 #endif

@@ -18,14 +18,18 @@
 #include <unistd.h>
 
 #define READ_SIZE (64 * KIB)
+#define STAT_START_SIZE 64
 /* Keeps the notes of two workers, and the polled deadline, off each other's cache lines. */
 #define NOTES_ALIGNMENT 128
 /* Takes the place of a deadline that has passed. A process that finishes just too late stops
  * there, and so is never killed in the middle of what it does next. */
 #define CONDEMNED (-1.0)
+/* A longer gap between two looks at a process tells nothing of what it did in between. */
+#define LONGEST_GAP 0.05
 
 struct shared {
-    _Atomic double deadline;
+    _Atomic double deadline; /* On the wall clock, and so the earliest. */
+    _Atomic double seconds;  /* That it was set for. */
     atomic_bool has_returned;
     _Alignas(NOTES_ALIGNMENT) unsigned char notes[];
 };
@@ -35,6 +39,12 @@ struct worker {
     size_t shared_size;
     pid_t pid;
     int pipe; /* The read end in the parent, the write end in the process. */
+
+    /* What the parent has seen since it first found this deadline set. */
+    struct time_used {
+        double deadline, last_look;
+        double processor_before, asleep;
+    } used;
 };
 
 void worker_describe_end(struct worker_end end, struct error *description)
@@ -80,6 +90,7 @@ void *worker_notes(const struct worker *worker)
 void worker_set_deadline(struct worker *worker, double seconds)
 {
     const double deadline = seconds > 0 ? clock_seconds() + seconds : 0;
+    atomic_store_explicit(&worker->shared->seconds, seconds, memory_order_relaxed);
     if (atomic_exchange(&worker->shared->deadline, deadline) == CONDEMNED) {
         raise(SIGKILL);
     }
@@ -166,11 +177,53 @@ bool worker_receive(struct worker *worker, struct buffer *received)
     }
 }
 
-bool worker_is_overdue(const struct worker *worker)
+static double processor_seconds(pid_t pid)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0) {
+        clock_gettime(clock, &used);
+    }
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* Whether it has a processor, or waits for one or for the disk. */
+static bool is_running(pid_t pid)
+{
+    char text[STAT_START_SIZE];
+    snprintf(text, sizeof text, "/proc/%d/stat", pid);
+    const int fd = open(text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    const ssize_t count = read(fd, text, sizeof text - 1);
+    close(fd);
+    text[count > 0 ? count : 0] = '\0';
+    return strstr(text, ") R ") || strstr(text, ") D ");
+}
+
+static bool has_used_its_time(struct worker *worker, double deadline)
+{
+    struct time_used *used = &worker->used;
+    const double now = clock_seconds();
+    const double seconds = worker->shared->seconds;
+    if (used->deadline != deadline) {
+        *used = (struct time_used){deadline, now, processor_seconds(worker->pid), 0};
+        return false;
+    }
+    const double gap = now - used->last_look;
+    used->last_look = now;
+    used->asleep += is_running(worker->pid) ? 0 : gap < LONGEST_GAP ? gap : LONGEST_GAP;
+    return now > deadline &&
+           (processor_seconds(worker->pid) - used->processor_before + used->asleep > seconds ||
+            now > deadline - seconds + wall_clock_limit(seconds));
+}
+
+bool worker_is_overdue(struct worker *worker)
 {
     double deadline = worker->shared->deadline;
     return deadline == CONDEMNED ||
-           (deadline > 0 && clock_seconds() > deadline &&
+           (deadline > 0 && has_used_its_time(worker, deadline) &&
             atomic_compare_exchange_strong(&worker->shared->deadline, &deadline, CONDEMNED));
 }
 

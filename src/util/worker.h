@@ -31,7 +31,8 @@ void *worker_notes(const struct worker *worker);
 
 /* In the process. */
 
-/* Has the process killed in `seconds`, unless it sets another deadline first. 0 means never. */
+/* Has the process killed in `seconds`, unless it sets another deadline first. 0 means never. Time
+ * spent waiting for a processor does not count. */
 void worker_set_deadline(struct worker *worker, double seconds);
 void worker_send(struct worker *worker, struct span bytes);
 
@@ -47,7 +48,8 @@ int worker_descriptor(const struct worker *worker);
 /* Adds what the process has sent. False once it has closed its end. */
 bool worker_receive(struct worker *worker, struct buffer *received);
 
-bool worker_is_overdue(const struct worker *worker);
+/* To be asked every few hundredths of a second. */
+bool worker_is_overdue(struct worker *worker);
 
 /* Kills the process if it still runs, adds the last of what it sent, and tells how it ended. */
 struct worker_end worker_reap(struct worker *worker, struct buffer *received);
