@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define DEFAULT_PATH "/bin:/usr/bin"
-
 /* Sets errno if not. */
 static bool is_runnable(const char *path)
 {
@@ -22,8 +20,7 @@ static bool is_runnable(const char *path)
 
 static char *search_path(const char *name)
 {
-    const char *folders = getenv("PATH");
-    for (struct span rest = span_of(folders ? folders : DEFAULT_PATH); rest.length > 0;) {
+    for (struct span rest = span_of(program_search_path()); rest.length > 0;) {
         const struct span folder = span_take(&rest, ':');
         char *path = format_string("%.*s%s%s", (int)folder.length, folder.bytes,
                                    folder.length > 0 ? "/" : "", name);
@@ -144,7 +141,6 @@ static void add_environment(struct words *variables, const struct command *comma
         environment_inherit(variables);
     }
     if (workspace && !workspace->sandbox) {
-        environment_set(variables, "PWD", workspace->folder);
         environment_set(variables, "TMPDIR", workspace->temporary);
     }
     environment_add_terminal(variables, runtime);
@@ -163,8 +159,11 @@ struct program *command_start(const struct command *command, const struct words 
         words_add_all(&invocation.arguments, arguments);
     }
     add_environment(&invocation.environment, command, seed);
+    invocation.folder = plan.folder ? plan.folder : workspace ? workspace->folder : NULL;
+    if (invocation.folder && !(workspace && workspace->sandbox)) {
+        environment_set(&invocation.environment, "PWD", invocation.folder);
+    }
     if (workspace) {
-        invocation.folder = workspace->folder;
         plan.limits.memory = workspace->max_memory;
         plan.limits.processes = workspace->max_processes;
         plan.is_wrapped = true;

@@ -12,7 +12,12 @@
 static int open_file(struct thread thread, const char *name)
 {
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "/proc/%d/task/%d/%s", thread.process, thread.id, name);
+    /* Only the process's own "stat" holds the times of threads that have ended. */
+    if (strcmp(name, "stat") == 0) {
+        snprintf(path, sizeof path, "/proc/%d/stat", thread.process);
+    } else {
+        snprintf(path, sizeof path, "/proc/%d/task/%d/%s", thread.process, thread.id, name);
+    }
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 

@@ -29,7 +29,8 @@ struct proc {
 
 void proc_free(struct proc *proc);
 
-/* The text of one of the thread's files, such as "status", until the next call. NULL on failure. */
+/* The text of one of the thread's files, such as "status", until the next call. NULL on failure.
+ * "stat" is of its whole process. */
 const char *proc_read(struct proc *proc, struct thread thread, const char *name);
 
 /* Describes the file that the thread has open as `fd`. */

@@ -13,6 +13,9 @@
 
 #define LISTING_SIZE (4 * KIB)
 
+/* They share one list of children, so each must know of the others. */
+static struct process_tree *open_trees;
+
 void pids_add(struct pids *pids, pid_t pid)
 {
     pids->items = grow(pids->items, &pids->capacity, pids->count + 1, sizeof *pids->items);
@@ -36,24 +39,37 @@ void pids_add_listed(struct pids *pids, const char *text)
     }
 }
 
-static bool is_inherited(const struct process_tree *tree, pid_t pid)
+static bool pids_contain(const struct pids *pids, pid_t pid)
 {
-    for (size_t i = 0; i < tree->inherited.count; i++) {
-        if (tree->inherited.items[i] == pid) {
+    for (size_t i = 0; i < pids->count; i++) {
+        if (pids->items[i] == pid) {
             return true;
         }
     }
     return false;
 }
 
-bool process_tree_list(struct process_tree *tree, struct pids *members)
+/* `pid` is a child of this process. */
+static bool is_member(const struct process_tree *tree, pid_t pid)
+{
+    for (const struct process_tree *other = open_trees; other; other = other->next_open) {
+        if (other != tree &&
+            (pids_contain(&other->children, pid) || getsid(pid) == other->leader)) {
+            return false;
+        }
+    }
+    return pid != tree->leader && !pids_contain(&tree->inherited, pid);
+}
+
+bool process_tree_list(struct process_tree *tree)
 {
     const pid_t self = getpid();
     const char *text = proc_read(&tree->proc, (struct thread){self, self}, "children");
     struct span rest = span_of(text ? text : "");
+    tree->children.count = 0;
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
-        if (!is_inherited(tree, pid)) {
-            pids_add(members, pid);
+        if (is_member(tree, pid)) {
+            pids_add(&tree->children, pid);
         }
     }
     return text != NULL;
@@ -87,7 +103,7 @@ static bool end_generation(const struct process_tree *tree)
     size_t count = 0;
     struct span rest = {listing, length > 0 ? (size_t)length : 0};
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
-        if (!is_inherited(tree, pid) && kill(pid, SIGKILL) == 0) {
+        if (is_member(tree, pid) && kill(pid, SIGKILL) == 0) {
             kill(-pid, SIGKILL);
             killed[count++] = pid;
         }
@@ -100,10 +116,15 @@ static bool end_generation(const struct process_tree *tree)
 
 void process_tree_end(struct process_tree *tree)
 {
-    const pid_t root = tree->root;
-    tree->root = 0;
-    if (root > 0 && kill(-root, SIGKILL) == 0) {
-        reap(root);
+    const pid_t known[] = {tree->root, tree->leader};
+    tree->root = tree->leader = 0;
+    tree->children.count = 0;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (known[i] > 0) {
+            kill(-known[i], SIGKILL);
+            kill(known[i], SIGKILL);
+            reap(known[i]);
+        }
     }
     while (has_children() && end_generation(tree)) {
     }
@@ -119,20 +140,29 @@ void process_tree_open(struct process_tree *tree)
     /* An inherited SIG_IGN would throw away the program's exit status. */
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    *tree = (struct process_tree){.hook = {.run = on_stop_signal, .context = tree}};
-    struct pids children = {0};
-    process_tree_list(tree, &children);
-    tree->inherited = children;
+    *tree = (struct process_tree){.hook = {.run = on_stop_signal, .context = tree},
+                                  .next_open = open_trees};
+    process_tree_list(tree);
+    tree->inherited = tree->children;
+    tree->children = (struct pids){0};
+    open_trees = tree;
     guard_add(&tree->hook);
 }
 
 void process_tree_close(struct process_tree *tree)
 {
-    if (tree->root > 0) {
+    if (tree->leader > 0) {
         process_tree_end(tree);
     }
     guard_remove(&tree->hook);
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    struct process_tree **link = &open_trees;
+    while (*link != tree) {
+        link = &(*link)->next_open;
+    }
+    *link = tree->next_open;
+    prctl(PR_SET_CHILD_SUBREAPER, open_trees != NULL);
     proc_free(&tree->proc);
+    free(tree->stacks);
+    free(tree->children.items);
     free(tree->inherited.items);
 }

@@ -1,5 +1,6 @@
 /* A program and all that it starts. This process adopts their orphans, so none can slip away by
- * forking twice or by leaving its process group. There is one tree at a time. */
+ * forking twice or by leaving its process group. Several trees may be open, of which only one
+ * should be at work: an orphan that has left its session goes to the tree that first sees it. */
 #ifndef EXEC_PROCESS_TREE_H
 #define EXEC_PROCESS_TREE_H
 
@@ -13,18 +14,24 @@ struct pids {
 };
 
 struct process_tree {
-    pid_t root;            /* The program, which leads a process group; 0 until it is started. */
+    /* spawn() sets these three. */
+    pid_t root;   /* The program, which leads a process group. */
+    pid_t leader; /* Of the terminal's session. It is no part of the program. */
+    char *stacks; /* In use for as long as the leader lives. */
+
+    struct pids children;  /* Its members that were children of this process when last listed. */
     struct pids inherited; /* Children from before, as a shell leaves for `> >(tee log)`. */
     struct proc proc;
     struct guard_hook hook;
+    struct process_tree *next_open;
 };
 
-/* Comes before the root is started. Until process_tree_close(), a stop signal ends the tree too. */
+/* Comes before the root is started. Until it is closed, a stop signal ends the tree too. */
 void process_tree_open(struct process_tree *tree);
 void process_tree_close(struct process_tree *tree);
 
-/* Adds those members that are children of this process. False if the kernel does not tell. */
-bool process_tree_list(struct process_tree *tree, struct pids *members);
+/* Brings `children` up to date. False if the kernel does not tell. */
+bool process_tree_list(struct process_tree *tree);
 
 /* Kills and reaps every member. Safe in a signal handler. */
 void process_tree_end(struct process_tree *tree);

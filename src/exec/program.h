@@ -1,4 +1,4 @@
-/* One run of an outside program, turn by turn. There is one at a time in a process. */
+/* One run of an outside program, turn by turn. */
 #ifndef EXEC_PROGRAM_H
 #define EXEC_PROGRAM_H
 
@@ -20,10 +20,16 @@ struct program_plan {
     const char *noun;           /* "program" or "build", for messages. */
     const char *timeout_option; /* " (--timeout)", or "". */
     struct limits limits;
+    struct conditions conditions;
     enum errors_to errors;
 
     /* If not NULL, the program reads this as a file, and nothing is typed. */
     const struct span *input;
+    bool is_pair; /* Its output goes to a file too. */
+
+    /* For command_start(). Each may be NULL. */
+    const char *folder; /* Where it runs, in the place of the command's own folder. */
+    const char *notes;  /* As in a launch. */
 
     /* Nobody asks whether it waits for input. */
     bool is_unwatched;
@@ -48,15 +54,16 @@ struct program *program_start(const struct invocation *invocation, const struct 
 void program_stop(struct program *program);
 
 void program_type_line(struct program *program, struct span line);
+void program_type_key(struct program *program, struct key key);
 
-/* From now on, every read meets the end of input. */
+/* From now on, Ctrl-D is typed whenever it waits. */
 void program_end_input(struct program *program);
 
 /* Sets the time and the output that are left from now on. */
 void program_allow(struct program *program, double seconds, size_t output);
 
 /* Lets it run until it waits for input, ends or meets a limit. The reply is valid until the next
- * call. Time counts only in here. */
+ * call. Time counts only in here, and only the program's own. */
 const struct reply *program_run_turn(struct program *program);
 
 #endif

@@ -1,75 +1,157 @@
 #include "exec/program_subject.h"
 
+#include "exec/fresh_folder.h"
 #include "util/memory.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 struct program_subject {
     struct subject subject;
     struct command command;
     bool is_pinned;
+    struct fresh_folder *fresh_folder;
+
+    /* Of the play in progress. */
     struct launch launch;
-    struct program *program; /* The one in progress, or NULL. */
-    struct reply refusal;
+    struct program *program;
+    const char *folder; /* NULL if it is not a fresh one. */
+    struct reply reply;
+    struct buffer output;
     struct error cause;
 };
 
-static const struct reply *refuse(struct program_subject *self, enum reply_kind kind)
+static const struct reply *refuse(struct program_subject *self, enum reply_kind kind,
+                                  enum verdict fault)
 {
-    self->refusal = (struct reply){.kind = kind,
-                                   .output = span_of(""),
-                                   .fault = command_blame(&self->command),
-                                   .cause = self->cause.message};
-    return &self->refusal;
+    self->reply = reply_of_fault(fault, &self->cause);
+    self->reply.kind = kind;
+    return &self->reply;
 }
 
-static bool launch_program(struct program_subject *self, const struct launch *launch,
-                           struct program_plan plan)
+/* The fresh folder's path differs from play to play, and Python's tracebacks print it. So it is
+ * given the name that it has in the sandbox. */
+static struct span with_folder_renamed(struct program_subject *self, struct span output)
 {
+    const size_t length = strlen(self->folder);
+    buffer_clear(&self->output);
+    for (const char *found; (found = memmem(output.bytes, output.length, self->folder, length));) {
+        const size_t offset = (size_t)(found - output.bytes);
+        buffer_add(&self->output, span_slice(output, 0, offset));
+        buffer_add_text(&self->output, SANDBOX_WORK);
+        output = span_from(output, offset + length);
+    }
+    if (self->output.length == 0) {
+        return output;
+    }
+    buffer_add(&self->output, output);
+    return buffer_span(&self->output);
+}
+
+static bool show_output(void *context, struct span output)
+{
+    struct program_subject *self = context;
+    return self->launch.watch(self->launch.context,
+                              self->folder ? with_folder_renamed(self, output) : output);
+}
+
+static const struct reply *run_turn(struct program_subject *self)
+{
+    self->reply = *program_run_turn(self->program);
+    if (self->folder) {
+        self->reply.output = with_folder_renamed(self, self->reply.output);
+    }
+    /* All of the input at once is no substitute for keys. */
+    if (self->reply.kind == REPLY_UNSURE && self->launch.deal.conditions.has_keys) {
+        self->reply.kind = REPLY_FAULT;
+        self->reply.fault = VERDICT_UNUSABLE;
+    }
+    return &self->reply;
+}
+
+static enum errors_to errors_of(const struct launch *launch)
+{
+    const struct conditions *conditions = &launch->deal.conditions;
+    if (conditions->format > 1 && !conditions->ignores_errors && !launch->is_pair) {
+        return ERRORS_IN_OUTPUT;
+    }
+    return launch->is_live ? ERRORS_PASSED_ON : ERRORS_KEPT;
+}
+
+/* Returns the refusal, or NULL once the program has started. */
+static const struct reply *launch_program(struct program_subject *self, const struct launch *launch,
+                                          struct program_plan plan)
+{
+    const struct deal *deal = &launch->deal;
+    const bool has_files =
+        (deal->given && deal->given->count > 0) || (deal->written && deal->written->count > 0);
+    self->launch = *launch;
+    if (!launch->is_pair && (deal->conditions.format > 1 || has_files)) {
+        self->folder = fresh_folder_enter(self->fresh_folder, deal, &self->cause);
+        if (!self->folder) {
+            /* A submission's disk is its own. */
+            const bool is_its_fault =
+                self->command.workspace && (errno == ENOSPC || errno == EFBIG);
+            return refuse(self, REPLY_FAULT, is_its_fault ? VERDICT_CRASHED : VERDICT_UNUSABLE);
+        }
+    }
     plan.noun = self->subject.noun;
     plan.timeout_option = launch->is_live ? "" : " (--timeout)";
     plan.limits = (struct limits){.seconds = launch->is_live ? 0 : launch->timeout,
                                   .output = launch->output_limit};
+    plan.conditions = deal->conditions;
+    plan.errors = errors_of(launch);
+    plan.is_pair = launch->is_pair;
+    plan.folder = self->folder;
+    plan.notes = launch->notes;
     plan.expected_status = launch->expected_status;
-    self->program = command_start(&self->command, launch->deal.arguments,
-                                  self->is_pinned ? &launch->deal.seed : NULL, plan, &self->cause);
-    return self->program != NULL;
+    const bool is_pinned = self->is_pinned && !deal->conditions.is_unpinned;
+    self->program = command_start(&self->command, deal->arguments, is_pinned ? &deal->seed : NULL,
+                                  plan, &self->cause);
+    return self->program ? NULL : refuse(self, REPLY_FAULT, command_blame(&self->command));
 }
 
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct program_subject *self = (struct program_subject *)subject;
     if (command_resists_watching(&self->command, &self->cause)) {
-        return refuse(self, REPLY_UNSURE);
+        return refuse(self, launch->deal.conditions.has_keys ? REPLY_FAULT : REPLY_UNSURE,
+                      VERDICT_UNUSABLE);
     }
-    self->launch = *launch;
-    const struct program_plan plan = {
-        .errors = launch->is_live ? ERRORS_PASSED_ON : ERRORS_KEPT,
-        .notice = launch->watch,
-        .context = launch->context,
-    };
-    return launch_program(self, launch, plan) ? program_run_turn(self->program)
-                                              : refuse(self, REPLY_FAULT);
+    const struct program_plan plan = {.notice = launch->watch ? show_output : NULL,
+                                      .context = self};
+    const struct reply *refusal = launch_program(self, launch, plan);
+    return refusal ? refusal : run_turn(self);
+}
+
+/* In a live play, the limits are for each turn. */
+static struct program *program_for_turn(struct program_subject *self, double live_seconds)
+{
+    if (self->launch.is_live) {
+        program_allow(self->program, live_seconds, self->launch.output_limit);
+    }
+    return self->program;
 }
 
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
     struct program_subject *self = (struct program_subject *)subject;
-    if (self->launch.is_live) {
-        program_allow(self->program, 0, self->launch.output_limit);
-    }
-    program_type_line(self->program, line);
-    return program_run_turn(self->program);
+    program_type_line(program_for_turn(self, 0), line);
+    return run_turn(self);
+}
+
+static const struct reply *send_key(struct subject *subject, struct key key)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    program_type_key(program_for_turn(self, 0), key);
+    return run_turn(self);
 }
 
 static const struct reply *end_input(struct subject *subject)
 {
     struct program_subject *self = (struct program_subject *)subject;
-    if (self->launch.is_live) {
-        program_allow(self->program, self->launch.timeout, self->launch.output_limit);
-    }
-    program_end_input(self->program);
-    return program_run_turn(self->program);
+    program_end_input(program_for_turn(self, self->launch.timeout));
+    return run_turn(self);
 }
 
 /* Input that ends is read from a file, as by `program <NAME.in`. Input that does not is typed
@@ -79,32 +161,44 @@ static const struct reply *run_whole(struct subject *subject, const struct launc
 {
     struct program_subject *self = (struct program_subject *)subject;
     const struct program_plan plan = {
-        .errors = ERRORS_KEPT,
         .input = input->is_enough ? NULL : &input->lines,
         .is_unwatched = true,
         .notice = input->is_enough,
         .context = input->context,
     };
-    if (!launch_program(self, launch, plan)) {
-        return refuse(self, REPLY_FAULT);
+    const struct reply *refusal = launch_program(self, launch, plan);
+    if (refusal) {
+        return refusal;
     }
     for (struct span rest = input->lines; input->is_enough && rest.length > 0;) {
         program_type_line(self->program, span_take(&rest, '\n'));
     }
-    return program_run_turn(self->program);
+    return run_turn(self);
+}
+
+static bool read_file(struct subject *subject, const char *name, struct buffer *out,
+                      struct error *error)
+{
+    const char *folder = ((struct program_subject *)subject)->folder;
+    return folder ? read_written_file(folder, name, out, error)
+                  : FAIL(error, "the play has no folder of its own");
 }
 
 static void stop(struct subject *subject)
 {
     struct program_subject *self = (struct program_subject *)subject;
     program_stop(self->program);
+    fresh_folder_leave(self->fresh_folder);
     self->program = NULL;
+    self->folder = NULL;
 }
 
 static void destroy(struct subject *subject)
 {
     struct program_subject *self = (struct program_subject *)subject;
+    fresh_folder_destroy(self->fresh_folder);
     command_free(&self->command);
+    buffer_free(&self->output);
     free(self);
 }
 
@@ -118,10 +212,13 @@ struct subject *program_subject_create(struct command command, bool is_pinned)
         .send = send_line,
         .end_input = end_input,
         .run_whole = run_whole,
+        .send_key = send_key,
+        .read_file = read_file,
         .stop = stop,
         .destroy = destroy,
     };
     self->command = command;
     self->is_pinned = is_pinned;
+    self->fresh_folder = fresh_folder_create(&self->command);
     return &self->subject;
 }

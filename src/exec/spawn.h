@@ -1,11 +1,12 @@
-/* Starts a process in a session of its own, on a terminal, with nothing else of this one's. */
+/* Starts a program as a shell starts a job: in the foreground of a terminal whose session another
+ * process leads. If the program led it, its exit would hang up on a `tee` that still has its last
+ * words to pass on. The program gets nothing else of this process's. */
 #ifndef EXEC_SPAWN_H
 #define EXEC_SPAWN_H
 
-#include "exec/pty.h"
+#include "exec/process_tree.h"
+#include "exec/streams.h"
 #include "util/words.h"
-
-#include <sys/types.h>
 
 /* A zeroed struct is empty. */
 struct invocation {
@@ -16,8 +17,11 @@ struct invocation {
 
 void invocation_free(struct invocation *invocation);
 
-/* Its output goes to the terminal; `input` and `errors` are its other two streams. Sets errno. */
-bool spawn(const struct invocation *invocation, const struct pty *pty, int input, int errors,
-           pid_t *pid, struct error *error);
+/* The folders of PATH, with colons between them. */
+const char *program_search_path(void);
+
+/* Sets the tree's root and leader, both children of this process. Sets errno on failure. */
+bool spawn(const struct invocation *invocation, const struct streams *streams,
+           struct process_tree *tree, struct error *error);
 
 #endif

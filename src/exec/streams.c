@@ -12,6 +12,7 @@
 
 #define OUTPUT_READ_SIZE (4 * KIB) /* A terminal gives no more at once. */
 #define ERROR_READ_SIZE (64 * KIB) /* All that a pipe holds. */
+#define FILE_READ_SIZE (64 * KIB)
 #define ERROR_TAIL_SIZE (4 * KIB)
 
 static bool open_input_file(struct streams *streams, struct span input)
@@ -29,23 +30,31 @@ static bool open_error_pipe(struct streams *streams)
     return ok;
 }
 
-bool streams_open(struct streams *streams, const struct span *input, enum errors_to errors,
-                  struct error *error)
+static bool open_output_file(struct streams *streams)
 {
-    *streams = (struct streams){.input_file = -1, .error_pipe = {-1, -1}};
-    if (!pty_open(&streams->pty, error)) {
+    streams->output_file = memfd_create("output", MFD_CLOEXEC);
+    return streams->output_file >= 0;
+}
+
+bool streams_open(struct streams *streams, const struct conditions *conditions,
+                  struct redirection redirection, struct error *error)
+{
+    *streams = (struct streams){.input_file = -1, .output_file = -1, .error_pipe = {-1, -1}};
+    if (!pty_open(&streams->pty, conditions, error)) {
         return false;
     }
     streams->input = streams->pty.slave;
-    streams->errors = errors == ERRORS_IN_OUTPUT ? streams->pty.slave : STDERR_FILENO;
-    return ((!input || open_input_file(streams, *input)) &&
-            (errors != ERRORS_KEPT || open_error_pipe(streams))) ||
+    streams->errors = redirection.errors == ERRORS_IN_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+    return ((!redirection.input || open_input_file(streams, *redirection.input)) &&
+            (!redirection.output_is_file || open_output_file(streams)) &&
+            (redirection.errors != ERRORS_KEPT || open_error_pipe(streams))) ||
            FAIL(error, "cannot open the program's streams: %s", strerror(errno));
 }
 
 void streams_close(struct streams *streams)
 {
-    const int owned[] = {streams->input_file, streams->error_pipe[0], streams->error_pipe[1]};
+    const int owned[] = {streams->input_file, streams->output_file, streams->error_pipe[0],
+                         streams->error_pipe[1]};
     for (size_t i = 0; i < COUNT_OF(owned); i++) {
         if (owned[i] >= 0) {
             close(owned[i]);
@@ -56,16 +65,27 @@ void streams_close(struct streams *streams)
     buffer_free(&streams->error_tail);
 }
 
-/* False if there was nothing. */
-static bool read_output(struct streams *streams)
+/* Each of these three is false if there was nothing. */
+
+static bool read_terminal(struct streams *streams)
 {
     char *end = buffer_reserve(&streams->output, OUTPUT_READ_SIZE);
     const ssize_t count = read(streams->pty.master, end, OUTPUT_READ_SIZE);
-    streams->output.length += count > 0 ? (size_t)count : 0;
+    /* Beside a file, what goes to /dev/tty is no part of the output. */
+    streams->output.length += count > 0 && streams->output_file < 0 ? (size_t)count : 0;
     return count > 0;
 }
 
-static void read_errors(struct streams *streams)
+static bool read_file(struct streams *streams)
+{
+    struct buffer *output = &streams->output;
+    const ssize_t count = pread(streams->output_file, buffer_reserve(output, FILE_READ_SIZE),
+                                FILE_READ_SIZE, (off_t)output->length);
+    output->length += count > 0 ? (size_t)count : 0;
+    return count > 0;
+}
+
+static bool read_errors(struct streams *streams)
 {
     char bytes[ERROR_READ_SIZE];
     const int fd = streams->error_pipe[0];
@@ -78,6 +98,7 @@ static void read_errors(struct streams *streams)
         memmove(tail->bytes, tail->bytes + tail->length - ERROR_TAIL_SIZE, ERROR_TAIL_SIZE);
         tail->length = ERROR_TAIL_SIZE;
     }
+    return count > 0;
 }
 
 void streams_pump(struct streams *streams, int wake, double seconds)
@@ -92,17 +113,27 @@ void streams_pump(struct streams *streams, int wake, double seconds)
     const struct timespec pause = {.tv_nsec = (long)(seconds * 1e9)};
     ppoll(polled, COUNT_OF(polled), &pause, NULL);
     if (polled[0].revents & POLLIN) {
-        read_output(streams);
+        read_terminal(streams);
     }
     if (polled[1].revents & POLLIN) {
         read_errors(streams);
     }
 }
 
-void streams_drain(struct streams *streams, size_t limit)
+bool streams_drain(struct streams *streams, size_t limit)
 {
+    const size_t length = streams->output.length;
     /* A read finds nothing only once no byte is on its way inside the kernel. */
-    while (streams->output.length <= limit && read_output(streams)) {
+    while (streams->output.length <= limit &&
+           (streams->output_file >= 0 ? read_file : read_terminal)(streams)) {
     }
-    read_errors(streams);
+    return read_errors(streams) || streams->output.length > length;
+}
+
+size_t streams_output_length(const struct streams *streams)
+{
+    struct stat file;
+    return streams->output_file >= 0 && fstat(streams->output_file, &file) == 0
+               ? (size_t)file.st_size
+               : streams->output.length;
 }

@@ -10,24 +10,35 @@ enum errors_to {
     ERRORS_PASSED_ON /* To this process's standard error. */
 };
 
+/* What takes the place of the terminal, as in a shell. */
+struct redirection {
+    const struct span *input; /* If not NULL, the program reads this as a file. */
+    bool output_is_file;      /* It is then read only when the turn is over. */
+    enum errors_to errors;
+};
+
 struct streams {
     struct pty pty;
-    int input_file;    /* In the place of the terminal, or -1. */
-    int error_pipe[2]; /* For ERRORS_KEPT, or -1. */
-    int input, errors; /* What the program gets: each is one of the above, or our own. */
+    int input_file, output_file; /* Or -1. */
+    int error_pipe[2];           /* For ERRORS_KEPT, or -1. */
+    int input, errors;           /* What the program gets: one of the above, or a standard one. */
     struct buffer output, error_tail;
 };
 
-/* With `input`, the program reads that as a file. streams_close() follows also after a failure. */
-bool streams_open(struct streams *streams, const struct span *input, enum errors_to errors,
-                  struct error *error);
+/* streams_close() follows also after a failure. */
+bool streams_open(struct streams *streams, const struct conditions *conditions,
+                  struct redirection redirection, struct error *error);
 void streams_close(struct streams *streams);
 
 /* Moves bytes both ways. Returns once any have moved, `wake` is readable or `seconds`, which are
  * less than 1, are over. */
 void streams_pump(struct streams *streams, int wake, double seconds);
 
-/* Takes in all that the program has written by now, but stops soon after `limit` bytes. */
-void streams_drain(struct streams *streams, size_t limit);
+/* Takes in all that the program has written by now, but stops soon after `limit` bytes. False if
+ * there was nothing. */
+bool streams_drain(struct streams *streams, size_t limit);
+
+/* The length of the output, with what a file holds that has not been read yet. */
+size_t streams_output_length(const struct streams *streams);
 
 #endif

@@ -131,6 +131,7 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
     };
     play_clear(play);
     buffer_add_text(&play->texts[PLAY_NOUN], subject->noun);
+    run.launch.is_pair = test_case->is_pair;
     if (test_case->is_pair && subject->run_whole) {
         run_whole(&run);
         return;

@@ -50,10 +50,10 @@ static bool copy_bytes(int from, const char *path, const struct stat *status)
     return close(to) == 0 && ok;
 }
 
-static bool copy_file(const FTSENT *entry, const char *path)
+bool file_copy(const char *original, const char *copy, const struct stat *status)
 {
-    const int from = open(entry->fts_path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    const bool ok = from >= 0 && copy_bytes(from, path, entry->fts_statp);
+    const int from = open(original, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const bool ok = from >= 0 && copy_bytes(from, copy, status);
     if (from >= 0) {
         close(from);
     }
@@ -67,7 +67,7 @@ static bool copy_entry(const FTSENT *entry, const char *path)
     case FTS_D:
         return mkdir(path, S_IRWXU) == 0;
     case FTS_F:
-        return copy_file(entry, path);
+        return file_copy(entry->fts_path, path, entry->fts_statp);
     case FTS_SL:
     case FTS_SLNONE:
         return readlink(entry->fts_path, target, sizeof target - 1) > 0 &&

@@ -19,6 +19,11 @@ transcript() {
     printf '%s\n' 'gamehost transcript 1' "$@" >"$file"
 }
 
+transcript_2() {
+    transcript "$@"
+    sed -i '1s/1$/2/' "$1"
+}
+
 assert_passes() {
     run --separate-stderr gamehost replay "$@"
     assert_status 0

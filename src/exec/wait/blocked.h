@@ -5,14 +5,20 @@
 #include "exec/proc.h"
 #include "exec/pty.h"
 
-enum blocked {
+enum blocked_on {
     BLOCKED_NO_LONGER,
-    BLOCKED_ON_TERMINAL, /* It would wake for a line of input. */
-    BLOCKED_ON_TIMER,
+    BLOCKED_ON_TERMINAL, /* It would wake for input. */
+    BLOCKED_ON_TIMER,    /* And on nothing else. */
+    BLOCKED_ON_LOCK,     /* Or on a condition or a semaphore. */
     BLOCKED_ON_OTHER,
     BLOCKED_UNSEEN /* The kernel does not tell. */
 };
 
-enum blocked blocked_on(struct proc *proc, struct thread thread, const struct pty *pty);
+struct blocked {
+    enum blocked_on on;
+    double timer; /* It wakes by itself within so many seconds; 0 if never. */
+};
+
+struct blocked blocked_examine(struct proc *proc, struct thread thread, const struct pty *pty);
 
 #endif

@@ -1,39 +1,75 @@
 #include "exec/wait/detector.h"
 
+/* What a thread that spins gets in each turn, to notice that there is work for it. */
+#define SPINNING_SECONDS 0.05
+
 void wait_detector_begin_turn(struct wait_detector *detector)
 {
-    *detector = (struct wait_detector){.never_settles = detector->never_settles};
+    detector->turn = (struct turn_so_far){0};
 }
 
-/* A thread may ask for the next line while another has yet to print the answer to the last. So
- * the others get time to fall asleep too; but one that never does must not hold up the play. */
-static bool has_waited_enough(struct wait_detector *detector, double now)
+void wait_detector_note_output(struct wait_detector *detector)
 {
-    if (!detector->had_reader) {
-        detector->reader_since = now;
+    detector->turn.has_printed = true;
+    if (!detector->moves_by_itself) {
+        detector->turn.silent = (struct lap){0};
     }
-    detector->never_settles |= now - detector->reader_since > SETTLING_SECONDS;
-    return detector->never_settles;
+}
+
+static double allowed_silence(const struct wait_detector *detector)
+{
+    const double timer = detector->turn.longest_timer;
+    if (!(detector->ticks || detector->spins) || !detector->turn.has_printed) {
+        return timer + SILENCE_SECONDS;
+    }
+    return timer > 0 ? timer + TICKING_SILENCE_SECONDS : SPINNING_SECONDS;
+}
+
+static bool is_out_of_patience(struct wait_detector *detector, const struct threads *threads)
+{
+    const struct turn_so_far *turn = &detector->turn;
+    if (threads->running > 0 && !detector->spins) {
+        const double limit = detector->heeds_timers ? BUSY_SECONDS : FORMAT_1_COMPUTING_SECONDS;
+        detector->spins = turn->waited.running > limit;
+        return detector->spins;
+    }
+    /* Beside a thread that spins, the program as a whole never sleeps. */
+    const double silent = detector->spins ? lap_own_time(turn->silent) : turn->silent.asleep;
+    const double waited = detector->spins ? lap_own_time(turn->waited) : turn->waited.asleep;
+    const bool is_silent = silent > allowed_silence(detector);
+    if (!is_silent && waited <= turn->longest_timer + BUSY_SECONDS) {
+        return false;
+    }
+    detector->ticks = true;
+    detector->moves_by_itself |= !is_silent;
+    return true;
 }
 
 enum wait_state wait_detector_judge(struct wait_detector *detector, const struct threads *threads,
-                                    double now)
+                                    struct lap lap)
 {
-    const bool is_still = !threads->has_runner && !threads->has_busy_filter;
-    const bool was_still = detector->was_still;
-    const bool is_settled = is_still && was_still && detector->fingerprint == threads->fingerprint;
+    struct turn_so_far *turn = &detector->turn;
     const bool has_reader = threads->has_reader && !threads->has_busy_filter;
-    const bool is_waiting =
-        has_reader && (is_settled || threads->count == 1 || has_waited_enough(detector, now));
-    detector->was_still = is_still;
-    detector->fingerprint = threads->fingerprint;
-    detector->had_reader = has_reader;
+    const bool is_still = threads->running == 0 && !threads->has_busy_filter;
+    const bool was_still = turn->was_still;
+    const bool is_settled = is_still && was_still && turn->fingerprint == threads->fingerprint;
+    const double timer = detector->heeds_timers ? threads->timer : threads->nap;
+    turn->is_patient = has_reader && turn->had_reader;
+    if (turn->is_patient) {
+        lap_add(&turn->waited, lap);
+        lap_add(&turn->silent, lap);
+    }
+    turn->was_still = is_still;
+    turn->fingerprint = threads->fingerprint;
+    turn->had_reader = has_reader;
 
-    if (is_waiting) {
+    if (!has_reader) {
+        return is_settled && threads->has_unseen ? WAIT_UNSEEN : WAIT_NOT_YET;
+    }
+    turn->longest_timer = timer > turn->longest_timer ? timer : turn->longest_timer;
+    const bool is_idle = is_still && timer == 0;
+    if ((is_idle && (is_settled || threads->count == 1)) || is_out_of_patience(detector, threads)) {
         return WAIT_FOR_INPUT;
     }
-    if (is_settled && threads->has_unseen) {
-        return WAIT_UNSEEN;
-    }
-    return has_reader && is_still && !was_still ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;
+    return is_idle && !was_still ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;
 }

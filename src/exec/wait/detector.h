@@ -1,8 +1,13 @@
-/* Decides, from the looks at its threads in one turn, whether a program is waiting for input. */
+/* Decides, from the looks at its threads in one turn, whether a program is waiting for input.
+ *
+ * One thread may ask for the next line while another, or a timer, has yet to bring the answer to
+ * the last. So the turn goes on while anything is under way. But what never ends must not hold up
+ * the play: patience runs out, and is shorter from then on. All of it is in the program's own time.
+ */
 #ifndef EXEC_WAIT_DETECTOR_H
 #define EXEC_WAIT_DETECTOR_H
 
-#include "exec/wait/threads.h"
+#include "exec/wait/stopwatch.h"
 
 enum wait_state {
     WAIT_NOT_YET,
@@ -11,23 +16,37 @@ enum wait_state {
     WAIT_UNSEEN /* There is no telling. */
 };
 
-/* Zeroed when the program starts. */
+/* How long, beyond its longest timer, a program may be silent. The second holds for one that is
+ * known to tick, once it has given some answer. */
+#define SILENCE_SECONDS 2.0
+#define TICKING_SILENCE_SECONDS 0.25
+
+/* How long it may go on printing, or computing, beside a thread that waits for input. */
+#define BUSY_SECONDS 5.0
+#define FORMAT_1_COMPUTING_SECONDS 2.0
+
+/* Zeroed when the program starts, but for `heeds_timers`. */
 struct wait_detector {
-    bool was_still; /* The last look found every thread asleep. */
-    uint64_t fingerprint;
-    bool had_reader;
-    double reader_since;
-    bool never_settles; /* Something runs on regardless, so it is no longer waited for. */
+    bool heeds_timers; /* Format 2. */
+
+    /* What it has been found to do without end. */
+    bool ticks, spins, moves_by_itself;
+
+    struct turn_so_far {
+        bool was_still; /* The last look found every thread asleep. */
+        uint64_t fingerprint;
+        bool had_reader, has_printed;
+        bool is_patient; /* The last lap was spent beside a reader. */
+        double longest_timer;
+        struct lap waited, silent; /* Of such laps: all, and those since the last output. */
+    } turn;
 };
 
-/* How long other threads may run on beside one that is blocked on the terminal. */
-#define SETTLING_SECONDS 1.0
-
 void wait_detector_begin_turn(struct wait_detector *detector);
+void wait_detector_note_output(struct wait_detector *detector);
 
-/* The program must have read all of its input before its threads were looked at, at the time `now`.
- */
+/* The program must have read all of its input before its threads were looked at. */
 enum wait_state wait_detector_judge(struct wait_detector *detector, const struct threads *threads,
-                                    double now);
+                                    struct lap lap);
 
 #endif

@@ -1,6 +1,7 @@
 #include "exec/wait/threads.h"
 
 #include "exec/wait/blocked.h"
+#include "util/memory.h"
 #include "util/number.h"
 
 #include <dirent.h>
@@ -9,6 +10,14 @@
 #include <unistd.h>
 
 #define FNV_PRIME UINT64_C(0x100000001B3)
+
+/* Fields of "stat", as proc(5) numbers them. */
+enum {
+    STAT_NAME = 2,
+    STAT_USER_TIME = 14,
+    STAT_CHILDREN_SYSTEM_TIME = 17,
+    STAT_THREADS = 20
+};
 
 struct walk {
     const struct pty *pty;
@@ -19,7 +28,8 @@ struct walk {
 
 /* What the threads of one process add up to. */
 struct process {
-    uint64_t thread_count, resident_bytes;
+    uint64_t resident_bytes;
+    double longest_sleep;
     bool is_busy;
 };
 
@@ -40,17 +50,42 @@ static void add_to_fingerprint(struct threads *found, uint64_t value)
     found->fingerprint = (found->fingerprint ^ value) * FNV_PRIME;
 }
 
-static enum blocked state_of(struct walk *walk, struct thread thread, char letter)
+static void keep_longest(double *longest, double seconds, double limit)
 {
-    switch (letter) {
-    case 'S':
-        return blocked_on(walk->proc, thread, walk->pty);
-    case 'R':
-    case 'D': /* A short wait inside the kernel, perhaps still in the read of the last line. */
-        return BLOCKED_NO_LONGER;
-    default:
-        return BLOCKED_ON_OTHER;
+    if (seconds > *longest && seconds <= limit) {
+        *longest = seconds;
     }
+}
+
+/* A JVM's own threads tick for ever and answer nothing. Without this they would be found out as any
+ * others are, but that would add a second to every turn. */
+static bool keeps_house(struct span name)
+{
+    static const char *const starts[] = {"VM Periodic Tas", "VM Thread",       "G1 ",
+                                         "C1 CompilerThre", "C2 CompilerThre", "Sweeper thread",
+                                         "Monitor Deflati", "Common-Cleaner"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (span_starts_with(name, span_of(starts[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct blocked state_of(struct walk *walk, struct thread thread, const char *status)
+{
+    const char letter = *field(status, "\nState:\t");
+    if (letter != 'S') {
+        /* D is a short wait inside the kernel, perhaps still in the read of the last line. */
+        const bool is_running = letter == 'R' || letter == 'D';
+        return (struct blocked){.on = is_running ? BLOCKED_NO_LONGER : BLOCKED_ON_OTHER};
+    }
+    const bool is_housekeeper = keeps_house(span_of(field(status, "Name:\t")));
+    struct blocked blocked = blocked_examine(walk->proc, thread, walk->pty);
+    if (is_housekeeper && blocked.on == BLOCKED_ON_LOCK) {
+        blocked.timer = 0;
+    }
+    return blocked;
 }
 
 static void visit_thread(struct walk *walk, struct thread thread, struct process *process)
@@ -58,7 +93,7 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
     struct threads *found = &walk->found;
     const char *status = proc_read(walk->proc, thread, "status");
     if (!status) {
-        found->has_runner = true; /* It has ended only just now. */
+        found->running++; /* It has ended only just now. */
         return;
     }
     found->count++;
@@ -67,13 +102,17 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
     add_to_fingerprint(found, number_field(status, "\nnonvoluntary_ctxt_switches:"));
     const uint64_t resident = number_field(status, "\nVmRSS:") * KIB;
     process->resident_bytes = resident > 0 ? resident : process->resident_bytes;
-    process->thread_count = number_field(status, "\nThreads:");
 
-    const enum blocked state = state_of(walk, thread, *field(status, "\nState:\t"));
-    found->has_reader |= state == BLOCKED_ON_TERMINAL;
-    found->has_runner |= state == BLOCKED_NO_LONGER;
-    found->has_unseen |= state == BLOCKED_UNSEEN;
-    process->is_busy |= state == BLOCKED_NO_LONGER || state == BLOCKED_ON_TIMER;
+    const struct blocked blocked = state_of(walk, thread, status);
+    found->has_reader |= blocked.on == BLOCKED_ON_TERMINAL;
+    found->running += blocked.on == BLOCKED_NO_LONGER;
+    found->has_unseen |= blocked.on == BLOCKED_UNSEEN;
+    keep_longest(&found->timer, blocked.timer, LONGEST_TIMER);
+    process->is_busy |= blocked.on == BLOCKED_NO_LONGER || blocked.on == BLOCKED_ON_TIMER;
+    if (blocked.on == BLOCKED_ON_TIMER) {
+        keep_longest(&found->nap, blocked.timer, LONGEST_NAP);
+        keep_longest(&process->longest_sleep, blocked.timer, LONGEST_TIMER);
+    }
 
     const char *children = proc_read(walk->proc, thread, "children");
     pids_add_listed(&walk->processes, children ? children : "");
@@ -96,6 +135,22 @@ static void visit_other_threads(struct walk *walk, pid_t pid, struct process *pr
     closedir(folder);
 }
 
+/* Adds the time of the process and of the children that it has reaped. Returns its thread count. */
+static uint64_t visit_totals(struct walk *walk, struct thread first)
+{
+    const char *text = proc_read(walk->proc, first, "stat");
+    const char *name_end = text ? strrchr(text, ')') : NULL;
+    struct span rest = span_of(name_end ? name_end : "");
+    uint64_t value = 0;
+    for (int number = STAT_NAME; number <= STAT_THREADS; number++) {
+        if (parse_whole(span_take(&rest, ' '), &value) && number >= STAT_USER_TIME &&
+            number <= STAT_CHILDREN_SYSTEM_TIME) {
+            walk->found.processor_seconds += (double)value / (double)sysconf(_SC_CLK_TCK);
+        }
+    }
+    return value;
+}
+
 static bool reads_from_pipe(struct thread thread)
 {
     struct stat input;
@@ -107,13 +162,15 @@ static void visit_process(struct walk *walk, pid_t pid)
     const struct thread first = {pid, pid};
     struct process process = {0};
     visit_thread(walk, first, &process);
-    if (process.thread_count > 1) {
+    /* Counted only now: it may have started a thread just before it was found asleep. */
+    if (visit_totals(walk, first) > 1) {
         visit_other_threads(walk, pid, &process);
     }
     walk->found.processes += process.resident_bytes > 0; /* A zombie has no memory. */
     walk->found.resident_bytes += process.resident_bytes;
     if (process.is_busy && walk->processes.count > 1 && reads_from_pipe(first)) {
         walk->found.has_busy_filter = true;
+        keep_longest(&walk->found.nap, process.longest_sleep, LONGEST_TIMER);
     }
 }
 
@@ -121,7 +178,10 @@ struct threads threads_inspect(struct process_tree *tree, const struct pty *pty,
                                size_t process_limit)
 {
     struct walk walk = {.pty = pty, .proc = &tree->proc};
-    walk.found.has_unseen = !process_tree_list(tree, &walk.processes);
+    walk.found.has_unseen = !process_tree_list(tree);
+    for (size_t i = 0; i < tree->children.count; i++) {
+        pids_add(&walk.processes, tree->children.items[i]);
+    }
     for (size_t i = 0; i < walk.processes.count; i++) {
         if (process_limit > 0 && walk.found.processes > process_limit) {
             break;

@@ -7,16 +7,28 @@
 
 #include <stdint.h>
 
+/* A longer timer is taken for a time limit, as in a quiz, and not for a pause before an answer. */
+#define LONGEST_TIMER 3.0
+
+/* Format 1 heeds only plain sleeps, and only those so short that the order of things would be left
+ * to the machine's load. */
+#define LONGEST_NAP 0.05
+
 struct threads {
+    size_t count, processes;
+    size_t running;  /* Those that have a processor, or wait for one or for the disk. */
     bool has_reader; /* A thread is blocked on the terminal. */
-    bool has_runner; /* A thread is not asleep. */
     bool has_unseen; /* The kernel does not tell what some thread is blocked on. */
 
     /* A process that reads from a pipe is running or pausing, so more output is on its way. */
     bool has_busy_filter;
 
-    size_t count, processes;
+    /* In seconds, or 0 for none: the longest timer of any kind, and the longest of those that
+     * format 1 heeds. */
+    double timer, nap;
+
     uint64_t resident_bytes;
+    double processor_seconds;
 
     /* Threads are looked at one after another. Two looks that find none running, and have the
      * same fingerprint, show a moment at which all slept at once. */

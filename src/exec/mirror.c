@@ -1,0 +1,207 @@
+#include "exec/mirror.h"
+
+#include "transcript/transcript.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/memory.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* These bound what a play pays for its folder. The first counts entries of subfolders only. */
+#define ENTRY_LIMIT 200
+#define BYTE_LIMIT (8 * MIB)
+#define LARGEST_COPY MIB
+
+struct listing {
+    char *from, *to;
+    struct dirent **entries;
+    size_t count;
+};
+
+struct mirror {
+    const char *top;
+    dev_t device;
+    size_t entries_left, bytes_left;
+    struct listing *folders; /* Filled in this order, so that the nearest get what is left. */
+    size_t count, capacity;
+};
+
+static int is_shown(const struct dirent *entry)
+{
+    const struct span name = span_of(entry->d_name);
+    return !span_is(name, ".") && !span_is(name, "..") && !span_ends_with(name, TRANSCRIPT_SUFFIX);
+}
+
+static bool listing_read(struct listing *listing, const char *from, const char *to)
+{
+    *listing = (struct listing){.from = copy_string(from), .to = copy_string(to)};
+    const int count = scandir(from, &listing->entries, is_shown, alphasort);
+    listing->count = count > 0 ? (size_t)count : 0;
+    return count >= 0;
+}
+
+static void listing_free(struct listing *listing)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        free(listing->entries[i]);
+    }
+    free(listing->entries);
+    free(listing->from);
+    free(listing->to);
+}
+
+static void add_folder(struct mirror *mirror, struct listing listing)
+{
+    mirror->folders = grow(mirror->folders, &mirror->capacity, mirror->count + 1, sizeof listing);
+    mirror->folders[mirror->count++] = listing;
+}
+
+static bool copy_folder(struct mirror *mirror, const char *from, const char *to)
+{
+    struct listing listing;
+    if (!listing_read(&listing, from, to) || listing.count >= mirror->entries_left ||
+        mkdir(to, S_IRWXU) != 0) {
+        listing_free(&listing);
+        return false;
+    }
+    mirror->entries_left -= listing.count + 1;
+    add_folder(mirror, listing);
+    return true;
+}
+
+/* A copy would lose the libraries that it finds beside itself, and any rights of its own. */
+static bool is_binary(const char *path)
+{
+    char start[SELFMAG] = "";
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const bool is_read = fd >= 0 && read(fd, start, sizeof start) == sizeof start;
+    if (fd >= 0) {
+        close(fd);
+    }
+    return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
+}
+
+/* False if it is to be linked instead. A copy that broke off is left, so that the link fails too.
+ */
+static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
+{
+    struct stat file;
+    if (lstat(from, &file) != 0) {
+        return false;
+    }
+    if (S_ISDIR(file.st_mode)) {
+        const size_t length = strlen(from);
+        const bool holds_mirror =
+            strncmp(mirror->top, from, length) == 0 && mirror->top[length] == '/';
+        return mirror->entries_left > 0 && file.st_dev == mirror->device && !holds_mirror &&
+               strcmp(file_name_of(from), ".git") != 0 && copy_folder(mirror, from, to);
+    }
+    const size_t size = (size_t)file.st_size;
+    if (!S_ISREG(file.st_mode) || size > LARGEST_COPY || size > mirror->bytes_left ||
+        is_binary(from)) {
+        return false;
+    }
+    mirror->bytes_left -= size;
+    return file_copy(from, to, &file);
+}
+
+/* With no `mirror`, every entry is linked. The one called `except` is left out. */
+static bool fill(struct mirror *mirror, struct listing listing, struct span except)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < listing.count; i++) {
+        const char *name = listing.entries[i]->d_name;
+        char *from = format_string("%s/%s", listing.from, name);
+        char *to = format_string("%s/%s", listing.to, name);
+        ok = span_is(except, name) || (mirror && copy_entry(mirror, from, to));
+        const int cause = errno;
+        ok = ok || symlink(from, to) == 0;
+        errno = errno == EEXIST ? cause : errno;
+        free(from);
+        free(to);
+    }
+    return ok;
+}
+
+/* A folder that cannot be read shows as empty. */
+static bool link_entries(const char *from, const char *to, struct span except)
+{
+    struct listing listing;
+    listing_read(&listing, from, to);
+    const bool ok = mkdir(to, S_IRWXU) == 0 && fill(NULL, listing, except);
+    listing_free(&listing);
+    return ok;
+}
+
+static bool copy_entries(const char *from, const char *to)
+{
+    struct stat folder;
+    if (stat(from, &folder) != 0 || mkdir(to, S_IRWXU) != 0) {
+        return false;
+    }
+    struct mirror mirror = {to, folder.st_dev, ENTRY_LIMIT, BYTE_LIMIT, NULL, 0, 0};
+    struct listing first;
+    listing_read(&first, from, to);
+    add_folder(&mirror, first);
+    bool ok = true;
+    for (size_t i = 0; i < mirror.count; i++) {
+        ok = ok && fill(&mirror, mirror.folders[i], span_of(""));
+        listing_free(&mirror.folders[i]);
+    }
+    free(mirror.folders);
+    return ok;
+}
+
+/* The last `levels` names of an absolute path, each with the slash before it. */
+static const char *last_names(const char *path, size_t levels)
+{
+    const char *start = path + strlen(path);
+    while (levels > 0 && start > path && path[1]) {
+        levels -= *--start == '/';
+    }
+    return start;
+}
+
+char *mirror_path(const char *top, size_t levels)
+{
+    char *here = getcwd(NULL, 0);
+    char *path = here ? format_string("%s%s", top, last_names(here, levels)) : NULL;
+    free(here);
+    return path;
+}
+
+bool mirror_create(const char *top, size_t levels)
+{
+    char *here = getcwd(NULL, 0);
+    if (!here) {
+        return false;
+    }
+    const char *names = last_names(here, levels);
+    bool ok = true;
+    for (const char *next = names; ok; next = strchrnul(next + 1, '/')) {
+        char *from = format_string("%.*s", next > here ? (int)(next - here) : 1, here);
+        char *to = format_string("%s%.*s", top, (int)(next - names), names);
+        ok = *next ? link_entries(from, to, (struct span){next + 1, strcspn(next + 1, "/")})
+                   : copy_entries(from, to);
+        free(from);
+        free(to);
+        if (!*next) {
+            break;
+        }
+    }
+    free(here);
+    return ok;
+}
+
+bool mirror_open_link(const char *path)
+{
+    char *from = realpath(path, NULL);
+    const bool ok = unlink(path) == 0 && link_entries(from ? from : "", path, span_of(""));
+    free(from);
+    return ok;
+}

@@ -1,0 +1,132 @@
+#!/usr/bin/env bats
+# What a program finds under format 2: its standard error, its terminal and its folder.
+
+load common
+load programs
+
+setup() {
+    common_setup
+    mkdir scratch here
+    export TMPDIR=$PWD/scratch
+    cd here || return
+}
+
+@test "standard error is in the output, in order, unless the header leaves it out" {
+    local command="sh -c 'echo one; echo two >&2; echo three'"
+    transcript_2 both.transcript '| one' '| two' '| three' '! exit 0'
+    transcript_2 ignored.transcript 'stderr: ignored' '| one' '| three' '! exit 0'
+    transcript old.transcript '| one' '| three' '! exit 0'
+    assert_passes --exec="$command" .
+}
+
+@test "every byte of a line arrives as typed" {
+    local bytes
+    bytes=$(seq 0 255 | grep -vx 10 | xargs printf '\\x%02x')
+    transcript_2 t.transcript "> $bytes" "| $bytes" '< end' '! exit 0'
+    printf -v bytes '%09000d' 7
+    transcript_2 long.transcript "> $bytes" "| $bytes" '! waiting'
+    assert_passes --exec=cat .
+}
+
+@test "in raw mode Enter is a carriage return, but not in format 1" {
+    transcript_2 new.transcript '> a' '|  61 0d' '! exit 0'
+    transcript old.transcript '> a' '|  61 0a' '! exit 0'
+    assert_passes --exec="sh -c 'stty raw; od -An -tx1 -N2'" .
+}
+
+@test "a pair's output goes to a file, and its folder is the caller's" {
+    printf 'no newline' >t.in
+    printf 'no newline' >t.out
+    assert_passes --exec="sh -c 'test -f /dev/stdout && cat && touch made'" t.in
+    [[ -e made ]]
+    run gamehost replay --max-output=64K --exec=yes t.in
+    assert_contains "$output" "printed too much"
+}
+
+@test "each play finds the folder's entries, and leaves them as they were" {
+    mkdir -p saves/old
+    echo 1 | tee best saves/old/best doomed >/dev/null
+    cat >play <<'END'
+cat best saves/old/best
+echo $(ls . saves)
+echo 2 | tee best saves/old/best saves/new new >/dev/null
+rm doomed
+END
+    for i in 1 2 3; do
+        transcript_2 $i.transcript '| 1' '| 1' '| .: best doomed play saves saves: old' '! exit 0'
+    done
+    local before
+    before=$(find . -type f -exec cksum {} +)
+    assert_passes -j1 --exec='sh play' .
+    assert_equal "$(find . -type f -exec cksum {} +)" "$before"
+    assert_equal "$(ls -A "$TMPDIR")" ""
+}
+
+@test "no change to a folder is passed on to the next play" {
+    echo 1 >kept
+    mkdir folder
+    transcript_2 1.transcript '| 1' '| 700 600 folder kept' '! exit 0'
+    cp 1.transcript 2.transcript
+    chmod 600 kept
+    # shellcheck disable=SC2016 # for the program's shell
+    local look='cat kept; echo $(stat -c %a folder kept) $(find * )'
+    for change in 'echo 2 >kept' 'chmod 400 kept' 'chmod 500 folder' 'mv kept other' 'touch folder/x' \
+        'cp -p kept x; echo 2 >kept; touch -r x kept; rm x'; do
+        assert_passes -j1 --exec="sh -c '$look; $change'" .
+    done
+}
+
+@test "a command may lead out of the folder" {
+    mkdir -p ../bin deep
+    printf '#!/bin/sh\necho hello\n' >../bin/hello
+    chmod +x ../bin/hello
+    transcript_2 t.transcript '| hello' '! exit 0'
+    assert_passes --exec=../bin/hello t.transcript
+    cd deep
+    assert_passes --exec='sh ../../bin/hello' ../t.transcript
+}
+
+@test "the folder has one name in the output" {
+    transcript_2 t.transcript '| /submission /submission' '! exit 0'
+    # shellcheck disable=SC2016 # for the program's shell
+    assert_passes --exec='sh -c "echo \$PWD \$(pwd -P)"' t.transcript
+}
+
+@test "a given file is no program, and is never written through a link" {
+    mkdir ../outside
+    echo precious | tee ../outside/a ../outside/b ../outside/c >/dev/null
+    ln -s ../outside folder
+    ln -s ../outside/b file
+    transcript_2 t.transcript '@ given folder/a' '| 1' '@ given file' '| 2' '@ given new/deep/x' \
+        '| 3' '@ play' '| 1' '| 2' '| 3' '| precious' '! exit 1'
+    assert_passes --exec="sh -c 'cat folder/a file new/deep/x folder/c; test -x file'" t.transcript
+    assert_equal "$(cat ../outside/*)" $'precious\nprecious\nprecious'
+}
+
+@test "a large folder is shown without being copied" {
+    mkdir many
+    touch many/{1..300}
+    head -c 2000000 /dev/zero >large
+    transcript_2 t.transcript '| 300' '! exit 0'
+    assert_passes --exec="sh -c 'test -L large -a -L many && ls many/ | wc -l'" t.transcript
+}
+
+@test "without a place for scratch folders, only format 2 is refused" {
+    transcript old.transcript '! exit 0'
+    transcript_2 new.transcript '! exit 0'
+    rmdir "$TMPDIR"
+    gamehost replay --exec=true old.transcript
+    run -2 gamehost replay --exec=true new.transcript
+    assert_contains "$output" "cannot make a scratch folder in $TMPDIR: No such file"
+}
+
+@test "a stop signal leaves no scratch folder" {
+    transcript_2 t.transcript '! exit 0'
+    for workers in -j2 --in-process; do
+        "$GAMEHOST" replay "$workers" --timeout=600 --exec="sh -c 'touch made; sleep 600'" . 3>&- &
+        wait_until compgen -G "$TMPDIR/*/*/made"
+        kill -TERM $!
+        wait $! || assert_equal $? 143
+        assert_equal "$(ls -A "$TMPDIR")" ""
+    done
+}
