@@ -35,8 +35,8 @@ setup() {
 }
 
 @test "a pair's output goes to a file, and its folder is the caller's" {
-    printf 'no newline' >t.in
-    printf 'no newline' >t.out
+    echo hello >t.in
+    echo hello >t.out
     assert_passes --exec="sh -c 'test -f /dev/stdout && cat && touch made'" t.in
     [[ -e made ]]
     run gamehost replay --max-output=64K --exec=yes t.in
