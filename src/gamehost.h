@@ -158,8 +158,8 @@ struct gamehost_view {
     /* Draws a line above this row, and one to the left of this column; 0 is for no line. */
     void (*divider)(const struct gamehost_view *view, int row, int column);
 
-    /* Shows a text and a style in the place of a cell's own, without making the cells wider. Two
-     * columns always fit. */
+    /* Shows a text and a style in the place of a cell's own. The text is cut if the board would
+     * not fit otherwise, but two columns always fit. */
     void (*note)(const struct gamehost_view *view, int row, int column, const char *text,
                  enum gamehost_style style);
 

@@ -124,11 +124,16 @@ static void suggest_host_option(const struct play_options *options, struct error
     plugin_unload(plugin);
 }
 
+static struct tui_options tui_options_of(const struct play_options *options)
+{
+    return (struct tui_options){options->color, options->seed.is_given};
+}
+
 static enum status play_session(struct session *session, const struct play_options *options)
 {
     struct error reason;
     if (options->wants_tui && tui_can_start(&reason)) {
-        return tui_play(session, options->color);
+        return tui_play(session, tui_options_of(options));
     }
     if (options->wants_tui) {
         complain("%s; using line mode", reason.message);
@@ -191,7 +196,7 @@ static enum status run(struct play_options *options, const char *linked_game)
     }
     struct error unused;
     const bool is_alone = session->arguments->count == 0 && !session->record;
-    return is_alone && tui_can_start(&unused) ? tui_menu(session, options->color)
+    return is_alone && tui_can_start(&unused) ? tui_menu(session, tui_options_of(options))
                                               : refuse_no_game(options);
 }
 

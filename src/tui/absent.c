@@ -8,14 +8,14 @@ bool tui_can_start(struct error *reason)
     return FAIL(reason, "this gamehost was built without the full screen");
 }
 
-enum status tui_play(struct session *session, enum color_choice color)
+enum status tui_play(struct session *session, struct tui_options options)
 {
-    return line_mode_play(session, color);
+    return line_mode_play(session, options.color);
 }
 
-enum status tui_menu(const struct session_settings *settings, enum color_choice color)
+enum status tui_menu(const struct session_settings *settings, struct tui_options options)
 {
-    (void)settings, (void)color;
+    (void)settings, (void)options;
     complain("this gamehost was built without the menu");
     return STATUS_USAGE;
 }

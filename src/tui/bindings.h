@@ -23,6 +23,11 @@ enum host_key {
 /* Turns a key that stands for another into that one: h into the left arrow, space into Enter. */
 int usual_key(int key);
 
+static inline bool closes_page(int key)
+{
+    return key == INPUT_ESCAPE || key == HOST_KEY_QUIT || key == INPUT_CLOSED;
+}
+
 /* How far a key goes down a list or a page of this height; 0 if it is not such a key. */
 int lines_to_go(int key, int height);
 

@@ -126,11 +126,16 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
 
 static void draw_cell(const struct board *board, struct cell_index place)
 {
-    const struct tile tile = tile_at(board, place);
+    struct tile tile = tile_at(board, place);
     const struct scene_cell *cell = scene_cell(board->scene, place.row, place.column);
     const char *text = cell->note ? cell->note : cell->text;
     const int width = clamp(shown_width(text), 1, larger(NOTE_WIDTH, board->columns.pitch - 1));
     const struct point at = {text_line(board, place.row), text_column(board, place.column, width)};
+    /* Where no seam is left between two notes, only their colours can part them. */
+    if (width == board->columns.pitch && (place.row + place.column) % 2 == 1 &&
+        !is_cursor(board, place)) {
+        tile.face.emphasis ^= LOOK_REVERSE;
+    }
     draw_tile(board, place, tile);
     canvas_put(board->canvas, at, width, tile.face, span_of(text));
     if (is_cursor(board, place)) {
@@ -246,7 +251,16 @@ static void draw_more_marks(const struct board *board)
 struct layout place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
                           struct viewpoint viewpoint)
 {
-    return layout_board(measure(canvas, scene), area, viewpoint);
+    struct board_shape shape = measure(canvas, scene);
+    const struct layout plain = layout_board(shape, area, viewpoint);
+    for (int i = 0; i < scene->rows * scene->columns; i++) {
+        const char *note = scene->cells[i].note;
+        shape.text_width = larger(shape.text_width, note ? shown_width(note) : 0);
+    }
+    /* Notes widen the cells only if that costs nothing else. */
+    const struct layout wide = layout_board(shape, area, viewpoint);
+    return wide.rows.pitch == plain.rows.pitch && wide.columns.count == plain.columns.count ? wide
+                                                                                            : plain;
 }
 
 void draw_board(struct canvas *canvas, struct layout layout, const struct scene *scene,

@@ -1,15 +1,17 @@
-/* The game that is being played on the full screen, with its clock, and all that the player can do
- * with it. Each call shows its result in the area, and may add to the message. */
+/* The game that is being played on the full screen, with its clock and its autosave, and all that
+ * the player can do with it. Each call shows its result in the area, and may add to the message. */
 #ifndef TUI_CURRENT_GAME_H
 #define TUI_CURRENT_GAME_H
 
+#include "saved/autosave.h"
 #include "tui/frame.h"
 #include "tui/game_area.h"
 #include "tui/window.h"
 
-/* Set the window and the area's session, zero the rest, and call game_begin(). */
+/* Set the window, the autosave and the area's session, zero the rest, and call game_begin(). */
 struct current_game {
     const struct window *window;
+    struct autosave *autosave;
     struct game_area area;
 
     bool is_clock_running;
@@ -27,7 +29,7 @@ struct current_game {
 };
 
 void game_begin(struct current_game *game);
-void game_free(struct current_game *game);
+void game_end(struct current_game *game);
 
 /* Plays a line as the player typed it, which may be :undo, :redo or :restart. Returns whether
  * the game took it. */
@@ -48,6 +50,9 @@ void game_deal_new(struct current_game *game);
 void game_describe(const struct current_game *game, struct frame *frame);
 
 double game_seconds(const struct current_game *game);
+
+/* Saves the clock as it stands. */
+void game_note_time(struct current_game *game);
 
 /* The clock runs from the first move to the last, but for a pause. */
 void game_set_paused(struct current_game *game, bool is_paused);

@@ -10,6 +10,7 @@
 enum input {
     INPUT_NONE = 256, /* Something that has no meaning here. */
     INPUT_CLOSED,     /* The terminal is gone; every later event is this too. */
+    INPUT_TIME,       /* No key: the frame is out of date. */
     INPUT_ENTER,
     INPUT_ESCAPE,
     INPUT_BACKSPACE,

@@ -64,12 +64,11 @@ void game_area_begin(struct game_area *area)
     cursor_reset(&area->cursor, &area->scene);
 }
 
-void game_area_add_turn(struct game_area *area, struct span line)
+void game_area_add_text(struct game_area *area, struct span line)
 {
     printed_text_add(&area->text, line, GAMEHOST_STRONG);
     printed_text_add(&area->text, span_of("\n"), GAMEHOST_PLAIN);
     add_output(&area->text, session_reply(area->session));
-    game_area_refresh(area);
 }
 
 void game_area_free(struct game_area *area)

@@ -21,10 +21,10 @@ struct game_area {
 /* Shows a game that has just been dealt or resumed. */
 void game_area_begin(struct game_area *area);
 
-/* Shows the session's answer to a line. */
-void game_area_add_turn(struct game_area *area, struct span line);
+/* Adds a line that was played, and the session's answer, to the text. */
+void game_area_add_text(struct game_area *area, struct span line);
 
-/* Asks the game for its view again. */
+/* Asks the game for its view, which follows every step. */
 void game_area_refresh(struct game_area *area);
 
 void game_area_free(struct game_area *area);

@@ -17,6 +17,7 @@ struct game_screen {
     const char *quit_label;
     struct field file_name;
     bool asks_for_file, is_paused, has_quit;
+    bool offers_escape; /* As last drawn. */
     int key_to_confirm; /* It lasts until the next key. */
 };
 
@@ -42,7 +43,7 @@ static void draw(struct canvas *canvas, void *context)
     }
     const double seconds = game_seconds(game);
     canvas->lifetime = game->is_clock_running ? (double)((long)seconds + 1) - seconds : 0;
-    help_fill_footer(&frame, game, &screen->bindings, screen->quit_label);
+    screen->offers_escape = help_fill_footer(&frame, game, &screen->bindings, screen->quit_label);
     const struct rect place = frame_draw_top(canvas, &frame);
     frame_draw_bottom(canvas, &frame,
                       game_area_draw(canvas, place, &game->area, screen->bindings.asks_for_line));
@@ -130,7 +131,9 @@ static bool take_session_key(struct game_screen *screen, int key, int key_before
     } else if (key == HOST_KEY_HELP) {
         show_help(screen);
     } else if (key == HOST_KEY_QUIT || key == INPUT_CLOSED) {
-        screen->has_quit = true;
+        screen->has_quit = key == INPUT_CLOSED || autosave_is_saved(game->autosave) ||
+                           session_is_recorded(screen->session) ||
+                           may_give_up(screen, key, key_before, "leave");
     } else {
         return game_area_take_key(&game->area, key);
     }
@@ -272,9 +275,11 @@ static void play(struct game_screen *screen)
         bindings->is_typing = game->area.line.text.length > 0;
         bindings->has_cursor = game_area_has_cursor(&game->area);
         const struct event event = window_next_event(screen->window, draw, screen);
-        if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
+        if (event.key == INPUT_TIME) {
+            game_note_time(game);
+        } else if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
             game_forget_message(game);
-            bindings->is_after_escape = !bindings->is_after_escape;
+            bindings->is_after_escape = !bindings->is_after_escape && screen->offers_escape;
         } else {
             take_event(screen, event);
             bindings->is_after_escape &= screen->key_to_confirm != INPUT_NONE;
@@ -282,23 +287,34 @@ static void play(struct game_screen *screen)
     }
 }
 
-bool game_screen_play(struct window *window, struct session *session, const char *quit_label,
+bool game_screen_play(const struct game_screen_settings *settings, struct session *session,
                       struct buffer *last_words, struct error *error)
 {
     struct game_screen screen = {
-        .window = window,
+        .window = settings->window,
         .session = session,
-        .game = {.window = window, .area.session = session},
-        .quit_label = quit_label,
+        .game = {.window = settings->window, .autosave = settings->autosave},
+        .quit_label = settings->is_from_menu ? "menu" : "quit",
         .key_to_confirm = INPUT_NONE,
     };
+    screen.game.area.session = session;
+    session_set_full_screen(session);
     game_begin(&screen.game);
+    const char *resumed = session_resumed_file(session);
+    if (resumed && !autosave_is_saved(settings->autosave)) {
+        field_set(&screen.file_name, resumed);
+    } else if (!resumed && settings->is_seed_known) {
+        autosave_stop_counting(settings->autosave);
+    }
     play(&screen);
     if (!screen.game.has_failed && has_left(&screen)) {
         add_last_words(last_words, session_reply(session)->output);
+    } else if (autosave_is_saved(settings->autosave) && !settings->is_from_menu) {
+        buffer_add_text(last_words,
+                        "The game is saved. To go on, run gamehost and choose Continue.\n");
     }
     *error = screen.game.error;
-    game_free(&screen.game);
+    game_end(&screen.game);
     field_free(&screen.file_name);
     return !screen.game.has_failed;
 }

@@ -2,12 +2,19 @@
 #ifndef TUI_GAME_SCREEN_H
 #define TUI_GAME_SCREEN_H
 
-#include "session/session.h"
+#include "saved/autosave.h"
 #include "tui/window.h"
 
-/* Plays until the player leaves, which the footer calls `quit_label`. Adds to `last_words` what is
- * still to be shown then. False if a step failed. */
-bool game_screen_play(struct window *window, struct session *session, const char *quit_label,
+struct game_screen_settings {
+    struct window *window;
+    struct autosave *autosave;
+    bool is_from_menu;
+    bool is_seed_known; /* The player chose it, so this game does not count for the scores. */
+};
+
+/* Plays until the player leaves. Adds to `last_words` what is still to be shown then. False if a
+ * step failed. */
+bool game_screen_play(const struct game_screen_settings *settings, struct session *session,
                       struct buffer *last_words, struct error *error);
 
 #endif

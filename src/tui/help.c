@@ -88,7 +88,7 @@ static void add_game_keys(struct footer *footer, struct key_row *row,
     }
 }
 
-void help_fill_footer(struct frame *frame, const struct current_game *game,
+bool help_fill_footer(struct frame *frame, const struct current_game *game,
                       const struct bindings *bindings, const char *quit_label)
 {
     struct footer footer = {.bindings = bindings};
@@ -108,6 +108,7 @@ void help_fill_footer(struct frame *frame, const struct current_game *game,
         key_row_add(&frame->host_keys, INPUT_ESCAPE, has_others ? "more" : "commands");
         key_row_add(&frame->fewest_keys, INPUT_ESCAPE, "commands");
     }
+    return footer.needs_escape;
 }
 
 struct help_page {

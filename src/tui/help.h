@@ -5,8 +5,9 @@
 #include "tui/bindings.h"
 #include "tui/current_game.h"
 
-/* Lists the keys that work as the next key. Esc stands for those that the game has taken. */
-void help_fill_footer(struct frame *frame, const struct current_game *game,
+/* Lists the keys that work as the next key. Esc stands for those that the game has taken.
+ * Returns whether there are any. */
+bool help_fill_footer(struct frame *frame, const struct current_game *game,
                       const struct bindings *bindings, const char *quit_label);
 
 /* Returns when the player closes the page. */

@@ -1,156 +1,166 @@
-/* From the top down: the games, the chosen one's arguments and what they may be, and the keys. */
+/* From the top down: "Continue" and the games, what the chosen one offers, and the keys. */
 #include "tui/menu.h"
 
+#include "host/plugin.h"
 #include "host/random.h"
+#include "tui/best_times.h"
 #include "tui/bindings.h"
-#include "tui/widgets.h"
+#include "tui/choices.h"
+#include "tui/frame.h"
 #include "util/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define MENU_KEY_ARGUMENTS 'a'
+#define MENU_KEY_BEST_TIMES 'b'
 #define MENU_WIDTH 80
-#define NAME_WIDTH_LIMIT 20
-#define MARK_WIDTH 2
+#define INDENT 2
+
+enum menu_focus {
+    FOCUS_GAMES,
+    FOCUS_CHOICES,
+    FOCUS_ARGUMENTS
+};
 
 struct menu {
     const struct catalog *catalog;
     struct session_settings settings;
-    int chosen;
+    struct list games;
+    int first_game; /* 1 if "Continue" stands before it. */
+    struct choices choices;
     struct field *arguments; /* One for each game. */
-    bool is_editing;
-    struct buffer message; /* Why the last start failed. */
-
-    /* As last drawn. */
-    struct rect list;
-    int first_listed;
+    enum menu_focus focus;
+    struct buffer message;
 };
 
-static int name_width(const struct catalog *catalog)
+/* NULL for "Continue". */
+static const struct catalog_entry *chosen_game(const struct menu *menu)
 {
-    int width = 0;
-    for (size_t i = 0; i < catalog->count; i++) {
-        width = larger(width, text_width(span_of(catalog->entries[i].name)));
+    const int index = menu->games.chosen - menu->first_game;
+    return index < 0 ? NULL : &menu->catalog->entries[index];
+}
+
+static struct field *chosen_arguments(const struct menu *menu)
+{
+    return &menu->arguments[menu->games.chosen - menu->first_game];
+}
+
+static bool has_choices(const struct menu *menu)
+{
+    return list_count(&menu->choices.list) > 1;
+}
+
+static void load_choices(struct menu *menu)
+{
+    const struct catalog_entry *game = chosen_game(menu);
+    struct list *list = &menu->choices.list;
+    if (game) {
+        choices_of_game(&menu->choices, game, buffer_string(&chosen_arguments(menu)->text));
+    } else {
+        choices_to_continue(&menu->choices, menu->catalog);
     }
-    return smaller(width, NAME_WIDTH_LIMIT);
+    list->chosen = game ? clamp(list->chosen, 0, list_count(list) - 1) : 0;
+    menu->focus = has_choices(menu) ? menu->focus : FOCUS_GAMES;
 }
 
-static void draw_entry(const struct canvas *canvas, struct rect line, int names,
-                       const struct catalog_entry *entry, bool is_chosen)
+/* Any window may have saved or finished a game meanwhile. The chosen entry stays chosen. */
+static void load_games(struct menu *menu)
 {
-    const enum role name_role = entry->is_broken ? ROLE_QUIET : ROLE_STRONG;
-    const enum role text_role = entry->is_broken ? ROLE_QUIET : ROLE_TEXT;
-    const struct look name_look = canvas_look(canvas, is_chosen ? ROLE_ACCENT : name_role);
-    struct look text_look = canvas_look(canvas, is_chosen ? ROLE_ACCENT : text_role);
-    text_look.emphasis &= ~(unsigned)LOOK_BOLD;
-    const int indent = MARK_WIDTH + names + 2;
-    canvas_fill(canvas, line, text_look, " ");
-    canvas_put(canvas, (struct point){line.top, line.left}, 1, name_look,
-               span_of(is_chosen ? ">" : ""));
-    canvas_put(canvas, (struct point){line.top, line.left + MARK_WIDTH}, names, name_look,
-               span_of(entry->name));
-    canvas_put(canvas, (struct point){line.top, line.left + indent}, line.width - indent, text_look,
-               span_of(entry->is_broken ? "(broken)" : entry->text));
-}
-
-/* Takes at most half of `area`. */
-static void draw_list(struct canvas *canvas, struct menu *menu, struct rect area)
-{
-    const int count = (int)menu->catalog->count;
-    const int names = name_width(menu->catalog);
-    area.height = clamp(area.height / 2, 1, count);
-    menu->list = area;
-    menu->first_listed = clamp(menu->first_listed, menu->chosen - area.height + 1, menu->chosen);
-    menu->first_listed = clamp(menu->first_listed, 0, count - area.height);
-    for (int i = 0; i < area.height; i++) {
-        const int index = menu->first_listed + i;
-        draw_entry(canvas, (struct rect){area.top + i, area.left, 1, area.width}, names,
-                   &menu->catalog->entries[index], index == menu->chosen);
+    const int index = list_count(&menu->games) > 0 ? menu->games.chosen - menu->first_game : -1;
+    struct choices saved = {0};
+    choices_to_continue(&saved, menu->catalog);
+    list_clear(&menu->games);
+    if (list_count(&saved.list) > 0) {
+        char *text = format_string("%s: %s", saved.list.names.items[0], saved.list.texts.items[0]);
+        list_add(&menu->games, "Continue", text);
+        free(text);
     }
-    canvas->caret = (struct point){area.top + menu->chosen - menu->first_listed, area.left};
+    choices_free(&saved);
+    menu->first_game = list_count(&menu->games);
+    menu->games.chosen = larger(0, index + menu->first_game);
+    for (size_t i = 0; i < menu->catalog->count; i++) {
+        const struct catalog_entry *game = &menu->catalog->entries[i];
+        list_add(&menu->games, game->name, game->is_broken ? "(broken)" : game->text);
+    }
+    menu->focus = index < 0 ? FOCUS_GAMES : menu->focus;
+    load_choices(menu);
 }
 
-static void draw_arguments(struct canvas *canvas, const struct menu *menu, struct rect area)
+static void draw_arguments(struct canvas *canvas, const struct menu *menu, struct rect place)
 {
-    const struct field *field = &menu->arguments[menu->chosen];
-    const int left = canvas_write(canvas, (struct point){area.top, area.left + MARK_WIDTH},
+    const int left = canvas_write(canvas, (struct point){place.top, place.left + INDENT},
                                   ROLE_STRONG, "Arguments: ");
-    const struct rect box = {area.top, left, 1, area.left + area.width - left};
-    if (menu->is_editing) {
-        draw_field(canvas, box, ROLE_BAR, field);
+    draw_field(canvas, (struct rect){place.top, left, 1, place.left + place.width - left}, ROLE_BAR,
+               chosen_arguments(menu));
+    place.top += 2;
+    place.height -= 2;
+    draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, span_of(chosen_game(menu)->options));
+}
+
+static void draw_details(struct canvas *canvas, struct menu *menu, struct rect place)
+{
+    const struct catalog_entry *game = chosen_game(menu);
+    struct list *list = &menu->choices.list;
+    list->place = (struct rect){0};
+    if (game && game->is_broken) {
+        draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, span_of(game->text));
+    } else if (menu->focus == FOCUS_ARGUMENTS) {
+        draw_arguments(canvas, menu, place);
+    } else if (has_choices(menu) || (game && list->texts.items[0][0])) {
+        place.left += INDENT;
+        place.width -= INDENT;
+        list_draw(canvas, place, list, menu->focus == FOCUS_CHOICES ? LIST_FOCUSED : LIST_UNMARKED);
+    }
+}
+
+static bool offers_best_times(const struct menu *menu)
+{
+    const struct choice *choice = choices_chosen(&menu->choices);
+    return choice && choice->has_best_times && (menu->focus == FOCUS_CHOICES || !has_choices(menu));
+}
+
+static void add_keys(struct key_row *keys, const struct menu *menu)
+{
+    if (menu->focus == FOCUS_ARGUMENTS) {
+        key_row_add(keys, INPUT_ENTER, "play");
+        key_row_add(keys, INPUT_ESCAPE, "back to the list");
         return;
     }
-    const bool is_empty = field->text.length == 0;
-    draw_paragraph(canvas, box, is_empty ? ROLE_QUIET : ROLE_TEXT, ALIGN_LEFT,
-                   is_empty ? span_of("none") : buffer_span(&field->text));
-    canvas_add_button(canvas, (struct rect){area.top, area.left, 1, area.width},
-                      MENU_KEY_ARGUMENTS);
-}
-
-static void draw_details(struct canvas *canvas, const struct menu *menu, struct rect area)
-{
-    const struct catalog_entry *entry = &menu->catalog->entries[menu->chosen];
-    if (entry->is_broken) {
-        draw_paragraph(canvas, area, ROLE_TEXT, ALIGN_LEFT, span_of(entry->text));
-    } else if (area.height > 0 && (entry->options[0] || menu->is_editing ||
-                                   menu->arguments[menu->chosen].text.length > 0)) {
-        draw_arguments(canvas, menu, area);
-        area.top += 2;
-        area.height -= 2;
-        draw_paragraph(canvas, area, ROLE_TEXT, ALIGN_LEFT, span_of(entry->options));
+    key_row_add_arrows(keys, "choose");
+    key_row_add(keys, INPUT_ENTER,
+                menu->focus == FOCUS_GAMES && has_choices(menu) ? "open" : "play");
+    if (offers_best_times(menu)) {
+        key_row_add(keys, MENU_KEY_BEST_TIMES, "best times");
     }
-}
-
-static struct key_row keys_of(const struct menu *menu)
-{
-    struct key_row keys = {0};
-    if (menu->is_editing) {
-        key_row_add(&keys, INPUT_ENTER, "play");
-        key_row_add(&keys, INPUT_ESCAPE, "back to the list");
-        return keys;
+    if (chosen_game(menu) && chosen_game(menu)->options[0]) {
+        key_row_add(keys, MENU_KEY_ARGUMENTS, "arguments");
     }
-    key_row_add_arrows(&keys, "choose");
-    key_row_add(&keys, INPUT_ENTER, "play");
-    if (menu->catalog->entries[menu->chosen].options[0]) {
-        key_row_add(&keys, MENU_KEY_ARGUMENTS, "arguments");
+    if (menu->focus == FOCUS_CHOICES) {
+        key_row_add(keys, INPUT_ESCAPE, "back");
     }
-    key_row_add(&keys, HOST_KEY_QUIT, "quit");
-    return keys;
-}
-
-static void draw_heading(const struct canvas *canvas, const struct menu *menu)
-{
-    char position[32];
-    const int length =
-        snprintf(position, sizeof position, "%d of %zu ", menu->chosen + 1, menu->catalog->count);
-    const int left = draw_title_bar(canvas, ROLE_BAR, "gamehost") + 1;
-    const int end = canvas_write(canvas, (struct point){0, left}, ROLE_BAR, "Choose a game  ");
-    canvas_write(canvas, (struct point){0, larger(end, canvas->width - length)}, ROLE_BAR,
-                 position);
+    key_row_add(keys, HOST_KEY_QUIT, "quit");
 }
 
 static void draw(struct canvas *canvas, void *context)
 {
     struct menu *menu = context;
-    const struct key_row keys = keys_of(menu);
-    const struct span message = buffer_span(&menu->message);
-    const int width = smaller(MENU_WIDTH, canvas->width);
-    const int left = (canvas->width - width) / 2;
-    const int keys_top = canvas->height - key_row_height(canvas, &keys);
-    const int message_height = text_height(message, width);
-    const int message_top = keys_top - 1 - message_height;
-    draw_heading(canvas, menu);
-    draw_list(canvas, menu, (struct rect){2, left, keys_top - 3, width});
-    const int list_end = menu->list.top + menu->list.height;
-    draw_details(canvas, menu,
-                 (struct rect){list_end + 1, left, message_top - list_end - 1, width});
-    draw_paragraph(canvas,
-                   (struct rect){larger(list_end, message_top), left, message_height, width},
-                   ROLE_STRONG, ALIGN_CENTRE, message);
-    if (keys_top >= list_end) {
-        draw_key_row(canvas, keys_top, &keys);
-    }
+    struct frame frame = {.bar = ROLE_BAR,
+                          .title = "gamehost",
+                          .status = "Choose a game",
+                          .message = buffer_span(&menu->message)};
+    snprintf(frame.counters, sizeof frame.counters, "%d of %d ", menu->games.chosen + 1,
+             list_count(&menu->games));
+    add_keys(&frame.host_keys, menu);
+    frame.fewest_keys = frame.host_keys;
+    const struct rect room = frame_draw_top(canvas, &frame);
+    const int width = smaller(MENU_WIDTH, room.width);
+    struct rect place = {room.top + 1, (room.width - width) / 2, larger(1, room.height / 2), width};
+    const enum list_mark mark = menu->focus == FOCUS_GAMES ? LIST_FOCUSED : LIST_MARKED;
+    place.top = list_draw(canvas, place, &menu->games, mark) + 1;
+    place.height = room.top + room.height - place.top;
+    draw_details(canvas, menu, place);
+    frame_draw_bottom(canvas, &frame, place.top - 1);
 }
 
 struct menu *menu_create(const struct catalog *catalog, const struct session_settings *settings)
@@ -168,90 +178,129 @@ void menu_destroy(struct menu *menu)
         field_free(&menu->arguments[i]);
     }
     free(menu->arguments);
+    list_free(&menu->games);
+    choices_free(&menu->choices);
     buffer_free(&menu->message);
     free(menu);
+}
+
+/* The settings for the chosen row, which point into `arguments`. */
+static bool settle(struct menu *menu, struct session_settings *settings, struct words *arguments,
+                   struct error *error)
+{
+    const struct choice *choice = choices_chosen(&menu->choices);
+    if (!choice) {
+        return FAIL(error, "That game is now open in another window.");
+    }
+    const bool is_typed = menu->focus == FOCUS_ARGUMENTS;
+    const bool ok = words_split(
+        arguments,
+        is_typed ? buffer_span(&chosen_arguments(menu)->text) : span_of(choice->arguments), error);
+    *settings = menu->settings;
+    settings->game = choice->game;
+    settings->resume = choice->resume;
+    settings->arguments = arguments;
+    settings->had_dashes = arguments->count > 0;
+    return ok;
 }
 
 /* NULL, with a message, if the game does not start. */
 static struct session *start_chosen(struct menu *menu)
 {
-    const struct catalog_entry *entry = &menu->catalog->entries[menu->chosen];
-    if (entry->is_broken) {
+    if (chosen_game(menu) && chosen_game(menu)->is_broken) {
         buffer_add_text(&menu->message, "This game cannot be loaded.");
         return NULL;
     }
     struct words arguments = {0};
-    struct session_settings settings = menu->settings;
-    settings.game = entry->name;
-    settings.arguments = &arguments;
+    struct session_settings settings;
     struct session *session = NULL;
     struct error error;
-    const bool is_split =
-        words_split(&arguments, buffer_span(&menu->arguments[menu->chosen].text), &error);
-    settings.had_dashes = arguments.count > 0;
-    if (is_split && session_open(&session, &settings, &error) == STATUS_OK) {
-        menu->settings.seed = random_fresh_seed();
-        menu->is_editing = false;
-    } else {
+    if (!settle(menu, &settings, &arguments, &error) ||
+        session_open(&session, &settings, &error) != STATUS_OK) {
         buffer_add_text(&menu->message, error.message);
+    } else {
+        menu->settings.seed = random_fresh_seed();
+    }
+    if (session && menu->focus == FOCUS_ARGUMENTS) {
+        /* Typed arguments come back as the last row. */
+        menu->choices.list.chosen = arguments.count > 0 ? PRESET_LIMIT : 0;
+        menu->focus = FOCUS_CHOICES;
     }
     words_free(&arguments);
     return session;
 }
 
-static int stride_of(const struct menu *menu, int key)
+static void show_best_times(struct menu *menu, struct window *window)
 {
-    switch (key) {
-    case INPUT_HOME:
-        return -menu->chosen;
-    case INPUT_END:
-        return (int)menu->catalog->count;
-    default:
-        return lines_to_go(key, menu->list.height);
+    struct words arguments = {0};
+    struct session_settings settings;
+    struct error unused;
+    const struct list *list = &menu->choices.list;
+    if (settle(menu, &settings, &arguments, &unused)) {
+        best_times_show(window, &settings,
+                        has_choices(menu) ? list->names.items[list->chosen] : "");
     }
+    words_free(&arguments);
 }
 
-/* Returns whether to start the game: a click chooses one, and another click starts it. */
-static bool take_click(struct menu *menu, struct point at)
+/* Returns whether to start the game. */
+static bool take_games_event(struct menu *menu, struct event event)
 {
-    if (!rect_holds(menu->list, at)) {
-        return false;
+    const int before = menu->games.chosen;
+    const bool is_picked = list_take_event(&menu->games, event);
+    const bool opens = is_picked || usual_key(event.key) == INPUT_RIGHT;
+    if (menu->games.chosen != before) {
+        menu->choices.list.chosen = 0;
+        load_choices(menu);
     }
-    const int before = menu->chosen;
-    menu->chosen = menu->first_listed + at.y - menu->list.top;
-    menu->is_editing = false;
-    return menu->chosen == before;
+    menu->focus = opens && has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES;
+    return is_picked && !has_choices(menu);
 }
 
 /* Returns whether to start the game. */
 static bool take_event(struct menu *menu, struct event event)
 {
-    const int key = menu->is_editing ? event.key : usual_key(event.key);
-    struct field *arguments = &menu->arguments[menu->chosen];
-    if (key == INPUT_LEFT_CLICK) {
-        return take_click(menu, event.at);
+    const int key = event.key;
+    if (list_is_clicked(&menu->games, event)) {
+        return take_games_event(menu, event);
     }
-    if (menu->is_editing) {
-        field_take_key(arguments, key);
-        menu->is_editing = key != INPUT_ESCAPE && key != '\t';
-    } else if (key == MENU_KEY_ARGUMENTS || key == '\t') {
-        menu->is_editing = true;
-    } else {
-        menu->chosen = clamp(menu->chosen + stride_of(menu, key), 0, (int)menu->catalog->count - 1);
+    if (menu->focus == FOCUS_ARGUMENTS) {
+        field_take_key(chosen_arguments(menu), key);
+        if (key == INPUT_ESCAPE || key == '\t') {
+            menu->focus = FOCUS_GAMES;
+            load_choices(menu);
+        }
+        return key == INPUT_ENTER;
     }
-    return key == INPUT_ENTER;
+    if ((key == MENU_KEY_ARGUMENTS || key == '\t') && chosen_game(menu)) {
+        menu->focus = FOCUS_ARGUMENTS;
+        return false;
+    }
+    if (menu->focus == FOCUS_GAMES && !list_is_clicked(&menu->choices.list, event)) {
+        return take_games_event(menu, event);
+    }
+    const bool had_focus = menu->focus == FOCUS_CHOICES || !has_choices(menu);
+    const bool goes_back = key == INPUT_ESCAPE || usual_key(key) == INPUT_LEFT;
+    menu->focus = goes_back || !has_choices(menu) ? FOCUS_GAMES : FOCUS_CHOICES;
+    return list_take_event(&menu->choices.list, event) && had_focus;
 }
 
 struct session *menu_choose(struct menu *menu, struct window *window)
 {
     struct session *session = NULL;
+    load_games(menu);
     while (!session) {
         const struct event event = window_next_event(window, draw, menu);
-        if (event.key == INPUT_CLOSED || (event.key == HOST_KEY_QUIT && !menu->is_editing)) {
+        const bool is_typing = menu->focus == FOCUS_ARGUMENTS;
+        if (event.key == INPUT_CLOSED || (event.key == HOST_KEY_QUIT && !is_typing)) {
             break;
         }
         buffer_clear(&menu->message);
-        session = take_event(menu, event) ? start_chosen(menu) : NULL;
+        if (event.key == MENU_KEY_BEST_TIMES && !is_typing && offers_best_times(menu)) {
+            show_best_times(menu, window);
+        } else if (take_event(menu, event)) {
+            session = start_chosen(menu);
+        }
     }
     return session;
 }

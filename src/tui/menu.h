@@ -1,4 +1,4 @@
-/* The list of games from which a player chooses, with arguments for each. */
+/* The list of games from which a player chooses, with presets or arguments for each. */
 #ifndef TUI_MENU_H
 #define TUI_MENU_H
 

@@ -29,35 +29,41 @@ static enum status fail(const struct error *error)
     return STATUS_FAILED;
 }
 
-enum status tui_play(struct session *session, enum color_choice color)
+enum status tui_play(struct session *session, struct tui_options options)
 {
     struct error error;
-    struct window *window = window_open(color, &error);
+    struct window *window = window_open(options.color, &error);
     if (!window) {
         complain("%s; using line mode", error.message);
-        return line_mode_play(session, color);
+        return line_mode_play(session, options.color);
     }
+    const struct game_screen_settings settings = {window, autosave_create(), false,
+                                                  options.is_seed_given};
     struct buffer last_words = {0};
-    const bool is_played = game_screen_play(window, session, "quit", &last_words, &error);
+    const bool is_played = game_screen_play(&settings, session, &last_words, &error);
     window_close(window);
+    autosave_destroy(settings.autosave);
     fputs(buffer_string(&last_words), stdout);
     buffer_free(&last_words);
     return is_played ? STATUS_OK : fail(&error);
 }
 
-static enum status play_from_menu(struct menu *menu, enum color_choice color)
+static enum status play_from_menu(struct menu *menu, struct tui_options options)
 {
     struct error error;
-    struct window *window = window_open(color, &error);
+    struct window *window = window_open(options.color, &error);
     if (!window) {
         return fail(&error);
     }
+    struct game_screen_settings settings = {window, autosave_create(), true, options.is_seed_given};
     struct session *session = menu_choose(menu, window);
-    while (session && game_screen_play(window, session, "menu", menu_message(menu), &error)) {
+    while (session && game_screen_play(&settings, session, menu_message(menu), &error)) {
         session_close(session);
+        settings.is_seed_known = false;
         session = menu_choose(menu, window);
     }
     window_close(window);
+    autosave_destroy(settings.autosave);
     if (!session) {
         return STATUS_OK;
     }
@@ -66,7 +72,7 @@ static enum status play_from_menu(struct menu *menu, enum color_choice color)
     return status;
 }
 
-enum status tui_menu(const struct session_settings *settings, enum color_choice color)
+enum status tui_menu(const struct session_settings *settings, struct tui_options options)
 {
     struct catalog catalog;
     struct error error;
@@ -78,7 +84,7 @@ enum status tui_menu(const struct session_settings *settings, enum color_choice 
         complain("no games were found; name their folder with --plugin-dir=DIR");
     } else {
         struct menu *menu = menu_create(&catalog, settings);
-        status = play_from_menu(menu, color);
+        status = play_from_menu(menu, options);
         menu_destroy(menu);
     }
     catalog_free(&catalog);

@@ -9,10 +9,15 @@
  * the terminal. */
 bool tui_can_start(struct error *reason);
 
+struct tui_options {
+    enum color_choice color;
+    bool is_seed_given;
+};
+
 /* Each complains of whatever goes wrong. The session is left open. */
-enum status tui_play(struct session *session, enum color_choice color);
+enum status tui_play(struct session *session, struct tui_options options);
 
 /* Lets the player choose and play games. `settings` names none, and its seed is for the first. */
-enum status tui_menu(const struct session_settings *settings, enum color_choice color);
+enum status tui_menu(const struct session_settings *settings, struct tui_options options);
 
 #endif

@@ -236,7 +236,7 @@ static void draw(struct window *window, painter *paint, void *context)
     curs_set(canvas->shows_caret);
 }
 
-/* False if a signal or the frame's end came first. */
+/* False if a signal came first. */
 static bool wait_for_event(struct window *window, struct event *event)
 {
     if (window->is_gone) {
@@ -250,6 +250,10 @@ static bool wait_for_event(struct window *window, struct event *event)
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     const int ready = ppoll(&input, 1, seconds > 0 ? &wait : NULL, &window->earlier_mask);
     if (ready > 0 && input_read(event)) {
+        return true;
+    }
+    if (ready == 0) {
+        event->key = INPUT_TIME;
         return true;
     }
     /* Ctrl-Z throws away what was typed, so input that vanished does not prove a hang-up. */

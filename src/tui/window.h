@@ -15,8 +15,8 @@ void window_close(struct window *window);
 
 typedef void painter(struct canvas *canvas, void *context);
 
-/* Shows what `paint` draws until the player does something, and draws it again whenever the window
- * changes or the frame is out of date. Only here is the user's locale in force: games run in the C
+/* Shows what `paint` draws until the player does something or the frame is out of date, and draws
+ * it again whenever the window changes. Only here is the user's locale in force: games run in the C
  * locale, as they do in a replay. */
 struct event window_next_event(struct window *window, painter *paint, void *context);
 

@@ -31,8 +31,8 @@ choose() {
 @test "a game's options are shown, and its arguments can be typed and put right" {
     open_menu
     choose mines
-    wait_for '--level=LEVEL beginner (9x9, 10 mines)'
     keys a
+    wait_for '--level=LEVEL beginner (9x9, 10 mines)'
     enter "'--level=expert"
     wait_for 'quote'
     keys C-u
@@ -41,7 +41,7 @@ choose() {
     keys Left Left Left BSpace p Enter
     wait_for 'Mines left: 99'
     keys q
-    wait_for 'Arguments: --level=expert'
+    wait_for '> --level=expert'
 }
 
 @test "a broken game says why, and the list goes on" {

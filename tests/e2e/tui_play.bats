@@ -84,7 +84,8 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
 @test "a hint moves the cursor and says why, and Enter plays it" {
     play --game=lightsout 35
     keys t
-    wait_for 'Hint: 1 1 (1 press left on a shortest solution). Enter plays it.'
+    wait_for 'Hint: 1 1 (1 press left on a shortest solution)'
+    wait_for 'Enter play the hint'
     wait_for '1 [#] # . . .'
     keys Enter
     wait_for 'Congratulations!'

@@ -102,6 +102,8 @@ assert_played() {
     wait_for 'You said b.'
     shows '[b]'
     lacks 'u undo'
+    keys u
+    wait_for 'This game has no undo'
 }
 
 @test "a game with no grid is played by its text, which scrolls and is cleared" {
@@ -127,4 +129,24 @@ assert_played() {
     keys x
     assert_played leave
     shows $'You said leave.\nstatus'
+}
+
+@test "a plain program is played by its text, and its last move can be undone" {
+    # shellcheck disable=SC2016 # for the script
+    printf '%s\n' '#!/bin/sh' 'printf "Name? "; read -r a' 'printf "Hello, $a. Age? "; read -r b' \
+        'echo "$a is $b."' >ask
+    chmod +x ask
+    open_terminal
+    enter 'gamehost --tui --game=./ask --record=game.transcript'
+    wait_for 'Name?'
+    enter Ada
+    enter 36
+    wait_for $'Name? Ada\nHello, Ada. Age? 36\nAda is 36.'
+    wait_for 'The game has ended.'
+    keys u
+    wait_for 'Esc commands'
+    enter 37
+    wait_for 'Ada is 37.'
+    keys q
+    assert_played 'Ada,36,:undo,37'
 }

@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# What brings a player back: presets, Continue, scores, best games, and another try after a loss.
+
+load tmux
+
+# The fixture comes first in the menu. Its w wins, and its x loses.
+open_menu() {
+    mkdir -p games
+    cp "$FIXTURE_PLUGINS/view_kinds.so" games/0-kinds.so
+    [[ -S tmux.socket ]] || open_terminal
+    enter 'clear; gamehost --plugin-dir=games'
+    wait_for 'Choose a game'
+}
+
+start_usual() {
+    open_menu
+    keys Enter Enter
+    wait_for 'Fed <>'
+}
+
+@test "a preset is started by its name, with keys or clicks" {
+    open_menu
+    wait_for $'usual\n only text\n hangman'
+    keys Enter Down Down Enter
+    wait_for 'a-z guess'
+    keys M-q
+    wait_for '> hangman'
+    click_on_text 'only text'
+    wait_for '> only text'
+    click_on_text 'only text'
+    wait_for 'Enter send the line'
+}
+
+@test "the menu opens on Continue after kill -9, and the clock goes on" {
+    start_usual
+    keys 1
+    wait_for 'Time: 0:02'
+    kill -9 "$(host_pid)"
+    tmux kill-server
+    rm -f tmux.socket
+    open_menu
+    wait_for '> Continue 0-kinds, usual: 1 move in 0:0'
+    keys Enter
+    wait_for 'Fed <b=1> Moves: 1 Time: 0:'
+    lacks 'Time: 0:00'
+    keys w q
+    wait_for '> 0-kinds'
+    wait_for 'usual won 1 of 1'
+    lacks Continue
+}
+
+@test "any of several unfinished games is continued, but none that another window has" {
+    start_usual
+    keys 1 q
+    wait_for 'Continue'
+    keys Enter Enter 1 q
+    keys Enter Right 1 Down 1
+    wait_for 'Fed <h=1>'
+    tmux new-window env TERM=tmux-256color "$GAMEHOST" --plugin-dir=games
+    wait_for '> Continue'
+    wait_for '0-kinds, usual 2 moves'
+    wait_for '0-kinds, usual 1 move'
+    assert_equal "$(screen | grep -c '^ *0-kinds, usual')" 2
+}
+
+@test "wins and streaks are counted, and a best game is watched move by move" {
+    start_usual
+    keys Right 1 Down 1 w
+    wait_for 'is your best time.'
+    keys n x n t Escape w
+    wait_for 'You won! This game does not count'
+    keys R w
+    wait_for 'Moves: 2'
+    keys q
+    wait_for 'usual won 1 of 2, streak 0 (longest 1), best 0:'
+    keys b
+    wait_for 'Best times: usual'
+    keys Enter
+    wait_for 'Fed <> Move 0 of 3'
+    keys Right
+    wait_for 'Fed <d=1> Move 1 of 3'
+    wait_for '[d]'
+    keys End Left
+    wait_for 'Fed <h=1> Move 2 of 3'
+    keys Enter
+    wait_for 'Fed <win> Move 3 of 3'
+    keys q q
+    wait_for 'usual won 1 of 2'
+    lacks Continue
+}
+
+@test "notes, an undo and a given seed each keep a game out of the scores" {
+    play "--game=$FIXTURE_PLUGINS/view_kinds.so" --seed=1
+    for help in 1 'n c' 'n 1 u'; do
+        # shellcheck disable=SC2086 # several keys
+        keys $help w
+        wait_for 'does not count'
+        keys n
+        wait_for 'Moves: 0'
+    done
+    keys w
+    wait_for 'is your best time.'
+}
+
+@test "a state folder that cannot be written costs one notice, and q then asks first" {
+    touch state
+    play "--game=$FIXTURE_PLUGINS/view_kinds.so"
+    keys 1
+    wait_for 'Games and scores are not saved'
+    keys Right 1
+    settle_on 'Fed <d=1>'
+    lacks 'not saved'
+    keys q
+    wait_for 'Press q again'
+    keys q
+    assert_ends_with 0
+}
+
+@test "a pause hides the board and stops the clock" {
+    play --game=lightsout --seed=5
+    keys Enter p
+    wait_for 'Paused.'
+    lacks '#'
+    local stood
+    stood=$(screen | grep -o 'Time: [0-9:]*')
+    # Another game's clock shows that time has passed.
+    tmux new-window env TERM=tmux-256color "$GAMEHOST" --tui --game=lightsout --seed=5
+    wait_for 'q quit'
+    keys Enter
+    wait_for 'Time: 0:02'
+    keys q
+    wait_for 'Paused.'
+    resize 80 25
+    wait_for "Moves: 1 $stood"
+    keys x
+    wait_for '#'
+}
+
+@test "mines: a fatal move is undone, the board is tried again, and the recording replays" {
+    play --game=mines --level=beginner --seed=3 --record=game.transcript
+    keys Enter
+    settle_on 'Moves: 1'
+    local opened
+    opened=$(screen | sed 1d)
+    click 0 4 1
+    wait_for 'You lost.'
+    wait_for 'could be proved safe'
+    keys u
+    wait_for 'Mines left: 10 Moves: 1'
+    keys Enter
+    wait_for 'You lost.'
+    keys R
+    settle_on 'Mines left: 10 Moves: 1'
+    assert_equal "$(screen | sed 1d)" "$opened"
+    keys q
+    assert_ends_with 0
+    assert_equal "$(inputs_of game.transcript)" 'o 5 5,o 4 1,:undo,o 4 1,o 5 5'
+    assert_contains "$(gamehost replay game.transcript)" '2 passed, 0 failed'
+}
+
+@test "s offers the file that was resumed, which a new game leaves as it was" {
+    gamehost --game=lightsout --seed=5 --record=mine.transcript <<<'1 1' >/dev/null
+    play --resume=mine.transcript
+    keys Enter s
+    wait_for 'Save as: mine.transcript'
+    keys Enter
+    wait_for 'gamehost --resume=mine.transcript --tui'
+    keys n n Enter q
+    assert_ends_with 0
+    shows 'choose Continue'
+    assert_equal "$(inputs_of mine.transcript)" '1 1,3 3'
+}
