@@ -7,8 +7,8 @@ static const struct {
     const char *name;
     command_main *run;
 } commands[] = {
-    {"replay", replay_main},     {"autoplay", autoplay_main}, {"new", new_main},
-    {"validate", validate_main}, {"grade", grade_main},
+    {"record", record_main}, {"replay", replay_main},     {"autoplay", autoplay_main},
+    {"new", new_main},       {"validate", validate_main}, {"grade", grade_main},
 };
 
 command_main *find_command(const char *name)

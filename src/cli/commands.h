@@ -7,7 +7,7 @@
 
 typedef enum status command_main(char **arguments);
 
-command_main replay_main, autoplay_main, new_main, validate_main, grade_main;
+command_main record_main, replay_main, autoplay_main, new_main, validate_main, grade_main;
 
 /* `linked_game` is the name that the program was called by, or NULL if that is its own. */
 enum status play_main(char **arguments, const char *linked_game);

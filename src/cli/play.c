@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 
 #include "cli/values.h"
-#include "exec/exec.h"
 #include "host/plugin.h"
 #include "host/search.h"
 #include "line_mode/line_mode.h"
+#include "record/record.h"
 #include "tui/tui.h"
 #include "util/memory.h"
 
@@ -14,13 +14,13 @@
 static const char usage[] =
     "Usage: gamehost --game=NAME [OPTION]... [GAME ARGUMENT]...\n"
     "       gamehost --resume=FILE [--tui]\n"
-    "       gamehost --exec=COMMAND --record=FILE [--seed=N] [ARGUMENT]...\n"
     "       gamehost --list\n"
     "       gamehost COMMAND [ARGUMENT]...\n"
     "Play a game; while playing, type :help. Alone on a terminal, show a menu.\n"
     "Any other argument, and all after --, go to the game.\n"
     "\n"
     "Commands, each with a --help of its own:\n"
+    "  record                record a console program as a test\n"
     "  replay                check games or programs against transcripts\n"
     "  grade                 mark a folder of submissions against transcripts\n"
     "  autoplay              play many games by following their hints\n"
@@ -41,8 +41,8 @@ static void add_options(struct play_options *options)
 {
     struct session_settings *session = &options->session;
     const struct option table[] = {
-        {"--game", "NAME", "the game to play; with a slash, its file", read_text, &session->game,
-         0},
+        {"--game", "NAME", "the game to play; with a slash, a plugin or any program", read_text,
+         &session->game, 0},
         seed_option(&options->seed, "deal the game that this seed gives"),
         {"--tui", NULL, "play on the full screen, with keys or mouse", read_flag,
          &options->wants_tui, 0},
@@ -53,10 +53,10 @@ static void add_options(struct play_options *options)
         {"--list", NULL, "list the games", read_flag, &options->wants_list, 0},
         plugin_dir_option(&options->folders),
         color_option(&options->color),
-        {"--exec", "COMMAND", "record this program, in the place of a game", read_text,
+        {"--exec", "COMMAND", "with --record: the older form of gamehost record", read_text,
          &options->exec.command, 0},
-        {"--no-pin", NULL, "leave the program's random numbers and clock alone", read_flag,
-         &options->exec.is_unpinned, 0},
+        {"--no-pin", NULL, "with --exec: leave the program's random numbers and clock alone",
+         read_flag, &options->exec.is_unpinned, 0},
     };
     options_add(&options->line, table, COUNT_OF(table));
 }
@@ -73,7 +73,8 @@ static const char *find_conflict(const struct play_options *options)
         return "--exec goes with neither --game, --resume nor --tui";
     }
     if (options->exec.command && !session->record) {
-        return "--exec needs --record=FILE; to check a program, use 'gamehost replay --exec'";
+        return "--exec goes with 'gamehost record' or 'gamehost replay'; to play a program, give "
+               "--game=./PROGRAM";
     }
     return NULL;
 }
@@ -157,20 +158,15 @@ static enum status play_game(struct play_options *options)
     return played > closed ? played : closed;
 }
 
-static enum status record_program(struct play_options *options)
+static enum status record_in_format_1(const struct play_options *options)
 {
-    struct error error;
-    options->exec.is_for_recording = true;
-    struct subject *program = exec_subject_create(&options->exec, &error);
-    if (!program) {
-        complain("%s", error.message);
-        return STATUS_USAGE;
-    }
-    const struct program_settings settings = {.subject = program};
-    options->session.program = &settings;
-    const enum status status = play_game(options);
-    program->destroy(program);
-    return status;
+    const struct record_settings settings = {.exec = options->exec,
+                                             .program = {.records_end = true},
+                                             .arguments = options->session.arguments,
+                                             .seed = options->session.seed,
+                                             .path = options->session.record,
+                                             .force = options->session.force};
+    return record_run(&settings);
 }
 
 static enum status run(struct play_options *options, const char *linked_game)
@@ -188,7 +184,7 @@ static enum status run(struct play_options *options, const char *linked_game)
         return list_games(&options->folders);
     }
     if (options->exec.command) {
-        return record_program(options);
+        return record_in_format_1(options);
     }
     session->game = session->game || session->resume ? session->game : linked_game;
     if (session->game || session->resume) {

@@ -115,11 +115,10 @@ static void end_line(struct console *console)
     buffer_clear(&console->prompt);
 }
 
-/* A game is simply left, but what a program does at the end of its input is part of its test. */
 static void end_input(struct console *console)
 {
     console->has_quit = true;
-    if (!session_has_game(console->session) &&
+    if (session_records_end(console->session) &&
         !take_outcome(console, session_end_input(console->session, &console->error))) {
         end_line(console);
         complain("%s", console->error.message);

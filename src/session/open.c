@@ -40,6 +40,7 @@ static void take_program(struct session *session, const struct program_settings 
 {
     session->subject = program->subject;
     session->title = program->heading.title ? copy_string(program->heading.title) : NULL;
+    session->records_end = program->records_end;
     session->points = program->heading.points;
     session->launch.deal.conditions = program->conditions;
     session->launch.deal.given = &session->given;

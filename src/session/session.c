@@ -113,6 +113,11 @@ enum step_outcome session_end_input(struct session *session, struct error *error
     return is_played && recording_add_end_of_input(session, error) ? STEP_DONE : STEP_FAILED;
 }
 
+bool session_records_end(const struct session *session)
+{
+    return session->records_end;
+}
+
 /* --resume takes a file's last transcript, so another one there would bury the saved game. */
 static bool end_recordings(struct session *session, struct error *error)
 {

@@ -14,6 +14,7 @@ struct program_settings {
     struct heading heading;
     struct conditions conditions;
     const struct file_set *written;
+    bool records_end;  /* What it does at the end of input is part of the test. */
     const char *notes; /* As in a launch. */
 };
 
@@ -55,6 +56,7 @@ enum step_outcome session_play(struct session *session, struct span line, struct
 /* Tells a program that its input has ended, and records its answer. One that then neither ends nor
  * crashes is refused: the recording leaves it waiting. */
 enum step_outcome session_end_input(struct session *session, struct error *error);
+bool session_records_end(const struct session *session); /* Whether that is wanted. */
 
 /* Deals again, with the same arguments. A recording gets a new transcript, but a resumed file is
  * left with the game that it holds, and an autosave ends. */

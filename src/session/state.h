@@ -27,6 +27,7 @@ struct session {
     struct words arguments;
     bool needs_dashes; /* Without a "--" before them, the host might take some for its own. */
     bool is_on_full_screen;
+    bool records_end;
     struct file_set given; /* A program's. A plugin keeps its own. */
 
     struct launch launch;

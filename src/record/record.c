@@ -1,0 +1,127 @@
+#include "record/record.h"
+
+#include "line_mode/line_mode.h"
+#include "record/review.h"
+#include "record/sample.h"
+#include "util/clock.h"
+
+#include <unistd.h>
+
+static enum status fail(enum status status, const struct error *error)
+{
+    complain("%s", error->message);
+    return status;
+}
+
+static bool is_older_spelling(const struct record_settings *settings)
+{
+    return settings->program.conditions.format < 2;
+}
+
+/* Nothing is written until the whole sample has matched. */
+static enum status play_sample(struct session *session, struct sample *sample,
+                               const struct record_settings *settings)
+{
+    if (!sample_play(sample, session, terminal_wants_color(STDERR_FILENO, settings->color))) {
+        return STATUS_FAILED;
+    }
+    struct error error;
+    const enum status status = session_record(session, settings->path, settings->force, &error);
+    if (status != STATUS_OK) {
+        return fail(status, &error);
+    }
+    if (session_is_over(session) || !session_records_end(session)) {
+        return STATUS_OK;
+    }
+    const enum step_outcome outcome = session_end_input(session, &error);
+    return outcome == STEP_DONE ? STATUS_OK
+                                : fail(outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK, &error);
+}
+
+static enum status add_written_files(struct session *session, const struct file_set *written)
+{
+    enum status status = STATUS_OK;
+    for (size_t i = 0; written && i < written->count; i++) {
+        struct error error;
+        if (!session_record_written_file(session, written->files[i].name, &error)) {
+            complain("--written=%s is not recorded: %s", written->files[i].name, error.message);
+            status = STATUS_FAILED;
+        }
+    }
+    return status;
+}
+
+static enum status play(const struct record_settings *settings,
+                        const struct program_settings *program, struct sample *sample,
+                        struct review *review)
+{
+    const struct session_settings opening = {
+        .program = program,
+        .echoes_programs = !sample,
+        .arguments = settings->arguments,
+        .seed = settings->seed,
+        .given = settings->given,
+        .record = sample ? NULL : settings->path,
+        .force = settings->force,
+    };
+    struct session *session = NULL;
+    struct error error;
+    enum status status = session_open(&session, &opening, &error);
+    if (status != STATUS_OK) {
+        return fail(status, &error);
+    }
+    status =
+        sample ? play_sample(session, sample, settings) : line_mode_play(session, settings->color);
+    if (status == STATUS_OK && !is_older_spelling(settings)) {
+        review_last_turn(review, session);
+        status = add_written_files(session, program->written);
+    }
+    const enum status closed = session_close(session);
+    return status > closed ? status : closed;
+}
+
+static enum status play_and_review(const struct record_settings *settings, struct subject *subject,
+                                   struct sample *sample)
+{
+    struct review review = {.settings = settings, .subject = subject};
+    struct program_settings program = settings->program;
+    program.subject = subject;
+    const double start = clock_seconds();
+    enum status status = play(settings, &program, sample, &review);
+    review.seconds = clock_seconds() - start;
+    if (!is_older_spelling(settings)) {
+        status = status == STATUS_OK ? review_recording(&review) : status;
+    }
+    return status;
+}
+
+/* A file that is in the way is refused before the program runs, as it is without a sample. */
+static bool prepare_sample(struct sample *sample, const struct record_settings *settings,
+                           struct error *error)
+{
+    struct stat file;
+    if (!sample_load(sample, settings->sample, error)) {
+        return false;
+    }
+    return settings->force || stat(settings->path, &file) != 0 || !S_ISREG(file.st_mode) ||
+           FAIL(error, "%s: the file exists; --force replaces it", settings->path);
+}
+
+enum status record_run(const struct record_settings *settings)
+{
+    struct exec_settings exec = settings->exec;
+    exec.is_for_recording = true;
+    struct sample sample = {0};
+    struct error error;
+    struct subject *subject = !settings->sample || prepare_sample(&sample, settings, &error)
+                                  ? exec_subject_create(&exec, &error)
+                                  : NULL;
+    const enum status status =
+        subject ? play_and_review(settings, subject, settings->sample ? &sample : NULL)
+                : fail(STATUS_USAGE, &error);
+    if (subject) {
+        subject->destroy(subject);
+    }
+    sample_free(&sample);
+    return status;
+}

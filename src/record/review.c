@@ -1,0 +1,147 @@
+#include "record/review.h"
+
+#include "exec/command.h"
+#include "harness/check.h"
+#include "transcript/highlight.h"
+#include "util/clock.h"
+#include "util/file.h"
+
+#include <unistd.h>
+
+/* A shell's statuses for a command that it could not run. */
+#define CANNOT_RUN 126
+#define NOT_FOUND 127
+
+/* What runtimes print for an exception that nothing caught, or a program that never started. */
+static const char *const signs_of_accident[] = {
+    "Traceback (most recent call last)", /* Python */
+    "SyntaxError",
+    "IndentationError",
+    "can't open file",
+    "Exception in thread \"", /* Java */
+    "Could not find or load main class",
+    "\n    at ",       /* Node */
+    " panicked at ",   /* Rust */
+    "\ngoroutine ",    /* Go */
+    "Error)\n",        /* Ruby */
+    "stack traceback", /* Lua */
+    ".pl line ",       /* Perl */
+    "Runtime error ",  /* Pascal */
+    "nhandled exception",
+    "syntax error",
+};
+
+static bool looks_like_accident(const struct reply *reply)
+{
+    if (reply->kind != REPLY_EXITED || reply->status == 0) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(signs_of_accident); i++) {
+        const char *sign = signs_of_accident[i];
+        if (memmem(reply->output.bytes, reply->output.length, sign, strlen(sign))) {
+            return true;
+        }
+    }
+    return reply->status == CANNOT_RUN || reply->status == NOT_FOUND;
+}
+
+void review_last_turn(struct review *review, const struct session *session)
+{
+    const struct reply *reply = session_reply(session);
+    review->moves_by_itself = session_moves_by_itself(session);
+    if (reply->kind == REPLY_WAITING && !session_records_end(session)) {
+        complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
+                 "what the program does then");
+    }
+    if (looks_like_accident(reply)) {
+        complain("warning: the last turn looks like an accident, such as an uncaught exception; "
+                 "the test now demands that message, and status %d",
+                 reply->status);
+    }
+}
+
+struct replay {
+    const struct review *review;
+    bool has_passed;
+};
+
+static bool show_failure(void *context, const struct result *result)
+{
+    struct replay *replay = context;
+    replay->has_passed = verdict_is_pass(result->verdict);
+    if (!replay->has_passed) {
+        struct buffer text = {0};
+        buffer_add(&text, result->texts[RESULT_MESSAGE]);
+        buffer_add_byte(&text, '\n');
+        highlight_for_terminal(
+            &text, result->texts[RESULT_DETAIL],
+            terminal_wants_color(STDERR_FILENO, replay->review->settings->color));
+        write_all(STDERR_FILENO, buffer_span(&text));
+        buffer_free(&text);
+    }
+    return true;
+}
+
+/* A slow program gets the time that it took before, since slowness is no difference. */
+static bool replays(const struct review *review)
+{
+    const struct check_settings settings = {.timeout = DEFAULT_TIMEOUT + 2 * review->seconds,
+                                            .max_output = DEFAULT_MAX_OUTPUT};
+    struct replay replay = {.review = review};
+    struct file_list files = {0};
+    file_list_add(&files, review->settings->path, false);
+    const struct check_plan plan = {.settings = &settings,
+                                    .files = &files,
+                                    .end = files.count,
+                                    .subject = review->subject,
+                                    .take = show_failure,
+                                    .context = &replay};
+    const double start = clock_seconds();
+    check_cases(&plan, &(struct check_progress){0});
+    const double seconds = clock_seconds() - start;
+    if (replay.has_passed && seconds > DEFAULT_TIMEOUT) {
+        complain("warning: the replay took %.0f s, so it may need a --timeout above the usual %d",
+                 seconds, DEFAULT_TIMEOUT);
+    }
+    file_list_free(&files);
+    return replay.has_passed;
+}
+
+static void find_cause(const struct review *review, struct error *cause)
+{
+    struct command command;
+    if (review->settings->exec.is_unpinned) {
+        set_error(cause, "--no-pin left its random numbers and its clock free");
+        return;
+    }
+    if (command_prepare(&command, review->settings->exec.command, NULL, cause) &&
+        !command_resists_pinning(&command, cause)) {
+        set_error(cause, "it depends on something that is not pinned");
+    }
+    command_free(&command);
+}
+
+enum status review_recording(const struct review *review)
+{
+    const struct record_settings *settings = review->settings;
+    struct stat file;
+    const bool is_checked =
+        !settings->skips_check && stat(settings->path, &file) == 0 && S_ISREG(file.st_mode);
+    const bool differs = is_checked && !replays(review);
+    if (review->moves_by_itself) {
+        complain("%s is kept, but cannot be trusted: the program moves by itself, on a timer, so "
+                 "its turns may not repeat",
+                 settings->path);
+        return STATUS_FAILED;
+    }
+    if (differs) {
+        struct error cause;
+        find_cause(review, &cause);
+        complain("%s is kept, but does not replay: %s", settings->path, cause.message);
+        return STATUS_FAILED;
+    }
+    if (is_checked && isatty(STDERR_FILENO)) {
+        complain("%s is recorded, and replays", settings->path);
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,21 @@
+/* Tells the person who has just recorded a program why the recording may not serve as a test. */
+#ifndef RECORD_REVIEW_H
+#define RECORD_REVIEW_H
+
+#include "record/record.h"
+
+struct review {
+    const struct record_settings *settings;
+    struct subject *subject;
+    double seconds; /* That the play took, the person's thinking included. */
+    bool moves_by_itself;
+};
+
+/* While the session is still open: warns of an ending that was hardly meant. */
+void review_last_turn(struct review *review, const struct session *session);
+
+/* Replays the finished file, unless the settings say not to. If it does not repeat, shows the
+ * first difference and the likely cause, and returns 1. */
+enum status review_recording(const struct review *review);
+
+#endif
