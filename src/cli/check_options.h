@@ -20,8 +20,10 @@ struct check_options {
 /* Sets the defaults too. `options` must be zeroed. */
 void check_options_add(struct command_line *line, struct check_options *options);
 
-/* Finds the files that the operands name. Complains, and is false, if there are none. */
-bool check_options_find_files(const struct command_line *line, const struct check_options *options,
-                              struct file_list *files);
+/* Finds the files that the operands name and the checker, and reads the wordings. Complains, and is
+ * false, if any of that fails. check_options_free() must follow either way. */
+bool check_options_load(const struct command_line *line, struct check_options *options,
+                        struct file_list *files);
+void check_options_free(struct check_options *options);
 
 #endif

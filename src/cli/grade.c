@@ -2,6 +2,7 @@
 
 #include "cli/check_options.h"
 #include "grade/grade.h"
+#include "harness/test_names.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
@@ -78,7 +79,6 @@ static void settle(struct grade_settings *settings, const struct check_options *
 {
     settings->shard = shared->shard;
     settings->exec = shared->exec;
-    settings->check = shared->check;
     settings->jobs = shared->jobs;
     settings->is_in_process = shared->is_in_process;
     settings->format = shared->format;
@@ -95,7 +95,7 @@ static bool is_same(const char *a, const char *b)
 /* As when the option's value is left out, and it takes the first transcript for one. */
 static bool is_transcript(const char *path)
 {
-    return path && span_ends_with(span_of(path), TRANSCRIPT_SUFFIX);
+    return path && is_transcript_name(path);
 }
 
 /* What is wrong with the options as a set, or NULL. */
@@ -131,9 +131,13 @@ static enum status grade(struct grade_options *options)
         return options_refuse(&options->line, "%s", conflict);
     }
     struct file_list files = {0};
-    const enum status status = check_options_find_files(&options->line, &options->shared, &files)
-                                   ? grade_class(&options->settings, &files)
-                                   : STATUS_USAGE;
+    enum status status = STATUS_USAGE;
+    if (check_options_load(&options->line, &options->shared, &files)) {
+        options->settings.check = options->shared.check;
+        options->settings.check.lists_differences = options->shared.check.wordings != NULL;
+        status = grade_class(&options->settings, &files);
+    }
+    check_options_free(&options->shared);
     file_list_free(&files);
     return status;
 }

@@ -79,14 +79,18 @@ static enum status report_run(const struct check_options *options, struct subjec
     return is_complete || status != STATUS_OK ? status : STATUS_FAILED;
 }
 
-static enum status replay(const struct replay_options *options, struct file_list *files)
+static enum status replay(struct replay_options *options, struct file_list *files)
 {
-    const struct check_options *shared = &options->shared;
+    struct check_options *shared = &options->shared;
     if (shared->check.game && shared->exec.command) {
         return options_refuse(&options->line, "give --game or --exec, not both");
     }
-    if (!check_options_find_files(&options->line, shared, files)) {
+    if (!check_options_load(&options->line, shared, files)) {
         return STATUS_USAGE;
+    }
+    if (shared->check.wordings && access(shared->check.wordings_path, F_OK) != 0) {
+        complain("warning: there is no %s yet, so no wording is accepted; grade writes it",
+                 shared->check.wordings_path);
     }
     if (shared->shard.count > 0) {
         file_list_keep_shard(files, shared->shard);
@@ -118,6 +122,7 @@ enum status replay_main(char **arguments)
     } else if (options.line.wants_help && options.shared.check.game) {
         status = print_game_help(&options.folders, options.shared.check.game);
     }
+    check_options_free(&options.shared);
     file_list_free(&files);
     words_free(&options.folders);
     words_free(&options.line.operands);

@@ -6,6 +6,7 @@
 #include "grade/marking/sandbox_setup.h"
 #include "grade/sheets/sheet.h"
 #include "grade/sheets/sheets.h"
+#include "harness/wordings_file.h"
 #include "util/folder.h"
 #include "util/guard.h"
 #include "util/pool.h"
@@ -51,6 +52,10 @@ static bool enter_mark(struct grading *grading, const char *name, struct span pa
     bool goes_on = true;
     if (mark_read(&mark, buffer_span(&shown), grading->assignment.rubric, packed, &error)) {
         note_build(grading, &mark);
+        struct wordings *wordings = grading->assignment.settings->check.wordings;
+        if (wordings) {
+            wordings_count(wordings, mark.results, mark.count);
+        }
         goes_on = sheets_add(grading->sheets, &mark);
     } else {
         give_no_mark(grading, name, error.message);
@@ -64,7 +69,9 @@ static void run_task(void *context, size_t task, struct worker *worker)
 {
     const struct grading *grading = context;
     struct buffer packed = {0};
-    mark_submission(&grading->assignment, grading->names[task], &packed);
+    struct assignment assignment = grading->assignment;
+    assignment.worker = worker;
+    mark_submission(&assignment, grading->names[task], &packed);
     worker_send(worker, buffer_span(&packed));
     buffer_free(&packed);
 }
@@ -77,8 +84,9 @@ static bool deliver_task(void *context, const struct pool_result *result)
         return enter_mark(grading, name, buffer_span(result->sent));
     }
     struct error how;
-    worker_describe_end(result->end, &how);
-    set_error(&how, "the worker %s", how.message);
+    const struct assignment *assignment = &grading->assignment;
+    check_describe_death(&how, assignment->rubric->files, &assignment->settings->check,
+                         result->notes, result->end);
     give_no_mark(grading, name, how.message);
     return true;
 }
@@ -88,6 +96,7 @@ static void mark_in_workers(struct grading *grading)
     const struct pool_plan plan = {
         .task_count = grading->count,
         .jobs = grading->assignment.settings->jobs,
+        .notes_size = sizeof(struct check_progress),
         .context = grading,
         .run = run_task,
         .deliver = deliver_task,
@@ -147,6 +156,22 @@ static void warn_if_none_built(const struct grading *grading)
     }
 }
 
+static bool save_wordings(const struct check_settings *settings)
+{
+    const char *path = settings->wordings_path;
+    struct wordings_summary summary = {0};
+    struct error error;
+    if (path && !wordings_save(settings->wordings, path, &summary, &error)) {
+        complain("the new wordings were not saved: %s", error.message);
+        return false;
+    }
+    if (summary.undecided > 0) {
+        complain("%s: %zu undecided (%zu new); accept or reject each, and grade again", path,
+                 summary.undecided, summary.added);
+    }
+    return true;
+}
+
 static enum status mark_all(struct grading *grading)
 {
     const struct grade_settings *settings = grading->assignment.settings;
@@ -158,11 +183,13 @@ static enum status mark_all(struct grading *grading)
     (settings->is_in_process ? mark_here : mark_in_workers)(grading);
     const bool is_complete = grading->delivered == grading->count;
     const bool is_written = sheets_close(grading->sheets, is_complete);
+    const bool is_saved = save_wordings(&settings->check);
     warn_if_none_built(grading);
     if (grading->ungraded > 0) {
         complain("%zu submission%s got no mark", grading->ungraded, plural(grading->ungraded));
     }
-    return is_complete && is_written && grading->ungraded == 0 ? STATUS_OK : STATUS_FAILED;
+    return is_complete && is_written && is_saved && grading->ungraded == 0 ? STATUS_OK
+                                                                           : STATUS_FAILED;
 }
 
 static enum status mark_in_sandbox(struct grading *grading, const struct words *everyone)
@@ -235,7 +262,7 @@ enum status grade_class(const struct grade_settings *settings, const struct file
     struct words everyone = {0};
     struct error error;
     enum status status = STATUS_USAGE;
-    if (!rubric_load(&rubric, transcripts)) {
+    if (!rubric_load(&rubric, transcripts, &settings->check)) {
         complain("nobody was graded");
     } else if (!submissions_find(&everyone, settings->submissions, &error)) {
         complain("%s", error.message);

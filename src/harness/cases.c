@@ -1,10 +1,10 @@
 #include "harness/cases.h"
 
-#include "transcript/pair.h"
 #include "transcript/reader.h"
 #include "util/memory.h"
 #include "util/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,13 +12,21 @@
 
 struct cases {
     const struct file_list *files;
-    bool allows_no_output;
+    const struct check_settings *settings;
     struct contents contents;
     const char *loaded_path;
     struct transcript transcript;
     struct test_case current;
     struct error problem;
 };
+
+bool case_is_open_ended(const struct test_case *test_case)
+{
+    const struct transcript *transcript = test_case->transcript;
+    return transcript->ending.kind == ENDING_WAITING ||
+           (transcript->ending.kind == ENDING_ANY &&
+            transcript->turns[transcript->turn_count - 1].cause != TURN_END_OF_INPUT);
+}
 
 void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title)
 {
@@ -33,11 +41,11 @@ void add_case_name(struct buffer *out, const struct test_case *test_case, bool w
     }
 }
 
-struct cases *cases_create(const struct file_list *files, bool allows_no_output)
+struct cases *cases_create(const struct file_list *files, const struct check_settings *settings)
 {
     struct cases *cases = allocate(1, sizeof *cases);
     cases->files = files;
-    cases->allows_no_output = allows_no_output;
+    cases->settings = settings;
     return cases;
 }
 
@@ -87,31 +95,56 @@ static bool read_transcript(struct cases *cases, struct test_case *current)
            FAIL(&cases->problem, "%s:%zu: %s", current->path, reader.line, cases->problem.message);
 }
 
-static bool read_pair(struct cases *cases, const char *path)
+static bool read_pair(struct cases *cases, struct test_case *current, struct pair_files files)
 {
     cases->loaded_path = NULL;
-    char *output_path = pair_path(path, PAIR_OUTPUT_SUFFIX);
-    cases->current.lacks_output = access(output_path, F_OK) != 0;
-    free(output_path);
-    return pair_read(&cases->transcript, path, cases->allows_no_output, &cases->contents,
+    current->expected_path = files.output;
+    current->lacks_output =
+        cases->settings->updates && access(files.output, F_OK) != 0 && errno == ENOENT;
+    files.output = current->lacks_output ? NULL : files.output;
+    return pair_read(&cases->transcript, &files,
+                     cases->settings->game ? PAIR_AS_LINES : PAIR_AS_BYTES, &cases->contents,
                      &cases->problem);
+}
+
+/* The verdict for a transcript that is not worth playing, or VERDICT_PASSED. */
+static enum verdict find_problem(const struct test_case *test_case,
+                                 const struct check_settings *settings, struct error *problem)
+{
+    const struct transcript *transcript = test_case->transcript;
+    if (case_is_cut_short(test_case) && !settings->updates) {
+        set_error(problem,
+                  "%s:%zu: the transcript was cut short: it ends with neither '! exit N' nor "
+                  "'! waiting'; replay --update completes it",
+                  test_case->path, transcript->ending_line);
+        return VERDICT_CUT_SHORT;
+    }
+    if (transcript->check.length > 0 && !settings->checker) {
+        set_error(problem, "%s:%zu: the header 'check: %.*s' needs a --checker", test_case->path,
+                  transcript->line, SPAN_SHOWN(transcript->check));
+        return VERDICT_UNUSABLE;
+    }
+    return VERDICT_PASSED;
 }
 
 const struct test_case *cases_load(struct cases *cases, struct position position)
 {
     struct test_case *current = &cases->current;
     const char *path = file_list_path(cases->files, position.file);
+    struct pair_files pair;
     *current = (struct test_case){
         .path = path,
         .position = position,
         .next = {.file = position.file + 1},
-        .is_pair = span_ends_with(span_of(path), PAIR_INPUT_SUFFIX),
+        .problem_verdict = VERDICT_UNUSABLE,
+        .expected_path = path,
+        .is_pair = file_list_pair(cases->files, position.file, &pair),
     };
-    if (current->is_pair ? read_pair(cases, path) : read_transcript(cases, current)) {
+    if (current->is_pair ? read_pair(cases, current, pair) : read_transcript(cases, current)) {
         current->transcript = &cases->transcript;
         current->file = cases->contents.bytes;
-    } else {
-        current->problem = cases->problem.message;
+        current->problem_verdict = find_problem(current, cases->settings, &cases->problem);
     }
+    current->problem = current->problem_verdict != VERDICT_PASSED ? cases->problem.message : NULL;
     return current;
 }

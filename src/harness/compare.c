@@ -1,21 +1,32 @@
 #include "harness/compare.h"
 
-struct passage comparison_passage(const struct comparison *comparison, size_t turn)
+#include "harness/wordings.h"
+
+struct passage comparison_passage(const struct comparison *comparison, size_t part)
 {
     const struct transcript *transcript = comparison->transcript;
-    if (comparison->is_whole) {
-        /* Past '! waiting', what a program does is no longer the transcript's concern. */
+    const struct play *play = comparison->play;
+    const bool is_file = part >= transcript->turn_count;
+    if (comparison->is_whole && !is_file) {
+        /* What a program does once it has printed all that is expected is then of no concern. */
         return (struct passage){transcript_whole_expectation(transcript), comparison->whole_output,
-                                transcript->ending.kind == ENDING_WAITING ? MATCH_START
+                                case_is_open_ended(comparison->test_case) ? MATCH_START
                                                                           : MATCH_ALL};
     }
-    return (struct passage){transcript_expectation(transcript, turn),
-                            play_output(comparison->play, turn), MATCH_ALL};
+    const struct span actual =
+        is_file ? play_part(play, play->turn_count + part - transcript->turn_count)
+        : part < play->turn_count ? play_part(play, part)
+                                  : span_of("");
+    return (struct passage){transcript_expectation(transcript, part), actual, MATCH_ALL};
 }
 
-bool passage_matches(const struct passage *passage, struct rules rules)
+bool part_matches(const struct comparison *comparison, size_t part)
 {
-    return output_matches(&passage->expected, passage->actual, rules, passage->extent);
+    const struct passage passage = comparison_passage(comparison, part);
+    return output_matches(&passage.expected, passage.actual, comparison->rules, passage.extent) ||
+           (comparison->wordings && passage.extent == MATCH_ALL &&
+            wordings_accept(comparison->wordings, &passage.expected, passage.actual,
+                            comparison->rules));
 }
 
 /* Where turns are not known, a program that waits after the wrong output can only be stopped by the
@@ -26,59 +37,93 @@ static bool has_faulted(const struct comparison *comparison)
     if (end.kind != REPLY_FAULT) {
         return false;
     }
-    if (!comparison->is_whole || comparison->transcript->ending.kind != ENDING_WAITING) {
-        return true;
+    return !comparison->is_whole || !case_is_open_ended(comparison->test_case) ||
+           (end.fault != VERDICT_TIMED_OUT && !part_matches(comparison, 0));
+}
+
+/* Under '! any', a program may exit without waiting for the end of its input. It then counts as
+ * having printed nothing in that turn. */
+static size_t turns_taken(const struct comparison *comparison)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const bool skips_end = transcript->ending.kind == ENDING_ANY &&
+                           play->end.kind == REPLY_EXITED &&
+                           play->turn_count < transcript->turn_count &&
+                           transcript->turns[play->turn_count].cause == TURN_END_OF_INPUT;
+    return comparison->is_whole ? 1 : play->turn_count + skips_end;
+}
+
+static bool is_expected_ending(const struct comparison *comparison)
+{
+    const struct ending expected = comparison->transcript->ending;
+    const struct play_end end = comparison->play->end;
+    if (expected.kind == ENDING_EXIT) {
+        return end.kind == REPLY_EXITED &&
+               (end.status == expected.status || (comparison->rules.ignore & IGNORE_EXIT_STATUS));
     }
-    const struct passage all = comparison_passage(comparison, 0);
-    return end.fault != VERDICT_TIMED_OUT && !passage_matches(&all, comparison->rules);
+    return comparison->is_whole || expected.kind == ENDING_ANY ||
+           (expected.kind == ENDING_WAITING && end.kind == REPLY_WAITING);
 }
 
 struct mismatch compare_endings(const struct comparison *comparison)
 {
-    const struct play *play = comparison->play;
-    const struct ending expected = comparison->transcript->ending;
+    const size_t last_played = comparison->play->turn_count - 1;
     const size_t last = comparison->transcript->turn_count - 1;
     if (has_faulted(comparison)) {
-        return (struct mismatch){MISMATCH_FAULT, play->turn_count - 1};
+        return (struct mismatch){MISMATCH_FAULT, last_played};
     }
-    if (comparison->is_whole && expected.kind != ENDING_EXIT) {
-        return (struct mismatch){MISMATCH_NONE, last};
+    if (!comparison->is_whole && turns_taken(comparison) <= last) {
+        return (struct mismatch){MISMATCH_UNREAD_INPUT, last_played};
     }
-    if (!comparison->is_whole && play->turn_count <= last) {
-        return (struct mismatch){MISMATCH_UNREAD_INPUT, play->turn_count - 1};
-    }
-    const bool is_expected =
-        play->end.kind == REPLY_WAITING
-            ? expected.kind == ENDING_WAITING
-            : expected.kind == ENDING_EXIT && expected.status == play->end.status;
-    return (struct mismatch){is_expected ? MISMATCH_NONE : MISMATCH_ENDING, last};
+    return (struct mismatch){is_expected_ending(comparison) ? MISMATCH_NONE : MISMATCH_ENDING,
+                             last};
 }
 
-/* The common case, which is much quicker to see for the whole play than turn by turn. */
+struct mismatch find_missing_file(const struct comparison *comparison)
+{
+    const size_t files = comparison->play->part_count - comparison->play->turn_count;
+    return (struct mismatch){files < comparison->transcript->written.count ? MISMATCH_NO_FILE
+                                                                           : MISMATCH_NONE,
+                             transcript_written_part(comparison->transcript, files)};
+}
+
+size_t next_finished_part(const struct comparison *comparison, size_t part)
+{
+    const size_t first_file = comparison->transcript->turn_count;
+    const size_t taken = turns_taken(comparison);
+    /* What a fault has cut off is not held against the output. */
+    if (part + 1 < taken || (part + 1 == taken && !has_faulted(comparison))) {
+        return part;
+    }
+    part = part < first_file ? first_file : part;
+    return part < find_missing_file(comparison).part ? part : SIZE_MAX;
+}
+
+/* The common case, which is much quicker to see for the whole play than part by part. */
 static bool is_exact(const struct transcript *transcript, const struct play *play)
 {
     bool is_same = transcript->pattern_count == 0 && transcript->ban_count == 0 &&
-                   play->turn_count == transcript->turn_count;
-    for (size_t turn = 0; is_same && turn < play->turn_count; turn++) {
-        is_same = play->turn_ends[turn] == transcript->turns[turn].output_end;
+                   play->turn_count == transcript->turn_count &&
+                   play->part_count == play->turn_count + transcript->written.count;
+    for (size_t part = 0; is_same && part < play->part_count; part++) {
+        is_same = play->part_ends[part] == transcript->turns[part].output_end;
     }
     return is_same && span_equals(play_text(play, PLAY_OUTPUT), buffer_span(&transcript->output));
 }
 
-struct mismatch compare_from(const struct comparison *comparison, size_t first_turn)
+struct mismatch compare(const struct comparison *comparison)
 {
-    const size_t turns = comparison->is_whole ? 1 : comparison->play->turn_count;
     const struct mismatch at_end = compare_endings(comparison);
-    if (first_turn == 0 && is_exact(comparison->transcript, comparison->play)) {
+    if (is_exact(comparison->transcript, comparison->play)) {
         return at_end;
     }
-    /* What a fault has cut off is not held against the output. */
-    const size_t finished = turns - (at_end.kind == MISMATCH_FAULT);
-    for (size_t turn = first_turn; turn < finished; turn++) {
-        const struct passage passage = comparison_passage(comparison, turn);
-        if (!passage_matches(&passage, comparison->rules)) {
-            return (struct mismatch){MISMATCH_OUTPUT, turn};
+    /* A wrong ending comes before any file, in the transcript as in time. */
+    const size_t end = at_end.kind == MISMATCH_NONE ? SIZE_MAX : comparison->transcript->turn_count;
+    for (size_t part = 0; (part = next_finished_part(comparison, part)) < end; part++) {
+        if (!part_matches(comparison, part)) {
+            return (struct mismatch){MISMATCH_OUTPUT, part};
         }
     }
-    return at_end;
+    return at_end.kind != MISMATCH_NONE ? at_end : find_missing_file(comparison);
 }

@@ -1,4 +1,5 @@
-/* Finds where a play departs from its transcript. */
+/* Finds where a play departs from its transcript. A part is a turn or a written file, numbered as
+ * the transcript numbers them. */
 #ifndef HARNESS_COMPARE_H
 #define HARNESS_COMPARE_H
 
@@ -6,18 +7,22 @@
 #include "harness/play.h"
 #include "transcript/match.h"
 
+/* The most that a failure's advice ever suggests. */
+#define WIDEST_RULES ((struct rules){IGNORE_LOOSE, 0.01})
+
 struct comparison {
     const struct test_case *test_case;
     const struct transcript *transcript;
     const struct play *play;
     struct rules rules;
+    const struct wordings *wordings; /* May be NULL. */
 
     /* A pair, or a play whose turns are not known, is compared as one turn with this output. */
     bool is_whole;
     struct span whole_output;
 };
 
-/* One turn's output, beside what was expected of it. */
+/* One part's output, beside what was expected of it. */
 struct passage {
     struct expectation expected;
     struct span actual;
@@ -29,21 +34,33 @@ enum mismatch_kind {
     MISMATCH_OUTPUT,
     MISMATCH_FAULT,
     MISMATCH_UNREAD_INPUT,
-    MISMATCH_ENDING
+    MISMATCH_ENDING,
+    MISMATCH_NO_FILE
 };
 
 struct mismatch {
     enum mismatch_kind kind;
-    size_t turn;
+    size_t part;
 };
 
-struct passage comparison_passage(const struct comparison *comparison, size_t turn);
-bool passage_matches(const struct passage *passage, struct rules rules);
+/* The same comparison, with more overlooked. */
+static inline struct comparison comparison_with(struct comparison comparison, struct rules more)
+{
+    comparison.rules = rules_join(comparison.rules, more);
+    return comparison;
+}
 
-/* The first mismatch in `first_turn` or later. */
-struct mismatch compare_from(const struct comparison *comparison, size_t first_turn);
+/* The first part from `part` on that the play finished, or SIZE_MAX. */
+size_t next_finished_part(const struct comparison *comparison, size_t part);
 
-/* The same for the way the play ended alone. */
+struct passage comparison_passage(const struct comparison *comparison, size_t part);
+bool part_matches(const struct comparison *comparison, size_t part);
+
+/* The first mismatch of all. */
+struct mismatch compare(const struct comparison *comparison);
+
+/* That in the way the play ended, and that of the first file which it did not leave. */
 struct mismatch compare_endings(const struct comparison *comparison);
+struct mismatch find_missing_file(const struct comparison *comparison);
 
 #endif

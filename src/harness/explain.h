@@ -1,24 +1,40 @@
-/* The words for a failure. Everything is added as visible text, as util/text.h makes it. */
+/* The words for a result. Everything is added as visible text, as util/text.h makes it. */
 #ifndef HARNESS_EXPLAIN_H
 #define HARNESS_EXPLAIN_H
 
 #include "harness/compare.h"
+#include "harness/result.h"
 
-/* Adds "FILE:LINE: what went wrong" to `message`, and whole lines to `detail`. */
-void explain_mismatch(struct buffer *message, struct buffer *detail,
-                      const struct comparison *comparison, struct mismatch mismatch);
+/* A zeroed struct is empty. The first three make a failure's message. */
+struct explanation {
+    struct buffer place, cause, advice;
+    struct buffer detail, warnings; /* Whole lines. */
+    size_t turn;                    /* As in a result. */
 
-/* The same, for a play that printed nothing and failed, and so updates nothing. */
-void explain_silent_failure(struct buffer *message, struct buffer *detail,
-                            const struct comparison *comparison);
+    struct buffer name, message, repeat; /* Made for the result. */
+};
 
-/* Adds the end of the subject's standard error, if there is any. */
-void explain_errors(struct buffer *detail, const struct play *play);
+void explanation_clear(struct explanation *explanation);
+void explanation_free(struct explanation *explanation);
+
+/* The result points into the explanation. */
+void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
+                           enum verdict verdict, struct result *result);
+
+/* Gives the place, the cause and the detail. */
+void explain_mismatch(struct explanation *out, const struct comparison *comparison,
+                      struct mismatch mismatch);
+
+/* Gives the place "FILE:LINE: turn 2, after the input '1 1': ", at the line that starts it. */
+void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn);
+
+/* Adds the heading and the last lines of `text`, if it has any. */
+void explain_with_text(struct explanation *out, const char *heading, struct span text);
 
 /* Adds "FILE:LINE: ". */
 void add_file_and_line(struct buffer *out, const char *path, size_t line);
 
-/* Adds "FILE:LINE: turn 2, after the input '1 1': ", with the line at which that turn starts. */
-void add_turn_start(struct buffer *out, const struct test_case *test_case, size_t turn);
+/* Adds "the game" or "the program". */
+void add_subject(struct buffer *out, const struct play *play);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/file_list.h"
 
-#include "transcript/pair.h"
+#include "harness/test_names.h"
 #include "util/memory.h"
 
 #include <dirent.h>
@@ -21,15 +21,58 @@ struct search {
     bool takes_lone_input;
     struct words folders; /* Those found so far; each is read in turn. */
     void *entered; /* A tsearch() tree of identities: there may be a folder for every file. */
-    struct buffer path;
 };
 
-static void add_path(struct file_list *list, struct span path)
+/* The pairs of the folder in which a file was last named: a shell's "folder/x*" names many. */
+struct neighbours {
+    char *folder; /* With its slash, or empty. */
+    struct pair_groups groups;
+};
+
+static void add_string(struct file_list *list, const char *text)
+{
+    buffer_add_text(&list->paths, text ? text : "");
+    buffer_add_byte(&list->paths, '\0');
+}
+
+/* Each path is followed by that of the output, which is empty but for a pair, and then by that of a
+ * pair's arguments. */
+static void add_path(struct file_list *list, const char *path, const char *output)
 {
     list->starts = grow(list->starts, &list->capacity, list->count + 1, sizeof *list->starts);
     list->starts[list->count++] = list->paths.length;
-    buffer_add(&list->paths, path);
-    buffer_add_byte(&list->paths, '\0');
+    add_string(list, path);
+    add_string(list, output);
+}
+
+void file_list_add_transcript(struct file_list *list, const char *path)
+{
+    add_path(list, path, NULL);
+}
+
+static void add_pair(struct file_list *list, struct pair_group *group)
+{
+    if (group->unused) {
+        complain("warning: %s is not used, since its test has another such file", group->unused);
+    }
+    char *usual = pair_group_usual_output(group);
+    add_path(list, pair_group_path(group), group->output ? group->output : usual);
+    add_string(list, group->arguments);
+    group->is_taken = true;
+    free(usual);
+}
+
+bool file_list_pair(const struct file_list *list, size_t index, struct pair_files *pair)
+{
+    const char *path = file_list_path(list, index);
+    const char *output = path + strlen(path) + 1;
+    if (!output[0]) {
+        return false;
+    }
+    const char *arguments = output + strlen(output) + 1;
+    *pair = (struct pair_files){strcmp(path, arguments) != 0 ? path : NULL,
+                                arguments[0] ? arguments : NULL, output};
+    return true;
 }
 
 static int compare_paths(const void *a, const void *b, void *paths)
@@ -44,14 +87,6 @@ static void sort_from(struct file_list *list, size_t first)
         qsort_r(list->starts + first, list->count - first, sizeof *list->starts, compare_paths,
                 list->paths.bytes);
     }
-}
-
-static bool has_sibling(const char *path, const char *suffix)
-{
-    char *sibling = pair_path(path, suffix);
-    const bool exists = access(sibling, F_OK) == 0;
-    free(sibling);
-    return exists;
 }
 
 static bool is_folder(const char *path)
@@ -86,39 +121,75 @@ static bool is_first_visit(struct search *search, DIR *folder)
     return is_new;
 }
 
-static void consider(struct search *search, unsigned char type, struct words *subfolders)
+/* What could be a program's data, such as input.txt, is a test only if it is named. */
+static void consider_pair(const struct search *search, struct pair_group *group)
 {
-    const char *text = buffer_string(&search->path);
-    const struct span path = buffer_span(&search->path);
-    if (type == DT_DIR || ((type == DT_LNK || type == DT_UNKNOWN) && is_folder(text))) {
-        words_add(subfolders, path);
-    } else if (span_ends_with(path, TRANSCRIPT_SUFFIX) ||
-               (span_ends_with(path, PAIR_INPUT_SUFFIX) &&
-                (search->takes_lone_input || has_sibling(text, PAIR_OUTPUT_SUFFIX)))) {
-        add_path(search->list, path);
+    const char *path = pair_group_path(group);
+    const bool has_number = !group->is_numbered || strpbrk(file_name_of(path), "0123456789");
+    const bool may_be_lone = group->input && !group->is_numbered && search->takes_lone_input;
+    if (path == group->output) {
+        if (strcmp(file_name_of(path), "a.out") != 0) {
+            complain("warning: %s is skipped: no file of input goes with it", path);
+        }
+    } else if (!group->output && !may_be_lone) {
+        complain("warning: %s is skipped: no file of expected output goes with it", path);
+    } else if (!has_number) {
+        complain("warning: %s is skipped: it has no number, so it is a test only if you name it",
+                 path);
+    } else {
+        add_pair(search->list, group);
     }
 }
 
-/* False if the folder could not be read to its end. */
-static bool read_entries(struct search *search, DIR *folder, const char *path)
+/* What one folder holds, but for its hidden names: editors' locks, version control and the like. */
+struct listing {
+    struct words folders;
+    struct pair_groups pairs;
+    struct file_list *transcripts; /* NULL if they are not wanted. */
+};
+
+/* `prefix` is put before each name. False if the folder could not be read to its end. */
+static bool read_listing(struct listing *listing, DIR *folder, const char *prefix)
 {
-    struct words subfolders = {0};
-    buffer_set(&search->path, span_of(path));
-    buffer_add_text(&search->path, span_ends_with(span_of(path), "/") ? "" : "/");
-    const size_t prefix = search->path.length;
+    struct buffer path = {0};
+    buffer_add_text(&path, prefix);
+    const size_t prefix_length = path.length;
     for (const struct dirent *entry; (errno = 0, entry = readdir(folder));) {
-        /* Hidden names are editors' locks, version control and the like. */
-        if (entry->d_name[0] != '.') {
-            search->path.length = prefix;
-            buffer_add_text(&search->path, entry->d_name);
-            consider(search, entry->d_type, &subfolders);
+        if (entry->d_name[0] == '.') {
+            continue;
+        }
+        path.length = prefix_length;
+        buffer_add_text(&path, entry->d_name);
+        const char *text = buffer_string(&path);
+        const unsigned char type = entry->d_type;
+        if (type == DT_DIR || ((type == DT_LNK || type == DT_UNKNOWN) && is_folder(text))) {
+            words_add(&listing->folders, buffer_span(&path));
+        } else if (listing->transcripts && is_transcript_name(text)) {
+            add_path(listing->transcripts, text, NULL);
+        } else if (is_pair_name(text)) {
+            words_add(&listing->pairs.paths, buffer_span(&path));
         }
     }
     const bool ok = errno == 0;
+    buffer_free(&path);
+    return ok;
+}
+
+static bool read_entries(struct search *search, DIR *folder, const char *path)
+{
+    struct listing listing = {.transcripts = search->list};
+    char *prefix = format_string("%s%s", path, span_ends_with(span_of(path), "/") ? "" : "/");
+    const bool ok = read_listing(&listing, folder, prefix);
+    pair_groups_make(&listing.pairs);
+    for (size_t i = 0; i < listing.pairs.count; i++) {
+        consider_pair(search, &listing.pairs.items[i]);
+    }
     /* Sorted, so that a folder with two names is always entered by the same one. */
-    words_sort(&subfolders);
-    words_add_all(&search->folders, &subfolders);
-    words_free(&subfolders);
+    words_sort(&listing.folders);
+    words_add_all(&search->folders, &listing.folders);
+    words_free(&listing.folders);
+    pair_groups_free(&listing.pairs);
+    free(prefix);
     return ok;
 }
 
@@ -131,7 +202,7 @@ static void add_folder(struct file_list *list, const char *root, bool takes_lone
         const char *path = search.folders.items[i];
         DIR *folder = opendir(path);
         if (!folder || (is_first_visit(&search, folder) && !read_entries(&search, folder, path))) {
-            add_path(list, span_of(path));
+            add_path(list, path, NULL);
         }
         if (folder) {
             closedir(folder);
@@ -139,30 +210,57 @@ static void add_folder(struct file_list *list, const char *root, bool takes_lone
     }
     sort_from(list, first);
     words_free(&search.folders);
-    buffer_free(&search.path);
     tdestroy(search.entered, free);
 }
 
-/* A shell's "folder/x*" names each file of a pair; the pair is still checked once. */
-static void add_file(struct file_list *list, const char *path)
+static void read_neighbours(struct neighbours *neighbours, const char *path)
 {
-    const bool is_part = (span_ends_with(span_of(path), PAIR_OUTPUT_SUFFIX) ||
-                          span_ends_with(span_of(path), PAIR_ARGUMENTS_SUFFIX)) &&
-                         has_sibling(path, PAIR_INPUT_SUFFIX);
-    char *name = is_part ? pair_path(path, PAIR_INPUT_SUFFIX) : copy_string(path);
-    if (list->count == 0 || strcmp(file_list_path(list, list->count - 1), name) != 0) {
-        add_path(list, span_of(name));
+    free(neighbours->folder);
+    neighbours->folder = copy_span((struct span){path, (size_t)(file_name_of(path) - path)});
+    struct listing listing = {0};
+    DIR *folder = opendir(neighbours->folder[0] ? neighbours->folder : ".");
+    if (folder) {
+        read_listing(&listing, folder, neighbours->folder);
+        closedir(folder);
     }
-    free(name);
+    words_free(&listing.folders);
+    pair_groups_free(&neighbours->groups);
+    neighbours->groups = listing.pairs;
+    pair_groups_make(&neighbours->groups);
 }
 
-void file_list_add(struct file_list *list, const char *path, bool takes_lone_input)
+/* Any file of a pair names it, and it is checked once however many are named. */
+static void add_file(struct file_list *list, const char *path, struct neighbours *neighbours)
 {
-    if (is_folder(path)) {
-        add_folder(list, path, takes_lone_input);
-    } else {
-        add_file(list, path);
+    struct pair_group *group = NULL;
+    if (is_pair_name(path) && access(path, F_OK) == 0) {
+        const struct span folder = {path, (size_t)(file_name_of(path) - path)};
+        if (!neighbours->folder || !span_is(folder, neighbours->folder)) {
+            read_neighbours(neighbours, path);
+        }
+        group = pair_groups_find(&neighbours->groups, path);
     }
+    if (group && pair_group_path(group) != group->output) {
+        if (!group->is_taken) {
+            add_pair(list, group);
+        }
+    } else if (list->count == 0 || strcmp(file_list_path(list, list->count - 1), path) != 0) {
+        add_path(list, path, NULL);
+    }
+}
+
+void file_list_add(struct file_list *list, const struct words *paths, bool takes_lone_input)
+{
+    struct neighbours neighbours = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        if (is_folder(paths->items[i])) {
+            add_folder(list, paths->items[i], takes_lone_input);
+        } else {
+            add_file(list, paths->items[i], &neighbours);
+        }
+    }
+    pair_groups_free(&neighbours.groups);
+    free(neighbours.folder);
 }
 
 size_t shard_start(struct shard shard, size_t total)

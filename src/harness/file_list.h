@@ -2,14 +2,15 @@
 #ifndef HARNESS_FILE_LIST_H
 #define HARNESS_FILE_LIST_H
 
-#include "util/buffer.h"
+#include "transcript/pair.h"
 
 /* The Kth, from 1, of N contiguous slices. */
 struct shard {
     size_t index, count;
 };
 
-/* The paths share one buffer: there can be hundreds of thousands. */
+/* The paths share one buffer: there can be hundreds of thousands. A pair has one place in the list,
+ * under the path of its input or, if it has none, of its arguments. */
 struct file_list {
     struct buffer paths;
     size_t *starts;
@@ -21,10 +22,17 @@ static inline const char *file_list_path(const struct file_list *list, size_t in
     return list->paths.bytes + list->starts[index];
 }
 
-/* Adds a file, or the transcripts and pairs below a folder, sorted. Nothing is opened but folders.
- * A path that cannot be looked at is added too, so that checking it reports the cause. In a folder,
- * NAME.in with no NAME.out is taken only if `takes_lone_input`. */
-void file_list_add(struct file_list *list, const char *path, bool takes_lone_input);
+/* False if the file is not a pair. The output's file may be missing. */
+bool file_list_pair(const struct file_list *list, size_t index, struct pair_files *pair);
+
+/* Adds each path that is a file, and the transcripts and pairs below each that is a folder, sorted.
+ * Nothing is opened but folders. A path that cannot be looked at is added too, so that checking it
+ * reports the cause. In a folder, NAME.in with no output beside it is taken only if
+ * `takes_lone_input`. Warns of each file that looks like part of a test and is left out. */
+void file_list_add(struct file_list *list, const struct words *paths, bool takes_lone_input);
+
+/* Adds a file that is a transcript, whatever its name. */
+void file_list_add_transcript(struct file_list *list, const char *path);
 
 /* Sorts the whole list, and keeps one slice. */
 void file_list_keep_shard(struct file_list *list, struct shard shard);

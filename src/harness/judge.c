@@ -1,15 +1,19 @@
 #include "harness/judge.h"
 
-#include "harness/explain.h"
+#include "harness/advice.h"
+#include "harness/checker.h"
 #include "harness/update.h"
+#include "harness/wordings.h"
 #include "util/text.h"
 
 #include <stdlib.h>
 
 struct judge {
     const struct check_settings *settings;
-    struct buffer name, message, detail, warnings;
+    struct comparison comparison;
     struct buffer pair_output;
+    struct explanation explanation;
+    struct buffer differences;
     struct edit edit;
     struct result result;
 };
@@ -23,204 +27,230 @@ struct judge *judge_create(const struct check_settings *settings)
 
 void judge_destroy(struct judge *judge)
 {
-    buffer_free(&judge->name);
-    buffer_free(&judge->message);
-    buffer_free(&judge->detail);
-    buffer_free(&judge->warnings);
     buffer_free(&judge->pair_output);
+    explanation_free(&judge->explanation);
+    buffer_free(&judge->differences);
     edit_free(&judge->edit);
     free(judge);
 }
 
-static enum verdict fail(struct judge *judge, const struct comparison *comparison,
-                         struct mismatch mismatch)
+static enum verdict fail(struct judge *judge, struct mismatch mismatch)
 {
-    explain_mismatch(&judge->message, &judge->detail, comparison, mismatch);
-    explain_errors(&judge->detail, comparison->play);
+    const struct play *play = judge->comparison.play;
+    explain_mismatch(&judge->explanation, &judge->comparison, mismatch);
+    if (mismatch.kind == MISMATCH_OUTPUT || mismatch.kind == MISMATCH_NO_FILE) {
+        return VERDICT_WRONG_OUTPUT;
+    }
     if (mismatch.kind != MISMATCH_FAULT) {
-        return mismatch.kind == MISMATCH_OUTPUT ? VERDICT_WRONG_OUTPUT : VERDICT_WRONG_EXIT;
-    }
-    if (comparison->play->end.fault == VERDICT_TOO_MUCH_OUTPUT && !comparison->play->is_whole) {
-        buffer_print(&judge->message, ": more than %s beyond what was expected (--max-output)",
-                     format_size(judge->settings->max_output).text);
-    }
-    return comparison->play->end.fault;
-}
-
-static void advise_on_white_space(struct buffer *message, unsigned flags)
-{
-    flags = flags & IGNORE_LINE_BREAKS ? IGNORE_LINE_BREAKS : flags;
-    flags &= flags & IGNORE_SPACE ? ~(unsigned)IGNORE_TRAILING_SPACE : ~0U;
-    buffer_add_text(message, "; only white space differs, which --ignore=");
-    ignore_add_names(message, flags);
-    buffer_add_text(message, " accepts");
-}
-
-static unsigned least_to_ignore(const struct passage *passage, struct rules rules)
-{
-    static const unsigned mildest_first[] = {
-        IGNORE_TRAILING_SPACE,
-        IGNORE_BLANK_LINES,
-        IGNORE_SPACE,
-        IGNORE_TRAILING_SPACE | IGNORE_BLANK_LINES,
-        IGNORE_SPACE | IGNORE_BLANK_LINES,
-        IGNORE_LINE_BREAKS,
-        IGNORE_CASE,
-    };
-    for (size_t i = 0; i < sizeof mildest_first / sizeof *mildest_first; i++) {
-        if (passage_matches(passage, rules_join(rules, (struct rules){mildest_first[i], 0}))) {
-            return mildest_first[i];
-        }
-    }
-    return IGNORE_NOTHING;
-}
-
-/* Looks past differences in white space, to see whether they are all that is wrong. */
-static enum verdict fail_at_worst(struct judge *judge, const struct comparison *comparison,
-                                  struct mismatch first)
-{
-    unsigned would_ignore = IGNORE_NOTHING;
-    struct mismatch mismatch = first;
-    for (; mismatch.kind == MISMATCH_OUTPUT;
-         mismatch = compare_from(comparison, mismatch.turn + 1)) {
-        const struct passage passage = comparison_passage(comparison, mismatch.turn);
-        const unsigned more = least_to_ignore(&passage, comparison->rules);
-        if (more == IGNORE_NOTHING || more == IGNORE_CASE) {
-            const enum verdict verdict = fail(judge, comparison, mismatch);
-            if (more == IGNORE_CASE) {
-                buffer_add_text(&judge->message,
-                                "; only letter case differs here, which --ignore=case accepts");
-            }
-            return verdict;
-        }
-        would_ignore |= more;
-    }
-    if (mismatch.kind != MISMATCH_NONE) {
-        return fail(judge, comparison, mismatch);
-    }
-    fail(judge, comparison, first);
-    advise_on_white_space(&judge->message, would_ignore);
-    return VERDICT_WHITE_SPACE;
-}
-
-/* So ends `python3 mian.py`, which says nothing of what the right output is. Only a transcript that
- * expects no output either, such as a test of bad arguments, is updated by it. */
-static bool has_only_failed(const struct comparison *comparison)
-{
-    const struct transcript *transcript = comparison->transcript;
-    const struct play *play = comparison->play;
-    return play->end.kind == REPLY_EXITED && play->end.status != 0 &&
-           play_text(play, PLAY_OUTPUT).length == 0 &&
-           (comparison->test_case->is_pair || transcript->output.length > 0 ||
-            transcript->pattern_count > 0);
-}
-
-static enum verdict update(struct judge *judge, const struct comparison *comparison)
-{
-    const struct mismatch at_end = compare_endings(comparison);
-    if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
-        return fail(judge, comparison, at_end);
-    }
-    if (has_only_failed(comparison)) {
-        explain_silent_failure(&judge->message, &judge->detail, comparison);
         return VERDICT_WRONG_EXIT;
     }
-    edit_make(&judge->edit, comparison, &judge->warnings);
+    if (play->end.fault == VERDICT_TOO_MUCH_OUTPUT && !play->is_whole) {
+        buffer_print(&judge->explanation.cause,
+                     ": more than %s beyond what was expected (--max-output)",
+                     format_size(judge->settings->max_output).text);
+    }
+    return play->end.fault;
+}
+
+static struct mismatch compare_ignoring(const struct comparison *comparison, unsigned ignore)
+{
+    const struct comparison wider = comparison_with(*comparison, (struct rules){ignore, 0});
+    return compare(&wider);
+}
+
+/* The mismatch that is reported is the first that decides the verdict, so one in white space alone
+ * gives way to any other. */
+static enum verdict fail_at_worst(struct judge *judge, struct mismatch first)
+{
+    const struct comparison *comparison = &judge->comparison;
+    const bool gives_credit = judge->settings->loose_credit > 0;
+    const struct mismatch loose = gives_credit ? compare_ignoring(comparison, IGNORE_LOOSE) : first;
+    if (gives_credit && loose.kind != MISMATCH_NONE) {
+        const enum verdict verdict = fail(judge, loose);
+        advise(&judge->explanation, comparison, loose);
+        return verdict;
+    }
+    const struct mismatch worst = compare_ignoring(comparison, IGNORE_LINE_BREAKS);
+    enum verdict verdict = VERDICT_WHITE_SPACE;
+    if (worst.kind == MISMATCH_NONE) {
+        fail(judge, first);
+        advise_on_white_space(&judge->explanation, comparison);
+    } else {
+        verdict = fail(judge, worst);
+        advise(&judge->explanation, comparison, worst);
+    }
+    return gives_credit ? VERDICT_NEARLY : verdict;
+}
+
+static enum verdict update(struct judge *judge)
+{
+    const struct comparison *comparison = &judge->comparison;
+    const struct mismatch at_end = compare_endings(comparison);
+    if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
+        const enum verdict verdict = fail(judge, at_end);
+        if (at_end.kind == MISMATCH_UNREAD_INPUT) {
+            explain_with_text(&judge->explanation, "its last output",
+                              play_part(comparison->play, at_end.part));
+        }
+        return verdict;
+    }
+    if (update_refuses(comparison, &judge->explanation)) {
+        return VERDICT_WRONG_EXIT;
+    }
+    if (find_missing_file(comparison).kind != MISMATCH_NONE) {
+        return fail(judge, find_missing_file(comparison));
+    }
+    edit_make(&judge->edit, comparison, &judge->explanation.warnings);
     return VERDICT_UPDATED;
 }
 
-static struct comparison comparison_of(struct judge *judge, const struct test_case *test_case,
-                                       const struct play *play)
+static void list_differences(struct judge *judge)
 {
-    struct comparison comparison = {
+    const struct comparison *comparison = &judge->comparison;
+    const struct transcript *transcript = comparison->transcript;
+    struct buffer place = {0};
+    for (size_t part = 0; (part = next_finished_part(comparison, part)) < SIZE_MAX; part++) {
+        const struct passage passage = comparison_passage(comparison, part);
+        if (passage.extent != MATCH_ALL ||
+            output_matches(&passage.expected, passage.actual, comparison->rules, MATCH_ALL)) {
+            continue;
+        }
+        buffer_clear(&place);
+        add_case_name(&place, comparison->test_case, false);
+        if (part >= transcript->turn_count) {
+            buffer_add_text(&place, ", a written file");
+        } else if (!comparison->is_whole) {
+            buffer_print(&place, ", turn %zu", part + 1);
+        }
+        wordings_list(&judge->differences, buffer_span(&place), &passage.expected, passage.actual,
+                      comparison->rules);
+    }
+    buffer_free(&place);
+}
+
+static void begin_comparison(struct judge *judge, const struct test_case *test_case,
+                             const struct play *play)
+{
+    judge->comparison = (struct comparison){
         .test_case = test_case,
         .transcript = test_case->transcript,
         .play = play,
-        .rules =
-            rules_join((struct rules){judge->settings->ignore, 0}, test_case->transcript->rules),
+        .rules = case_rules(test_case, judge->settings),
+        .wordings = judge->settings->wordings,
         .is_whole = play->is_whole || test_case->is_pair,
-        .whole_output = play_text(play, PLAY_OUTPUT),
+        .whole_output = play_printed(play),
     };
     if (test_case->is_pair) {
         buffer_clear(&judge->pair_output);
-        add_with_lf(&judge->pair_output, without_byte_order_mark(comparison.whole_output));
-        comparison.whole_output = buffer_span(&judge->pair_output);
+        add_with_lf(&judge->pair_output, without_byte_order_mark(play_printed(play)));
+        judge->comparison.whole_output = buffer_span(&judge->pair_output);
     }
-    return comparison;
 }
 
-static enum verdict fail_as_cut_short(struct judge *judge, const struct test_case *test_case,
-                                      const char *rest)
+static enum verdict judge_without_turns(struct judge *judge)
 {
-    add_file_and_line(&judge->message, test_case->path, test_case->transcript->ending_line);
-    buffer_print(&judge->message, "the transcript was cut short%s", rest);
-    return VERDICT_CUT_SHORT;
-}
-
-static void warn_of_weaker_check(struct judge *judge, const struct test_case *test_case,
-                                 struct span doubt)
-{
-    add_file_and_line(&judge->warnings, test_case->path, test_case->transcript->line);
-    add_visible(&judge->warnings, doubt);
-    buffer_add_text(&judge->warnings, "; so the output is compared as a whole, not turn by turn\n");
+    const struct test_case *test_case = judge->comparison.test_case;
+    struct explanation *out = &judge->explanation;
+    add_file_and_line(&out->warnings, test_case->path, test_case->transcript->line);
+    add_visible(&out->warnings, play_text(judge->comparison.play, PLAY_DOUBT));
+    buffer_add_text(&out->warnings, "; so the output is compared as a whole, not turn by turn\n");
+    if (case_is_cut_short(test_case)) {
+        add_file_and_line(&out->place, test_case->path, test_case->transcript->ending_line);
+        buffer_add_text(&out->cause, "the transcript was cut short, and cannot be completed "
+                                     "without knowing the turns");
+        return VERDICT_CUT_SHORT;
+    }
+    const struct mismatch first = compare(&judge->comparison);
+    if (first.kind == MISMATCH_NONE) {
+        return VERDICT_PASSED;
+    }
+    const enum verdict verdict = fail_at_worst(judge, first);
+    if (judge->settings->updates) {
+        buffer_add_text(&out->advice, "; it cannot be updated without knowing the turns");
+    }
+    return verdict;
 }
 
 static enum verdict verdict_on(struct judge *judge, const struct test_case *test_case,
                                const struct play *play)
 {
-    if (!test_case->transcript) {
-        add_visible(&judge->message, span_of(test_case->problem));
-        return VERDICT_UNUSABLE;
+    if (test_case->problem) {
+        add_visible(&judge->explanation.cause, span_of(test_case->problem));
+        return test_case->problem_verdict;
     }
-    if (!play) {
-        return fail_as_cut_short(judge, test_case,
-                                 ": it ends with neither '! exit N' nor '! waiting'; "
-                                 "replay --update completes it");
+    begin_comparison(judge, test_case, play);
+    if (judge->settings->lists_differences) {
+        list_differences(judge);
     }
-    const struct span doubt = play_text(play, PLAY_DOUBT);
-    if (doubt.length > 0) {
-        warn_of_weaker_check(judge, test_case, doubt);
+    if (play_text(play, PLAY_DOUBT).length > 0) {
+        return judge_without_turns(judge);
     }
-    if (play->end.kind == REPLY_UNSURE) {
-        return fail_as_cut_short(judge, test_case,
-                                 ", and cannot be completed without knowing the turns");
-    }
-    const struct comparison comparison = comparison_of(judge, test_case, play);
-    const struct mismatch first = compare_from(&comparison, 0);
+    const struct mismatch first = compare(&judge->comparison);
     if (first.kind == MISMATCH_NONE && !test_case->lacks_output) {
         return VERDICT_PASSED;
     }
-    if (judge->settings->updates && doubt.length == 0) {
-        return update(judge, &comparison);
-    }
-    const enum verdict verdict = fail_at_worst(judge, &comparison, first);
-    if (judge->settings->updates) {
-        buffer_add_text(&judge->message, "; it cannot be updated without knowing the turns");
-    }
-    return verdict;
+    return judge->settings->updates ? update(judge) : fail_at_worst(judge, first);
 }
 
-const struct result *judge_play(struct judge *judge, const struct test_case *test_case,
-                                const struct play *play)
+static const struct result *result_of(struct judge *judge, const struct test_case *test_case,
+                                      enum verdict verdict)
 {
-    buffer_clear(&judge->name);
-    buffer_clear(&judge->message);
-    buffer_clear(&judge->detail);
-    buffer_clear(&judge->warnings);
-    add_case_name(&judge->name, test_case, true);
-    const enum verdict verdict = verdict_on(judge, test_case, play);
     struct result *result = &judge->result;
-    *result = (struct result){
-        .file = test_case->position.file,
-        .verdict = verdict,
-        .points = case_points(test_case),
-        .texts = {buffer_span(&judge->name), buffer_span(&judge->message),
-                  buffer_span(&judge->detail), buffer_span(&judge->warnings)},
-    };
-    if (verdict == VERDICT_UPDATED) {
+    explanation_to_result(&judge->explanation, test_case, verdict, result);
+    result->texts[RESULT_DIFFERENCES] = buffer_span(&judge->differences);
+    if (verdict == VERDICT_NEARLY) {
+        result->earned = result->points * judge->settings->loose_credit;
+    } else if (verdict == VERDICT_UPDATED) {
         result->edit_offset = judge->edit.offset;
         result->texts[RESULT_OLD_BYTES] = judge->edit.old_bytes;
         result->texts[RESULT_NEW_BYTES] = judge->edit.new_bytes;
     }
     return result;
+}
+
+const struct result *judge_play(struct judge *judge, const struct test_case *test_case,
+                                const struct play *play)
+{
+    explanation_clear(&judge->explanation);
+    buffer_clear(&judge->differences);
+    return result_of(judge, test_case, verdict_on(judge, test_case, play));
+}
+
+const struct result *judge_ask_checker(struct judge *judge)
+{
+    const struct test_case *test_case = judge->comparison.test_case;
+    if (!verdict_is_pass(judge->result.verdict) && judge->result.verdict != VERDICT_NEARLY) {
+        return &judge->result;
+    }
+    struct explanation objection = {0};
+    const enum verdict verdict =
+        checker_run(judge->settings, test_case, judge->comparison.play, &objection);
+    if (verdict == VERDICT_PASSED) {
+        explanation_free(&objection);
+        return &judge->result;
+    }
+    if (judge->result.verdict != VERDICT_UPDATED) {
+        buffer_add(&objection.warnings, buffer_span(&judge->explanation.warnings));
+    }
+    explanation_free(&judge->explanation);
+    judge->explanation = objection;
+    return result_of(judge, test_case, verdict);
+}
+
+bool silence_passes(const struct test_case *test_case, const struct check_settings *settings)
+{
+    const struct transcript *transcript = test_case->transcript;
+    const bool waits = transcript->ending.kind == ENDING_WAITING;
+    struct play silence = {
+        .end = {waits ? REPLY_WAITING : REPLY_EXITED, transcript->ending.status}};
+    do {
+        play_add_turn(&silence, span_of(""));
+    } while (silence.turn_count < transcript->turn_count);
+    struct judge judge = {.settings = settings};
+    begin_comparison(&judge, test_case, &silence);
+    const bool passes =
+        transcript->check.length == 0 && compare(&judge.comparison).kind == MISMATCH_NONE;
+    buffer_free(&judge.pair_output);
+    play_free(&silence);
+    return passes;
 }

@@ -5,7 +5,6 @@
 #include "harness/cases.h"
 #include "harness/play.h"
 #include "harness/result.h"
-#include "harness/settings.h"
 
 struct judge;
 
@@ -13,9 +12,15 @@ struct judge;
 struct judge *judge_create(const struct check_settings *settings);
 void judge_destroy(struct judge *judge);
 
-/* `play` is NULL for a case that was not played, being unusable or cut short. Writes no file. The
- * result is valid until the next call, and while the case is. */
+/* `play` is NULL for a case that has a problem. Writes no file and runs nothing. The result is
+ * valid until the next call, and while the case is. */
 const struct result *judge_play(struct judge *judge, const struct test_case *test_case,
                                 const struct play *play);
+
+/* Follows judge_play() for a transcript with a `check` header, and gives the final result. */
+const struct result *judge_ask_checker(struct judge *judge);
+
+/* Whether a program that prints nothing could pass. One that must face the checker could not. */
+bool silence_passes(const struct test_case *test_case, const struct check_settings *settings);
 
 #endif

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-static void pack_number(struct buffer *out, uint64_t number)
+void pack_number(struct buffer *out, uint64_t number)
 {
     buffer_add(out, (struct span){(const char *)&number, sizeof number});
 }
 
-static void pack_text(struct buffer *out, struct span text)
+void pack_text(struct buffer *out, struct span text)
 {
     pack_number(out, text.length);
     buffer_add(out, text);
@@ -20,14 +20,17 @@ void play_pack(struct buffer *out, const struct play *play)
     pack_number(out, play->end.fault);
     pack_number(out, play->is_whole);
     pack_number(out, play->is_partial);
+    pack_number(out, play->moves_by_itself);
+    pack_number(out, play->output_limit);
     for (enum play_text text = 0; text < PLAY_TEXT_COUNT; text++) {
         if (text != PLAY_OUTPUT) {
             pack_text(out, play_text(play, text));
         }
     }
     pack_number(out, play->turn_count);
-    for (size_t turn = 0; turn < play->turn_count; turn++) {
-        pack_text(out, play_output(play, turn));
+    pack_number(out, play->part_count);
+    for (size_t part = 0; part < play->part_count; part++) {
+        pack_text(out, play_part(play, part));
     }
 }
 
@@ -68,15 +71,20 @@ bool play_unpack(struct span bytes, struct play *play)
     play->end.fault = (enum verdict)take_number(&from, VERDICT_UNUSABLE);
     play->is_whole = take_number(&from, 1);
     play->is_partial = take_number(&from, 1);
+    play->moves_by_itself = take_number(&from, 1);
+    play->output_limit = take_number(&from, SIZE_MAX);
     for (enum play_text text = 0; text < PLAY_TEXT_COUNT; text++) {
         if (text != PLAY_OUTPUT) {
             buffer_add(&play->texts[text], take_text(&from));
         }
     }
-    for (size_t turns = take_number(&from, from.rest.length); turns > 0; turns--) {
-        play_add_turn(play, take_text(&from));
+    play->turn_count = take_number(&from, from.rest.length);
+    for (size_t parts = take_number(&from, from.rest.length); parts > 0; parts--) {
+        buffer_add(&play->texts[PLAY_OUTPUT], take_text(&from));
+        play_end_part(play);
     }
-    return !from.is_damaged && from.rest.length == 0 && play->turn_count > 0;
+    return !from.is_damaged && from.rest.length == 0 && play->turn_count > 0 &&
+           play->turn_count <= play->part_count;
 }
 
 void play_clear(struct play *play)
@@ -84,8 +92,8 @@ void play_clear(struct play *play)
     for (size_t i = 0; i < PLAY_TEXT_COUNT; i++) {
         buffer_clear(&play->texts[i]);
     }
-    play->turn_count = 0;
-    play->is_whole = play->is_partial = false;
+    play->turn_count = play->part_count = 0;
+    play->is_whole = play->is_partial = play->moves_by_itself = false;
 }
 
 void play_free(struct play *play)
@@ -93,6 +101,6 @@ void play_free(struct play *play)
     for (size_t i = 0; i < PLAY_TEXT_COUNT; i++) {
         buffer_free(&play->texts[i]);
     }
-    free(play->turn_ends);
+    free(play->part_ends);
     *play = (struct play){0};
 }

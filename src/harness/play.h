@@ -7,11 +7,12 @@
 #include "util/memory.h"
 
 enum play_text {
-    PLAY_NOUN,   /* "game" or "program". */
-    PLAY_OUTPUT, /* That of all turns. */
-    PLAY_CAUSE,  /* Of a fault. */
-    PLAY_ERRORS, /* The end of its standard error. */
-    PLAY_DOUBT,  /* Why its turns could not be told apart; empty if they could. */
+    PLAY_NOUN,    /* "game" or "program". */
+    PLAY_OUTPUT,  /* That of all turns, and then the files that were read. */
+    PLAY_CAUSE,   /* Of a fault. */
+    PLAY_ERRORS,  /* The end of its standard error. */
+    PLAY_DOUBT,   /* Why its turns could not be told apart; empty if they could. */
+    PLAY_NO_FILE, /* Why the next written file could not be read. */
     PLAY_TEXT_COUNT
 };
 
@@ -24,11 +25,16 @@ struct play_end {
 
 struct play {
     struct buffer texts[PLAY_TEXT_COUNT];
-    size_t *turn_ends; /* Where each turn's share of the output ends. */
-    size_t turn_count, turn_capacity;
+
+    /* The output's parts are the turns, and after them the written files, as in a transcript. */
+    size_t *part_ends;
+    size_t turn_count, part_count, part_capacity;
+
     struct play_end end;
+    size_t output_limit;
     bool is_whole;   /* It was given all of its input at once, and so has one turn. */
     bool is_partial; /* It was stopped for what it printed, so it serves no other expectation. */
+    bool moves_by_itself;
 };
 
 static inline struct span play_text(const struct play *play, enum play_text text)
@@ -36,25 +42,42 @@ static inline struct span play_text(const struct play *play, enum play_text text
     return buffer_span(&play->texts[text]);
 }
 
-static inline struct span play_output(const struct play *play, size_t turn)
+static inline struct span play_part(const struct play *play, size_t part)
 {
-    return span_slice(play_text(play, PLAY_OUTPUT), turn > 0 ? play->turn_ends[turn - 1] : 0,
-                      play->turn_ends[turn]);
+    return span_slice(play_text(play, PLAY_OUTPUT), part > 0 ? play->part_ends[part - 1] : 0,
+                      play->part_ends[part]);
+}
+
+/* What all turns printed. */
+static inline struct span play_printed(const struct play *play)
+{
+    return span_slice(play_text(play, PLAY_OUTPUT), 0, play->part_ends[play->turn_count - 1]);
+}
+
+/* Makes a part of what has been added to the output since the last one. */
+static inline void play_end_part(struct play *play)
+{
+    if (play->part_count == play->part_capacity) {
+        play->part_ends = grow(play->part_ends, &play->part_capacity, play->part_count + 1,
+                               sizeof *play->part_ends);
+    }
+    play->part_ends[play->part_count++] = play->texts[PLAY_OUTPUT].length;
 }
 
 static inline void play_add_turn(struct play *play, struct span output)
 {
-    if (play->turn_count == play->turn_capacity) {
-        play->turn_ends = grow(play->turn_ends, &play->turn_capacity, play->turn_count + 1,
-                               sizeof *play->turn_ends);
-    }
     buffer_add(&play->texts[PLAY_OUTPUT], output);
-    play->turn_ends[play->turn_count++] = play->texts[PLAY_OUTPUT].length;
+    play_end_part(play);
+    play->turn_count++;
 }
 
 /* To keep a play for a later run of the same program. Unpacking is false for damaged bytes. */
 void play_pack(struct buffer *out, const struct play *play);
 bool play_unpack(struct span bytes, struct play *play);
+
+/* The pieces that a play is packed of. */
+void pack_number(struct buffer *out, uint64_t number);
+void pack_text(struct buffer *out, struct span text);
 
 void play_clear(struct play *play);
 void play_free(struct play *play);

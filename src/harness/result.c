@@ -2,11 +2,11 @@
 
 #include <stdint.h>
 
-struct packed {
+struct packed_result {
     size_t file;
-    double points;
-    uint32_t edit_offset;
-    uint32_t verdict;
+    double points, earned;
+    uint32_t edit_offset, turn;
+    uint16_t verdict, is_hidden;
     uint32_t lengths[RESULT_TEXT_COUNT];
 };
 
@@ -15,6 +15,7 @@ const char *verdict_name(enum verdict verdict)
     static const char *const names[] = {
         [VERDICT_PASSED] = "passed",
         [VERDICT_UPDATED] = "updated",
+        [VERDICT_NEARLY] = "nearly",
         [VERDICT_WRONG_OUTPUT] = "wrong-output",
         [VERDICT_WHITE_SPACE] = "white-space",
         [VERDICT_WRONG_EXIT] = "wrong-exit",
@@ -30,8 +31,15 @@ const char *verdict_name(enum verdict verdict)
 
 void result_pack(struct buffer *out, const struct result *result)
 {
-    struct packed packed = {
-        result->file, result->points, (uint32_t)result->edit_offset, result->verdict, {0}};
+    struct packed_result packed = {
+        .file = result->file,
+        .points = result->points,
+        .earned = result->earned,
+        .edit_offset = (uint32_t)result->edit_offset,
+        .turn = (uint32_t)result->turn,
+        .verdict = (uint16_t)result->verdict,
+        .is_hidden = result->is_hidden,
+    };
     for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
         packed.lengths[i] = (uint32_t)result->texts[i].length;
     }
@@ -43,9 +51,15 @@ void result_pack(struct buffer *out, const struct result *result)
     }
 }
 
+bool pack_result(void *context, const struct result *result)
+{
+    result_pack(context, result);
+    return true;
+}
+
 bool result_unpack(struct span *rest, struct result *result)
 {
-    struct packed packed;
+    struct packed_result packed;
     if (rest->length < sizeof packed) {
         return false;
     }
@@ -60,6 +74,9 @@ bool result_unpack(struct span *rest, struct result *result)
     }
     result->file = packed.file;
     result->points = packed.points;
+    result->earned = packed.earned;
+    result->turn = packed.turn;
+    result->is_hidden = packed.is_hidden;
     result->edit_offset = packed.edit_offset;
     result->verdict = (enum verdict)packed.verdict;
     *rest = texts;

@@ -5,7 +5,6 @@
  * only as the first case of a process: any other makes the worker stop, and is played again. */
 #include "harness/runner.h"
 
-#include "harness/explain.h"
 #include "harness/update.h"
 #include "util/guard.h"
 #include "util/pool.h"
@@ -49,6 +48,20 @@ static size_t batch_start(const struct runner *runner, size_t batch)
     return start < runner->plan->files->count ? start : runner->plan->files->count;
 }
 
+static struct check_plan check_plan_of(const struct runner *runner, result_taker *take,
+                                       void *context)
+{
+    const struct replay_plan *plan = runner->plan;
+    return (struct check_plan){
+        .settings = plan->settings,
+        .files = plan->files,
+        .end = plan->files->count,
+        .subject = plan->subject,
+        .take = take,
+        .context = context,
+    };
+}
+
 /* Takes the packed results of one file off `rest`, and tells whether any holds an edit. */
 static struct span take_file(struct span *rest, size_t file, bool *has_edit)
 {
@@ -66,14 +79,14 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
     const struct replay_plan *plan = runner->plan;
     struct error error;
     struct buffer failure = {0};
-    if (has_edit &&
-        !update_file(file_list_path(plan->files, runner->files_done), results, &error)) {
+    if (has_edit && !update_file(plan->files, runner->files_done, results, &error)) {
         add_visible(&failure, span_of(error.message));
     }
     for (struct result result; !runner->is_cancelled && result_unpack(&results, &result);) {
         if (result.verdict == VERDICT_UPDATED && failure.length > 0) {
             result.verdict = VERDICT_WRONG_OUTPUT;
-            result.texts[RESULT_MESSAGE] = buffer_span(&failure);
+            result.earned = 0;
+            result.texts[RESULT_MESSAGE] = result.texts[RESULT_CAUSE] = buffer_span(&failure);
             result.texts[RESULT_WARNINGS] = span_of("");
         }
         runner->is_cancelled = !plan->take(plan->context, &result);
@@ -134,7 +147,7 @@ static bool send_result(void *context, const struct result *result)
     buffer_clear(&sender->packed);
     result_pack(&sender->packed, result);
     post(sender->worker, sender->notes, buffer_span(&sender->packed));
-    sender->notes->is_used = !sender->plan->subject->is_isolated;
+    sender->notes->is_used |= !sender->plan->subject->is_isolated;
     return true;
 }
 
@@ -143,67 +156,11 @@ static void run_batch(void *context, size_t batch, struct worker *worker)
     const struct runner *runner = context;
     struct sender sender = {
         runner->plan, worker, begin_notes(runner, batch, worker_notes(worker)), {0}};
-    const struct check_plan plan = {
-        .settings = runner->plan->settings,
-        .files = runner->plan->files,
-        .end = batch_start(runner, batch + 1),
-        .subject = runner->plan->subject,
-        .worker = worker,
-        .take = send_result,
-        .context = &sender,
-    };
+    struct check_plan plan = check_plan_of(runner, send_result, &sender);
+    plan.end = batch_start(runner, batch + 1);
+    plan.worker = worker;
     check_cases(&plan, &sender.notes->progress);
     buffer_free(&sender.packed);
-}
-
-static void describe_death(struct buffer *message, const struct replay_plan *plan,
-                           const struct test_case *test_case, size_t turn, struct worker_end end)
-{
-    struct error how;
-    worker_describe_end(end, &how);
-    if (!test_case->transcript || turn >= test_case->transcript->turn_count) {
-        add_visible(message, span_of(test_case->path));
-        buffer_print(message, ": the worker that read this file %s", how.message);
-        return;
-    }
-    add_turn_start(message, test_case, turn);
-    buffer_print(message, "the %s %s", plan->subject->noun, how.message);
-    if (end.fate == WORKER_TIMED_OUT) {
-        buffer_print(message, " after %g s (--timeout)", plan->settings->timeout);
-    }
-}
-
-static void add_death(const struct replay_plan *plan, const struct test_case *test_case,
-                      size_t turn, const struct pool_result *attempt)
-{
-    struct buffer name = {0};
-    struct buffer message = {0};
-    add_case_name(&name, test_case, true);
-    describe_death(&message, plan, test_case, turn, attempt->end);
-    const struct result result = {
-        .file = test_case->position.file,
-        .verdict = attempt->end.fate == WORKER_TIMED_OUT ? VERDICT_TIMED_OUT : VERDICT_CRASHED,
-        .points = case_points(test_case),
-        .texts = {buffer_span(&name), buffer_span(&message)},
-    };
-    result_pack(attempt->sent, &result);
-    buffer_free(&message);
-    buffer_free(&name);
-}
-
-/* The case is read again to be named, unless it was reading it that killed the worker. */
-static void fail_case_in_hand(const struct replay_plan *plan, struct check_progress *progress,
-                              const struct pool_result *attempt)
-{
-    const size_t file = progress->position.file;
-    const struct test_case unread = {
-        .path = file_list_path(plan->files, file), .position.file = file, .next.file = file + 1};
-    struct cases *cases = cases_create(plan->files, plan->settings->updates);
-    const struct test_case *test_case =
-        progress->is_loaded ? cases_load(cases, progress->position) : &unread;
-    add_death(plan, test_case, progress->turn, attempt);
-    progress->position = test_case->next;
-    cases_destroy(cases);
 }
 
 static bool batch_goes_on(void *context, const struct pool_result *attempt)
@@ -217,7 +174,8 @@ static bool batch_goes_on(void *context, const struct pool_result *attempt)
     }
     const bool has_died = attempt->end.fate != WORKER_RETURNED;
     if (has_died && !notes->is_used && progress->position.file < end) {
-        fail_case_in_hand(runner->plan, progress, attempt);
+        const struct check_plan plan = check_plan_of(runner, pack_result, attempt->sent);
+        check_fail_in_hand(&plan, progress, attempt->end);
     }
     notes->outbox_length = 0;
     notes->is_used = false;
@@ -265,15 +223,7 @@ static bool hold_result(void *context, const struct result *result)
 
 static void run_here(struct runner *runner)
 {
-    const struct replay_plan *plan = runner->plan;
-    const struct check_plan all = {
-        .settings = plan->settings,
-        .files = plan->files,
-        .end = plan->files->count,
-        .subject = plan->subject,
-        .take = hold_result,
-        .context = runner,
-    };
+    const struct check_plan all = check_plan_of(runner, hold_result, runner);
     check_cases(&all, &(struct check_progress){0});
     hand_over(runner, buffer_span(&runner->held), all.end);
     buffer_free(&runner->held);

@@ -12,7 +12,7 @@ struct replay_plan {
     bool is_in_process; /* No worker, and so no timeout for a plugin and no cure for its crash. */
 
     /* An update has been written by the time its result is handed over. False ends the run. */
-    bool (*take)(void *context, const struct result *result);
+    result_taker *take;
     void *context;
 };
 

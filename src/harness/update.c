@@ -1,15 +1,44 @@
 #include "harness/update.h"
 
-#include "harness/result.h"
-#include "transcript/pair.h"
 #include "transcript/reader.h"
 #include "util/output_file.h"
 #include "util/text.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #define CHANGED_MESSAGE "the file changed while it was being replayed"
+
+/* A transcript that expects no output either, such as a test of bad arguments, loses nothing. Where
+ * standard error is part of the output, only the status tells an error from an answer. */
+bool update_refuses(const struct comparison *comparison, struct explanation *out)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const int status = play->end.status;
+    const bool has_something_to_lose =
+        comparison->test_case->is_pair || transcript->output.length + transcript->pattern_count > 0;
+    const bool is_silent = play_printed(play).length == 0;
+    const bool may_be_error =
+        transcript->conditions.format > 1 && !transcript->conditions.ignores_errors &&
+        play->turn_count == 1 &&
+        (transcript->ending.kind != ENDING_EXIT || transcript->ending.status != status);
+    if (play->end.kind != REPLY_EXITED || status == 0 || !has_something_to_lose ||
+        !(is_silent || may_be_error)) {
+        return false;
+    }
+    add_file_and_line(&out->place, comparison->test_case->path, transcript->line);
+    buffer_add_text(&out->cause, "not updated: ");
+    add_subject(&out->cause, play);
+    if (is_silent) {
+        buffer_print(&out->cause, " printed nothing, and exited with status %d", status);
+    } else {
+        buffer_print(&out->cause, " exited at once with status %d", status);
+        buffer_print(&out->advice, "; if it should, write '! exit %d' and update again", status);
+    }
+    explain_with_text(out, "its output", play_printed(play));
+    explain_with_text(out, "standard error", play_text(play, PLAY_ERRORS));
+    return true;
+}
 
 /* The new NAME.out keeps the old one's byte-order mark and line ends. */
 static void edit_pair(struct edit *edit, const struct comparison *comparison)
@@ -23,20 +52,30 @@ static void edit_pair(struct edit *edit, const struct comparison *comparison)
     edit->new_bytes = buffer_span(text);
 }
 
+static void revise_part(struct revision *revision, const struct comparison *comparison, size_t part,
+                        struct buffer *drops)
+{
+    if (!part_matches(comparison, part)) {
+        revision_replace_turn(revision, part, comparison_passage(comparison, part).actual,
+                              comparison->rules, drops);
+    }
+}
+
 static void revise(struct revision *revision, const struct comparison *comparison,
                    struct buffer *drops)
 {
-    const struct play *play = comparison->play;
-    revision_begin(revision, comparison->transcript);
-    struct mismatch next = compare_from(comparison, 0);
-    for (; next.kind == MISMATCH_OUTPUT; next = compare_from(comparison, next.turn + 1)) {
-        revision_replace_turn(revision, next.turn, play_output(play, next.turn), comparison->rules,
-                              drops);
+    const struct transcript *transcript = comparison->transcript;
+    const struct play_end end = comparison->play->end;
+    revision_begin(revision, transcript);
+    for (size_t turn = 0; turn < transcript->turn_count; turn++) {
+        revise_part(revision, comparison, turn, drops);
     }
-    if (next.kind == MISMATCH_ENDING) {
-        const enum ending_kind kind =
-            play->end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT;
-        revision_replace_ending(revision, (struct ending){kind, play->end.status});
+    if (compare_endings(comparison).kind == MISMATCH_ENDING) {
+        const enum ending_kind kind = end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT;
+        revision_replace_ending(revision, (struct ending){kind, end.status});
+    }
+    for (size_t file = 0; file < transcript->written.count; file++) {
+        revise_part(revision, comparison, transcript_written_part(transcript, file), drops);
     }
 }
 
@@ -125,13 +164,12 @@ static bool edit_file(const char *path, bool is_new, struct span results, struct
     return output_file_close(file, ok, error) && ok;
 }
 
-bool update_file(const char *path, struct span results, struct error *error)
+bool update_file(const struct file_list *files, size_t file, struct span results,
+                 struct error *error)
 {
-    const bool is_pair = span_ends_with(span_of(path), PAIR_INPUT_SUFFIX);
-    char *target = is_pair ? pair_path(path, PAIR_OUTPUT_SUFFIX) : copy_string(path);
-    const bool is_new = is_pair && access(target, F_OK) != 0;
-    const bool ok = edit_file(target, is_new, results, error) ||
-                    FAIL(error, "%s: not updated: %s", target, error->message);
-    free(target);
-    return ok;
+    struct pair_files pair;
+    const bool is_pair = file_list_pair(files, file, &pair);
+    const char *path = is_pair ? pair.output : file_list_path(files, file);
+    return edit_file(path, is_pair && access(path, F_OK) != 0, results, error) ||
+           FAIL(error, "%s: not updated: %s", path, error->message);
 }

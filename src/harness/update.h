@@ -2,7 +2,7 @@
 #ifndef HARNESS_UPDATE_H
 #define HARNESS_UPDATE_H
 
-#include "harness/compare.h"
+#include "harness/explain.h"
 #include "transcript/revision.h"
 
 /* A zeroed struct is ready, and one struct can hold edit after edit. */
@@ -13,12 +13,18 @@ struct edit {
     struct buffer pair_output;
 };
 
-/* Works out the edit after which the play passes. It must have read all of its input and ended
- * without a fault. Adds a line to `warnings` for each pattern that is dropped. */
+/* Whether the play failed as `python3 mian.py` does, which says nothing of what the right output
+ * is; if so, explains that. */
+bool update_refuses(const struct comparison *comparison, struct explanation *out);
+
+/* Works out the edit after which the play passes. It must have read all of its input, ended
+ * without a fault and left its files. Adds a line to `warnings` for each pattern that is dropped.
+ */
 void edit_make(struct edit *edit, const struct comparison *comparison, struct buffer *warnings);
 void edit_free(struct edit *edit);
 
-/* `results` are packed, and all of the file at `path`. It is replaced whole, or left as it is. */
-bool update_file(const char *path, struct span results, struct error *error);
+/* `results` are packed, and all of that file's. It is replaced whole, or left as it is. */
+bool update_file(const struct file_list *files, size_t file, struct span results,
+                 struct error *error);
 
 #endif

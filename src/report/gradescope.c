@@ -14,6 +14,14 @@ static void add_line(struct buffer *out, struct span line)
     buffer_add_text(out, "\\n");
 }
 
+static void add_repeat(struct buffer *out, struct span lines)
+{
+    buffer_add_text(out, lines.length > 0 ? "\\nTo repeat it:\\n" : "");
+    while (lines.length > 0) {
+        add_line(out, span_take(&lines, '\n'));
+    }
+}
+
 static void open_report(struct buffer *out, const struct report_totals *totals)
 {
     (void)totals;
@@ -27,9 +35,13 @@ static void add(struct buffer *out, const struct report_totals *totals, const st
     buffer_add_text(out, "  {\"name\": \"");
     add_json_text(out, result->texts[RESULT_NAME]);
     buffer_print(out, "\", \"status\": \"%s\", \"score\": %.12g, \"max_score\": %.12g, ",
-                 is_pass ? "passed" : "failed", is_pass ? result->points : 0, result->points);
+                 is_pass ? "passed" : "failed", result->earned, result->points);
+    buffer_add_text(out, result->is_hidden ? "\"visibility\": \"hidden\", " : "");
     buffer_add_text(out, "\"name_format\": \"text\", \"output_format\": \"text\", \"output\": \"");
-    add_explanation(out, result, add_line);
+    if (!result->is_hidden) {
+        add_explanation(out, result, add_line);
+        add_repeat(out, result->texts[RESULT_REPEAT]);
+    }
     buffer_add_text(out, "\"}");
 }
 

@@ -1,12 +1,13 @@
-/* JUnit XML. It gives no times, so that the same run gives the same bytes. */
+/* JUnit XML. Every time is 0, so that the same run gives the same bytes: some readers need one. */
 #include "report/format.h"
 #include "util/text.h"
 
 static void add_counts(struct buffer *out, const char *element, const struct report_totals *totals)
 {
-    buffer_print(out, "<%s name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-                 element, totals->passed + totals->failed, totals->failed - totals->unusable,
-                 totals->unusable);
+    buffer_print(
+        out, "<%s name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\">\n",
+        element, totals->passed + totals->failed, totals->failed - totals->unusable,
+        totals->unusable);
 }
 
 static void open_report(struct buffer *out, const struct report_totals *totals)
@@ -37,7 +38,7 @@ static void add(struct buffer *out, const struct report_totals *totals, const st
     (void)totals;
     buffer_add_text(out, "  <testcase classname=\"gamehost\" name=\"");
     add_markup_text(out, result->texts[RESULT_NAME]);
-    buffer_add_text(out, "\">");
+    buffer_add_text(out, "\" time=\"0\">");
     if (!verdict_is_pass(result->verdict)) {
         add_failure(out, result);
     } else if (result->texts[RESULT_WARNINGS].length > 0) {

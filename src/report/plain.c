@@ -24,7 +24,10 @@ static void add(struct buffer *out, const struct report_totals *totals, const st
         return;
     }
     const bool is_update = result->verdict == VERDICT_UPDATED;
-    add_in(out, totals, is_update ? CYAN : BOLD_RED, span_of(is_update ? "updated " : "FAIL "));
+    add_in(out, totals, is_update ? CYAN : BOLD_RED,
+           span_of(is_update                           ? "updated "
+                   : result->verdict == VERDICT_NEARLY ? "NEARLY "
+                                                       : "FAIL "));
     add_in(out, totals, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
     buffer_add_byte(out, '\n');
     if (is_update) {

@@ -124,7 +124,7 @@ bool report_add(struct report *report, const struct result *result)
     totals->failed += !is_pass;
     totals->updated += result->verdict == VERDICT_UPDATED;
     totals->unusable += result->verdict == VERDICT_UNUSABLE;
-    totals->score += is_pass ? result->points : 0;
+    totals->score += result->earned;
     send_diagnostics(result);
     report->format->add(&report->text, totals, result);
     if (report->format->opens_with_totals) {

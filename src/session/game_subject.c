@@ -42,6 +42,13 @@ static struct subject *subject_of(struct game_subject *self, const char *name)
     return game.subject;
 }
 
+static void choose(struct subject *subject, const char *name)
+{
+    const struct subject *game = subject_of((struct game_subject *)subject, name);
+    subject->noun = game ? game->noun : "game";
+    subject->is_isolated = game && game->is_isolated;
+}
+
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct game_subject *self = (struct game_subject *)subject;
@@ -50,8 +57,6 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         self->failure = reply_of_fault(VERDICT_UNUSABLE, &self->cause);
         return &self->failure;
     }
-    subject->noun = game->noun;
-    subject->is_isolated = game->is_isolated;
     return undoable_start(&self->play, game, launch);
 }
 
@@ -91,6 +96,7 @@ struct subject *game_subject_create(const struct words *folders)
     self->subject = (struct subject){
         .noun = "game",
         .takes_commands = true,
+        .choose = choose,
         .start = start,
         .send = send_line,
         .end_input = end_input,

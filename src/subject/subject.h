@@ -96,6 +96,10 @@ struct subject {
 
     bool takes_commands; /* Its `send` carries out :undo and the rest; see undoable_takes(). */
 
+    /* For a subject that plays many games, and else NULL. Sets the members above for the game that
+     * is to be started next. */
+    void (*choose)(struct subject *subject, const char *game);
+
     const struct reply *(*start)(struct subject *subject, const struct launch *launch);
 
     /* These two only after REPLY_WAITING. */

@@ -5,6 +5,7 @@
 enum verdict {
     VERDICT_PASSED,
     VERDICT_UPDATED, /* It failed, and was rewritten so that it passes. */
+    VERDICT_NEARLY,  /* Only --ignore=loose accepts it, for a share of the points. */
     VERDICT_WRONG_OUTPUT,
     VERDICT_WHITE_SPACE, /* Wrong in that alone. */
     VERDICT_WRONG_EXIT,

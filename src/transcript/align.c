@@ -170,6 +170,11 @@ static bool differs_too(const struct pairing *first, const struct pairing *next)
     return next->kind != PAIRING_AGREES;
 }
 
+void alignment_sift_runs(struct alignment *alignment, difference_test *is_accepted, void *context)
+{
+    sift(alignment, &(struct sieve){differs_too, add_notation, is_accepted, context});
+}
+
 /* A '/' line is given a byte that nothing overlooks, so that its absence is not forgiven. */
 static void add_output_or_mark(struct buffer *out, const struct row *row)
 {

@@ -40,6 +40,9 @@ typedef bool difference_test(void *context, struct span expected, struct span ac
 /* Asks about each difference in turn, and makes those that are accepted agree. */
 void alignment_sift(struct alignment *alignment, difference_test *is_accepted, void *context);
 
+/* The same, but it asks about all the differences that stand together, as one. */
+void alignment_sift_runs(struct alignment *alignment, difference_test *is_accepted, void *context);
+
 /* The first pairing that does not agree, or NULL. */
 const struct pairing *alignment_first_difference(const struct alignment *alignment);
 

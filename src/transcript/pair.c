@@ -4,25 +4,22 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-char *pair_path(const char *path, const char *suffix)
+static bool load(const char *path, struct contents *file, struct error *error)
 {
-    return format_string("%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
-}
-
-/* Adds the text of one of the pair's files to `out`. */
-static bool load_part(const char *path, bool is_optional, struct contents *file, struct buffer *out,
-                      struct error *error)
-{
-    if (is_optional && access(path, F_OK) != 0 && errno == ENOENT) {
+    if (!path) {
         contents_free(file);
         return true;
     }
-    if (!contents_load(file, path, TRANSCRIPT_SIZE_LIMIT, error)) {
-        return FAIL(error, "%s: %s", path, error->message);
+    return contents_load(file, path, TRANSCRIPT_SIZE_LIMIT, error) ||
+           FAIL(error, "%s: %s", path, error->message);
+}
+
+/* Adds the file's text to `out`, with no byte-order mark and no CRLF. */
+static bool load_text(const char *path, struct contents *file, struct buffer *out,
+                      struct error *error)
+{
+    if (!load(path, file, error)) {
+        return false;
     }
     if (is_utf16(file->bytes)) {
         return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
@@ -40,24 +37,32 @@ static void add_turn(struct transcript *transcript, enum turn_cause cause, size_
         (struct turn){.cause = cause, .line = index, .source = span_of(""), .input_end = input_end};
 }
 
-static bool read_input(struct transcript *transcript, const char *path, struct contents *file,
+static bool read_bytes(struct transcript *transcript, const char *path, struct contents *file,
+                       struct error *error)
+{
+    if (!load(path, file, error)) {
+        return false;
+    }
+    buffer_add(&transcript->input, file->bytes);
+    return true;
+}
+
+static bool read_lines(struct transcript *transcript, const char *path, struct contents *file,
                        struct error *error)
 {
     struct buffer *input = &transcript->input;
-    if (!load_part(path, false, file, input, error)) {
+    if (!load_text(path, file, input, error)) {
         return false;
     }
     if (input->length > 0 && !span_ends_with(buffer_span(input), "\n")) {
         buffer_add_byte(input, '\n');
     }
-    add_turn(transcript, TURN_START, 0);
     for (struct span rest = buffer_span(input); rest.length > 0;) {
         if (!check_input_line(span_take(&rest, '\n'), error)) {
             return FAIL(error, "%s:%zu: %s", path, transcript->turn_count, error->message);
         }
         add_turn(transcript, TURN_INPUT, input->length - rest.length);
     }
-    add_turn(transcript, TURN_END_OF_INPUT, input->length);
     return true;
 }
 
@@ -65,27 +70,25 @@ static bool read_arguments(struct transcript *transcript, const char *path, stru
                            struct error *error)
 {
     struct buffer text = {0};
-    const bool ok = load_part(path, true, file, &text, error) &&
+    const bool ok = load_text(path, file, &text, error) &&
                     (words_split(&transcript->arguments, buffer_span(&text), error) ||
                      FAIL(error, "%s:1: %s", path, error->message));
     buffer_free(&text);
     return ok;
 }
 
-bool pair_read(struct transcript *transcript, const char *path, bool allows_no_output,
+bool pair_read(struct transcript *transcript, const struct pair_files *files, enum pair_input form,
                struct contents *file, struct error *error)
 {
     transcript_reset(transcript);
     transcript->line = 1;
-    char *arguments_path = pair_path(path, PAIR_ARGUMENTS_SUFFIX);
-    char *output_path = pair_path(path, PAIR_OUTPUT_SUFFIX);
-    const bool ok = read_input(transcript, path, file, error) &&
-                    read_arguments(transcript, arguments_path, file, error) &&
-                    load_part(output_path, allows_no_output, file, &transcript->output, error);
-    if (ok) {
-        transcript->turns[transcript->turn_count - 1].output_end = transcript->output.length;
+    add_turn(transcript, TURN_START, 0);
+    if (!(form == PAIR_AS_LINES ? read_lines : read_bytes)(transcript, files->input, file, error) ||
+        !read_arguments(transcript, files->arguments, file, error) ||
+        !load_text(files->output, file, &transcript->output, error)) {
+        return false;
     }
-    free(output_path);
-    free(arguments_path);
-    return ok;
+    add_turn(transcript, TURN_END_OF_INPUT, transcript->input.length);
+    transcript->turns[transcript->turn_count - 1].output_end = transcript->output.length;
+    return true;
 }

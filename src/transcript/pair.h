@@ -1,21 +1,24 @@
-/* Plain pairs: NAME.in with NAME.out beside it, and optionally NAME.args. */
+/* Plain pairs: a file of input, such as NAME.in, with a file of the output that it should bring. */
 #ifndef TRANSCRIPT_PAIR_H
 #define TRANSCRIPT_PAIR_H
 
 #include "transcript/transcript.h"
 #include "util/file.h"
 
-#define PAIR_INPUT_SUFFIX ".in"
-#define PAIR_OUTPUT_SUFFIX ".out"
-#define PAIR_ARGUMENTS_SUFFIX ".args"
+/* Paths. A file that is NULL counts as empty. */
+struct pair_files {
+    const char *input, *arguments, *output;
+};
 
-/* `path` with another suffix in the place of its own, for the caller to free. */
-char *pair_path(const char *path, const char *suffix);
+enum pair_input {
+    PAIR_AS_BYTES, /* For a program, which gets the file as it is. */
+    PAIR_AS_LINES  /* For a game, which gets each line as a turn. */
+};
 
-/* Makes the pair of the input file `path` a transcript with no source and no ending, whose last
- * turn is the end of input and expects all of the output. `file` is left holding NAME.out, which
- * may be missing only if `allows_no_output`. An error's message starts with "FILE:LINE: ". */
-bool pair_read(struct transcript *transcript, const char *path, bool allows_no_output,
+/* Makes the pair a transcript with no source and no ending, whose last turn is the end of input and
+ * expects all of the output. `file` is left holding the output's file. An error's message starts
+ * with a file's name. */
+bool pair_read(struct transcript *transcript, const struct pair_files *files, enum pair_input form,
                struct contents *file, struct error *error);
 
 #endif

@@ -85,7 +85,7 @@ END"
 @test "a status that looks like a signal's passes where the transcript expects it" {
     transcript checks/adds.transcript '! exit 139'
     enrol_script odd <<<'exit 139'
-    run grade --csv=-
+    run --separate-stderr grade --csv=-
     assert_equal "${lines[1]}" odd,1,1,passed
 }
 

@@ -30,10 +30,8 @@ bool mark_read(struct mark *mark, struct span name, const struct rubric *rubric,
         }
         result->texts[RESULT_NAME] = span_of(rubric->items[i].name);
         result->points = rubric->items[i].points;
-        if (result->verdict == VERDICT_PASSED) {
-            mark->passes++;
-            mark->points += result->points;
-        }
+        mark->passes += result->verdict == VERDICT_PASSED;
+        mark->points += result->earned;
     }
     return true;
 }

@@ -83,12 +83,6 @@ static void pack_build(const struct marking *marking, enum verdict verdict, stru
     buffer_free(&text);
 }
 
-static bool pack_result(void *packed, const struct result *result)
-{
-    result_pack(packed, result);
-    return true;
-}
-
 static void check_all(const struct assignment *assignment, struct subject *subject,
                       struct buffer *packed)
 {
@@ -97,10 +91,12 @@ static void check_all(const struct assignment *assignment, struct subject *subje
         .files = assignment->rubric->files,
         .end = assignment->rubric->files->count,
         .subject = subject,
+        .worker = assignment->worker,
         .take = pack_result,
         .context = packed,
     };
-    check_cases(&plan, &(struct check_progress){0});
+    struct check_progress own = {0};
+    check_cases(&plan, plan.worker ? worker_notes(plan.worker) : &own);
 }
 
 static void mark_in(const char *own, const struct assignment *assignment, const char *name,

@@ -11,6 +11,7 @@ struct assignment {
     const struct rubric *rubric;
     const struct sandbox *sandbox; /* May be NULL. */
     const char *scratch;
+    struct worker *worker; /* May be NULL. Its notes are a struct check_progress. */
 };
 
 /* Adds packed results, as mark_read() takes them: one for the build, then one for each criterion

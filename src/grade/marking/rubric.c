@@ -1,22 +1,18 @@
 #include "grade/marking/rubric.h"
 
-#include "util/memory.h"
+#include "harness/judge.h"
 
 #include <stdlib.h>
 
-static bool check_usable(const struct test_case *test_case)
+static bool check_usable(const struct test_case *test_case, const struct check_settings *settings)
 {
-    const struct transcript *transcript = test_case->transcript;
-    if (!transcript) {
+    if (test_case->problem) {
         complain("%s", test_case->problem);
-        return false;
+    } else if (silence_passes(test_case, settings)) {
+        complain("warning: %s:%zu: a program that prints nothing would pass this test",
+                 test_case->path, test_case->transcript->line);
     }
-    if (!test_case->is_pair && transcript->ending.kind == ENDING_NONE) {
-        complain("%s:%zu: the transcript was cut short; replay --update completes it",
-                 test_case->path, transcript->ending_line);
-        return false;
-    }
-    return true;
+    return !test_case->problem;
 }
 
 static char *name_of(const struct test_case *test_case, bool with_title)
@@ -40,14 +36,15 @@ static void add_criterion(struct rubric *rubric, const struct test_case *test_ca
     rubric->total += case_points(test_case);
 }
 
-bool rubric_load(struct rubric *rubric, const struct file_list *files)
+bool rubric_load(struct rubric *rubric, const struct file_list *files,
+                 const struct check_settings *settings)
 {
     *rubric = (struct rubric){.files = files};
-    struct cases *cases = cases_create(files, false);
+    struct cases *cases = cases_create(files, settings);
     bool ok = true;
     for (struct position at = {0}; at.file < files->count;) {
         const struct test_case *test_case = cases_load(cases, at);
-        ok = check_usable(test_case) && ok;
+        ok = check_usable(test_case, settings) && ok;
         add_criterion(rubric, test_case);
         at = test_case->next;
     }

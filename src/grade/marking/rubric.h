@@ -20,7 +20,8 @@ struct rubric {
 
 /* Complains of each transcript that nobody could pass, and is then false. `files` must outlive the
  * rubric. rubric_free() must follow, also after a failure. */
-bool rubric_load(struct rubric *rubric, const struct file_list *files);
+bool rubric_load(struct rubric *rubric, const struct file_list *files,
+                 const struct check_settings *settings);
 void rubric_free(struct rubric *rubric);
 
 #endif

@@ -1,0 +1,39 @@
+/* Tells tests by their files' names: which is a transcript, and which files make a plain pair.
+ * A suffix may be in any letter case, and may be followed by the ".txt" that Notepad adds. */
+#ifndef HARNESS_TEST_NAMES_H
+#define HARNESS_TEST_NAMES_H
+
+#include "util/words.h"
+
+bool is_transcript_name(const char *path);
+bool is_pair_name(const char *path);
+
+/* The files of one folder that share a NAME, or the N of inputN.txt and outputN.txt. */
+struct pair_group {
+    const char *input, *output, *arguments; /* Each is NULL if there is no such file. */
+    const char *unused; /* A second file for one of these, such as NAME.ans beside NAME.out. */
+    bool is_numbered;   /* It goes by inputN.txt. */
+    bool is_taken;      /* For the caller. */
+};
+
+/* A zeroed struct is empty. Add the files of one folder to `paths`, and then group them. */
+struct pair_groups {
+    struct words paths; /* For each, is_pair_name() is true. */
+    struct pair_group *items;
+    size_t count;
+};
+
+void pair_groups_make(struct pair_groups *groups);
+
+/* The group that the file's name puts it in, or NULL. */
+struct pair_group *pair_groups_find(const struct pair_groups *groups, const char *path);
+
+/* Any one of the group's files: its input, if it has one. */
+const char *pair_group_path(const struct pair_group *group);
+
+/* The usual name for the group's expected output, for the caller to free. */
+char *pair_group_usual_output(const struct pair_group *group);
+
+void pair_groups_free(struct pair_groups *groups);
+
+#endif

@@ -1,0 +1,58 @@
+/* --wordings: the differences that a class has shown, and what the teacher has decided of each. */
+#ifndef HARNESS_WORDINGS_H
+#define HARNESS_WORDINGS_H
+
+#include "harness/result.h"
+#include "transcript/align.h"
+
+/* Where two entries are the same under --ignore, the later of these holds. */
+enum decision {
+    DECISION_UNDECIDED,
+    DECISION_ACCEPT,
+    DECISION_REJECT
+};
+
+struct wording {
+    enum decision decision;
+    char *lines; /* Each is '-' or '+' and a transcript's line. They are not yet visible text. */
+    size_t line; /* Of its decision in the file; 0 if it is not there. */
+
+    /* Where it has been counted. */
+    size_t submissions, tests;
+    char *first; /* "list.transcript, turn 2", as visible text. */
+};
+
+struct wordings;
+
+/* Entries are compared under `ignore`. */
+struct wordings *wordings_create(unsigned ignore);
+void wordings_destroy(struct wordings *wordings); /* May be NULL. */
+
+/* The lines must be well formed. */
+struct wording *wordings_add(struct wordings *wordings, struct span lines, enum decision decision);
+
+/* The entry that holds for these lines, or NULL. */
+struct wording *wordings_find(const struct wordings *wordings, struct span lines);
+
+/* Aligns a turn's output, and makes each accepted difference agree. False if there was none, or if
+ * a '-' line is broken. Free the alignment either way. */
+bool wordings_sift(const struct wordings *wordings, const struct expectation *expected,
+                   struct span actual, struct rules rules, struct alignment *alignment);
+
+/* For output that does not match: whether all of its differences are accepted. */
+bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
+                     struct span actual, struct rules rules);
+
+/* In a worker: adds the output's differences to a result's RESULT_DIFFERENCES. */
+void wordings_list(struct buffer *differences, struct span place,
+                   const struct expectation *expected, struct span actual, struct rules rules);
+
+/* In its parent: counts the results of one submission, and adds the differences that are new. */
+void wordings_count(struct wordings *wordings, const struct result *results, size_t count);
+
+/* Those that have been counted, the most common first, and then NULL. Free the array. */
+const struct wording **wordings_most_common(const struct wordings *wordings);
+
+unsigned wordings_ignore(const struct wordings *wordings);
+
+#endif
