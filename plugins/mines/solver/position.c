@@ -69,11 +69,14 @@ static void prove_plain_mines(struct position *position)
         is_full[grid.first + i] = need[i] == room[i];
     }
     sum_around(&grid, is_full, sums);
+    int found = 0;
     for (int i = 0; i < length; i++) {
-        proven[i] = unknown[i] & (sums[grid.first + i] != 0);
-        unknown[i] ^= proven[i];
-        position->mines -= proven[i];
+        const uint8_t is_mine = unknown[i] & (sums[grid.first + i] != 0);
+        proven[i] = is_mine;
+        unknown[i] ^= is_mine;
+        found += is_mine;
     }
+    position->mines -= found;
     sum_around(&grid, position->proven, sums);
     for (int i = 0; i < length; i++) {
         need[i] = (uint8_t)(need[i] - sums[grid.first + i]);
