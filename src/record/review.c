@@ -89,7 +89,7 @@ static bool replays(const struct review *review)
                                             .max_output = DEFAULT_MAX_OUTPUT};
     struct replay replay = {.review = review};
     struct file_list files = {0};
-    file_list_add(&files, review->settings->path, false);
+    file_list_add_transcript(&files, review->settings->path);
     const struct check_plan plan = {.settings = &settings,
                                     .files = &files,
                                     .end = files.count,
