@@ -138,3 +138,18 @@ const struct choice *choices_chosen(const struct choices *choices)
     const struct list *list = &choices->list;
     return list->chosen < list_count(list) ? &choices->items[list->chosen] : NULL;
 }
+
+void discard_saved_game(const char *transcript)
+{
+    /* Listed afresh, since another window may have taken it meanwhile. */
+    struct unfinished_games games = unfinished_games_list();
+    for (size_t i = 0; i < games.count; i++) {
+        struct unfinished_game *saved = &games.items[i];
+        struct progress_file file = {0};
+        if (strcmp(saved->transcript, transcript) == 0 &&
+            progress_file_reopen(&file, saved->transcript, &saved->progress)) {
+            progress_file_remove(&file);
+        }
+    }
+    unfinished_games_free(&games);
+}

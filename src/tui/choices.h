@@ -29,4 +29,7 @@ void choices_free(struct choices *choices);
 /* NULL if nothing is offered. */
 const struct choice *choices_chosen(const struct choices *choices);
 
+/* Removes a choice's saved game for good, unless another window has it. */
+void discard_saved_game(const char *transcript);
+
 #endif

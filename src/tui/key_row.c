@@ -10,12 +10,19 @@ static const int arrows[] = {INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT};
 static void add_name(struct buffer *out, int key)
 {
     static const char *const names[INPUT_COUNT] = {
-        [' '] = "Space",          [INPUT_ENTER] = "Enter",
-        [INPUT_ESCAPE] = "Esc",   [INPUT_BACKSPACE] = "Backspace",
-        [INPUT_UP] = "Up",        [INPUT_DOWN] = "Down",
-        [INPUT_LEFT] = "Left",    [INPUT_RIGHT] = "Right",
-        [INPUT_PAGE_UP] = "PgUp", [INPUT_PAGE_DOWN] = "PgDn",
-        [INPUT_HOME] = "Home",    [INPUT_END] = "End",
+        [' '] = "Space",
+        [INPUT_ENTER] = "Enter",
+        [INPUT_ESCAPE] = "Esc",
+        [INPUT_BACKSPACE] = "Backspace",
+        [INPUT_DELETE] = "Del",
+        [INPUT_UP] = "Up",
+        [INPUT_DOWN] = "Down",
+        [INPUT_LEFT] = "Left",
+        [INPUT_RIGHT] = "Right",
+        [INPUT_PAGE_UP] = "PgUp",
+        [INPUT_PAGE_DOWN] = "PgDn",
+        [INPUT_HOME] = "Home",
+        [INPUT_END] = "End",
     };
     if (names[key]) {
         buffer_add_text(out, names[key]);

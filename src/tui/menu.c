@@ -114,10 +114,12 @@ static void draw_details(struct canvas *canvas, struct menu *menu, struct rect p
     }
 }
 
-static bool offers_best_times(const struct menu *menu)
+/* The choice that Enter would start, or a blank one. */
+static struct choice pointed_at(const struct menu *menu)
 {
     const struct choice *choice = choices_chosen(&menu->choices);
-    return choice && choice->has_best_times && (menu->focus == FOCUS_CHOICES || !has_choices(menu));
+    const enum menu_focus focus = has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES;
+    return choice && menu->focus == focus ? *choice : (struct choice){0};
 }
 
 static void add_keys(struct key_row *keys, const struct menu *menu)
@@ -130,7 +132,10 @@ static void add_keys(struct key_row *keys, const struct menu *menu)
     key_row_add_arrows(keys, "choose");
     key_row_add(keys, INPUT_ENTER,
                 menu->focus == FOCUS_GAMES && has_choices(menu) ? "open" : "play");
-    if (offers_best_times(menu)) {
+    if (pointed_at(menu).resume) {
+        key_row_add(keys, INPUT_DELETE, "discard");
+    }
+    if (pointed_at(menu).has_best_times) {
         key_row_add(keys, MENU_KEY_BEST_TIMES, "best times");
     }
     if (chosen_game(menu) && chosen_game(menu)->options[0]) {
@@ -185,8 +190,8 @@ void menu_destroy(struct menu *menu)
 }
 
 /* The settings for the chosen row, which point into `arguments`. */
-static bool settle(struct menu *menu, struct session_settings *settings, struct words *arguments,
-                   struct error *error)
+static bool get_settings(struct menu *menu, struct session_settings *settings,
+                         struct words *arguments, struct error *error)
 {
     const struct choice *choice = choices_chosen(&menu->choices);
     if (!choice) {
@@ -215,7 +220,7 @@ static struct session *start_chosen(struct menu *menu)
     struct session_settings settings;
     struct session *session = NULL;
     struct error error;
-    if (!settle(menu, &settings, &arguments, &error) ||
+    if (!get_settings(menu, &settings, &arguments, &error) ||
         session_open(&session, &settings, &error) != STATUS_OK) {
         buffer_add_text(&menu->message, error.message);
     } else {
@@ -236,7 +241,7 @@ static void show_best_times(struct menu *menu, struct window *window)
     struct session_settings settings;
     struct error unused;
     const struct list *list = &menu->choices.list;
-    if (settle(menu, &settings, &arguments, &unused)) {
+    if (get_settings(menu, &settings, &arguments, &unused)) {
         best_times_show(window, &settings,
                         has_choices(menu) ? list->names.items[list->chosen] : "");
     }
@@ -291,13 +296,16 @@ struct session *menu_choose(struct menu *menu, struct window *window)
     load_games(menu);
     while (!session) {
         const struct event event = window_next_event(window, draw, menu);
-        const bool is_typing = menu->focus == FOCUS_ARGUMENTS;
-        if (event.key == INPUT_CLOSED || (event.key == HOST_KEY_QUIT && !is_typing)) {
+        if (event.key == INPUT_CLOSED ||
+            (event.key == HOST_KEY_QUIT && menu->focus != FOCUS_ARGUMENTS)) {
             break;
         }
         buffer_clear(&menu->message);
-        if (event.key == MENU_KEY_BEST_TIMES && !is_typing && offers_best_times(menu)) {
+        if (event.key == MENU_KEY_BEST_TIMES && pointed_at(menu).has_best_times) {
             show_best_times(menu, window);
+        } else if (event.key == INPUT_DELETE && pointed_at(menu).resume) {
+            discard_saved_game(pointed_at(menu).resume);
+            load_games(menu);
         } else if (take_event(menu, event)) {
             session = start_chosen(menu);
         }

@@ -49,7 +49,7 @@ start_usual() {
     lacks Continue
 }
 
-@test "any of several unfinished games is continued, but none that another window has" {
+@test "any of several unfinished games is continued or discarded, but none that another window has" {
     start_usual
     keys 1 q
     wait_for 'Continue'
@@ -61,6 +61,10 @@ start_usual() {
     wait_for '0-kinds, usual 2 moves'
     wait_for '0-kinds, usual 1 move'
     assert_equal "$(screen | grep -c '^ *0-kinds, usual')" 2
+    keys Enter DC
+    wait_for '> Continue 0-kinds, usual: 1 move'
+    keys DC
+    eventually lacks Continue
 }
 
 @test "wins and streaks are counted, and a best game is watched move by move" {
