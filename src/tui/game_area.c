@@ -158,7 +158,7 @@ static int draw_grid(struct canvas *canvas, struct rect place, struct game_area 
     struct cursor *cursor = &area->cursor;
     const int end = place.top + place.height - lines_below;
     cursor->layout = place_board(canvas, place, &area->scene, cursor->viewpoint);
-    if (lines_below > 0 && axis_end(cursor->layout.rows) > end) {
+    if (last_board_line(&cursor->layout) >= end) {
         place.height = end - place.top;
         cursor->layout = place_board(canvas, place, &area->scene, cursor->viewpoint);
     }
@@ -171,7 +171,7 @@ static int draw_grid(struct canvas *canvas, struct rect place, struct game_area 
         game_area_has_cursor(area) && !cursor->is_hidden && !session_is_over(area->session);
     draw_board(canvas, cursor->layout, &area->scene,
                shows_cursor ? &cursor->viewpoint.cursor : NULL);
-    return axis_end(cursor->layout.rows);
+    return smaller(axis_end(cursor->layout.rows), end);
 }
 
 int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *area,

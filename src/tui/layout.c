@@ -27,6 +27,11 @@ int axis_end(struct axis axis)
     return axis.start + (axis.count > 0 ? length_of(axis, axis.first, axis.count) : 0);
 }
 
+int last_board_line(const struct layout *layout)
+{
+    return axis_end(layout->rows) - 1 - (layout->rows.pitch == 2);
+}
+
 bool axis_has_divider(struct axis axis, int index)
 {
     return index > axis.first && dividers_before(axis, index) > dividers_before(axis, index - 1);

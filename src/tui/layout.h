@@ -50,6 +50,9 @@ bool layout_find(const struct layout *layout, struct point point, struct cell_in
 int axis_position(struct axis axis, int index);
 int axis_end(struct axis axis);
 
+/* Below it there is only the edge of the last row, which may be covered. */
+int last_board_line(const struct layout *layout);
+
 /* Whether a divider is drawn before that cell, in the line or column just before its position. */
 bool axis_has_divider(struct axis axis, int index);
 

@@ -162,6 +162,15 @@ start_usual() {
     assert_contains "$(gamehost replay game.transcript)" '2 passed, 0 failed'
 }
 
+@test "mines: a board that fills the window leaves room for the line after a loss" {
+    play --game=mines --seed=11
+    keys Enter
+    settle_on 'Moves: 1'
+    click 0 2 5
+    wait_for 'You lost.'
+    wait_for 'could be proved safe'
+}
+
 @test "s offers the file that was resumed, which a new game leaves as it was" {
     gamehost --game=lightsout --seed=5 --record=mine.transcript <<<'1 1' >/dev/null
     play --resume=mine.transcript
