@@ -4,16 +4,10 @@
 
 #include <stdio.h>
 
-static const char *instructions(enum stage stage)
-{
-    if (stage == CHOOSING) {
-        return "A game for two. Your helper randomizes the board until they like it. Glance at it, "
-               "try to imprint it in your mind, and look away while they flip one piece. Then "
-               "guess which one it was.";
-    }
-    return "Your helper has flipped one piece, from X to O or from O to X. Choose the one that "
-           "you think it was. You have one guess.";
-}
+/* The same at every stage: a shorter text would let the tiles grow between the two looks. */
+#define INSTRUCTIONS                                                                               \
+    "For two: your helper randomizes the board until they like it. Glance at it, "                 \
+    "look away while they flip one piece, and then guess which one it was."
 
 static void describe_status(const struct game *game, const struct gamehost_view *view)
 {
@@ -67,9 +61,7 @@ void memory_view(const void *state, const struct gamehost_view *view)
 {
     const struct game *game = state;
     describe_status(game, view);
-    if (game->stage != GUESSED) {
-        view->caption(view, instructions(game->stage));
-    }
+    view->caption(view, INSTRUCTIONS);
     if (game->stage == CHOOSING && !game->has_row) {
         view->action(view, 'r', "randomize", "r");
     }

@@ -97,11 +97,11 @@ START_TEST(a_click_finishes_a_half_typed_move)
 }
 END_TEST
 
-START_TEST(the_instructions_follow_the_game)
+START_TEST(the_instructions_stay_through_the_flip)
 {
     ck_assert_ptr_nonnull(strstr(buffer_string(&scene.captions), "look away"));
     type("e1");
-    ck_assert_ptr_nonnull(strstr(buffer_string(&scene.captions), "You have one guess"));
+    ck_assert_ptr_nonnull(strstr(buffer_string(&scene.captions), "look away"));
 }
 END_TEST
 
@@ -127,6 +127,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_guess_shows_both_pieces);
     tcase_add_test(tests, randomize_is_offered_until_the_flip);
     tcase_add_test(tests, a_click_finishes_a_half_typed_move);
-    tcase_add_test(tests, the_instructions_follow_the_game);
+    tcase_add_test(tests, the_instructions_stay_through_the_flip);
     tcase_add_test(tests, the_hint_marks_its_row_and_column);
 }
