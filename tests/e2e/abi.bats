@@ -14,6 +14,13 @@ build_tour() {
     "${CC:-cc}" -std=c99 "${STRICT[@]}" "${AS_PLUGIN[@]}" -I"$2" -o "$1/tour.so" "$ABI/everything.c"
 }
 
+# Prints the layout, under the header in the second folder, of all that the one in the first has.
+layout_of() {
+    local program=layout-$BASHPID
+    "${CC:-cc}" -E -P "$1/gamehost.h" | awk -f "$ABI/layout.awk" >"$program.c"
+    "${CC:-cc}" -I"$2" -o "$program" "$program.c" && "./$program" || echo "no layout under $2"
+}
+
 @test "the copy of the first header is as it was released" {
     assert_equal "$(cksum <"$ABI/1/gamehost.h")" "3509077787 8059"
 }
@@ -33,10 +40,20 @@ build_tour() {
     assert_equal "${lines[-1]}" "13 passed, 0 failed"
 }
 
-@test "no member or constant of the first header has moved" {
-    "${CC:-cc}" -I"$ABI/1" -o old "$ABI/layout.c"
-    "${CC:-cc}" -I"$SRCDIR/src" -o new "$ABI/layout.c"
-    assert_equal "$(./new)" "$(./old)"
+@test "no member or constant of a released header has moved" {
+    local released
+    for released in "$ABI"/*/; do
+        assert_equal "$(layout_of "$released" "$SRCDIR/src")" "$(layout_of "$released" "$released")"
+    done
+}
+
+@test "a member or a constant that moved would be noticed" {
+    mkdir moved
+    sed 's/bool muted;/& int extra, more;/; s/GAMEHOST_LOST,/GAMEHOST_EXTRA, &/' "$ABI/1/gamehost.h" \
+        >moved/gamehost.h
+    run -1 diff <(layout_of "$ABI/1" "$ABI/1") <(layout_of "$ABI/1" moved)
+    assert_contains "$output" "> offsetof(struct gamehost_host, new_page) is"
+    assert_contains "$output" "> GAMEHOST_LEFT is 6"
 }
 
 @test "source written for the first header still compiles, and plays the same" {
