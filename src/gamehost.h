@@ -11,7 +11,7 @@
  * call alone unless its entry says otherwise. All text is UTF-8.
  *
  * Limits, which `gamehost validate` holds a game to: one call prints at most 16 MiB and takes at
- * most 5 seconds. A text that is called a line holds no newline. The others stand by their entry.
+ * most 5 seconds. A line never holds a newline. Other limits are stated where they apply.
  *
  * Compatibility: structs and enums only grow at the end, and each growth raises
  * GAMEHOST_ABI_VERSION. A host loads plugins of its own version or an older one.
@@ -66,8 +66,8 @@ enum gamehost_style {
     GAMEHOST_HUE_6,
     GAMEHOST_HUE_7,
     GAMEHOST_HUE_8,
-    GAMEHOST_TILE_1, /* The same hues, filling the whole tile: blue, green, red, purple, orange, */
-    GAMEHOST_TILE_2, /* cyan, yellow and grey. */
+    GAMEHOST_TILE_1, /* Whole tiles: blue, green, red, purple, orange, cyan, yellow and grey. */
+    GAMEHOST_TILE_2,
     GAMEHOST_TILE_3,
     GAMEHOST_TILE_4,
     GAMEHOST_TILE_5,
@@ -169,8 +169,8 @@ struct gamehost_view {
     /* Asks for a typed line, which goes to `feed`. */
     void (*prompt)(const struct gamehost_view *view, const char *text);
 
-    /* For a board that a move deals: that move. The restart key types it again, so that the
-     * player gets the same board. */
+    /* For a board that a move deals: that move, which must be legal as a game's first. The restart
+     * key types it again, so that the player gets the same board. */
     void (*opening)(const struct gamehost_view *view, const char *line);
 };
 
@@ -185,7 +185,7 @@ struct gamehost_hint {
     char reason[256]; /* One line: why that move, or why there is no hint. */
     bool is_guess;    /* The move may lose. */
 
-    /* The cells that the reason speaks of. Each takes this style while the hint is shown. */
+    /* Up to 64 cells that the reason speaks of. Each takes its style while the hint is shown. */
     int cell_count;
     struct gamehost_hint_cell cells[64];
 };
@@ -238,9 +238,8 @@ struct gamehost_game {
     /* May be NULL. Called once, last, also after a rejected start: frees what `state` points to. */
     void (*finish)(void *state);
 
-    /* May be NULL. Called between lines, and also after the game has ended. Without a view, or
-     * a grid in it, the full screen shows the printed text, and asks for lines if there are no
-     * keys. */
+    /* May be NULL. Called between lines, and also after the game has ended. A game with no view or
+     * no grid has its printed text shown, and gets typed lines unless it asks for keys. */
     void (*view)(const void *state, const struct gamehost_view *view);
 
     /* May be NULL. Called between lines until the game ends. It should use only what the player
@@ -250,8 +249,9 @@ struct gamehost_game {
     /* May be NULL. Up to 64 presets, and then one whose name is NULL. */
     const struct gamehost_preset *presets;
 
-    /* Both may be NULL. While the player asks for the notes, which count as a hint, `notes` is
-     * called after each `view` until the game ends, to add notes and captions to it. */
+    /* Both may be NULL; `notes` needs a name and a view. While the player asks for the notes, which
+     * count as a hint, it is called after each `view` of a game in play, to add notes and captions.
+     */
     const char *notes_name; /* For the footer: "chances". */
     void (*notes)(const void *state, const struct gamehost_view *view);
 };
