@@ -12,7 +12,7 @@
 /* More than there are cores, so that hanging plugins are waited for together. */
 #define LOADS_AT_ONCE 8
 
-struct listing {
+struct catalog_load {
     const struct words *folders;
     struct words names;
     struct catalog *catalog;
@@ -39,11 +39,11 @@ static void send_game(struct worker *worker, const struct gamehost_game *game)
 
 static void load_game(void *context, size_t task, struct worker *worker)
 {
-    const struct listing *listing = context;
+    const struct catalog_load *load = context;
     struct load_notes *notes = worker_notes(worker);
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
-    char *path = search_find(listing->folders, listing->names.items[task], &error);
+    char *path = search_find(load->folders, load->names.items[task], &error);
     const bool is_program = path && search_is_program(path);
     const struct plugin *plugin = path && !is_program ? plugin_load(NULL, path, &error) : NULL;
     if (plugin) {
@@ -55,10 +55,10 @@ static void load_game(void *context, size_t task, struct worker *worker)
     free(path);
 }
 
-static void describe_fault(const struct listing *listing, const struct pool_result *result)
+static void describe_fault(const struct catalog_load *load, const struct pool_result *result)
 {
     struct error fault;
-    char *path = search_find(listing->folders, listing->names.items[result->task], &fault);
+    char *path = search_find(load->folders, load->names.items[result->task], &fault);
     worker_describe_end(result->end, &fault);
     buffer_clear(result->sent);
     buffer_print(result->sent, "%s: %s while loading", path ? path : "it", fault.message);
@@ -67,18 +67,18 @@ static void describe_fault(const struct listing *listing, const struct pool_resu
 
 static bool add_entry(void *context, const struct pool_result *result)
 {
-    const struct listing *listing = context;
+    const struct catalog_load *load = context;
     const struct load_notes *notes = result->notes;
     if (result->end.fate != WORKER_RETURNED) {
-        describe_fault(listing, result);
+        describe_fault(load, result);
     }
     struct span fields = buffer_span(result->sent);
     struct span lines = span_take(&fields, '\0');
     struct buffer text = {0};
     add_visible(&text, span_take(&lines, '\n'));
-    struct catalog_entry *entry = &listing->catalog->entries[listing->catalog->count++];
+    struct catalog_entry *entry = &load->catalog->entries[load->catalog->count++];
     *entry = (struct catalog_entry){
-        .name = copy_string(listing->names.items[result->task]),
+        .name = copy_string(load->names.items[result->task]),
         .is_broken = !notes->has_loaded,
         .text = copy_span(buffer_span(&text)),
         .options = copy_span(span_take(&fields, '\0')),
@@ -93,19 +93,19 @@ static bool add_entry(void *context, const struct pool_result *result)
 
 bool catalog_load(struct catalog *catalog, const struct words *folders, struct error *error)
 {
-    struct listing listing = {.folders = folders, .catalog = catalog};
-    search_list(folders, &listing.names);
-    *catalog = (struct catalog){.entries = allocate(listing.names.count, sizeof *catalog->entries)};
+    struct catalog_load load = {.folders = folders, .catalog = catalog};
+    search_list(folders, &load.names);
+    *catalog = (struct catalog){.entries = allocate(load.names.count, sizeof *catalog->entries)};
     const struct pool_plan plan = {
-        .task_count = listing.names.count,
+        .task_count = load.names.count,
         .jobs = LOADS_AT_ONCE,
         .notes_size = sizeof(struct load_notes),
-        .context = &listing,
+        .context = &load,
         .run = load_game,
         .deliver = add_entry,
     };
     const bool ok = pool_run(&plan, error);
-    words_free(&listing.names);
+    words_free(&load.names);
     if (!ok) {
         catalog_free(catalog);
     }

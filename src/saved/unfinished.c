@@ -19,7 +19,7 @@
 #define PROGRESS_SUFFIX ".progress"
 #define PROGRESS_SIZE_LIMIT (4 * MIB)
 
-enum field {
+enum progress_field {
     FIELD_MILLISECONDS,
     FIELD_MOVES,
     FIELD_COUNTS,

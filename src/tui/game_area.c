@@ -184,15 +184,16 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
     const bool shows_text = game_area_shows_text(area);
     const int text_lines = shows_text ? larger(2, place.height / 3) : 2 * asks_for_line;
     /* With nothing after it, a caption's last line is the one for messages. */
-    const int end = place.top + place.height + (caption_height > 0 && text_lines == 0);
+    const int borrowed = caption_height > 0 && text_lines == 0 ? 1 : 0;
+    const int end = place.top + place.height + borrowed;
     int top = place.top;
     area->cursor.layout = (struct layout){0};
     if (area->scene.cells) {
-        top = draw_grid(canvas, place, area,
-                        caption_height + text_lines - (end - top - place.height));
+        top = draw_grid(canvas, place, area, caption_height + text_lines - borrowed);
     }
     if (caption_height > 0) {
-        top += top + caption_height + text_lines < end;
+        const bool has_spare_line = top + caption_height + text_lines < end;
+        top += has_spare_line ? 1 : 0;
         top = draw_captions(canvas, top, smaller(top + caption_height, end), captions);
     }
     if (shows_text) {
