@@ -250,8 +250,7 @@ struct gamehost_game {
     const struct gamehost_preset *presets;
 
     /* Both may be NULL; `notes` needs a name and a view. While the player asks for the notes, which
-     * count as a hint, it is called after each `view` of a game in play, to add notes and captions.
-     */
+     * count as a hint, it is called after each `view` until the end, to add notes and captions. */
     const char *notes_name; /* For the footer: "chances". */
     void (*notes)(const void *state, const struct gamehost_view *view);
 };
