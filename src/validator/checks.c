@@ -8,6 +8,7 @@
 #include "validator/rules.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 
 #define SHARE_COMPARED 4
 
@@ -15,7 +16,9 @@
 static bool check_vtable(struct child *child)
 {
     const struct gamehost_game *game = child->game;
-    if (game->abi_version == GAMEHOST_ABI_VERSION && game->size != sizeof *game) {
+    const size_t size =
+        game->abi_version == 1 ? offsetof(struct gamehost_game, presets) : sizeof *game;
+    if (game->size != size) {
         CHILD_FAIL(child, "its .size is %" PRIu32 "; set .size = sizeof(struct gamehost_game)",
                    game->size);
     }

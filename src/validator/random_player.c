@@ -5,11 +5,7 @@
 #include "validator/offered_lines.h"
 #include "validator/random_input.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-
-#define KEYS_COUNTED 100
-#define KEYS_SHOWN 5
 
 /* Of each 100 lines, how many are of each kind. The rest are garbage. */
 struct line_mix {
@@ -105,18 +101,6 @@ static void choose_line(struct random_player *player)
     }
 }
 
-static void count_line(struct random_player *player, enum gamehost_result result)
-{
-    struct play_counts *counts = player->counts;
-    struct words *keys = result == GAMEHOST_REJECTED ? &counts->rejected_keys : &counts->taken_keys;
-    const struct span line = buffer_span(&player->line);
-    counts->results[result]++;
-    if (keys->count < KEYS_COUNTED && offered_lines_find(player->scene, line) == OFFER_KEY &&
-        !words_contain(keys, buffer_string(&player->line))) {
-        words_add(keys, line);
-    }
-}
-
 static void play_line(struct random_player *player)
 {
     struct child_notes *notes = player->child->notes;
@@ -128,7 +112,8 @@ static void play_line(struct random_player *player)
     notes->reached = notes->script.length;
     const enum gamehost_result result = checked_feed(player->instance, line)->result;
     if (player->counts) {
-        count_line(player, result);
+        const bool is_key = offered_lines_find(player->scene, line) == OFFER_KEY;
+        play_counts_add(player->counts, result, is_key ? buffer_string(&player->line) : NULL);
     }
     if (result == GAMEHOST_ACCEPTED) {
         words_add(&player->accepted, line);
@@ -177,47 +162,4 @@ void random_player_choose_argument(struct child *child, uint64_t seed)
     script->has_argument = true;
     snprintf(script->argument, sizeof script->argument, "%s", buffer_string(&argument));
     buffer_free(&argument);
-}
-
-static void add_unused_keys(struct buffer *out, const struct play_counts *counts)
-{
-    size_t shown = 0;
-    for (size_t i = 0; i < counts->rejected_keys.count && shown < KEYS_SHOWN; i++) {
-        const char *line = counts->rejected_keys.items[i];
-        if (counts->taken_keys.count < KEYS_COUNTED && !words_contain(&counts->taken_keys, line)) {
-            buffer_print(out, "%s'%s'",
-                         shown++ == 0 ? "\nkeys whose line was always rejected: " : ", ", line);
-        }
-    }
-}
-
-void play_counts_describe(const struct play_counts *counts, struct error *detail)
-{
-    const uint64_t *results = counts->results;
-    struct buffer text = {0};
-    uint64_t lines = 0;
-    for (size_t i = 0; i < COUNT_OF(counts->results); i++) {
-        lines += results[i];
-    }
-    buffer_print(&text, "games: %" PRIu64 " (%" PRIu64 " won, %" PRIu64 " lost", counts->games,
-                 results[GAMEHOST_WON], results[GAMEHOST_LOST]);
-    if (results[GAMEHOST_DRAWN] > 0) {
-        buffer_print(&text, ", %" PRIu64 " drawn", results[GAMEHOST_DRAWN]);
-    }
-    buffer_print(&text, "); lines: %" PRIu64 " (%" PRIu64 " rejected)", lines,
-                 results[GAMEHOST_REJECTED]);
-    if (lines ==
-        results[GAMEHOST_REJECTED] + results[GAMEHOST_INCOMPLETE] + results[GAMEHOST_LEFT]) {
-        buffer_add_text(
-            &text, "\nno legal move was found, so little was tested; a view or hints supply them");
-    }
-    add_unused_keys(&text, counts);
-    set_error(detail, "%s", buffer_string(&text));
-    buffer_free(&text);
-}
-
-void play_counts_free(struct play_counts *counts)
-{
-    words_free(&counts->rejected_keys);
-    words_free(&counts->taken_keys);
 }

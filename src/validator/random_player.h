@@ -3,18 +3,7 @@
 #define VALIDATOR_RANDOM_PLAYER_H
 
 #include "validator/child_run.h"
-
-/* How far the plays got. Zeroed, it is empty. */
-struct play_counts {
-    uint64_t games;
-    uint64_t results[GAMEHOST_DRAWN + 1];
-
-    /* Lines of actions and keys. They may be rejected, but one that always is may be misspelt. */
-    struct words rejected_keys, taken_keys;
-};
-
-void play_counts_describe(const struct play_counts *counts, struct error *detail);
-void play_counts_free(struct play_counts *counts);
+#include "validator/play_counts.h"
 
 /* Each writes a play into the child's script. This one plays it too, to learn what is legal, and
  * calls every entry between the lines. `preset` and `counts` may be NULL. */

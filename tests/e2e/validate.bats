@@ -76,6 +76,14 @@ validate_game() {
     assert_equal "${lines[-1]}" "0 passed, 1 failed, 12 skipped"
 }
 
+@test "vtable: the size is checked for the first ABI too" {
+    "${CC:-cc}" -shared -fPIC -I"$SRCDIR/tests/fixtures/abi/1" -o old.so \
+        "$SRCDIR/tests/fixtures/plugins/broken_oversize.c"
+    validate old.so
+    assert_status 1
+    assert_contains "$output" "set .size = sizeof(struct gamehost_game)"
+}
+
 @test "vtable: a crash, an exit and a hang while loading are told apart" {
     assert_caught load_crash crashed vtable "loading crashed (Segmentation fault)"
     assert_caught load_exit crashed vtable "loading called exit(0)"
