@@ -21,8 +21,23 @@ layout_of() {
     "${CC:-cc}" -I"$2" -o "$program" "$program.c" && "./$program" || echo "no layout under $2"
 }
 
-@test "the copy of the first header is as it was released" {
+@test "the copies of the header are as they were released" {
     assert_equal "$(cksum <"$ABI/1/gamehost.h")" "3509077787 8059"
+    assert_equal "$(cksum <"$ABI/2/gamehost.h")" "3927993526 12620"
+}
+
+@test "the header gains no member or constant without a new ABI version, and a copy of that" {
+    local version
+    version=$(sed -n 's/^#define GAMEHOST_ABI_VERSION //p' "$SRCDIR/src/gamehost.h")
+    assert_equal "$(layout_of "$SRCDIR/src" "$SRCDIR/src")" \
+        "$(layout_of "$ABI/$version" "$ABI/$version")"
+}
+
+@test "a plugin built against the second header plays and validates" {
+    "${CC:-cc}" -std=c99 "${STRICT[@]}" "${AS_PLUGIN[@]}" -I"$ABI/2" -o speller.so \
+        "$SRCDIR/tests/fixtures/plugins/speller.c"
+    assert_equal "$(gamehost --game=./speller.so <<<$'b\nb\nb\na\na')" "word> and> word> and> word> "
+    gamehost validate --games=10 speller.so
 }
 
 @test "a plugin built against the first header lists, plays, hints and validates" {
