@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# Plain pairs and transcripts, under every name that is found.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load common
+load programs
+
+@test "a pair is found under each of its names, and can fail under each" {
+    mkdir all
+    for names in a.in:a.out b.in:b.ans c.in:c.expected D.IN:D.Out e.in.txt:e.out.txt \
+        input1.txt:output1.txt Input_02.TXT:OUTPUT_02.txt; do
+        echo "$names" | tee "all/${names%:*}" >"all/${names#*:}"
+    done
+    assert_passes --exec=cat all
+    assert_equal "$output" "7 passed, 0 failed"
+    assert_passes --exec=cat all/*
+    assert_equal "$output" "7 passed, 0 failed"
+    run -1 gamehost replay --exec=true all
+    assert_contains "$output" "all/b.ans:1: wrong output"
+    assert_contains "$output" "all/OUTPUT_02.txt:1: wrong output"
+    assert_contains "$output" "0 passed, 7 failed"
+}
+
+@test "arguments and an output make a test with no input" {
+    echo "'x  y'" >a.ARGS
+    echo 'x  y' >a.out
+    assert_passes --exec="sh -c 'cat; echo \"\$1\"' sh" .
+    assert_equal "$output" "1 passed, 0 failed"
+    run -1 gamehost replay --exec=cat a.out
+    assert_contains "$output" "FAIL a.ARGS"
+}
+
+@test "a transcript is found in any letter case, and with Notepad's .txt" {
+    for name in a.Transcript b.transcript.txt C.TRANSCRIPT.TXT; do
+        transcript "$name" '! exit 0'
+    done
+    assert_passes --exec=true .
+    assert_equal "$output" "3 passed, 0 failed"
+}
+
+@test "a program gets the input byte for byte" {
+    { printf '\xef\xbb\xbfa\r\n\0' && head -c 70000 /dev/zero | tr '\0' x; } >a.in
+    cksum <a.in >a.out
+    assert_passes --exec=cksum a.in
+}
+
+@test "what looks like part of a test is never left out in silence" {
+    touch lone.out lone2.args input3.txt input.txt output.txt a.out notes.txt
+    echo a | tee both.in >both.out
+    echo b >both.ans
+    run -0 --separate-stderr gamehost replay --exec=cat .
+    assert_equal "$output" "1 passed, 0 failed"
+    assert_equal "$(sort <<<"$stderr")" "\
+gamehost: warning: ./both.ans is not used, since its test has another such file
+gamehost: warning: ./input.txt is skipped: it has no number, so it is a test only if you name it
+gamehost: warning: ./input3.txt is skipped: no file of expected output goes with it
+gamehost: warning: ./lone.out is skipped: no file of input goes with it
+gamehost: warning: ./lone2.args is skipped: no file of expected output goes with it"
+    assert_passes --exec=cat input.txt
+}
+
+@test "an update writes the file that the pair has, or the usual one" {
+    echo new | tee a.in >input7.txt
+    echo old >a.expected
+    assert_passes --update --exec=cat a.in input7.txt
+    assert_equal "$(cat a.expected output7.txt)" $'new\nnew'
+    [[ ! -e a.out ]]
+}
