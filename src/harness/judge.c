@@ -104,12 +104,16 @@ static enum verdict update(struct judge *judge)
     return VERDICT_UPDATED;
 }
 
+/* The turn in which a play went on to end wrongly is left out. It is most often an error message,
+ * and no decision on it would pass the test. */
 static void list_differences(struct judge *judge)
 {
     const struct comparison *comparison = &judge->comparison;
     const struct transcript *transcript = comparison->transcript;
+    const bool ends_wrongly = compare_endings(comparison).kind != MISMATCH_NONE;
+    const size_t end = ends_wrongly ? comparison->play->turn_count - 1 : SIZE_MAX;
     struct buffer place = {0};
-    for (size_t part = 0; (part = next_finished_part(comparison, part)) < SIZE_MAX; part++) {
+    for (size_t part = 0; (part = next_finished_part(comparison, part)) < end; part++) {
         const struct passage passage = comparison_passage(comparison, part);
         if (passage.extent != MATCH_ALL ||
             output_matches(&passage.expected, passage.actual, comparison->rules, MATCH_ALL)) {

@@ -132,3 +132,10 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     assert_equal "$(grep -c Ciao words) $(grep -c Pick words)" "1 1"
     assert_equal "$(head -n 3 words)" "$(<meanwhile)"
 }
+
+@test "the turn in which a program dies is no wording" {
+    enrol ann 'Menu\nPick: ' ''
+    rm class/ann/after
+    grade
+    assert_equal "$(grep '^[-+]' words)" $'-? Choice: $\n+? Pick: $'
+}
