@@ -18,6 +18,11 @@ start_usual() {
     wait_for 'Fed <>'
 }
 
+wait_for_a_second_of_play() {
+    wait_for 'Moves: 1 Time:'
+    eventually lacks 'Time: 0:00'
+}
+
 @test "a preset is started by its name, with keys or clicks" {
     open_menu
     wait_for $'usual\n only text\n hangman'
@@ -34,12 +39,12 @@ start_usual() {
 @test "the menu opens on Continue after kill -9, and the clock goes on" {
     start_usual
     keys 1
-    wait_for 'Time: 0:02'
+    wait_for_a_second_of_play
     kill -9 "$(host_pid)"
     tmux kill-server
     rm -f tmux.socket
     open_menu
-    wait_for '> Continue 0-kinds, usual: 1 move in 0:0'
+    wait_for '> Continue 0-kinds, usual: 1 move in 0:'
     keys Enter
     wait_for 'Fed <b=1> Moves: 1 Time: 0:'
     lacks 'Time: 0:00'
@@ -131,7 +136,7 @@ start_usual() {
     tmux new-window env TERM=tmux-256color "$GAMEHOST" --tui --game=lightsout --seed=5
     wait_for 'q quit'
     keys Enter
-    wait_for 'Time: 0:02'
+    wait_for_a_second_of_play
     keys q
     wait_for 'Paused.'
     resize 80 25
@@ -169,6 +174,17 @@ start_usual() {
     click 0 2 5
     wait_for 'You lost.'
     wait_for 'could be proved safe'
+}
+
+@test "mines: the middle button opens around a number" {
+    play --game=mines --level=beginner --seed=3 --record=game.transcript
+    keys Enter Up Up f Right Right f
+    settle_on 'Moves: 3'
+    click 1 4 6
+    wait_for '3 . 1 1 2 F 2 F'
+    keys q
+    assert_ends_with 0
+    assert_equal "$(inputs_of game.transcript)" 'o 5 5,f 3 5,f 3 7,o 4 6'
 }
 
 @test "s offers the file that was resumed, which a new game leaves as it was" {
