@@ -8,6 +8,8 @@
 #include "state.h"
 #include "view.h"
 
+#include <stdlib.h>
+
 static void show(const void *state, const struct gamehost_host *host)
 {
     const struct game *game = state;
@@ -27,6 +29,14 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
     return GAMEHOST_ACCEPTED;
 }
 
+static void remember_before_loss(struct game *game)
+{
+    game->before_loss = malloc(sizeof *game->before_loss);
+    if (game->before_loss != NULL) {
+        *game->before_loss = game->board;
+    }
+}
+
 static enum problem open_cell(struct game *game, const struct gamehost_host *host, struct cell cell)
 {
     struct board *board = &game->board;
@@ -37,7 +47,7 @@ static enum problem open_cell(struct game *game, const struct gamehost_host *hos
         game->first_opened = cell;
     }
     if (board_is_fatal(board, cell)) {
-        game->before_loss = *board;
+        remember_before_loss(game);
     }
     if (board->cover[cell.row][cell.column] == REVEALED) {
         board_open_around(board, cell);
@@ -96,6 +106,12 @@ static enum gamehost_result Play_Game(void *state, const struct gamehost_host *h
     return result;
 }
 
+static void finish(void *state)
+{
+    const struct game *game = state;
+    free(game->before_loss);
+}
+
 static void hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *advice)
 {
     (void)host;
@@ -142,6 +158,7 @@ const struct gamehost_game gamehost_plugin = {
     .start = start,
     .feed = Play_Game,
     .show = show,
+    .finish = finish,
     .view = view_game,
     .hint = hint,
     .presets = presets,

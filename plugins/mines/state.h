@@ -7,7 +7,9 @@
 struct game {
     struct board board;
     struct cell first_opened; /* The cell that the mines were placed around, once they are. */
-    struct board before_loss; /* As the player saw it before the fatal move, once there is one. */
+
+    /* As the player saw it before the fatal move. NULL until then, or if there was no memory. */
+    struct board *before_loss;
 };
 
 #endif

@@ -68,7 +68,7 @@ void view_game(const void *state, const struct gamehost_view *view)
         char line[MOVE_TEXT_SIZE];
         view->opening(view, move_spell((struct move){VERB_OPEN, game->first_opened}, line));
     }
-    if (board->exploded) {
-        coach_explain_loss(&game->before_loss, board, view);
+    if (game->before_loss != NULL) {
+        coach_explain_loss(game->before_loss, board, view);
     }
 }

@@ -77,9 +77,15 @@ static inline void table_start_sized(struct table *table, uint64_t seed, int row
     table_start(table, seed, arguments);
 }
 
+/* A lost game is finished at once, and only its board may be looked at afterwards. */
 static inline enum gamehost_result table_feed(struct table *table, const char *line)
 {
-    return gamehost_plugin.feed(&table->game, &table->host, line, strlen(line));
+    const enum gamehost_result result =
+        gamehost_plugin.feed(&table->game, &table->host, line, strlen(line));
+    if (result == GAMEHOST_LOST) {
+        gamehost_plugin.finish(&table->game);
+    }
+    return result;
 }
 
 static inline enum gamehost_result table_play(struct table *table, char verb, struct cell cell)
