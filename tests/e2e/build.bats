@@ -17,6 +17,15 @@ commands_after_change() {
     make_in_build --dry-run "${changed[@]/#/--what-if=$sources/}" "${@:2}"
 }
 
+# Takes a page, and a link on it such as other.md#a-heading.
+leads_somewhere() {
+    local file=${2%%#*} target=$1
+    [[ -z $file ]] || target=${1%/*}/$file
+    [[ -e $target ]] || return
+    [[ $2 != *'#'* ]] || sed -nE '/^#+ /{s///; s/[^[:alnum:] _-]//g; s/ /-/g; p}' "$target" |
+        grep -qixF -- "${2#*#}"
+}
+
 # Runs a copy of ./bootstrap where only the given packages are installed, and apt-get fails.
 bootstrap_with() {
     mkdir -p bin tree/scripts
@@ -81,14 +90,14 @@ bootstrap_with() {
     assert_equal "$(commands_after_change src/validator/trace.h $object)" ""
 }
 
-@test "every link in the installed manual leads to an installed file" {
+@test "every link in the installed manual leads to an installed file or heading" {
     local page link
     make_in_build install-manual DESTDIR="$PWD" docdir=/doc
     assert_contains "$(<doc/README.md)" "](tutorial.md)"
     [[ -x doc/example-class/gradescope/run_autograder ]]
     while IFS=: read -r page link; do
         link=${link#](}
-        [[ $link == *://* || -e ${page%/*}/${link%%[#)]*} ]] || fail "$page links to ${link%)}"
+        [[ $link == *://* ]] || leads_somewhere "$page" "${link%)}" || fail "$page: dead ${link%)}"
     done < <(grep -roE --include='*.md' '\]\([^) ]*\)' doc)
     make_in_build uninstall-manual DESTDIR="$PWD" docdir=/doc
     assert_equal "$(find doc -type f)" ""
