@@ -52,13 +52,20 @@ static const struct reply *play_turn(const struct running *run, size_t turn)
 /* Patterns are left to the judge, so that the time they take is never the subject's. */
 static bool is_plainly_wrong(const struct running *run, size_t turn, struct span output)
 {
-    const struct expectation expected = transcript_expectation(run->transcript, turn);
+    const struct transcript *transcript = run->transcript;
+    const struct span text = span_slice(buffer_span(&transcript->output),
+                                        turn > 0 ? transcript->turns[turn - 1].output_end : 0,
+                                        transcript->turns[turn].output_end);
+    if (span_equals(output, text)) {
+        return false;
+    }
+    const struct expectation expected = transcript_expectation(transcript, turn);
     return expected.pattern_count == 0 && expected.ban_count == 0 &&
            !output_matches(&expected, output, rules_join(run->rules, WIDEST_RULES), MATCH_ALL);
 }
 
 /* Of a flood, only enough is kept to show where it went wrong. */
-static void keep_turn(const struct running *run, const struct reply *reply)
+static inline void keep_turn(const struct running *run, const struct reply *reply)
 {
     struct span output = reply->output;
     if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_TOO_MUCH_OUTPUT) {

@@ -39,7 +39,7 @@ static struct turn *last_turn(const struct parse *parse)
 }
 
 /* Makes `line` the last that belongs to the last turn. */
-static void extend_turn(struct parse *parse, const struct line *line)
+static inline void extend_turn(struct parse *parse, const struct line *line)
 {
     struct transcript *transcript = parse->transcript;
     struct turn *turn = last_turn(parse);
@@ -147,7 +147,7 @@ static bool read_pattern(struct parse *parse, const struct line *line)
     return true;
 }
 
-static bool read_output(struct parse *parse, const struct line *line)
+static inline bool read_output(struct parse *parse, const struct line *line)
 {
     const bool ok = line_is_text(line) ? line_decode(line, &parse->transcript->output, parse->error)
                                        : read_pattern(parse, line);
@@ -263,6 +263,10 @@ static bool read_marked(struct parse *parse, const struct line *line)
 
 static bool read_line(struct parse *parse, const struct line *line)
 {
+    /* Nearly every line is one of these, so they are asked about first. */
+    if (parse->part == PART_BODY && line_is_text(line)) {
+        return read_output(parse, line);
+    }
     if (line->kind == LINE_EMPTY && parse->part == PART_HEADERS) {
         begin_first_turn(parse, line);
     }
