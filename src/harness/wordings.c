@@ -9,8 +9,7 @@
 #include <stdlib.h>
 
 /* Of one test's differences. Past this, it is not a matter of wording. */
-#define MOST_BYTES_LISTED (64 * KIB)
-#define PLACE_MARK '@'
+#define MOST_BYTES_LISTED (16 * KIB)
 
 #define FNV_OFFSET 0xCBF29CE484222325U
 #define FNV_PRIME 0x100000001B3U
@@ -208,16 +207,23 @@ struct difference_list {
     struct span place;
 };
 
-/* Each difference follows a line that gives its place. */
+/* A difference is listed as a NUL, its lines, a NUL and its place; and only once. */
 static bool add_to_list(void *context, struct span expected, struct span actual)
 {
     const struct difference_list *list = context;
-    if (list->out->length + expected.length + actual.length < MOST_BYTES_LISTED) {
-        buffer_add_byte(list->out, PLACE_MARK);
-        buffer_add(list->out, list->place);
-        buffer_add_byte(list->out, '\n');
-        add_signed(list->out, '-', expected);
-        add_signed(list->out, '+', actual);
+    struct buffer *out = list->out;
+    const size_t start = out->length;
+    if (start + expected.length + actual.length > MOST_BYTES_LISTED) {
+        return false;
+    }
+    buffer_add_byte(out, '\0');
+    add_signed(out, '-', expected);
+    add_signed(out, '+', actual);
+    buffer_add_byte(out, '\0');
+    if (memmem(out->bytes, start, out->bytes + start, out->length - start)) {
+        out->length = start;
+    } else {
+        buffer_add(out, list->place);
     }
     return false;
 }
@@ -249,13 +255,10 @@ void wordings_count(struct wordings *wordings, const struct result *results, siz
     wordings->submissions++;
     for (size_t i = 0; i < count; i++) {
         wordings->tests++;
-        for (struct span rest = results[i].texts[RESULT_DIFFERENCES]; rest.length > 0;) {
-            const struct span place = span_from(span_take(&rest, '\n'), 1);
-            const struct span from = rest;
-            while (rest.length > 0 && rest.bytes[0] != PLACE_MARK) {
-                span_take(&rest, '\n');
-            }
-            count_difference(wordings, place, span_slice(from, 0, from.length - rest.length));
+        struct span rest = results[i].texts[RESULT_DIFFERENCES];
+        for (rest = span_from(rest, rest.length > 0); rest.length > 0;) {
+            const struct span lines = span_take(&rest, '\0');
+            count_difference(wordings, span_take(&rest, '\0'), lines);
         }
     }
 }

@@ -139,3 +139,12 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     grade
     assert_equal "$(grep '^[-+]' words)" $'-? Choice: $\n+? Pick: $'
 }
+
+@test "a difference that comes in every turn does not crowd out a later one" {
+    enrol ann '' ''
+    transcript a.transcript
+    for _ in {1..400}; do printf '> %s\n| %s\n' "$PWD" "not $PWD"; done >>a.transcript
+    printf '%s\n' '> Ciao' '| Bye' '! any' >>a.transcript
+    PROGRAM="cat" grade
+    grep -qx '+| Ciao' words
+}
