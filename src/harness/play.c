@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-void pack_number(struct buffer *out, uint64_t number)
+static void pack_number(struct buffer *out, uint64_t number)
 {
     buffer_add(out, (struct span){(const char *)&number, sizeof number});
 }
 
-void pack_text(struct buffer *out, struct span text)
+static void pack_text(struct buffer *out, struct span text)
 {
     pack_number(out, text.length);
     buffer_add(out, text);

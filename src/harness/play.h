@@ -75,10 +75,6 @@ static inline void play_add_turn(struct play *play, struct span output)
 void play_pack(struct buffer *out, const struct play *play);
 bool play_unpack(struct span bytes, struct play *play);
 
-/* The pieces that a play is packed of. */
-void pack_number(struct buffer *out, uint64_t number);
-void pack_text(struct buffer *out, struct span text);
-
 void play_clear(struct play *play);
 void play_free(struct play *play);
 

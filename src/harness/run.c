@@ -216,17 +216,14 @@ void play_add_key(struct buffer *out, const struct test_case *test_case,
     const struct transcript *transcript = test_case->transcript;
     const struct launch launch = launch_of(test_case, settings);
 
-    /* The heading holds the game, the arguments, the seed, the conditions and the given files. */
-    struct buffer heading = {0};
-    write_heading(&heading, NULL, &launch.deal);
-    pack_text(out, buffer_span(&heading));
-    buffer_free(&heading);
-
-    pack_number(out, transcript->written.count);
+    /* The heading holds the game, the arguments, the seed, the conditions and the given files. It
+     * has no NUL, and nor has a file's name. */
+    write_heading(out, NULL, &launch.deal);
     for (size_t i = 0; i < transcript->written.count; i++) {
-        pack_text(out, span_of(transcript->written.files[i].name));
+        buffer_print(out, "@ written %s\n", transcript->written.files[i].name);
     }
-    pack_text(out, buffer_span(&transcript->input));
+    buffer_print(out, "%c%zu ", '\0', transcript->input.length);
+    buffer_add(out, buffer_span(&transcript->input));
     for (size_t turn = 0; turn < transcript->turn_count; turn++) {
         buffer_add_byte(out, (char)transcript->turns[turn].cause);
     }
