@@ -18,7 +18,7 @@ checker() {
 @test "the checker reads the play as JSON" {
     checker 'cat >seen'
     transcript_2 t.transcript 'check: a "rule"' "args: 'x y'" 'seed: 18446744073709551615' '*' \
-        '> é\\' '*' '< end' '! exit 3' '@ written f' '*'
+        "> é\\\\" '*' '< end' '! exit 3' '@ written f' '*'
     assert_passes --checker=./check t.transcript \
         --exec="sh -c 'printf \"\\\\t\\\\377\"; cat; echo z >f; exit 3'"
     assert_equal "$(<seen)" '{"check": "a \"rule\"", "args": ["x y"], '\
@@ -83,4 +83,16 @@ checker() {
     assert_equal "$(wc -l <seen)" 3
     run -2 gamehost grade --submissions=class --exec='cat name' t.transcript
     assert_contains "$output" "nobody was graded"
+}
+
+@test "the manual's checker passes a possible roll alone, and its own fault is no verdict" {
+    needs python3
+    sed -n '/^```python/,/^```$/{/```/!p}' "$SRCDIR/docs/lenient.md" >die.py
+    transcript t.transcript 'check: die' '*' '> 6' '*' '! any'
+    assert_passes --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo Rolled 4'" t.transcript
+    run -1 gamehost replay --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo 7'" .
+    assert_contains "$output" "the check 'die' failed: expected one number from 1 to 6"
+    transcript t.transcript 'check: die' '! any'
+    run -2 gamehost replay --checker="$PYTHON die.py" --exec=true t.transcript
+    assert_contains "$output" "uncaught exception: IndexError"
 }
