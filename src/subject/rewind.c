@@ -44,13 +44,17 @@ static void keep_screen(struct rewind *rewind, struct answer screen)
     rewind->screen_bytes += size;
 }
 
-static const struct answer *find_screen(const struct rewind *rewind)
+/* Whether the history stands where undoing a step leaves it. */
+static bool is_before_step(const struct history *history)
 {
-    const struct history *history = rewind->history;
-    const size_t index = history->done - rewind->first_step;
-    const bool is_kept = index < rewind->screen_count &&
-                         history->steps[history->done].move_start == history_position(history);
-    return is_kept ? &rewind->screens[index].answer : NULL;
+    return history->done < history->step_count &&
+           history->steps[history->done].move_start == history_position(history);
+}
+
+static bool has_screen(const struct rewind *rewind)
+{
+    return rewind->history->done - rewind->first_step < rewind->screen_count &&
+           is_before_step(rewind->history);
 }
 
 static void feed_all(struct instance *instance, struct span lines, bool shows_last)
@@ -101,10 +105,7 @@ static void gather_screens(struct rewind *rewind)
 {
     const struct history *history = rewind->history;
     const size_t count = rewind->screens_wanted;
-    const bool is_after_undo =
-        history->done < history->step_count &&
-        history->steps[history->done].move_start == history_position(history);
-    const size_t end = history->done + is_after_undo;
+    const size_t end = history->done + is_before_step(history);
     rewind->screens_wanted = (count == 0 ? 1 : count < end ? count : end) * SCREENS_GROWTH;
     drop_screens(rewind, count < end ? end - count : 0);
     for (size_t step = rewind->first_step; step < end; step++) {
@@ -124,9 +125,8 @@ const struct answer *rewind_go_to(struct rewind *rewind, const struct history *h
         rewind->history = history;
         rewind->position = OFF_THE_STEPS;
     }
-    const struct answer *kept = find_screen(rewind);
-    if (kept) {
-        return kept;
+    if (has_screen(rewind)) {
+        return &rewind->screens[history->done - rewind->first_step].answer;
     }
     if (must_start_again(rewind)) {
         start_muted(rewind);
@@ -139,7 +139,7 @@ const struct answer *rewind_go_to(struct rewind *rewind, const struct history *h
 
 void rewind_catch_up(struct rewind *rewind)
 {
-    if (rewind->history && find_screen(rewind)) {
+    if (rewind->history && has_screen(rewind)) {
         if (must_start_again(rewind)) {
             start_muted(rewind);
         }
