@@ -86,7 +86,8 @@ static void explain_unknown(const struct words *folders, const char *game, struc
         set_error(error, "unknown game '%s'", game);
         suggestion_add_to(&suggestion, error);
     } else if (names.count > 0) {
-        set_error(error, "unknown game '%s'; the games are: %s", game, buffer_string(&listed));
+        set_error(error, "unknown game '%s'; the games are: %s (for a file, give --game=./FILE)",
+                  game, buffer_string(&listed));
     } else {
         set_error(error, "unknown game '%s'; no folder on the search path holds a game", game);
     }
