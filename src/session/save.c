@@ -49,6 +49,20 @@ static enum save_outcome check_target(const struct session *session, const char 
     return SAVE_WOULD_REPLACE;
 }
 
+/* A file that will not resume is no save. A plugin is put to that test as its file is written. */
+static bool check_repeats(struct session *session, struct error *error)
+{
+    if (session->game.plugin) {
+        return true;
+    }
+    const struct reply *reply = session->subject->go_to(session->subject, &session->play.history);
+    if (reply->is_refusal) {
+        return FAIL(error, "it would not resume: %s", reply->cause);
+    }
+    session->reply = reply;
+    return true;
+}
+
 enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error)
 {
@@ -58,9 +72,10 @@ enum save_outcome session_save(struct session *session, const char *path, bool m
     }
     struct buffer text = {0};
     enum save_outcome outcome = check_target(session, path, may_replace, error);
-    if (outcome == SAVE_DONE && !(check_game_name(span_of(session_game_name(session)), error) &&
-                                  recording_write_all(session, &text, true, error) &&
-                                  replace_file(path, buffer_span(&text), error))) {
+    if (outcome == SAVE_DONE &&
+        !(check_game_name(span_of(session_game_name(session)), error) &&
+          check_repeats(session, error) && recording_write_all(session, &text, true, error) &&
+          replace_file(path, buffer_span(&text), error))) {
         outcome = SAVE_FAILED;
     }
     if (outcome == SAVE_DONE) {

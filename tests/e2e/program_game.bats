@@ -80,9 +80,10 @@ play_dice() {
     typed '#!/bin/sh' "echo . >>'$PWD/runs'; run=\$(wc -l <'$PWD/runs'); printf '> '" \
         'while read -r line; do printf "%s in run %s> " "$line" "$run"; done' >fickle
     chmod +x fickle
-    run -0 gamehost --game=./fickle --record=r < <(typed a b :undo c :redo)
+    run -0 gamehost --game=./fickle --record=r < <(typed a b :undo c :redo ':save s')
     assert_contains "$output" "Cannot undo: played again, the program gives other output in turn 2: it "
     assert_contains "$output" $'\nb in run 1> c in run 1> There is nothing to redo.'
+    assert_contains "$output" 'Not saved: s: it would not resume: played again'
     assert_equal "$(grep '^>' r | xargs)" '> a > b > c'
 }
 
