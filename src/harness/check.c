@@ -4,6 +4,10 @@
 #include "harness/judge.h"
 #include "util/text.h"
 
+/* Matching gets this much more for each MiB, so that a long output alone never makes it too slow.
+ */
+#define MATCH_SECONDS_PER_MIB 2
+
 static void set_deadline(const struct check_plan *plan, double seconds)
 {
     if (plan->worker) {
@@ -42,7 +46,8 @@ static const struct result *check_case(const struct check_plan *plan, struct jud
     get_play(plan, test_case, play, progress);
     const struct transcript *transcript = test_case->transcript;
     const bool has_patterns = transcript->pattern_count + transcript->ban_count > 0;
-    set_deadline(plan, has_patterns ? plan->settings->match_timeout : 0);
+    const size_t more = MATCH_SECONDS_PER_MIB * (play_text(play, PLAY_OUTPUT).length / MIB);
+    set_deadline(plan, has_patterns ? plan->settings->match_timeout + (double)more : 0);
     progress->is_judging = true;
     const struct result *result = judge_play(judge, test_case, play);
     if (has_patterns) {
