@@ -1,9 +1,9 @@
 #include "tui/tui.h"
 
 #include "line_mode/line_mode.h"
-#include "tui/game_screen.h"
-#include "tui/menu.h"
-#include "tui/terminfo.h"
+#include "tui/menu/menu.h"
+#include "tui/play/game_screen.h"
+#include "tui/terminal/terminfo.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,10 @@
-/* The full screen, drawn from a game's view alone. */
+/* The full screen, drawn from a game's view alone. Includes point down this list of folders:
+ *
+ *     menu/      choosing a game; best times, and watching them
+ *     play/      playing one: its keys, its clock, the footer and the help
+ *     area/      the middle of the window: a game's board or its text
+ *     widgets/   what all pages share: the frame, lists, fields and rows of keys
+ *     terminal/  curses: the window, input, drawing and colours */
 #ifndef TUI_TUI_H
 #define TUI_TUI_H
 

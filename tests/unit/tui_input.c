@@ -1,8 +1,8 @@
 /* Escape sequences, the keys of a game's actions, and editing a field. */
 #include "support/suite.h"
-#include "tui/bindings.h"
-#include "tui/escape.h"
-#include "tui/field.h"
+#include "tui/play/bindings.h"
+#include "tui/terminal/escape.h"
+#include "tui/widgets/field.h"
 #include "util/memory.h"
 
 static const struct {

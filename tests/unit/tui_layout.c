@@ -1,8 +1,8 @@
 /* Where cells go, and whether their colours can be read. */
 #include "host/random.h"
 #include "support/suite.h"
-#include "tui/layout.h"
-#include "tui/theme.h"
+#include "tui/area/layout.h"
+#include "tui/terminal/theme.h"
 
 #include <math.h>
 

@@ -1,0 +1,31 @@
+/* The end of what a game has printed and the player has typed, as a terminal would keep it. A
+ * zeroed struct is empty. */
+#ifndef TUI_AREA_PRINTED_TEXT_H
+#define TUI_AREA_PRINTED_TEXT_H
+
+#include "gamehost.h"
+#include "tui/terminal/canvas.h"
+#include "util/buffer.h"
+
+struct printed_text {
+    struct buffer bytes;
+    struct buffer styles; /* One for each byte. */
+    size_t column;        /* Of the next character, for tabs. */
+    int lines_back;       /* How far the player has scrolled up. */
+
+    /* As last drawn. */
+    int height;
+    bool has_more;
+};
+
+/* Tabs, backspaces, carriage returns and the code that clears a screen take effect. Other escape
+ * codes are dropped. */
+void printed_text_add(struct printed_text *text, struct span output, enum gamehost_style style);
+void printed_text_clear(struct printed_text *text);
+void printed_text_free(struct printed_text *text);
+
+/* Draws the last lines of its first `length` bytes from the top of `area`, and returns how many. */
+int printed_text_draw(const struct canvas *canvas, struct rect area, struct printed_text *text,
+                      size_t length);
+
+#endif

@@ -1,0 +1,13 @@
+/* Shows a recorded game again, move by move. Nothing is recorded, saved or scored. */
+#ifndef TUI_MENU_WATCH_H
+#define TUI_MENU_WATCH_H
+
+#include "session/session.h"
+#include "tui/terminal/window.h"
+
+/* `settings` names the game. Returns when the player has seen enough; false if it cannot be shown.
+ */
+bool watch_transcript(struct window *window, const struct session_settings *settings,
+                      const char *path, struct error *error);
+
+#endif
