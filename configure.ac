@@ -68,6 +68,25 @@ HOST_LIBRARY([vterm], [vterm], [vterm.h], [vterm_new], [transcripts of screens])
 OPTIONAL_LIBRARY([archive], [libarchive], [archive.h], [archive_read_new], [archives of submissions])
 OPTIONAL_LIBRARY([csv], [libcsv], [csv.h], [csv_parse], [rosters])
 
+AC_ARG_WITH([jdk],
+  [AS_HELP_STRING([--with-jdk=DIR], [pin Java with the headers of this JDK, and not of javac's])
+AS_HELP_STRING([--without-jdk], [build without what pins Java])], [], [with_jdk=check])
+AC_MSG_CHECKING([for a JDK])
+AS_CASE([$with_jdk], [check|yes],
+  [jdk=$(readlink -f "$(command -v javac)" | $SED 's,/bin/javac$,,')], [jdk=$with_jdk])
+AS_IF([test -f "$jdk/include/jvmti.h"],
+  [AC_MSG_RESULT([$jdk])
+   have_jdk=1 JDK_CPPFLAGS="-isystem '$jdk/include' -isystem '$jdk/include/linux'"],
+  [AC_MSG_RESULT([no])
+   AS_CASE([$with_jdk], [check|no], [], [AC_MSG_ERROR([--with-jdk found no include/jvmti.h])])
+   have_jdk=0 left_out="$left_out${left_out:+; }pinning of Java (a JDK)"])
+AC_DEFINE_UNQUOTED([HAVE_JDK], [$have_jdk], [1 if Java can be pinned, or else 0.])
+AM_CONDITIONAL([HAVE_JDK], [test "$have_jdk" = 1])
+AC_SUBST([JDK_CPPFLAGS])
+
+AC_CHECK_FUNC([__clock_gettime64])
+AM_CONDITIONAL([HAVE_TWO_TIME_SIZES], [test "$ac_cv_func___clock_gettime64" = yes])
+
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])], [], [enable_sanitizers=no])
 AS_IF([test "$enable_sanitizers" = yes],

@@ -1,6 +1,8 @@
 #include "exec/command.h"
 
+#include "config.h"
 #include "exec/environment.h"
+#include "exec/pin_notes.h"
 #include "util/memory.h"
 
 #include <errno.h>
@@ -116,11 +118,20 @@ void command_free(struct command *command)
 
 bool command_resists_pinning(const struct command *command, struct error *warning)
 {
-    set_error(warning, "%s is %s, so its random numbers and clock cannot be pinned",
-              command->words.items[0],
-              command->kind == EXECUTABLE_STATIC ? "a static binary"
-                                                 : "built for another word size");
-    return command->kind != EXECUTABLE_ORDINARY;
+    static const char *const kinds[] = {
+        [EXECUTABLE_STATIC] = "a static binary",
+        [EXECUTABLE_FOREIGN] = "built for another word size",
+        [EXECUTABLE_PRIVILEGED] = "setgid or setuid",
+    };
+    const char *name = command->words.items[0];
+    if (command->kind == EXECUTABLE_ORDINARY) {
+        set_error(warning, NO_JAVA_MESSAGE);
+        return !HAVE_JDK && strcmp(basename(name), "java") == 0;
+    }
+    set_error(warning, "%s is %s, so its random numbers and clock cannot be pinned%s", name,
+              kinds[command->kind],
+              command->kind == EXECUTABLE_PRIVILEGED ? "; run a plain copy of it" : "");
+    return true;
 }
 
 bool command_resists_watching(const struct command *command, struct error *warning)
@@ -130,7 +141,7 @@ bool command_resists_watching(const struct command *command, struct error *warni
 }
 
 static void add_environment(struct words *variables, const struct command *command,
-                            const uint64_t *seed)
+                            const uint64_t *seed, const struct program_plan *plan)
 {
     const struct workspace *workspace = command->workspace;
     const char *runtime = command->runtime;
@@ -143,10 +154,16 @@ static void add_environment(struct words *variables, const struct command *comma
     if (workspace && !workspace->sandbox) {
         environment_set(variables, "TMPDIR", workspace->temporary);
     }
-    environment_add_terminal(variables, runtime);
-    if (seed && command->kind != EXECUTABLE_FOREIGN) {
-        environment_add_pin(variables, runtime, *seed);
-    }
+    /* The loader would complain of a library that is of another word size. */
+    const bool can_preload = command->kind != EXECUTABLE_FOREIGN;
+    const struct environment_plan wanted = {
+        .format = plan->is_pair ? 2 : plan->conditions.format,
+        .seed = can_preload ? seed : NULL,
+        .has_screen = plan->conditions.screen.columns > 0,
+        .max_memory = can_preload && workspace ? workspace->max_memory : 0,
+        .notes = plan->notes,
+    };
+    environment_add(variables, runtime, &wanted);
 }
 
 struct program *command_start(const struct command *command, const struct words *arguments,
@@ -158,7 +175,7 @@ struct program *command_start(const struct command *command, const struct words 
     if (arguments) {
         words_add_all(&invocation.arguments, arguments);
     }
-    add_environment(&invocation.environment, command, seed);
+    add_environment(&invocation.environment, command, seed, &plan);
     invocation.folder = plan.folder ? plan.folder : workspace ? workspace->folder : NULL;
     if (invocation.folder && !(workspace && workspace->sandbox)) {
         environment_set(&invocation.environment, "PWD", invocation.folder);

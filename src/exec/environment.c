@@ -1,6 +1,7 @@
 #include "exec/environment.h"
 
-#include "exec/pin/seed.h"
+#include "config.h"
+#include "exec/pin/variables.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -9,8 +10,13 @@
 #include <unistd.h>
 
 #define LIBRARY "gamehost-pin.so"
+#define JAVA_LAUNCHER "gamehost-java-launcher.so"
+#define JAVA_AGENT "gamehost-java-agent.so"
 #define BUILT_RUNTIME "src/exec/runtime"
 #define INSTALLED_RUNTIME PKGLIBDIR "/runtime"
+
+/* Where the C library looks for a program when PATH is not set. */
+#define DEFAULT_PATH "/bin:/usr/bin"
 
 static bool holds_library(const char *folder)
 {
@@ -49,7 +55,7 @@ static bool is_named(const char *variable, const char *name)
 void environment_inherit(struct words *variables)
 {
     for (char **variable = environ; *variable; variable++) {
-        if (!is_named(*variable, SEED_VARIABLE)) {
+        if (!span_starts_with(span_of(*variable), span_of(PIN_PREFIX))) {
             words_add(variables, span_of(*variable));
         }
     }
@@ -84,45 +90,135 @@ void environment_set(struct words *variables, const char *name, const char *valu
     }
 }
 
-static void prepend(struct words *variables, const char *name, const char *item)
+/* Sets the variable to `value`, which it frees. */
+static void set_owned(struct words *variables, const char *name, char *value)
+{
+    environment_set(variables, name, value);
+    free(value);
+}
+
+static void unset(struct words *variables, const char *name)
+{
+    char **old = find(variables, name);
+    if (old) {
+        free(*old);
+        *old = variables->items[--variables->count];
+        variables->items[variables->count] = NULL;
+    }
+}
+
+/* Puts `item`, which it frees, first in a list. */
+static void prepend(struct words *variables, const char *name, char *item, char separator)
 {
     const char *old = environment_get(variables, name);
-    char *list = old && old[0] ? format_string("%s:%s", item, old) : copy_string(item);
-    environment_set(variables, name, list);
-    free(list);
+    set_owned(variables, name,
+              old && old[0] ? format_string("%s%c%s", item, separator, old) : copy_string(item));
+    free(item);
 }
 
-void environment_add_terminal(struct words *variables, const char *runtime)
+static void add_terminal(struct words *variables, const char *runtime, bool has_screen)
 {
-    environment_set(variables, "TERM", "dumb");
-    environment_set(variables, "COLUMNS", "80");
-    environment_set(variables, "LINES", "24");
+    if (has_screen) {
+        environment_set(variables, "TERM", "xterm-256color");
+        unset(variables, "COLUMNS");
+        unset(variables, "LINES");
+    } else {
+        environment_set(variables, "TERM", "dumb");
+        environment_set(variables, "COLUMNS", "80");
+        environment_set(variables, "LINES", "24");
+    }
     environment_set(variables, "INPUTRC", "/dev/null");
     environment_set(variables, "PYTHONDONTWRITEBYTECODE", "1");
-    prepend(variables, "PYTHONPATH", runtime);
+    prepend(variables, "PYTHONPATH", copy_string(runtime), ':');
 }
 
-static void add_preload(struct words *variables, const char *runtime)
+static void add_format_2(struct words *variables, const char *runtime)
+{
+    /* By these, programs choose their language and colours. */
+    static const char *const tastes[] = {"LANGUAGE",  "NO_COLOR", "FORCE_COLOR",  "CLICOLOR_FORCE",
+                                         "COLORTERM", "TMUX",     "TERM_PROGRAM", "CI"};
+    for (size_t i = 0; i < COUNT_OF(tastes); i++) {
+        unset(variables, tastes[i]);
+    }
+    environment_set(variables, FORMAT_VARIABLE, "2");
+    environment_set(variables, "LANG", "C.UTF-8");
+    environment_set(variables, "LC_ALL", "C.UTF-8");
+    const char *path = environment_get(variables, "PATH");
+    set_owned(variables, "PATH", format_string("%s/bin:%s", runtime, path ? path : DEFAULT_PATH));
+}
+
+static void add_preload(struct words *variables, const char *runtime, const char *library)
 {
     /* A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH. */
     if (strchr(runtime, ' ')) {
-        prepend(variables, "LD_LIBRARY_PATH", runtime);
-        prepend(variables, "LD_PRELOAD", LIBRARY);
-        return;
+        prepend(variables, "LD_LIBRARY_PATH", copy_string(runtime), ':');
+        prepend(variables, "LD_PRELOAD", copy_string(library), ':');
+    } else {
+        prepend(variables, "LD_PRELOAD", format_string("%s/%s", runtime, library), ':');
     }
-    char *path = format_string("%s/" LIBRARY, runtime);
-    prepend(variables, "LD_PRELOAD", path);
-    free(path);
+    /* AddressSanitizer otherwise refuses to run unless its own library comes first. */
+    prepend(variables, "ASAN_OPTIONS", copy_string("verify_asan_link_order=0"), ':');
 }
 
-void environment_add_pin(struct words *variables, const char *runtime, uint64_t seed)
+static void add_pin(struct words *variables, const char *runtime,
+                    const struct environment_plan *plan)
 {
-    char *number = format_string("%" PRIu64, seed);
-    environment_set(variables, SEED_VARIABLE, number);
-    free(number);
-    add_preload(variables, runtime);
+    set_owned(variables, SEED_VARIABLE, format_string("%" PRIu64, *plan->seed));
+    add_preload(variables, runtime, LIBRARY);
     environment_set(variables, "TZ", "UTC0");
     environment_set(variables, "PYTHONHASHSEED", "0");
-    /* AddressSanitizer otherwise refuses to run unless its own library comes first. */
-    prepend(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    if (plan->notes) {
+        environment_set(variables, NOTES_VARIABLE, plan->notes);
+    }
+}
+
+/* Names the start-up files of the languages that format 2 pins. */
+static void add_languages(struct words *variables, const char *runtime)
+{
+    prepend(variables, "NODE_OPTIONS", format_string("--require \"%s/gamehost-pin.cjs\"", runtime),
+            ' ');
+    prepend(variables, "RUBYLIB", copy_string(runtime), ':');
+    prepend(variables, "RUBYOPT", copy_string("-rgamehost-pin"), ' ');
+    set_owned(variables, "LUA_INIT_5_4", format_string("@%s/gamehost-pin.lua", runtime));
+    set_owned(variables, "BASH_ENV", format_string("%s/gamehost-pin.bash", runtime));
+    environment_set(variables, "PERL_HASH_SEED", "0");
+}
+
+static void add_java_options(struct words *variables, const char *runtime,
+                             const struct environment_plan *plan)
+{
+    struct buffer options = {0};
+    if (plan->max_memory > 0) {
+        /* The rest is for the JVM's own code, stacks and tables. */
+        buffer_print(&options, "-XX:MaxRAM=%zu\n-XX:MaxRAMPercentage=50.0\n", plan->max_memory);
+    }
+    if (HAVE_JDK && plan->seed && plan->format >= 2) {
+        /* Without its performance counters, a JVM leaves the pinned clock alone. */
+        buffer_print(&options,
+                     "-agentpath:%s/" JAVA_AGENT "\n-XX:+UnlockDiagnosticVMOptions\n"
+                     "-XX:DisableIntrinsic=_nanoTime\n-XX:-UsePerfData\n",
+                     runtime);
+    }
+    if (options.length > 0) {
+        set_owned(variables, JAVA_VARIABLE, copy_span(buffer_span(&options)));
+    }
+    buffer_free(&options);
+}
+
+void environment_add(struct words *variables, const char *runtime,
+                     const struct environment_plan *plan)
+{
+    add_terminal(variables, runtime, plan->has_screen);
+    add_java_options(variables, runtime, plan);
+    if (plan->format >= 2) {
+        add_format_2(variables, runtime);
+    }
+    if (plan->seed) {
+        add_pin(variables, runtime, plan);
+    } else if (plan->max_memory > 0) {
+        add_preload(variables, runtime, JAVA_LAUNCHER);
+    }
+    if (plan->seed && plan->format >= 2) {
+        add_languages(variables, runtime);
+    }
 }

@@ -6,8 +6,16 @@
 
 #include <stdint.h>
 
-/* The folder of the pinning library and of Python's start-up file, in the build tree or installed.
- * For the caller to free; or NULL. */
+struct environment_plan {
+    unsigned format;      /* A transcript's; 0 counts as 1. Plain pairs and builds have 2. */
+    const uint64_t *seed; /* What chance and the clock are pinned to; NULL leaves them alone. */
+    bool has_screen;
+    size_t max_memory; /* For a JVM, which would size its heap by the machine's; or 0. */
+    const char *notes; /* From pin_notes_path(); or NULL. */
+};
+
+/* The folder of what is loaded into programs, in the build tree or installed. For the caller to
+ * free; or NULL. */
 char *environment_find_runtime(struct error *error);
 
 void environment_inherit(struct words *variables);
@@ -16,10 +24,8 @@ void environment_inherit(struct words *variables);
 const char *environment_get(const struct words *variables, const char *name);
 void environment_set(struct words *variables, const char *name, const char *value);
 
-/* Makes the terminal look the same wherever a transcript is played. */
-void environment_add_terminal(struct words *variables, const char *runtime);
-
-/* Pins chance and the clock. */
-void environment_add_pin(struct words *variables, const char *runtime, uint64_t seed);
+/* Adds all that makes a program behave the same wherever it is played. */
+void environment_add(struct words *variables, const char *runtime,
+                     const struct environment_plan *plan);
 
 #endif

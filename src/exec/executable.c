@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define NATIVE_CLASS (sizeof(void *) == sizeof(Elf64_Addr) ? ELFCLASS64 : ELFCLASS32)
@@ -38,6 +39,13 @@ static bool read_segment(int fd, const union file_start *file, size_t index, Elf
     return ok;
 }
 
+static bool is_privileged(int fd)
+{
+    struct stat file;
+    return fstat(fd, &file) == 0 && ((file.st_mode & S_ISUID && file.st_uid != getuid()) ||
+                                     (file.st_mode & S_ISGID && file.st_gid != getgid()));
+}
+
 static void read_binary(struct executable *executable, int fd, const union file_start *file)
 {
     executable->kind = EXECUTABLE_STATIC;
@@ -45,7 +53,7 @@ static void read_binary(struct executable *executable, int fd, const union file_
     for (size_t i = 0; read_segment(fd, file, i, &segment); i++) {
         if (segment.p_type == PT_INTERP && segment.p_filesz < sizeof executable->interpreter &&
             read_at(fd, segment.p_offset, executable->interpreter, (size_t)segment.p_filesz)) {
-            executable->kind = EXECUTABLE_ORDINARY;
+            executable->kind = is_privileged(fd) ? EXECUTABLE_PRIVILEGED : EXECUTABLE_ORDINARY;
         }
     }
     if (file->text[EI_CLASS] != NATIVE_CLASS) {

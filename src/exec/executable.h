@@ -7,9 +7,10 @@
 #include <limits.h>
 
 enum executable_kind {
-    EXECUTABLE_ORDINARY, /* Or a script, or a file that cannot be read. */
-    EXECUTABLE_STATIC,   /* It loads no library, so none can be preloaded. */
-    EXECUTABLE_FOREIGN   /* Of another word size: its libraries and its system calls are others. */
+    EXECUTABLE_ORDINARY,   /* Or a script, or a file that cannot be read. */
+    EXECUTABLE_STATIC,     /* It loads no library, so none can be preloaded. */
+    EXECUTABLE_PRIVILEGED, /* It changes its user or group, and so ignores LD_PRELOAD. */
+    EXECUTABLE_FOREIGN /* Of another word size: its libraries and its system calls are others. */
 };
 
 struct executable {

@@ -1,139 +1,122 @@
-/* The wall clock. It starts at a moment that the seed gives, and moves only by what the program
- * does: a tick for each reading, and the length of each sleep. So it reads the same in every run,
- * and yet a loop that waits for it ends. The other clocks are left running. */
-#include "seed.h"
+#include "clock.h"
 
-#include <dlfcn.h>
-#include <errno.h>
+#include "library.h"
+
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
-#include <time.h>
-#include <unistd.h>
+#include <stdlib.h>
+#include <sys/single_threaded.h>
 
-#define MICROSECOND INT64_C(1000)
-#define SECOND INT64_C(1000000000)
 #define TICK MICROSECOND
-
-/* From 2000 to 2019: in the past, so that a wait for a date ends early rather than never. */
-#define FIRST_SECOND 946684800
-#define SPAN_SECONDS 631152000
-
-typedef int sleep_function(clockid_t, int, const struct timespec *, struct timespec *);
+#define TICKS_BETWEEN_PAUSES 1024
 
 static _Atomic int64_t elapsed;
 
-/* What the thread last read from the monotonic clock. */
-static _Thread_local int64_t last_monotonic __attribute__((tls_model("initial-exec")));
+static struct {
+    _Atomic int64_t real_due; /* On the monotonic clock; 0 if no timer is set. */
+    _Atomic int64_t due, interval;
+} timer;
 
-static int64_t nanoseconds_of(const struct timespec *time)
+static THREAD_LOCAL int64_t last_timeout, last_monotonic;
+
+static int64_t first_moment(void)
 {
-    /* Sleeping "for ever" must not overflow. */
-    const int64_t most = INT64_MAX / SECOND / 4;
-    return (time->tv_sec < most ? time->tv_sec : most) * SECOND + time->tv_nsec;
+    return (FIRST_SECOND + (int64_t)(pinned_seed() % SPAN_SECONDS)) * SECOND;
 }
 
-static struct timespec timespec_of(int64_t nanoseconds)
+/* Returns whether that moved the clock. */
+static bool move_on_to(int64_t moment)
 {
-    return (struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
-}
-
-static int64_t read_wall_clock(void)
-{
-    const int64_t start = (FIRST_SECOND + (int64_t)(pinned_seed() % SPAN_SECONDS)) * SECOND;
-    return start + atomic_fetch_add(&elapsed, TICK) + TICK;
-}
-
-static bool is_wall_clock(clockid_t clock)
-{
-    return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-}
-
-/* The C library's headers give the parameters reserved names. */
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-
-STAND_IN int clock_gettime(clockid_t clock, struct timespec *now)
-{
-    if (is_wall_clock(clock)) {
-        *now = timespec_of(read_wall_clock());
-        return 0;
+    const int64_t wanted = moment - first_moment();
+    int64_t old = elapsed;
+    while (old < wanted && !atomic_compare_exchange_weak(&elapsed, &old, wanted)) {
     }
-    /* Not through dlsym(), which allocates: allocators read this clock as they start. */
-    const int result = (int)syscall(SYS_clock_gettime, clock, now);
-    if (result == 0 && clock == CLOCK_MONOTONIC) {
-        last_monotonic = nanoseconds_of(now);
+    return old < wanted;
+}
+
+/* When a timeout or the timer last came due, as far as this thread knows. */
+static int64_t last_due(void)
+{
+    const int64_t real_due = timer.real_due;
+    const int64_t late = real_due ? clock_read_real(CLOCK_MONOTONIC) - real_due : -1;
+    if (late < 0) {
+        return last_timeout;
     }
-    return result;
+    const int64_t interval = timer.interval;
+    const int64_t fired = timer.due + (interval > 0 ? late - late % interval : 0);
+    return fired > last_timeout ? fired : last_timeout;
 }
 
-STAND_IN time_t time(time_t *copy)
+/* A reading takes less than its tick. A thread that spins until a deadline would then give up on
+ * the others too soon, so it is slowed to the pace of real time. */
+static void keep_pace(void)
 {
-    const time_t now = timespec_of(read_wall_clock()).tv_sec;
-    if (copy) {
-        *copy = now;
+    static THREAD_LOCAL int64_t ticks, earliest;
+    if (!__libc_single_threaded && !is_format_1() && ticks++ % TICKS_BETWEEN_PAUSES == 0) {
+        const struct timespec until = timespec_of(earliest);
+        if (clock_read_real(CLOCK_MONOTONIC) < earliest) {
+            REAL(clock_nanosleep)(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+        }
+        earliest = clock_read_real(CLOCK_MONOTONIC) + TICKS_BETWEEN_PAUSES * TICK;
     }
-    return now;
 }
 
-STAND_IN int gettimeofday(struct timeval *restrict now, void *restrict zone)
+int64_t clock_read(void)
 {
-    const struct timespec exact = timespec_of(read_wall_clock());
-    *now = (struct timeval){exact.tv_sec, exact.tv_nsec / MICROSECOND};
-    if (zone) {
-        *(struct timezone *)zone = (struct timezone){0};
+    keep_pace();
+    if (move_on_to(last_due())) {
+        leave_note(PIN_NOTE_TIMER);
     }
-    return 0;
+    return first_moment() + atomic_fetch_add(&elapsed, TICK) + TICK;
 }
 
-STAND_IN int timespec_get(struct timespec *now, int base)
+int64_t clock_peek(void)
 {
-    *now = timespec_of(read_wall_clock());
-    return base == TIME_UTC ? base : 0;
+    const int64_t now = first_moment() + elapsed;
+    const int64_t due = last_due();
+    return now > due ? now : due;
 }
 
-/* A deadline on the monotonic clock, as Python sets, is taken to count from its last reading. */
-static int64_t length_of_sleep(clockid_t clock, int flags, const struct timespec *request)
+int64_t clock_read_real(clockid_t clock)
 {
-    int64_t length = nanoseconds_of(request);
-    if (flags & TIMER_ABSTIME) {
-        const bool is_counted = clock == CLOCK_MONOTONIC && last_monotonic > 0;
-        length -= is_wall_clock(clock) ? read_wall_clock() : is_counted ? last_monotonic : length;
+    struct timespec now = {0};
+    REAL(clock_gettime)(clock, &now);
+    return nanoseconds_of(now);
+}
+
+bool clock_is_pinned_moment(int64_t moment)
+{
+    return moment > first_moment() - DAY && llabs(moment - clock_read_real(CLOCK_REALTIME)) > DAY;
+}
+
+void clock_count_sleep(int64_t start, int64_t length)
+{
+    if (is_format_1()) {
+        elapsed += length;
+    } else {
+        move_on_to(start + length); /* Threads that sleep side by side do not add up. */
     }
-    return length > 0 ? length : 0;
 }
 
-STAND_IN int clock_nanosleep(clockid_t clock, int flags, const struct timespec *request,
-                             struct timespec *left)
+void clock_count_timeout(int64_t end)
 {
-    const int64_t length = length_of_sleep(clock, flags, request);
-    const struct timespec relative = timespec_of(length);
-    const bool is_for_a_date = is_wall_clock(clock) && (flags & TIMER_ABSTIME);
-    sleep_function *real_sleep = NULL;
-    *(void **)&real_sleep = dlsym(RTLD_NEXT, "clock_nanosleep");
-    const int failure = is_for_a_date ? real_sleep(clock, 0, &relative, NULL)
-                                      : real_sleep(clock, flags, request, left);
-    elapsed += failure ? 0 : length;
-    return failure;
+    last_timeout = end > last_timeout ? end : last_timeout;
 }
 
-STAND_IN int nanosleep(const struct timespec *request, struct timespec *left)
+void clock_follow_timer(int64_t first, int64_t interval)
 {
-    const int failure = clock_nanosleep(CLOCK_REALTIME, 0, request, left);
-    errno = failure ? failure : errno;
-    return failure ? -1 : 0;
+    move_on_to(last_due());
+    timer.real_due = 0;
+    timer.due = clock_peek() + first;
+    timer.interval = interval;
+    timer.real_due = first > 0 ? clock_read_real(CLOCK_MONOTONIC) + first : 0;
 }
 
-STAND_IN int usleep(useconds_t microseconds)
+void clock_remember_monotonic(int64_t reading)
 {
-    const struct timespec request = timespec_of(microseconds * MICROSECOND);
-    return nanosleep(&request, NULL);
+    last_monotonic = reading;
 }
 
-STAND_IN unsigned sleep(unsigned seconds)
+int64_t clock_length_until_monotonic(int64_t deadline)
 {
-    struct timespec left = timespec_of(seconds * SECOND);
-    return nanosleep(&left, &left) == 0 ? 0 : (unsigned)left.tv_sec;
+    return last_monotonic > 0 && deadline > last_monotonic ? deadline - last_monotonic : 0;
 }
-
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

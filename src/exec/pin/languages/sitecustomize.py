@@ -10,8 +10,12 @@ def send_prompts_to_stdout():
     plain_input = builtins.input
 
     def input(prompt=""):
-        print(prompt, end="", flush=True)
-        return plain_input()
+        try:
+            print(prompt, end="", flush=True)
+            return plain_input()
+        except BaseException as error:
+            error.__traceback__ = None  # A traceback is to show only the program's own lines.
+            raise
 
     builtins.input = input
 
@@ -39,6 +43,15 @@ def pin_random(seed):
         importlib.reload(sys.modules["random"])
 
 
+def pin_stopwatch():
+    """Programs time themselves by perf_counter(). Python's own waits go by monotonic()."""
+    import time
+
+    time.perf_counter = time.time
+    if hasattr(time, "time_ns"):
+        time.perf_counter_ns = time.time_ns
+
+
 def run_hidden_sitecustomize():
     """This file stands in front of any of the same name that the system or the user has."""
     here = os.path.dirname(__file__)
@@ -53,7 +66,11 @@ def run_hidden_sitecustomize():
         sys.modules.setdefault(__name__, this)
 
 
-send_prompts_to_stdout()
+is_format_1 = "GAMEHOST_PIN_FORMAT" not in os.environ
+if is_format_1 or (os.isatty(1) and not os.isatty(2)):
+    send_prompts_to_stdout()
 if "GAMEHOST_PIN_SEED" in os.environ:
     pin_random(int(os.environ["GAMEHOST_PIN_SEED"]))
+    if not is_format_1:
+        pin_stopwatch()
 run_hidden_sitecustomize()
