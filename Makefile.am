@@ -7,7 +7,8 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wundef -Wvla
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -DPLUGINDIR='"$(plugindir)"' \
-	-DPKGLIBDIR='"$(pkglibdir)"' -DINCLUDEDIR='"$(includedir)"'
+	-DPKGLIBDIR='"$(pkglibdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	-DINCLUDEDIR='"$(includedir)"'
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZE) -fno-math-errno
 ARFLAGS = cr
 

@@ -1,27 +1,8 @@
-#include "cli/commands.h"
+#include "cli/process.h"
 #include "host/search.h"
 #include "util/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <unistd.h>
-
 #define PROGRAM_NAME "gamehost"
-
-/* A closed standard stream would give its number to the next file opened, such as a recording.
- * It is opened the wrong way round, so that using it still fails. */
-static bool hold_standard_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        if (fcntl(fd, F_GETFD) < 0 &&
-            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0) {
-            return false;
-        }
-    }
-    return true;
-}
 
 static bool is_game(const char *name)
 {
@@ -48,17 +29,5 @@ static enum status dispatch(char **argv)
 
 int main(int argc, char **argv)
 {
-    if (argc < 1 || !hold_standard_streams()) {
-        return STATUS_FAILED;
-    }
-    /* A closed pipe and a file-size limit become errors of write(), which are checked. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    enum status status = dispatch(argv);
-    errno = EIO;
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        complain("cannot write the output: %s", strerror(errno));
-        status = status == STATUS_OK ? STATUS_FAILED : status;
-    }
-    return (int)status;
+    return argc < 1 ? STATUS_FAILED : process_run(dispatch, argv);
 }

@@ -1,5 +1,5 @@
 /* One function for each command. `arguments` follow the command's name, and end in NULL. A command
- * complains of whatever goes wrong; main() checks that standard output was written. */
+ * complains of whatever goes wrong; process_run() checks that standard output was written. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
@@ -7,7 +7,7 @@
 
 typedef enum status command_main(char **arguments);
 
-command_main record_main, replay_main, autoplay_main, new_main, validate_main, grade_main;
+command_main record_main, replay_main, autoplay_main, new_main, validate_main;
 
 /* `linked_game` is the name that the program was called by, or NULL if that is its own. */
 enum status play_main(char **arguments, const char *linked_game);

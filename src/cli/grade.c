@@ -1,7 +1,7 @@
-#include "cli/commands.h"
-
-#include "cli/check_options.h"
+/* gamehost-grade, the program that 'gamehost grade' runs. */
 #include "grade/grade.h"
+#include "cli/check_options.h"
+#include "cli/process.h"
 #include "harness/test_names.h"
 #include "util/memory.h"
 #include "util/output_file.h"
@@ -38,6 +38,7 @@ static void add_options(struct grade_options *options)
     struct grade_settings *settings = &options->settings;
     settings->build_timeout = DEFAULT_BUILD_TIMEOUT;
     settings->max_memory = DEFAULT_MAX_MEMORY;
+    settings->max_disk = DEFAULT_MAX_DISK;
     const struct option table[] = {
         {"--submissions", "DIR", "each folder in it is one submission", read_text,
          &settings->submissions, 0},
@@ -51,6 +52,8 @@ static void add_options(struct grade_options *options)
          &settings->build_timeout, 0},
         {"--max-memory", "SIZE", "of a program and its children (default: 1G)", read_size,
          &settings->max_memory, 0},
+        {"--max-disk", "SIZE", "that a program may write (default: 256M)", read_size,
+         &settings->max_disk, 0},
         {"--expose", "DIR", "let the sandbox read this folder; may be repeated", read_exposed,
          &settings->exposed, 0},
         {"--no-sandbox", NULL, "run the submissions with all of your rights", read_flag,
@@ -110,6 +113,9 @@ static const char *find_conflict(const struct grade_settings *settings)
     if (settings->max_memory == 0) {
         return "--max-memory must be above 0";
     }
+    if (settings->max_disk == 0) {
+        return "--max-disk must be above 0";
+    }
     if (is_same(settings->csv, settings->html)) {
         return "--csv and --html need a file each";
     }
@@ -142,7 +148,7 @@ static enum status grade(struct grade_options *options)
     return status;
 }
 
-enum status grade_main(char **arguments)
+static enum status grade_main(char **arguments)
 {
     struct grade_options options = {.line = {.command = "grade", .usage = usage}};
     enum status status = STATUS_OK;
@@ -156,4 +162,9 @@ enum status grade_main(char **arguments)
     words_free(&options.settings.exposed);
     words_free(&options.line.operands);
     return status;
+}
+
+int main(int argc, char **argv)
+{
+    return argc < 1 ? STATUS_FAILED : process_run(grade_main, argv + 1);
 }

@@ -186,7 +186,7 @@ struct program *command_start(const struct command *command, const struct words 
         plan.is_wrapped = true;
     }
     if (workspace && workspace->sandbox) {
-        sandbox_wrap(workspace->sandbox, command->runtime, &invocation);
+        sandbox_wrap(workspace->sandbox, &invocation);
     }
     struct program *program = program_start(&invocation, &plan, error);
     invocation_free(&invocation);

@@ -4,7 +4,7 @@
 
 #include "exec/executable.h"
 #include "exec/program.h"
-#include "exec/sandbox.h"
+#include "exec/sandbox/sandbox.h"
 
 /* Where a submission's commands run. */
 struct workspace {

@@ -197,19 +197,18 @@ static enum status mark_in_sandbox(struct grading *grading, const struct words *
     struct assignment *assignment = &grading->assignment;
     const struct grade_settings *settings = assignment->settings;
     struct error error;
-    struct sandbox *sandbox = settings->is_unsandboxed
-                                  ? NULL
-                                  : sandbox_set_up(settings, assignment->rubric->files, everyone,
-                                                   assignment->scratch, &error);
-    assignment->sandbox = sandbox;
+    struct words mounts = {0};
+    assignment->mounts = settings->is_unsandboxed ? NULL : &mounts;
     enum status status = STATUS_USAGE;
-    if ((sandbox || settings->is_unsandboxed) &&
-        sandbox_try(settings, sandbox, assignment->scratch, &error)) {
+    if ((settings->is_unsandboxed ||
+         sandbox_plan_mounts(&mounts, settings, assignment->rubric->files, everyone,
+                             assignment->scratch, &error)) &&
+        sandbox_try(settings, assignment->mounts, assignment->scratch, &error)) {
         status = mark_all(grading);
     } else {
         complain("%s", error.message);
     }
-    sandbox_destroy(sandbox);
+    words_free(&mounts);
     return status;
 }
 

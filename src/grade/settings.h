@@ -8,6 +8,7 @@
 
 #define DEFAULT_BUILD_TIMEOUT 60
 #define DEFAULT_MAX_MEMORY GIB
+#define DEFAULT_MAX_DISK (256 * MIB)
 #define PROCESS_LIMIT 256
 
 struct grade_settings {
@@ -18,7 +19,7 @@ struct grade_settings {
     double build_timeout;
     struct exec_settings exec;
     struct check_settings check;
-    size_t max_memory;
+    size_t max_memory, max_disk;
 
     bool is_unsandboxed;
     struct words exposed; /* Absolute paths, free of links. */

@@ -120,6 +120,24 @@ const char *file_name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool path_lies_in(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+char *find_helper_program(const char *name)
+{
+    char *folder = executable_folder();
+    char *path = folder ? format_string("%s/%s", folder, name) : NULL;
+    free(folder);
+    if (path && access(path, X_OK) == 0) {
+        return path;
+    }
+    free(path);
+    return format_string("%s/%s", PKGLIBEXECDIR, name);
+}
+
 char *executable_folder(void)
 {
     char path[PATH_MAX];

@@ -35,6 +35,13 @@ static inline bool is_same_file(const struct stat *a, const struct stat *b)
 /* What follows the last slash. */
 const char *file_name_of(const char *path);
 
+/* Whether `path` is `folder` or below it, going by their text alone. */
+bool path_lies_in(const char *path, const char *folder);
+
+/* The path of one of gamehost's own programs: beside this one in a build tree, or else in libexec.
+ * The caller frees it. */
+char *find_helper_program(const char *name);
+
 /* The folder that holds the running executable, for the caller to free; or NULL. */
 char *executable_folder(void);
 

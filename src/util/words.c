@@ -12,6 +12,13 @@ void words_add(struct words *words, struct span word)
     words->items[words->count] = NULL;
 }
 
+void words_add_each(struct words *words, const char *const *texts)
+{
+    for (; *texts; texts++) {
+        words_add(words, span_of(*texts));
+    }
+}
+
 void words_add_all(struct words *words, const struct words *more)
 {
     for (size_t i = 0; i < more->count; i++) {

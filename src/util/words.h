@@ -12,9 +12,12 @@ struct words {
 };
 
 void words_add(struct words *words, struct span word);
+void words_add_each(struct words *words, const char *const *texts); /* They end in NULL. */
 void words_add_all(struct words *words, const struct words *more);
 bool words_contain(const struct words *words, const char *word);
 void words_sort(struct words *words);
+
+#define WORDS_ADD(words, ...) words_add_each(words, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Ends in NULL, also for an empty list. */
 const char *const *words_argv(const struct words *words);

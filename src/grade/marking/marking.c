@@ -2,6 +2,7 @@
 
 #include "exec/program_subject.h"
 #include "grade/marking/build.h"
+#include "grade/marking/work_area.h"
 #include "util/folder.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -9,10 +10,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 struct marking {
     const struct assignment *assignment;
-    struct workspace workspace;
+    struct work_area area;
     struct command command;
     struct buffer log;
     struct error failure;
@@ -29,7 +31,8 @@ static void limit_file_size(void)
 static enum verdict copy_submission(struct marking *marking, const char *name)
 {
     char *original = format_string("%s/%s", marking->assignment->settings->submissions, name);
-    const bool ok = folder_copy(original, marking->workspace.folder, &marking->failure);
+    rmdir(marking->area.folder);
+    const bool ok = folder_copy(original, marking->area.workspace.folder, &marking->failure);
     const bool is_oversized = errno == EFBIG || errno == ENAMETOOLONG;
     free(original);
     return ok ? VERDICT_PASSED : is_oversized ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
@@ -39,11 +42,16 @@ static enum verdict run_build(struct marking *marking)
 {
     const struct grade_settings *settings = marking->assignment->settings;
     /* A tight limit is meant for the students' programs, not for the compiler. */
-    struct workspace workspace = marking->workspace;
+    struct workspace workspace = marking->area.workspace;
     workspace.max_memory =
         workspace.max_memory > DEFAULT_MAX_MEMORY ? workspace.max_memory : DEFAULT_MAX_MEMORY;
     struct build build = {
         .command = settings->build, .workspace = &workspace, .timeout = settings->build_timeout};
+    const size_t disk =
+        settings->max_disk > DEFAULT_MAX_DISK ? settings->max_disk : DEFAULT_MAX_DISK;
+    if (!work_area_allow(&marking->area, disk, 0, &marking->failure)) {
+        return VERDICT_UNUSABLE;
+    }
     const enum verdict verdict = build_run(&build);
     marking->log = build.log;
     marking->failure = build.failure;
@@ -57,9 +65,14 @@ static enum verdict get_ready(struct marking *marking, const char *name)
     if (verdict == VERDICT_PASSED && settings->build) {
         verdict = run_build(marking);
     }
-    if (verdict == VERDICT_PASSED && !command_prepare(&marking->command, settings->exec.command,
-                                                      &marking->workspace, &marking->failure)) {
+    if (verdict == VERDICT_PASSED &&
+        !command_prepare(&marking->command, settings->exec.command, &marking->area.workspace,
+                         &marking->failure)) {
         verdict = VERDICT_NOT_BUILT;
+    }
+    if (verdict == VERDICT_PASSED &&
+        !work_area_allow(&marking->area, settings->max_disk, 1, &marking->failure)) {
+        verdict = VERDICT_UNUSABLE;
     }
     return verdict;
 }
@@ -99,16 +112,18 @@ static void check_all(const struct assignment *assignment, struct subject *subje
     check_cases(&plan, plan.worker ? worker_notes(plan.worker) : &own);
 }
 
-static void mark_in(const char *own, const struct assignment *assignment, const char *name,
-                    struct buffer *packed)
+void mark_submission(const struct assignment *assignment, const char *name, struct buffer *packed)
 {
-    char *copy = format_string("%s/submission", own);
-    struct marking marking = {
-        .assignment = assignment,
-        .workspace = {copy, assignment->sandbox, own, assignment->settings->max_memory,
-                      PROCESS_LIMIT},
-    };
-    const enum verdict verdict = get_ready(&marking, name);
+    struct marking marking = {.assignment = assignment};
+    enum verdict verdict = VERDICT_UNUSABLE;
+    if (!assignment->mounts) {
+        limit_file_size();
+    }
+    if (work_area_open(&marking.area, assignment->mounts, assignment->scratch, &marking.failure)) {
+        marking.area.workspace.max_memory = assignment->settings->max_memory;
+        marking.area.workspace.max_processes = PROCESS_LIMIT;
+        verdict = get_ready(&marking, name);
+    }
     pack_build(&marking, verdict, packed);
     if (verdict == VERDICT_PASSED) {
         struct subject *subject =
@@ -118,21 +133,10 @@ static void mark_in(const char *own, const struct assignment *assignment, const 
     } else {
         command_free(&marking.command);
     }
-    buffer_free(&marking.log);
-    free(copy);
-}
-
-void mark_submission(const struct assignment *assignment, const char *name, struct buffer *packed)
-{
-    limit_file_size();
-    char *own = format_string("%s/XXXXXX", assignment->scratch);
-    if (mkdtemp(own)) {
-        mark_in(own, assignment, name, packed);
-        folder_remove(own);
-    } else {
-        struct marking marking = {.assignment = assignment};
-        set_error(&marking.failure, "cannot make a scratch folder: %s", strerror(errno));
+    if (!work_area_has_worked(&marking.area, &marking.failure)) {
+        buffer_clear(packed);
         pack_build(&marking, VERDICT_UNUSABLE, packed);
     }
-    free(own);
+    work_area_close(&marking.area);
+    buffer_free(&marking.log);
 }

@@ -2,14 +2,13 @@
 #ifndef GRADE_MARKING_MARKING_H
 #define GRADE_MARKING_MARKING_H
 
-#include "exec/sandbox.h"
 #include "grade/marking/rubric.h"
 #include "grade/settings.h"
 
 struct assignment {
     const struct grade_settings *settings;
     const struct rubric *rubric;
-    const struct sandbox *sandbox; /* May be NULL. */
+    const struct words *mounts; /* The sandbox's, or NULL for none. */
     const char *scratch;
     struct worker *worker; /* May be NULL. Its notes are a struct check_progress. */
 };

@@ -1,10 +1,13 @@
 #include "grade/marking/sandbox_setup.h"
 
 #include "exec/environment.h"
+#include "exec/sandbox/mounts.h"
 #include "grade/marking/build.h"
+#include "grade/marking/work_area.h"
 #include "util/file.h"
 #include "util/memory.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
@@ -12,6 +15,8 @@
 
 #define FINDER "/bin/sh -c 'command -v -- \"$0\" || exit 99' "
 #define STATUS_NOT_FOUND 99
+
+#define APPARMOR_SETTING "apparmor_restrict_unprivileged_userns"
 
 /* For a file, its folder: the others beside it are likely to be as secret. */
 static void add_secret(struct words *secrets, const char *path, bool is_file)
@@ -46,9 +51,9 @@ static void list_secrets(struct words *secrets, const char *submissions, const s
     }
 }
 
-struct sandbox *sandbox_set_up(const struct grade_settings *settings,
-                               const struct file_list *transcripts, const struct words *names,
-                               const char *scratch, struct error *error)
+bool sandbox_plan_mounts(struct words *mounts, const struct grade_settings *settings,
+                         const struct file_list *transcripts, const struct words *names,
+                         const char *scratch, struct error *error)
 {
     struct words secrets = {0};
     list_secrets(&secrets, settings->submissions, names, transcripts);
@@ -62,68 +67,123 @@ struct sandbox *sandbox_set_up(const struct grade_settings *settings,
                   "folder of its own",
                   folder);
     }
-    struct sandbox *sandbox = ok ? sandbox_create(&settings->exposed, &secrets) : NULL;
+    mounts_add(mounts, &settings->exposed, &secrets);
     words_free(&secrets);
-    return sandbox;
+    return ok;
 }
 
-static void explain(const struct build *build, const char *name, struct error *error)
+/* By the setting, or else by the two steps at which bubblewrap is known to be refused. */
+static bool is_apparmor_to_blame(const char *cause)
 {
-    const bool is_sandboxed = build->workspace->sandbox != NULL;
-    struct span log = buffer_span(&build->log);
-    const struct span cause =
-        log.length > 0 ? span_take(&log, '\n') : span_of(build->failure.message);
-    if (build->status == STATUS_NOT_FOUND) {
-        set_error(error, "cannot run '%s': it is not found%s%s", name,
-                  is_sandboxed ? " in the sandbox, where --expose=DIR shows another folder" : "",
-                  name[0] == '/' ? "" : "; a submission's own program is written ./NAME");
-    } else if (is_sandboxed) {
-        set_error(error,
-                  "the sandbox does not work (%.*s); install or repair bubblewrap, or give "
-                  "--no-sandbox to run the submissions with all of your rights",
-                  (int)cause.length, cause.bytes);
-    } else {
-        set_error(error, "%.*s", (int)cause.length, cause.bytes);
+    char setting = '0';
+    const int fd = open("/proc/sys/kernel/" APPARMOR_SETTING, O_RDONLY | O_CLOEXEC);
+    const bool is_restricted = fd >= 0 && read(fd, &setting, 1) == 1 && setting == '1';
+    if (fd >= 0) {
+        close(fd);
     }
+    return (is_restricted && !strstr(cause, "cannot run 'bwrap'")) ||
+           strstr(cause, "RTM_NEWADDR") || strstr(cause, "uid map: Permission denied");
 }
 
-static bool find_program(const struct workspace *workspace, const char *name, struct error *error)
+/* Puts the cure after the cause, and is false. */
+static bool blame_sandbox(struct error *error)
+{
+    return FAIL(error,
+                "the sandbox does not work (%s); %s, or give --no-sandbox to run the submissions "
+                "with all of your rights",
+                error->message,
+                is_apparmor_to_blame(error->message)
+                    ? "AppArmor forbids user namespaces, as on Ubuntu 24.04: allow them with "
+                      "'sudo sysctl kernel." APPARMOR_SETTING "=0'"
+                    : "install or repair bubblewrap");
+}
+
+/* Sets `path` to where the program is in the area, or clears it if it is not there. False if no
+ * command runs. */
+static bool look_up(const struct work_area *area, const char *name, struct buffer *path,
+                    struct error *error)
 {
     struct buffer command = {0};
     buffer_add_text(&command, FINDER);
     add_quoted(&command, name);
     struct build build = {.command = buffer_string(&command),
-                          .workspace = workspace,
+                          .workspace = &area->workspace,
                           .timeout = DEFAULT_BUILD_TIMEOUT};
-    const bool ok = build_run(&build) == VERDICT_PASSED;
-    if (!ok) {
-        explain(&build, name, error);
-    }
+    const bool is_found = build_run(&build) == VERDICT_PASSED;
+    struct span log = buffer_span(&build.log);
+    const struct span line = span_take(&log, '\n');
+    buffer_set(path, is_found ? line : span_of(""));
+    const struct span cause = line.length > 0 ? line : span_of(build.failure.message);
+    const bool ok =
+        work_area_has_worked(area, error) && (is_found || build.status == STATUS_NOT_FOUND ||
+                                              FAIL(error, "%.*s", (int)cause.length, cause.bytes));
     buffer_free(&build.log);
     buffer_free(&command);
-    return ok;
+    return ok || (area->sandbox && blame_sandbox(error));
 }
 
-static bool try_command(const struct workspace *workspace, const char *text, struct error *error)
+/* `own` is the program of that name for the teacher, and `found` the one for a submission. */
+static bool compare_programs(const char *name, const char *own, const char *found,
+                             bool is_sandboxed, struct error *error)
+{
+    if (found[0] == '\0' && own[0] != '\0') {
+        return FAIL(error,
+                    "cannot run '%s': the sandbox cannot see %s; --expose=DIR shows it a folder",
+                    name, own);
+    }
+    if (found[0] == '\0') {
+        return FAIL(error, "cannot run '%s': it is not found%s%s", name,
+                    is_sandboxed ? " in the sandbox, where --expose=DIR shows another folder" : "",
+                    name[0] == '/' ? "" : "; a submission's own program is written ./NAME");
+    }
+    if (own[0] != '\0' && strcmp(own, found) != 0) {
+        complain("warning: your '%s' is %s, which the sandbox cannot see, so the submissions get "
+                 "%s; --expose=DIR shows it a folder",
+                 name, own, found);
+    }
+    return true;
+}
+
+/* `outside` is the same as `area` if there is no sandbox. */
+static bool try_command(const struct work_area *area, const struct work_area *outside,
+                        const char *text, struct error *error)
 {
     struct words words = {0};
-    /* A submission's own program is not there yet, but the sandbox is tried all the same. */
-    const bool ok =
-        command_split(&words, text, error) &&
-        find_program(workspace, command_is_local(words.items[0]) ? "/bin/sh" : words.items[0],
-                     error);
+    struct buffer own = {0};
+    struct buffer found = {0};
+    bool ok = command_split(&words, text, error);
+    if (ok) {
+        /* A submission's own program is not there yet, but the sandbox is tried all the same. */
+        const char *name = command_is_local(words.items[0]) ? "/bin/sh" : words.items[0];
+        ok = look_up(area, name, &found, error) && look_up(outside, name, &own, error) &&
+             compare_programs(name, buffer_string(&own), buffer_string(&found), area != outside,
+                              error);
+    }
+    buffer_free(&found);
+    buffer_free(&own);
     words_free(&words);
     return ok;
 }
 
-bool sandbox_try(const struct grade_settings *settings, const struct sandbox *sandbox,
+bool sandbox_try(const struct grade_settings *settings, const struct words *mounts,
                  const char *scratch, struct error *error)
 {
-    const struct workspace workspace = {
-        .folder = scratch, .sandbox = sandbox, .temporary = scratch};
+    if (!mounts && settings->max_disk != DEFAULT_MAX_DISK) {
+        complain("warning: --max-disk cannot be enforced without the sandbox");
+    }
+    struct work_area outside = {0};
+    struct work_area inside = {0};
+    const struct work_area *area = mounts ? &inside : &outside;
     char *runtime = environment_find_runtime(error);
-    const bool has_runtime = runtime != NULL;
+    const bool ok = runtime && work_area_open(&outside, NULL, scratch, error) &&
+                    (!mounts ||
+                     (work_area_open(&inside, mounts, scratch, error) &&
+                      work_area_allow(&inside, DEFAULT_MAX_DISK, 0, error)) ||
+                     blame_sandbox(error)) &&
+                    (!settings->build || try_command(area, &outside, settings->build, error)) &&
+                    try_command(area, &outside, settings->exec.command, error);
+    work_area_close(&inside);
+    work_area_close(&outside);
     free(runtime);
-    return has_runtime && (!settings->build || try_command(&workspace, settings->build, error)) &&
-           try_command(&workspace, settings->exec.command, error);
+    return ok;
 }

@@ -1,0 +1,12 @@
+/* What can be read in a sandbox, as options of bubblewrap. */
+#ifndef EXEC_SANDBOX_MOUNTS_H
+#define EXEC_SANDBOX_MOUNTS_H
+
+#include "util/words.h"
+
+/* Shows the system's programs and libraries, and each folder of `exposed` under its own name. The
+ * folders of `secrets` look empty even where they lie in one that is shown. All are absolute paths
+ * free of links. */
+void mounts_add(struct words *options, const struct words *exposed, const struct words *secrets);
+
+#endif
