@@ -3,6 +3,8 @@
 #include "cli/check_options.h"
 #include "cli/process.h"
 #include "harness/test_names.h"
+#include "harness/wordings.h"
+#include "util/file_set.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
@@ -12,8 +14,10 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "Usage: gamehost grade --submissions=DIR --exec=COMMAND [OPTION]... PATH...\n"
-    "Build a scratch copy of each folder in DIR, and mark it against the transcripts.\n"
+    "Usage: gamehost grade --submissions=PATH --exec=COMMAND [OPTION]... PATH...\n"
+    "  or:  gamehost grade --config=FILE --submissions=PATH [OPTION]...\n"
+    "  or:  gamehost grade --config=FILE --submission=PATH\n"
+    "Build a scratch copy of each submission, and mark it against the transcripts.\n"
     "Commands run in that copy, in a sandbox, and not through a shell.\n"
     "Exits with 0 if everyone was graded, whatever the marks.\n";
 
@@ -33,6 +37,22 @@ static bool read_exposed(const char *value, void *target, struct error *error)
     return strcmp(resolved, "/") != 0 || FAIL(error, "the whole system cannot be shown");
 }
 
+static bool read_lms(const char *value, void *target, struct error *error)
+{
+    return lms_parse(value, target, error);
+}
+
+static bool read_source(const char *value, void *target, struct error *error)
+{
+    struct file_set checked = {0};
+    const bool ok = file_set_add(&checked, span_of(value), span_of(""), error);
+    if (ok && !words_contain(target, checked.files[0].name)) {
+        WORDS_ADD(target, checked.files[0].name);
+    }
+    file_set_free(&checked);
+    return ok;
+}
+
 static void add_options(struct grade_options *options)
 {
     struct grade_settings *settings = &options->settings;
@@ -40,14 +60,30 @@ static void add_options(struct grade_options *options)
     settings->max_memory = DEFAULT_MAX_MEMORY;
     settings->max_disk = DEFAULT_MAX_DISK;
     const struct option table[] = {
-        {"--submissions", "DIR", "each folder in it is one submission", read_text,
+        {"--submissions", "PATH", "the class: a download, or a folder of folders", read_text,
          &settings->submissions, 0},
+        {"--submission", "PATH", "check this one, and show a student the diffs", read_text,
+         &settings->submission, 0},
+        {"--lms", "SYSTEM", "canvas, moodle or blackboard, if the names do not tell", read_lms,
+         &settings->lms, 0},
+        {"--only", "TEXT", "mark just those whose names hold this", read_text, &settings->only, 0},
+        {"--source", "NAME", "a file that each must hand in; may be repeated", read_source,
+         &settings->sources, 0},
         {"--build", "COMMAND", "run this first, once for each submission", read_text,
          &settings->build, 0},
         {"--csv", "FILE", "write the marks for a spreadsheet; - is the output", read_text,
          &settings->csv, 0},
         {"--html", "FILE", "write a page with every diff and build error", read_text,
          &settings->html, 0},
+        {"--feedback", "DIR", "write a page for each student", read_text, &settings->feedback, 0},
+        {"--roster", "FILE", "the gradebook as the course system exports it", read_text,
+         &settings->roster, 0},
+        {"--gradebook", "FILE", "write a copy of the roster with the marks in it", read_text,
+         &settings->gradebook, 0},
+        {"--column", "NAME", "the roster's column that takes the marks", read_text,
+         &settings->column, 0},
+        {"--cache", "DIR", "keep what each did, and run only what has changed", read_text,
+         &settings->cache, 0},
         {"--build-timeout", "SECONDS", "for one build (default: 60)", read_seconds,
          &settings->build_timeout, 0},
         {"--max-memory", "SIZE", "of a program and its children (default: 1G)", read_size,
@@ -78,34 +114,93 @@ static const char *find_misfit(char **arguments)
     return NULL;
 }
 
-static void settle(struct grade_settings *settings, const struct check_options *shared)
+static void forget_unless_typed(const struct command_line *line, const char **value)
 {
+    for (size_t i = 0; i < line->option_count; i++) {
+        if (line->options[i].target == value && !line->is_typed[i]) {
+            *value = NULL;
+        }
+    }
+}
+
+/* A student uses the teacher's --config, but has no class, and wants none of its files. */
+static void settle_class(const struct command_line *line, struct grade_settings *settings)
+{
+    const char **of_class[] = {&settings->submissions, &settings->only,     &settings->csv,
+                               &settings->html,        &settings->feedback, &settings->roster,
+                               &settings->gradebook,   &settings->column,   &settings->cache};
+    if (settings->submissions) {
+        forget_unless_typed(line, &settings->submission);
+    }
+    for (size_t i = 0; settings->submission && i < COUNT_OF(of_class); i++) {
+        forget_unless_typed(line, of_class[i]);
+    }
+}
+
+static const char *spell_output(const char *path)
+{
+    return path && is_standard_output(path) ? "-" : path;
+}
+
+static void settle(struct grade_options *options)
+{
+    struct grade_settings *settings = &options->settings;
+    const struct check_options *shared = &options->shared;
+    settle_class(&options->line, settings);
+    settings->config_folder = options->line.config_folder;
     settings->shard = shared->shard;
     settings->exec = shared->exec;
     settings->jobs = shared->jobs;
     settings->is_in_process = shared->is_in_process;
     settings->format = shared->format;
     settings->is_colored = terminal_wants_color(STDOUT_FILENO, shared->color);
-    settings->csv = settings->csv && is_standard_output(settings->csv) ? "-" : settings->csv;
-    settings->html = settings->html && is_standard_output(settings->html) ? "-" : settings->html;
+    settings->csv = spell_output(settings->csv);
+    settings->html = spell_output(settings->html);
+    settings->gradebook = spell_output(settings->gradebook);
 }
 
-static bool is_same(const char *a, const char *b)
+/* `check` has been loaded. */
+static void settle_check(struct grade_settings *settings, struct check_settings *check)
 {
-    return a && b && strcmp(a, b) == 0;
+    if (settings->submission) {
+        check->wordings_path = NULL;
+    }
+    if (settings->html && !check->wordings) {
+        check->wordings = wordings_create(check->rules.ignore);
+    }
+    check->lists_differences = settings->html || check->wordings_path;
+    /* Always, so that no option which only reports or keeps a play can change a mark. */
+    check->plays_on = true;
+    settings->check = *check;
 }
 
-/* As when the option's value is left out, and it takes the first transcript for one. */
-static bool is_transcript(const char *path)
+static const char *find_conflict_of_files(const struct grade_settings *settings)
 {
-    return path && is_transcript_name(path);
+    const char *const paths[] = {settings->csv, settings->html, settings->gradebook};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (settings_write_to(settings, paths[i]) > 1) {
+            return "--csv, --html and --gradebook need a file each";
+        }
+        /* As when the option's value is left out, and it takes the first transcript for one. */
+        if (paths[i] && is_transcript_name(paths[i])) {
+            return "--csv, --html and --gradebook will not write over a transcript";
+        }
+    }
+    if (!settings->roster != !settings->gradebook || (settings->column && !settings->roster)) {
+        return "--roster names the course system's export, and --gradebook its copy with the "
+               "marks; "
+               "give both";
+    }
+    return settings->format != REPORT_TEXT && settings_write_to(settings, "-") > 0
+               ? "--format takes the standard output, so --csv, --html and --gradebook need files"
+               : NULL;
 }
 
 /* What is wrong with the options as a set, or NULL. */
 static const char *find_conflict(const struct grade_settings *settings)
 {
-    if (!settings->submissions) {
-        return "name the folder that holds the submissions, with --submissions=DIR";
+    if (!settings->submissions == !settings->submission) {
+        return "name either a class, with --submissions=DIR or an archive, or one --submission";
     }
     if (!settings->exec.command) {
         return "say how a submission is run, as in --exec=./main";
@@ -113,25 +208,13 @@ static const char *find_conflict(const struct grade_settings *settings)
     if (settings->max_memory == 0) {
         return "--max-memory must be above 0";
     }
-    if (settings->max_disk == 0) {
-        return "--max-disk must be above 0";
-    }
-    if (is_same(settings->csv, settings->html)) {
-        return "--csv and --html need a file each";
-    }
-    if (is_transcript(settings->csv) || is_transcript(settings->html)) {
-        return "--csv and --html will not write over a transcript";
-    }
-    if (settings->format != REPORT_TEXT &&
-        (is_same(settings->csv, "-") || is_same(settings->html, "-"))) {
-        return "--format takes the standard output, so --csv and --html need files";
-    }
-    return NULL;
+    return settings->max_disk == 0 ? "--max-disk must be above 0"
+                                   : find_conflict_of_files(settings);
 }
 
 static enum status grade(struct grade_options *options)
 {
-    settle(&options->settings, &options->shared);
+    settle(options);
     const char *conflict = find_conflict(&options->settings);
     if (conflict) {
         return options_refuse(&options->line, "%s", conflict);
@@ -139,8 +222,7 @@ static enum status grade(struct grade_options *options)
     struct file_list files = {0};
     enum status status = STATUS_USAGE;
     if (check_options_load(&options->line, &options->shared, &files)) {
-        options->settings.check = options->shared.check;
-        options->settings.check.lists_differences = options->shared.check.wordings != NULL;
+        settle_check(&options->settings, &options->shared.check);
         status = grade_class(&options->settings, &files);
     }
     check_options_free(&options->shared);
@@ -159,6 +241,7 @@ static enum status grade_main(char **arguments)
     } else if (options_parse(&options.line, arguments, &status)) {
         status = grade(&options);
     }
+    words_free(&options.settings.sources);
     words_free(&options.settings.exposed);
     words_free(&options.line.operands);
     return status;

@@ -1,6 +1,7 @@
 #include "harness/file_list.h"
 
 #include "harness/test_names.h"
+#include "util/folder.h"
 #include "util/memory.h"
 
 #include <dirent.h>
@@ -87,12 +88,6 @@ static void sort_from(struct file_list *list, size_t first)
         qsort_r(list->starts + first, list->count - first, sizeof *list->starts, compare_paths,
                 list->paths.bytes);
     }
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static int compare_identities(const void *a, const void *b)

@@ -87,6 +87,14 @@ bool play_unpack(struct span bytes, struct play *play)
            play->turn_count <= play->part_count;
 }
 
+void play_make_unusable(struct play *play, const char *cause)
+{
+    play_clear(play);
+    play_add_turn(play, span_of(""));
+    play->end = (struct play_end){.kind = REPLY_FAULT, .fault = VERDICT_UNUSABLE};
+    buffer_add_text(&play->texts[PLAY_CAUSE], cause);
+}
+
 void play_clear(struct play *play)
 {
     for (size_t i = 0; i < PLAY_TEXT_COUNT; i++) {

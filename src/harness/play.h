@@ -75,6 +75,9 @@ static inline void play_add_turn(struct play *play, struct span output)
 void play_pack(struct buffer *out, const struct play *play);
 bool play_unpack(struct span bytes, struct play *play);
 
+/* For a play that this machine could not carry out. */
+void play_make_unusable(struct play *play, const char *cause);
+
 void play_clear(struct play *play);
 void play_free(struct play *play);
 

@@ -1,6 +1,7 @@
 #include "util/folder.h"
 
 #include "util/memory.h"
+#include "util/number.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,6 +15,43 @@
 
 #define LISTING_SIZE (4 * KIB)
 #define FOLDER_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool folder_list(const char *folder, struct words *names)
+{
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return false;
+    }
+    for (const struct dirent *entry; (errno = 0, entry = readdir(listing));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            WORDS_ADD(names, entry->d_name);
+        }
+    }
+    const int failure = errno;
+    closedir(listing);
+    words_sort(names);
+    errno = failure;
+    return failure == 0;
+}
+
+bool folder_make(const char *folder, mode_t mode)
+{
+    char *path = format_string("%s/", folder);
+    bool ok = true;
+    for (char *slash = path; ok && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        ok = is_folder(path) || mkdir(path, mode) == 0 || (errno == EEXIST && is_folder(path));
+        *slash = '/';
+    }
+    free(path);
+    return ok;
+}
 
 char *temporary_folder_create(struct error *error)
 {
@@ -32,10 +70,6 @@ char *temporary_folder_create(struct error *error)
 
 static bool copy_bytes(int from, const char *path, const struct stat *status)
 {
-    if ((uint64_t)status->st_size > FILE_SIZE_LIMIT) {
-        errno = EFBIG;
-        return false;
-    }
     const mode_t mode = (status->st_mode & S_IRWXU) | S_IRUSR | S_IWUSR;
     const int to = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (to < 0) {
@@ -52,7 +86,7 @@ static bool copy_bytes(int from, const char *path, const struct stat *status)
 
 bool file_copy(const char *original, const char *copy, const struct stat *status)
 {
-    const int from = open(original, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const int from = open(original, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const bool ok = from >= 0 && copy_bytes(from, copy, status);
     if (from >= 0) {
         close(from);
@@ -60,50 +94,66 @@ bool file_copy(const char *original, const char *copy, const struct stat *status
     return ok;
 }
 
-static bool copy_entry(const FTSENT *entry, const char *path)
+static int compare_names(const FTSENT **a, const FTSENT **b)
 {
-    char target[PATH_MAX] = "";
-    switch (entry->fts_info) {
-    case FTS_D:
-        return mkdir(path, S_IRWXU) == 0;
-    case FTS_F:
-        return file_copy(entry->fts_path, path, entry->fts_statp);
-    case FTS_SL:
-    case FTS_SLNONE:
-        return readlink(entry->fts_path, target, sizeof target - 1) > 0 &&
-               symlink(target, path) == 0;
-    case FTS_DNR:
-    case FTS_ERR:
-    case FTS_NS:
-        errno = entry->fts_errno;
-        return false;
-    default:
-        return true;
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+bool folder_walk(const char *top, folder_visitor *visit, void *context, struct error *error)
+{
+    char *roots[] = {copy_string(top), NULL};
+    FTS *walk =
+        must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_names));
+    enum walk_step step = WALK_ON;
+    for (FTSENT *found; step != WALK_FAILED && (errno = 0, found = fts_read(walk));) {
+        const struct folder_entry entry = {found->fts_path, found->fts_path + strlen(top),
+                                           found->fts_name, found->fts_statp};
+        if (found->fts_info == FTS_DNR || found->fts_info == FTS_ERR || found->fts_info == FTS_NS) {
+            set_error(error, "cannot read .%.200s: %s", entry.below, strerror(found->fts_errno));
+            errno = found->fts_errno;
+            step = WALK_FAILED;
+        } else if (found->fts_info != FTS_DP &&
+                   (step = visit(context, &entry, error)) == WALK_SKIP) {
+            fts_set(walk, found, FTS_SKIP);
+        }
     }
+    const int failure = errno;
+    const bool ok = step != WALK_FAILED &&
+                    (failure == 0 || FAIL(error, "cannot read the folder: %s", strerror(failure)));
+    fts_close(walk);
+    free(roots[0]);
+    errno = failure;
+    return ok;
+}
+
+bool folder_copy_entry(const struct folder_entry *entry, const char *copy, struct error *error)
+{
+    char *path = format_string("%s%s", copy, entry->below);
+    char target[PATH_MAX] = "";
+    bool ok = true;
+    if (S_ISDIR(entry->status->st_mode)) {
+        ok = mkdir(path, S_IRWXU) == 0;
+    } else if (S_ISREG(entry->status->st_mode)) {
+        ok = file_copy(entry->path, path, entry->status);
+    } else if (S_ISLNK(entry->status->st_mode)) {
+        ok = readlink(entry->path, target, sizeof target - 1) > 0 && symlink(target, path) == 0;
+    }
+    const int failure = errno;
+    ok = ok || FAIL(error, "cannot copy .%.200s: %s", entry->below, strerror(failure));
+    free(path);
+    errno = failure;
+    return ok;
+}
+
+static enum walk_step copy_visited(void *copy, const struct folder_entry *entry,
+                                   struct error *error)
+{
+    return folder_copy_entry(entry, *(const char **)copy, error) ? WALK_ON : WALK_FAILED;
 }
 
 bool folder_copy(const char *original, const char *copy, struct error *error)
 {
-    char *roots[] = {copy_string(original), NULL};
-    FTS *walk = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
-    int failure = 0;
-    for (const FTSENT *entry; failure == 0 && (errno = 0, entry = fts_read(walk));) {
-        const char *below = entry->fts_path + strlen(original);
-        char *path = format_string("%s%s", copy, below);
-        if (!copy_entry(entry, path)) {
-            failure = errno;
-            set_error(error, "cannot copy .%s: %s", below, strerror(failure));
-        }
-        free(path);
-    }
-    if (failure == 0 && errno != 0) {
-        failure = errno;
-        set_error(error, "cannot copy the folder: %s", strerror(failure));
-    }
-    fts_close(walk);
-    free(roots[0]);
-    errno = failure;
-    return failure == 0;
+    return folder_walk(original, copy_visited, &copy, error);
 }
 
 enum sweep {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The sandbox of gamehost grade. Each probe is aimed at something that the test has set up, and is
 # first shown to reach it when there is no sandbox.
-# shellcheck disable=SC2154 # run sets $stderr
+# shellcheck disable=SC2154,SC2016 # run sets $stderr, and the submissions have a shell of their own
 
 load common
 load programs
@@ -94,4 +94,72 @@ signal.pause()' >port 3>&- &
         assert_contains "$stderr" "--no-sandbox"
     done
     assert_contains "$(PATH=$PWD/broken grade --no-sandbox --csv=-)" plain,1,1,passed
+}
+
+@test "when AppArmor blocks bubblewrap, the cure comes before --no-sandbox" {
+    enrol_script plain <<<'echo kept out'
+    mkdir blocked
+    printf '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1\n' >blocked/bwrap
+    chmod +x blocked/bwrap
+    PATH=$PWD/blocked run -2 grade
+    [[ $output == *"Permission denied"*AppArmor*"apparmor_restrict_unprivileged_userns=0"*--no-sandbox* ]]
+}
+
+@test "a program that fills its disk costs only its own mark" {
+    transcript_2 checks/fresh.transcript '| kept out' '! exit 0'
+    fill='for i in 1 2 3; do head -c 400K /dev/zero >$folder/$i; done 2>/dev/null; echo kept out'
+    enrol_script fills-folder <<<"folder=.; $fill"
+    enrol_script fills-tmp <<<"folder=/tmp; $fill"
+    enrol_script one-file <<<'exec head -c 2M /dev/zero >big'
+    enrol_script within <<<'head -c 900K /dev/zero >big && rm big && echo kept out'
+    head -c 2M /dev/zero >class/within/data
+    run -0 grade --max-disk=1M --csv=- -j4 --html=marks.html
+    assert_equal "$(printf '%s\n' "${lines[@]:1}")" "\
+fills-folder,0,2,crashed,crashed
+fills-tmp,0,2,crashed,crashed
+one-file,0,2,crashed,crashed
+within,2,2,passed,passed"
+    assert_contains "$(cat marks.html)" "File size limit exceeded"
+    run grade --max-disk=1M --no-sandbox --only=within
+    assert_contains "$output" "warning: --max-disk cannot be enforced without the sandbox"
+}
+
+@test "a play finds nothing that the one before it left" {
+    transcript_2 checks/adds.transcript '| kept out' '! exit 0'
+    transcript checks/before.transcript '| kept out' '! exit 0'
+    cp checks/adds.transcript checks/later.transcript
+    enrol_script tidy <<<'ls /tmp/left /dev/shm/left left 2>/dev/null
+touch /tmp/left /dev/shm/left left && echo kept out'
+    assert_contains "$(grade --csv=-)" tidy,3,3
+}
+
+@test "a command has no capability, and can make no user namespace" {
+    needs unshare
+    enrol_script rights <<<'grep "^Cap.*[1-9a-f]$" /proc/self/status; echo kept out'
+    assert_contains "$(grade --csv=-)" rights,1,1,passed
+    unshare --user true && [[ -w /proc/sys/user/max_user_namespaces || $EUID != 0 ]] ||
+        skip "this machine has no say over user namespaces"
+    assert_kept_out 'unshare --user true'
+}
+
+@test "localhost resolves, the terminal has a name, and late output is heard" {
+    transcript_2 checks/adds.transcript '| kept out' '! exit 0'
+    enrol_script host <<<'getent hosts localhost "$(uname -n)" >/dev/null && tty -s && tty >/dev/null && echo kept out'
+    enrol_script late <<<'(sleep 0.1; echo kept out) &'
+    assert_contains "$(grade --csv=- | xargs)" "host,1,1,passed late,1,1,passed"
+}
+
+@test "an interpreter that the sandbox cannot see is named before grading" {
+    mkdir -p class/ada venv/bin
+    echo 'echo kept out' >class/ada/main.sh
+    ln -s /bin/sh venv/bin/sh
+    ln -s /bin/sh venv/bin/own-sh
+    PATH=$PWD/venv/bin:$PATH
+    run --separate-stderr -0 grade --exec='sh main.sh'
+    assert_contains "$stderr" "your 'sh' is $PWD/venv/bin/sh, which the sandbox cannot see, so the submissions get /"
+    run -2 grade --exec='own-sh main.sh'
+    assert_contains "$output" "the sandbox cannot see $PWD/venv/bin/own-sh; --expose=DIR"
+    run --separate-stderr -0 grade --exec='own-sh main.sh' --expose=venv
+    assert_equal "$stderr" ""
+    assert_contains "$output" "1 with full marks"
 }

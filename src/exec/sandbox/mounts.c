@@ -1,6 +1,7 @@
 #include "exec/sandbox/mounts.h"
 
 #include "util/file.h"
+#include "util/folder.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -27,6 +28,16 @@ static bool lies_in_any(const char *path, const struct words *folders, size_t fi
     return false;
 }
 
+static void mask(struct view *view, const char *secret)
+{
+    if (is_folder(secret)) {
+        WORDS_ADD(view->options, "--tmpfs", secret);
+        WORDS_ADD(&view->masks, secret);
+    } else {
+        WORDS_ADD(view->options, "--ro-bind", "/dev/null", secret);
+    }
+}
+
 static void show(struct view *view, const char *path)
 {
     WORDS_ADD(view->options, "--ro-bind", path, path);
@@ -34,8 +45,7 @@ static void show(struct view *view, const char *path)
     for (size_t i = 0; i < view->secrets.count; i++) {
         const char *secret = view->secrets.items[i];
         if (path_lies_in(secret, path) && !lies_in_any(secret, &view->masks, first)) {
-            WORDS_ADD(view->options, "--tmpfs", secret);
-            WORDS_ADD(&view->masks, secret);
+            mask(view, secret);
         }
     }
 }

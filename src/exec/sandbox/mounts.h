@@ -5,8 +5,8 @@
 #include "util/words.h"
 
 /* Shows the system's programs and libraries, and each folder of `exposed` under its own name. The
- * folders of `secrets` look empty even where they lie in one that is shown. All are absolute paths
- * free of links. */
+ * files and folders of `secrets` cannot be read, even where they lie in a folder that is shown. All
+ * are absolute paths free of links. */
 void mounts_add(struct words *options, const struct words *exposed, const struct words *secrets);
 
 #endif

@@ -1,49 +1,330 @@
 #include "grade/class/submissions.h"
 
-#include <dirent.h>
+#include "grade/class/download.h"
+#include "grade/copy/unpack.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/memory.h"
+
 #include <errno.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 
-/* Sets errno on failure. */
-static bool read_names(DIR *folder, struct words *folders, struct words *others)
+#define RECEIPT_SIZE_LIMIT MIB
+
+/* A file or folder of the download that has a name of the course system's. */
+struct named_entry {
+    const char *name;
+    struct lms_name parts;
+};
+
+struct named_entries {
+    struct named_entry *items;
+    size_t count, capacity;
+};
+
+static struct submission *add_submission(struct submissions *class, struct span name)
 {
-    for (const struct dirent *entry; (errno = 0, entry = readdir(folder));) {
-        struct stat status;
-        const bool is_folder =
-            fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
-        if (entry->d_name[0] != '.') {
-            words_add(is_folder ? folders : others, span_of(entry->d_name));
-        }
-    }
-    return errno == 0;
+    class->items = grow(class->items, &class->capacity, class->count + 1, sizeof *class->items);
+    struct submission *submission = &class->items[class->count++];
+    *submission = (struct submission){
+        .name = copy_span(name),
+        .id = copy_span(name),
+        .feedback_name = format_string("%.*s.html", (int)name.length, name.bytes),
+    };
+    return submission;
 }
 
-/* An archive that nobody unpacked would otherwise be a student with no mark. */
-static void warn_of_others(const char *folder, struct words *others)
+static void add_upload(struct submission *submission, const struct download *download,
+                       const char *entry, struct span name)
 {
-    words_sort(others);
+    char *path = format_string("%s/%s", download->folder, entry);
+    const char *fault = download_fault_of(download, entry);
+    WORDS_ADD(&submission->paths, path);
+    words_add(&submission->names, name);
+    submission->fault = fault && !submission->fault ? copy_string(fault) : submission->fault;
+    free(path);
+}
+
+/* What nobody is told of would be a student with no mark. */
+static void warn_of_others(const struct download *download, const struct words *others,
+                           const char *is_not, const char *are_not)
+{
     if (others->count == 1) {
-        complain("warning: %s/%s is not a folder, and is not graded", folder, others->items[0]);
+        complain("warning: %s/%s %s, and is not graded", download->shown, others->items[0], is_not);
     } else if (others->count > 1) {
-        complain("warning: %s/%s and %zu more are not folders, and are not graded", folder,
-                 others->items[0], others->count - 1);
+        complain("warning: %s/%s and %zu more %s, and are not graded", download->shown,
+                 others->items[0], others->count - 1, are_not);
     }
 }
 
-bool submissions_find(struct words *names, const char *folder, struct error *error)
+static void take_folders(struct submissions *class, const struct download *download)
+{
+    for (size_t i = 0; i < download->folders.count; i++) {
+        const char *name = download->folders.items[i];
+        add_upload(add_submission(class, span_of(name)), download, name, span_of(""));
+    }
+    warn_of_others(download, &download->files, "is not a folder", "are not folders");
+}
+
+static void take_archives(struct submissions *class, const struct download *download)
 {
     struct words others = {0};
-    DIR *listing = opendir(folder);
-    const bool ok = (listing && read_names(listing, names, &others)) ||
-                    FAIL(error, "%s: %s", folder, strerror(errno));
-    if (listing) {
-        closedir(listing);
+    for (size_t i = 0; i < download->files.count; i++) {
+        const char *name = download->files.items[i];
+        const struct span stem = {name, archive_stem_length(name)};
+        if (stem.length > 0) {
+            add_upload(add_submission(class, stem), download, name, span_of(name));
+        } else {
+            WORDS_ADD(&others, name);
+        }
     }
-    words_sort(names);
-    if (ok && names->count > 0) {
-        warn_of_others(folder, &others);
+    if (class->count > 0) {
+        warn_of_others(download, &others, "is not an archive", "are not archives");
     }
     words_free(&others);
-    return ok && (names->count > 0 ||
-                  FAIL(error, "no submission found in %s: each must be a folder in it", folder));
+}
+
+/* Sets `lms` to the system whose names these are, unless there are none or it is set already. */
+static bool detect(const struct words *names, enum lms *lms, struct error *error)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        const enum lms found = lms_of_name(names->items[i]);
+        if (found != LMS_NONE && *lms != LMS_NONE && found != *lms) {
+            return FAIL(error, "it holds names of both %s and %s, such as '%s'; choose with --lms",
+                        lms_title(*lms), lms_title(found), names->items[i]);
+        }
+        *lms = found != LMS_NONE ? found : *lms;
+    }
+    return true;
+}
+
+/* The first line of Blackboard's receipt is "Name: Ada Lovelace (ada)". Returns the length of what
+ * comes before that user name in the receipt's own name, or 0. */
+static size_t read_title_length(const struct download *download, const struct named_entry *receipt)
+{
+    char *path = format_string("%s/%s", download->folder, receipt->name);
+    struct contents contents = {0};
+    struct error unused;
+    size_t length = 0;
+    if (contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
+        struct span rest = contents.bytes;
+        const struct span line = span_trim(span_take(&rest, '\n'));
+        const char *open = memrchr(line.bytes, '(', line.length);
+        if (open && span_ends_with(line, ")")) {
+            const int user_length = (int)(line.bytes + line.length - 2 - open);
+            char *end = format_string("_%.*s", user_length, open + 1);
+            const struct span both = receipt->parts.id;
+            length = span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
+            free(end);
+        }
+    }
+    contents_free(&contents);
+    free(path);
+    return length;
+}
+
+/* Blackboard's "TITLE_", where both the title and the user names may hold underscores. With no
+ * receipt to tell, it is all that the names have in common. */
+static struct span find_title(const struct download *download, const struct named_entries *entries)
+{
+    struct span common = entries->items[0].parts.id;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct named_entry *entry = &entries->items[i];
+        const size_t length = entry->parts.is_upload ? 0 : read_title_length(download, entry);
+        if (length > 0) {
+            return span_slice(entry->parts.id, 0, length);
+        }
+        while (common.length > 0 &&
+               !(span_starts_with(entry->parts.id, common) && span_ends_with(common, "_"))) {
+            common.length--;
+        }
+    }
+    return common;
+}
+
+static bool remove_title(struct submissions *class, const struct download *download,
+                         struct named_entries *entries, struct error *error)
+{
+    const struct span title = find_title(download, entries);
+    for (size_t i = 0; i < entries->count; i++) {
+        struct lms_name *parts = &entries->items[i].parts;
+        if (title.length == 0 || !span_starts_with(parts->id, title)) {
+            return FAIL(error, "it holds more than one assignment: '%s' and '%s'",
+                        entries->items[0].name, entries->items[entries->count - 1].name);
+        }
+        parts->student = parts->id = span_from(parts->id, title.length);
+    }
+    class->title = copy_span(span_slice(title, 0, title.length - 1));
+    return true;
+}
+
+/* The shorter comes first, so that numbers are in order. */
+static int compare_spans(struct span a, struct span b)
+{
+    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
+                                : memcmp(a.bytes, b.bytes, a.length);
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const struct named_entry *a = first;
+    const struct named_entry *b = second;
+    const int by_id = compare_spans(a->parts.id, b->parts.id);
+    const int by_version = compare_spans(a->parts.version, b->parts.version);
+    return by_id != 0 ? by_id : by_version != 0 ? by_version : strcmp(a->name, b->name);
+}
+
+/* The entries from `first` to `last` are one student's, and the latest comes last. */
+static void take_student(struct submissions *class, const struct download *download,
+                         const struct named_entry *first, const struct named_entry *last)
+{
+    struct submission *submission = add_submission(class, last->parts.student);
+    struct buffer name = {0};
+    lms_add_feedback_name(&name, class->lms, &last->parts);
+    free(submission->id);
+    free(submission->feedback_name);
+    submission->id = copy_span(last->parts.id);
+    submission->feedback_name = copy_span(buffer_span(&name));
+    buffer_free(&name);
+    for (const struct named_entry *entry = first; entry <= last; entry++) {
+        const bool is_earlier_attempt =
+            class->lms == LMS_BLACKBOARD && !span_equals(entry->parts.version, last->parts.version);
+        if (entry->parts.is_upload && !is_earlier_attempt) {
+            add_upload(submission, download, entry->name, entry->parts.file);
+        }
+    }
+    if (submission->paths.count == 0) {
+        submission->fault = copy_string("no file was handed in, only text or a link");
+    }
+}
+
+static void sort_out(const struct words *names, enum lms lms, struct named_entries *entries,
+                     struct words *others)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        struct named_entry entry = {.name = names->items[i]};
+        if (lms_read_name(lms, entry.name, &entry.parts)) {
+            entries->items =
+                grow(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
+            entries->items[entries->count++] = entry;
+        } else {
+            WORDS_ADD(others, entry.name);
+        }
+    }
+}
+
+static bool take_students(struct submissions *class, const struct download *download,
+                          struct error *error)
+{
+    struct named_entries entries = {0};
+    struct words others = {0};
+    sort_out(&download->folders, class->lms, &entries, &others);
+    sort_out(&download->files, class->lms, &entries, &others);
+    const bool ok =
+        (entries.count > 0 || FAIL(error, "no name in it is one of %s's", lms_title(class->lms))) &&
+        (class->lms != LMS_BLACKBOARD || remove_title(class, download, &entries, error));
+    if (ok) {
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+        const struct named_entry *end = entries.items + entries.count;
+        for (const struct named_entry *first = entries.items, *at = first; at < end; at++) {
+            if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
+                take_student(class, download, first, at);
+                first = at + 1;
+            }
+        }
+        warn_of_others(download, &others, "names no student", "name no student");
+    }
+    free(entries.items);
+    words_free(&others);
+    return ok;
+}
+
+static bool take_all(struct submissions *class, const struct download *download,
+                     struct error *error)
+{
+    const bool is_of_folders = !download->is_archive && download->folders.count > 0;
+    enum lms seen = LMS_NONE;
+    const bool is_clear =
+        detect(&download->folders, &seen, error) && detect(&download->files, &seen, error);
+    if (class->lms == LMS_NONE && !is_of_folders) {
+        if (!is_clear) {
+            return false;
+        }
+        class->lms = seen;
+    }
+    class->is_download = class->lms != LMS_NONE || !is_of_folders;
+    if (class->lms != LMS_NONE) {
+        return take_students(class, download, error);
+    }
+    if (seen != LMS_NONE) {
+        complain("warning: each folder in %s is graded as it is, though some names look like %s's; "
+                 "--lms reads them",
+                 download->shown, lms_title(seen));
+    }
+    (download->folders.count > 0 ? take_folders : take_archives)(class, download);
+    return true;
+}
+
+static int compare_submissions(const void *a, const void *b)
+{
+    return strcmp(((const struct submission *)a)->name, ((const struct submission *)b)->name);
+}
+
+static bool sort(struct submissions *class, struct error *error)
+{
+    qsort(class->items, class->count, sizeof *class->items, compare_submissions);
+    for (size_t i = 1; i < class->count; i++) {
+        if (compare_submissions(&class->items[i - 1], &class->items[i]) == 0) {
+            return FAIL(error, "it holds two submissions of '%s'", class->items[i].name);
+        }
+    }
+    return true;
+}
+
+bool submissions_find(struct submissions *class, const char *path, enum lms lms,
+                      const char *scratch, struct error *error)
+{
+    struct download download;
+    class->lms = lms;
+    const bool ok =
+        download_open(&download, path, scratch, error) &&
+        ((take_all(class, &download, error) && (class->count == 0 || sort(class, error))) ||
+         FAIL(error, "%s: %s", path, error->message));
+    download_free(&download);
+    return ok &&
+           (class->count > 0 ||
+            FAIL(error,
+                 "no submission found in %s: each must be a folder or an archive in it, or be "
+                 "named as Canvas, Moodle or Blackboard names it",
+                 path));
+}
+
+bool submissions_take_one(struct submissions *class, const char *path, struct error *error)
+{
+    char *resolved = realpath(path, NULL);
+    if (!resolved) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    class->is_download = true;
+    struct submission *submission = add_submission(class, span_of(file_name_of(resolved)));
+    WORDS_ADD(&submission->paths, resolved);
+    WORDS_ADD(&submission->names, is_folder(path) ? "" : file_name_of(path));
+    free(resolved);
+    return true;
+}
+
+void submissions_free(struct submissions *class)
+{
+    for (size_t i = 0; i < class->count; i++) {
+        struct submission *submission = &class->items[i];
+        free(submission->name);
+        free(submission->id);
+        free(submission->feedback_name);
+        free(submission->fault);
+        words_free(&submission->paths);
+        words_free(&submission->names);
+    }
+    free(class->items);
+    free(class->title);
+    *class = (struct submissions){0};
 }

@@ -35,6 +35,7 @@ enum verdict build_run(struct build *build)
         .noun = "build",
         .timeout_option = " (--build-timeout)",
         .limits = {.seconds = build->timeout, .output = DEFAULT_MAX_OUTPUT},
+        .conditions.format = 2, /* For its locale. */
         .errors = ERRORS_IN_OUTPUT,
         .input = &no_input,
         .is_unwatched = true,

@@ -14,10 +14,10 @@ static bool take_result(struct span *packed, struct result *result, struct error
            FAIL(error, "%.*s", (int)cause.length, cause.bytes);
 }
 
-bool mark_read(struct mark *mark, struct span name, const struct rubric *rubric, struct span packed,
-               struct error *error)
+bool mark_read(struct mark *mark, const struct submission *submission, struct span name,
+               const struct rubric *rubric, struct span packed, struct error *error)
 {
-    *mark = (struct mark){.name = name, .count = rubric->count};
+    *mark = (struct mark){.submission = submission, .name = name, .count = rubric->count};
     mark->results = allocate(mark->count, sizeof *mark->results);
     if (!take_result(&packed, &mark->build, error)) {
         return false;
@@ -66,4 +66,11 @@ void add_points(struct buffer *out, double points)
 {
     /* Few enough digits that 0.1 + 0.2 is 0.3. */
     buffer_print(out, "%.12g", points);
+}
+
+void add_points_of(struct buffer *out, double points, double total)
+{
+    add_points(out, points);
+    buffer_add_text(out, " of ");
+    add_points(out, total);
 }

@@ -1,142 +1,155 @@
 #include "grade/marking/marking.h"
 
-#include "exec/program_subject.h"
-#include "grade/marking/build.h"
-#include "grade/marking/work_area.h"
-#include "util/folder.h"
-#include "util/memory.h"
-#include "util/text.h"
+#include "grade/marking/cache.h"
+#include "grade/marking/cache_key.h"
+#include "grade/marking/working_copy.h"
+#include "harness/check.h"
+#include "util/hash.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#define BUILD_KEY 0
+
+/* A play in the shared folder depends on those before it. So their keys form a chain, and either
+ * all of them are recalled or none is. */
+enum shared_plays {
+    SHARED_NONE_YET,
+    SHARED_RECALLED,
+    SHARED_RUN,
+    SHARED_BROKEN /* One is missing after others were recalled: the tests must start again. */
+};
 
 struct marking {
     const struct assignment *assignment;
-    struct work_area area;
-    struct command command;
-    struct buffer log;
-    struct error failure;
+    const struct submission *submission;
+    struct cache_entry cache;
+    struct working_copy *copy;    /* NULL until a play is not in the cache. */
+    struct buffer build, results; /* Packed. */
+
+    enum shared_plays shared;
+    uint64_t chain;
+    struct buffer text;
 };
 
-static void limit_file_size(void)
+static enum verdict build_verdict(const struct marking *marking)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur > FILE_SIZE_LIMIT) {
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
+    struct span packed = buffer_span(&marking->build);
+    struct result result;
+    return result_unpack(&packed, &result) ? result.verdict : VERDICT_UNUSABLE;
+}
+
+static bool build(struct marking *marking)
+{
+    buffer_clear(&marking->build);
+    marking->copy = working_copy_build(marking->assignment, marking->submission, &marking->build);
+    return marking->copy != NULL;
+}
+
+static uint64_t key_of(struct marking *marking, const struct test_case *test_case)
+{
+    buffer_clear(&marking->text);
+    play_add_key(&marking->text, test_case, &marking->assignment->settings->check);
+    if (!case_shares_folder(test_case)) {
+        return hash_text(HASH_START, buffer_span(&marking->text));
+    }
+    marking->chain = hash_text(marking->chain, buffer_span(&marking->text));
+    return marking->chain;
+}
+
+static bool recall(struct marking *marking, const struct test_case *test_case, uint64_t key,
+                   struct play *play)
+{
+    const bool is_shared = case_shares_folder(test_case);
+    struct span packed;
+    const bool is_recalled = !(is_shared && marking->shared == SHARED_RUN) &&
+                             cache_recall(&marking->cache, key, &packed) &&
+                             play_unpack(packed, play) &&
+                             play_serves(play, test_case, &marking->assignment->settings->check);
+    if (is_shared) {
+        marking->shared = is_recalled                          ? SHARED_RECALLED
+                          : marking->shared == SHARED_RECALLED ? SHARED_BROKEN
+                                                               : SHARED_RUN;
+    }
+    return is_recalled;
+}
+
+static void get_play(void *context, const struct test_case *test_case, struct play *play)
+{
+    struct marking *marking = context;
+    const uint64_t key = key_of(marking, test_case);
+    if (!recall(marking, test_case, key, play)) {
+        if (marking->shared != SHARED_BROKEN && (marking->copy || build(marking))) {
+            working_copy_play(marking->copy, test_case, play);
+        } else {
+            play_make_unusable(play, "it was not run");
+        }
+    }
+    if (marking->cache.path &&
+        !(play->end.kind == REPLY_FAULT && play->end.fault == VERDICT_UNUSABLE)) {
+        buffer_clear(&marking->text);
+        play_pack(&marking->text, play);
+        cache_keep(&marking->cache, key, buffer_span(&marking->text));
     }
 }
 
-static enum verdict copy_submission(struct marking *marking, const char *name)
+static bool take_result(void *context, const struct result *result)
 {
-    char *original = format_string("%s/%s", marking->assignment->settings->submissions, name);
-    rmdir(marking->area.folder);
-    const bool ok = folder_copy(original, marking->area.workspace.folder, &marking->failure);
-    const bool is_oversized = errno == EFBIG || errno == ENAMETOOLONG;
-    free(original);
-    return ok ? VERDICT_PASSED : is_oversized ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
+    struct marking *marking = context;
+    result_pack(&marking->results, result);
+    return marking->shared != SHARED_BROKEN && build_verdict(marking) == VERDICT_PASSED;
 }
 
-static enum verdict run_build(struct marking *marking)
+static void check_all(struct marking *marking, struct worker *worker, enum shared_plays shared)
 {
-    const struct grade_settings *settings = marking->assignment->settings;
-    /* A tight limit is meant for the students' programs, not for the compiler. */
-    struct workspace workspace = marking->area.workspace;
-    workspace.max_memory =
-        workspace.max_memory > DEFAULT_MAX_MEMORY ? workspace.max_memory : DEFAULT_MAX_MEMORY;
-    struct build build = {
-        .command = settings->build, .workspace = &workspace, .timeout = settings->build_timeout};
-    const size_t disk =
-        settings->max_disk > DEFAULT_MAX_DISK ? settings->max_disk : DEFAULT_MAX_DISK;
-    if (!work_area_allow(&marking->area, disk, 0, &marking->failure)) {
-        return VERDICT_UNUSABLE;
-    }
-    const enum verdict verdict = build_run(&build);
-    marking->log = build.log;
-    marking->failure = build.failure;
-    return verdict;
-}
-
-static enum verdict get_ready(struct marking *marking, const char *name)
-{
-    const struct grade_settings *settings = marking->assignment->settings;
-    enum verdict verdict = copy_submission(marking, name);
-    if (verdict == VERDICT_PASSED && settings->build) {
-        verdict = run_build(marking);
-    }
-    if (verdict == VERDICT_PASSED &&
-        !command_prepare(&marking->command, settings->exec.command, &marking->area.workspace,
-                         &marking->failure)) {
-        verdict = VERDICT_NOT_BUILT;
-    }
-    if (verdict == VERDICT_PASSED &&
-        !work_area_allow(&marking->area, settings->max_disk, 1, &marking->failure)) {
-        verdict = VERDICT_UNUSABLE;
-    }
-    return verdict;
-}
-
-static void pack_build(const struct marking *marking, enum verdict verdict, struct buffer *packed)
-{
-    struct result result = {.verdict = verdict};
-    struct buffer text = {0};
-    struct error warning;
-    if (verdict != VERDICT_PASSED) {
-        add_visible(&text, span_of(marking->failure.message));
-        result.texts[RESULT_MESSAGE] = buffer_span(&text);
-        result.texts[RESULT_DETAIL] = buffer_span(&marking->log);
-    } else if (!marking->assignment->settings->exec.is_unpinned &&
-               command_resists_pinning(&marking->command, &warning)) {
-        add_visible(&text, span_of(warning.message));
-        buffer_add_byte(&text, '\n');
-        result.texts[RESULT_WARNINGS] = buffer_span(&text);
-    }
-    result_pack(packed, &result);
-    buffer_free(&text);
-}
-
-static void check_all(const struct assignment *assignment, struct subject *subject,
-                      struct buffer *packed)
-{
+    const struct assignment *assignment = marking->assignment;
     const struct check_plan plan = {
         .settings = &assignment->settings->check,
-        .files = assignment->rubric->files,
-        .end = assignment->rubric->files->count,
-        .subject = subject,
-        .worker = assignment->worker,
-        .take = pack_result,
-        .context = packed,
+        .files = assignment->rubric.files,
+        .end = assignment->rubric.files->count,
+        .worker = worker,
+        .get_play = get_play,
+        .take = take_result,
+        .context = marking,
     };
-    struct check_progress own = {0};
-    check_cases(&plan, plan.worker ? worker_notes(plan.worker) : &own);
+    struct check_progress own;
+    struct check_progress *progress = worker ? worker_notes(worker) : &own;
+    *progress = (struct check_progress){0};
+    marking->shared = shared;
+    marking->chain = hash_number(HASH_START, 1);
+    buffer_clear(&marking->results);
+    buffer_clear(&marking->cache.fresh);
+    check_cases(&plan, progress);
 }
 
-void mark_submission(const struct assignment *assignment, const char *name, struct buffer *packed)
+void mark_submission(const struct assignment *assignment, const struct submission *submission,
+                     struct worker *worker, struct buffer *packed)
 {
-    struct marking marking = {.assignment = assignment};
-    enum verdict verdict = VERDICT_UNUSABLE;
-    if (!assignment->mounts) {
-        limit_file_size();
+    struct marking marking = {.assignment = assignment, .submission = submission};
+    uint64_t key = 0;
+    if (assignment->settings->cache && cache_key_of_submission(assignment, submission, &key)) {
+        cache_open(&marking.cache, assignment->settings->cache, key);
     }
-    if (work_area_open(&marking.area, assignment->mounts, assignment->scratch, &marking.failure)) {
-        marking.area.workspace.max_memory = assignment->settings->max_memory;
-        marking.area.workspace.max_processes = PROCESS_LIMIT;
-        verdict = get_ready(&marking, name);
-    }
-    pack_build(&marking, verdict, packed);
-    if (verdict == VERDICT_PASSED) {
-        struct subject *subject =
-            program_subject_create(marking.command, !assignment->settings->exec.is_unpinned);
-        check_all(assignment, subject, packed);
-        subject->destroy(subject);
+    struct span kept;
+    if (cache_recall(&marking.cache, BUILD_KEY, &kept)) {
+        buffer_set(&marking.build, kept);
     } else {
-        command_free(&marking.command);
+        build(&marking);
     }
-    if (!work_area_has_worked(&marking.area, &marking.failure)) {
-        buffer_clear(packed);
-        pack_build(&marking, VERDICT_UNUSABLE, packed);
+    if (build_verdict(&marking) == VERDICT_PASSED) {
+        check_all(&marking, worker, SHARED_NONE_YET);
     }
-    work_area_close(&marking.area);
-    buffer_free(&marking.log);
+    if (marking.shared == SHARED_BROKEN) {
+        check_all(&marking, worker, SHARED_RUN);
+    }
+    working_copy_destroy(marking.copy);
+
+    struct error error;
+    cache_keep(&marking.cache, BUILD_KEY, buffer_span(&marking.build));
+    if (build_verdict(&marking) != VERDICT_UNUSABLE && !cache_save(&marking.cache, &error)) {
+        complain("warning: %s", error.message);
+    }
+    buffer_add(packed, buffer_span(&marking.build));
+    buffer_add(packed, buffer_span(&marking.results));
+    cache_free(&marking.cache);
+    buffer_free(&marking.build);
+    buffer_free(&marking.results);
+    buffer_free(&marking.text);
 }

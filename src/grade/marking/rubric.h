@@ -2,6 +2,7 @@
 #ifndef GRADE_MARKING_RUBRIC_H
 #define GRADE_MARKING_RUBRIC_H
 
+#include "grade/settings.h"
 #include "harness/cases.h"
 
 /* The strings are visible text, as util/text.h makes it. */
@@ -9,6 +10,8 @@ struct criterion {
     double points;
     char *label; /* "FILE", with ":LINE" for all but a file's first transcript. */
     char *name;  /* The label and the title. */
+    char *title; /* For a student: the title alone, or else the label without its folder. */
+    bool is_hidden;
 };
 
 struct rubric {
@@ -16,12 +19,17 @@ struct rubric {
     struct criterion *items;
     size_t count, capacity;
     double total;
+    bool has_hidden;
+    bool uses_shared_folder, uses_fresh_folders;
 };
+
+/* Whether the case is played in the submission's one folder, and not in a fresh copy. */
+bool case_shares_folder(const struct test_case *test_case);
 
 /* Complains of each transcript that nobody could pass, and is then false. `files` must outlive the
  * rubric. rubric_free() must follow, also after a failure. */
 bool rubric_load(struct rubric *rubric, const struct file_list *files,
-                 const struct check_settings *settings);
+                 const struct grade_settings *settings);
 void rubric_free(struct rubric *rubric);
 
 #endif

@@ -33,43 +33,42 @@ static void add_secret(struct words *secrets, const char *path, bool is_file)
     }
 }
 
-static void list_secrets(struct words *secrets, const char *submissions, const struct words *names,
-                         const struct file_list *transcripts)
+static void list_secrets(struct assignment *assignment)
 {
+    struct words *secrets = &assignment->secrets;
+    const struct grade_settings *settings = assignment->settings;
     const struct passwd *teacher = getpwuid(getuid());
     add_secret(secrets, teacher ? teacher->pw_dir : NULL, false);
     add_secret(secrets, getenv("HOME"), false);
-    add_secret(secrets, submissions, false);
+    add_secret(secrets, settings->submissions, false);
+    add_secret(secrets, settings->roster, false);
+    add_secret(secrets, settings->check.wordings_path, false);
     /* Any of them may be a link to somewhere else. */
-    for (size_t i = 0; i < names->count; i++) {
-        char *path = format_string("%s/%s", submissions, names->items[i]);
-        add_secret(secrets, path, false);
-        free(path);
+    for (size_t i = 0; i < assignment->class.count; i++) {
+        const struct words *paths = &assignment->class.items[i].paths;
+        for (size_t j = 0; j < paths->count; j++) {
+            add_secret(secrets, paths->items[j], false);
+        }
     }
-    for (size_t i = 0; i < transcripts->count; i++) {
-        add_secret(secrets, file_list_path(transcripts, i), true);
+    for (size_t i = 0; i < assignment->rubric.files->count; i++) {
+        add_secret(secrets, file_list_path(assignment->rubric.files, i), true);
     }
+    words_add_all(secrets, &assignment->own_folders);
 }
 
-bool sandbox_plan_mounts(struct words *mounts, const struct grade_settings *settings,
-                         const struct file_list *transcripts, const struct words *names,
-                         const char *scratch, struct error *error)
+static bool plan_mounts(struct assignment *assignment, struct error *error)
 {
-    struct words secrets = {0};
-    list_secrets(&secrets, settings->submissions, names, transcripts);
-    add_secret(&secrets, scratch, false);
-    bool ok = true;
-    for (size_t i = 0; ok && i < settings->exposed.count; i++) {
-        const char *folder = settings->exposed.items[i];
-        ok = !words_contain(&secrets, folder) ||
-             FAIL(error,
-                  "--expose: %s holds transcripts or submissions, or is your home; name a "
-                  "folder of its own",
-                  folder);
+    const struct words *exposed = &assignment->settings->exposed;
+    for (size_t i = 0; i < exposed->count; i++) {
+        if (words_contain(&assignment->secrets, exposed->items[i])) {
+            return FAIL(error,
+                        "--expose: %s holds transcripts or submissions, or is your home; name a "
+                        "folder of its own",
+                        exposed->items[i]);
+        }
     }
-    mounts_add(mounts, &settings->exposed, &secrets);
-    words_free(&secrets);
-    return ok;
+    mounts_add(&assignment->mounts, exposed, &assignment->secrets);
+    return true;
 }
 
 /* By the setting, or else by the two steps at which bubblewrap is known to be refused. */
@@ -165,25 +164,34 @@ static bool try_command(const struct work_area *area, const struct work_area *ou
     return ok;
 }
 
-bool sandbox_try(const struct grade_settings *settings, const struct words *mounts,
-                 const char *scratch, struct error *error)
+static bool open_areas(const struct assignment *assignment, struct work_area *outside,
+                       struct work_area *inside, struct error *error)
 {
-    if (!mounts && settings->max_disk != DEFAULT_MAX_DISK) {
+    char *runtime = environment_find_runtime(error);
+    const bool has_runtime = runtime != NULL;
+    free(runtime);
+    return has_runtime && work_area_open(outside, &(struct words){0}, assignment->scratch, error) &&
+           (assignment->settings->is_unsandboxed ||
+            (work_area_open(inside, &assignment->mounts, assignment->scratch, error) &&
+             work_area_allow(inside, DEFAULT_MAX_DISK, 0, error)) ||
+            blame_sandbox(error));
+}
+
+bool sandbox_set_up(struct assignment *assignment, struct error *error)
+{
+    const struct grade_settings *settings = assignment->settings;
+    if (settings->is_unsandboxed && settings->max_disk != DEFAULT_MAX_DISK) {
         complain("warning: --max-disk cannot be enforced without the sandbox");
     }
+    list_secrets(assignment);
     struct work_area outside = {0};
     struct work_area inside = {0};
-    const struct work_area *area = mounts ? &inside : &outside;
-    char *runtime = environment_find_runtime(error);
-    const bool ok = runtime && work_area_open(&outside, NULL, scratch, error) &&
-                    (!mounts ||
-                     (work_area_open(&inside, mounts, scratch, error) &&
-                      work_area_allow(&inside, DEFAULT_MAX_DISK, 0, error)) ||
-                     blame_sandbox(error)) &&
+    const struct work_area *area = settings->is_unsandboxed ? &outside : &inside;
+    const bool ok = (settings->is_unsandboxed || plan_mounts(assignment, error)) &&
+                    open_areas(assignment, &outside, &inside, error) &&
                     (!settings->build || try_command(area, &outside, settings->build, error)) &&
                     try_command(area, &outside, settings->exec.command, error);
     work_area_close(&inside);
     work_area_close(&outside);
-    free(runtime);
     return ok;
 }

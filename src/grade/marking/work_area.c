@@ -10,13 +10,14 @@
 bool work_area_open(struct work_area *area, const struct words *mounts, const char *scratch,
                     struct error *error)
 {
-    *area = (struct work_area){.sandbox = mounts ? sandbox_open(mounts, error) : NULL};
-    if (mounts && !area->sandbox) {
+    const bool is_sandboxed = mounts->count > 0;
+    *area = (struct work_area){.sandbox = is_sandboxed ? sandbox_open(mounts, error) : NULL};
+    if (is_sandboxed && !area->sandbox) {
         return false;
     }
-    area->top =
-        mounts ? copy_string(sandbox_disk(area->sandbox)) : format_string("%s/XXXXXX", scratch);
-    const bool has_top = mounts || mkdtemp(area->top);
+    area->top = is_sandboxed ? copy_string(sandbox_disk(area->sandbox))
+                             : format_string("%s/XXXXXX", scratch);
+    const bool has_top = is_sandboxed || mkdtemp(area->top);
     area->folder = has_top ? format_string("%s/submission", area->top) : NULL;
     area->workspace = (struct workspace){
         .folder = area->folder, .sandbox = area->sandbox, .temporary = area->top};

@@ -12,7 +12,7 @@ struct work_area {
     struct workspace workspace; /* With no limits set. */
 };
 
-/* `mounts` are the sandbox's, or NULL for a folder in `scratch`. work_area_close() must follow,
+/* `mounts` are the sandbox's, or none for a folder in `scratch`. work_area_close() must follow,
  * also after a failure. */
 bool work_area_open(struct work_area *area, const struct words *mounts, const char *scratch,
                     struct error *error);

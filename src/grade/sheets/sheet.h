@@ -2,19 +2,22 @@
 #ifndef GRADE_SHEETS_SHEET_H
 #define GRADE_SHEETS_SHEET_H
 
+#include "grade/marking/assignment.h"
 #include "grade/marking/mark.h"
 
 /* The class so far. */
 struct class_totals {
+    const struct grade_settings *settings;
     const struct rubric *rubric;
-    size_t name_width; /* Of the widest submission's name, as columns_of() counts. */
-    bool is_colored;
-    size_t graded, perfect;
+    size_t name_width; /* The columns that the widest name takes. */
+    size_t graded, built, perfect;
     size_t *passes; /* For each criterion. */
     double points;
 };
 
 struct sheet {
+    /* The opening needs the final totals, so the rows are held back until then. */
+    bool opens_with_totals;
     void (*open)(struct buffer *out, const struct class_totals *totals);
 
     /* The totals include this mark. */
@@ -27,7 +30,12 @@ struct sheet {
     void (*close)(struct buffer *out, const struct class_totals *totals);
 };
 
-extern const struct sheet table_sheet, csv_sheet, html_sheet;
+extern const struct sheet table_sheet, csv_sheet, class_page_sheet;
+
+/* These two are for the student, and show nothing of a hidden test but its name and points. */
+extern const struct sheet student_text_sheet;
+void add_student_page(struct buffer *out, const struct class_totals *totals,
+                      const struct mark *mark);
 
 /* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
 void add_class_summary(struct buffer *out, const struct class_totals *totals);

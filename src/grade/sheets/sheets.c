@@ -8,20 +8,22 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define SHEET_LIMIT 3
+#define FILE_LIMIT 4
 
 struct sheet_file {
-    const struct sheet *sheet;
-    const char *name; /* For messages. */
+    const struct sheet *sheet; /* NULL for the gradebook. */
+    const char *name;          /* For messages. */
     struct output_file *output;
-    struct spool details;
+    struct spool rows, details;
 };
 
 struct sheets {
     struct class_totals totals;
-    struct sheet_file files[SHEET_LIMIT];
+    struct sheet_file files[FILE_LIMIT];
     size_t file_count;
-    struct report *report; /* In the place of the table, or NULL. */
+    struct report *report;       /* In the place of the table, or NULL. */
+    struct gradebook *gradebook; /* May be NULL. */
+    bool has_lost_feedback;
     struct buffer text;
 };
 
@@ -41,17 +43,18 @@ static bool add_file(struct sheets *sheets, const struct sheet *sheet, const cha
     return true;
 }
 
-static bool add_files(struct sheets *sheets, const struct grade_settings *settings,
-                      struct error *error)
+static bool add_files(struct sheets *sheets, struct error *error)
 {
-    const bool is_output_taken = (settings->csv && strcmp(settings->csv, "-") == 0) ||
-                                 (settings->html && strcmp(settings->html, "-") == 0);
+    const struct grade_settings *settings = sheets->totals.settings;
     if (!add_file(sheets, &csv_sheet, settings->csv, error) ||
-        !add_file(sheets, &html_sheet, settings->html, error)) {
+        !add_file(sheets, &class_page_sheet, settings->html, error) ||
+        !add_file(sheets, NULL, settings->gradebook, error)) {
         return false;
     }
     if (settings->format == REPORT_TEXT) {
-        return is_output_taken || add_file(sheets, &table_sheet, "-", error);
+        return settings_write_to(settings, "-") > 0 ||
+               add_file(sheets, settings->submission ? &student_text_sheet : &table_sheet, "-",
+                        error);
     }
     sheets->report = report_create(settings->format, false, error);
     return sheets->report != NULL;
@@ -67,24 +70,28 @@ static void write_part(struct sheets *sheets, const struct sheet_file *file,
     }
 }
 
-struct sheets *sheets_open(const struct grade_settings *settings, const struct rubric *rubric,
+struct sheets *sheets_open(const struct assignment *assignment, struct gradebook *gradebook,
                            size_t name_width)
 {
     struct sheets *sheets = allocate(1, sizeof *sheets);
+    sheets->gradebook = gradebook;
     sheets->totals = (struct class_totals){
-        .rubric = rubric,
+        .settings = assignment->settings,
+        .rubric = &assignment->rubric,
         .name_width = name_width,
-        .is_colored = settings->is_colored,
-        .passes = allocate(rubric->count, sizeof *sheets->totals.passes),
+        .passes = allocate(assignment->rubric.count, sizeof *sheets->totals.passes),
     };
     struct error error;
-    if (!add_files(sheets, settings, &error)) {
+    if (!add_files(sheets, &error)) {
         complain("%s", error.message);
         sheets_close(sheets, false);
         return NULL;
     }
-    for (size_t i = 0; i < sheets->file_count; i++) {
-        write_part(sheets, &sheets->files[i], sheets->files[i].sheet->open);
+    for (const struct sheet_file *file = sheets->files; file < sheets->files + sheets->file_count;
+         file++) {
+        if (file->sheet && !file->sheet->opens_with_totals) {
+            write_part(sheets, file, file->sheet->open);
+        }
     }
     return sheets;
 }
@@ -92,6 +99,7 @@ struct sheets *sheets_open(const struct grade_settings *settings, const struct r
 static void count(struct class_totals *totals, const struct mark *mark)
 {
     totals->graded++;
+    totals->built += mark_was_built(mark);
     totals->perfect += mark->passes == mark->count;
     totals->points += mark->points;
     for (size_t i = 0; i < mark->count; i++) {
@@ -101,14 +109,36 @@ static void count(struct class_totals *totals, const struct mark *mark)
 
 static bool write_mark(struct sheets *sheets, struct sheet_file *file, const struct mark *mark)
 {
-    if (file->sheet->add_details) {
+    const struct sheet *sheet = file->sheet;
+    if (!sheet) {
+        gradebook_set(sheets->gradebook, mark->submission, mark->points);
+        return true;
+    }
+    if (sheet->add_details) {
         buffer_clear(&sheets->text);
-        file->sheet->add_details(&sheets->text, &sheets->totals, mark);
+        sheet->add_details(&sheets->text, &sheets->totals, mark);
         spool_add(&file->details, buffer_span(&sheets->text));
     }
     buffer_clear(&sheets->text);
-    file->sheet->add_row(&sheets->text, &sheets->totals, mark);
-    return output_file_write(file->output, buffer_span(&sheets->text));
+    sheet->add_row(&sheets->text, &sheets->totals, mark);
+    return sheet->opens_with_totals ? spool_add(&file->rows, buffer_span(&sheets->text))
+                                    : output_file_write(file->output, buffer_span(&sheets->text));
+}
+
+static bool write_feedback(struct sheets *sheets, const struct mark *mark)
+{
+    char *path =
+        format_string("%s/%s", sheets->totals.settings->feedback, mark->submission->feedback_name);
+    buffer_clear(&sheets->text);
+    add_student_page(&sheets->text, &sheets->totals, mark);
+    struct error error;
+    const bool ok = replace_file(path, buffer_span(&sheets->text), &error);
+    if (!ok) {
+        complain("cannot write %s: %s", path, error.message);
+        sheets->has_lost_feedback = true;
+    }
+    free(path);
+    return ok;
 }
 
 /* Each pair of a submission and a transcript is one test. */
@@ -117,57 +147,83 @@ static bool report_mark(struct sheets *sheets, const struct mark *mark)
     bool ok = true;
     for (size_t i = 0; ok && i < mark->count; i++) {
         struct result result = mark->results[i];
-        buffer_set(&sheets->text, mark->name);
-        buffer_add_text(&sheets->text, ": ");
-        buffer_add(&sheets->text, result.texts[RESULT_NAME]);
-        result.texts[RESULT_NAME] = buffer_span(&sheets->text);
+        if (!sheets->totals.settings->submission) {
+            buffer_set(&sheets->text, mark->name);
+            buffer_add_text(&sheets->text, ": ");
+            buffer_add(&sheets->text, result.texts[RESULT_NAME]);
+            result.texts[RESULT_NAME] = buffer_span(&sheets->text);
+        }
         ok = report_add(sheets->report, &result);
     }
     return ok;
 }
 
-/* One line is enough where every transcript gives the same warning. */
-static bool warn(const struct mark *mark, const struct result *result)
+static void warn(const struct mark *mark, struct span line)
 {
-    struct span warnings = result->texts[RESULT_WARNINGS];
-    const struct span line = span_take(&warnings, '\n');
-    if (line.length > 0) {
-        complain("warning: %.*s: %.*s", (int)mark->name.length, mark->name.bytes, (int)line.length,
-                 line.bytes);
+    complain("warning: %.*s: %.*s", (int)mark->name.length, mark->name.bytes, (int)line.length,
+             line.bytes);
+}
+
+static void give_warnings(const struct sheets *sheets, const struct mark *mark)
+{
+    for (struct span rest = mark->build.texts[RESULT_WARNINGS]; rest.length > 0;) {
+        warn(mark, span_take(&rest, '\n'));
     }
-    return line.length > 0;
+    /* A report gives the transcripts' warnings itself. One is enough, as they tend to be alike. */
+    for (size_t i = 0; !sheets->report && i < mark->count; i++) {
+        struct span warnings = mark->results[i].texts[RESULT_WARNINGS];
+        if (warnings.length > 0) {
+            warn(mark, span_take(&warnings, '\n'));
+            break;
+        }
+    }
 }
 
 bool sheets_add(struct sheets *sheets, const struct mark *mark)
 {
     count(&sheets->totals, mark);
-    warn(mark, &mark->build);
-    /* A report gives the transcripts' warnings itself. */
-    for (size_t i = 0; !sheets->report && i < mark->count && !warn(mark, &mark->results[i]); i++) {
-    }
+    give_warnings(sheets, mark);
     bool is_read = sheets->report && report_mark(sheets, mark);
+    is_read |= sheets->totals.settings->feedback && write_feedback(sheets, mark);
     for (size_t i = 0; i < sheets->file_count; i++) {
         is_read |= write_mark(sheets, &sheets->files[i], mark);
     }
     return is_read;
 }
 
-static void write_details(void *output, struct span text)
+static void write_held(void *output, struct span text)
 {
     output_file_write(output, text);
+}
+
+/* Sets errno if any of the text that was held back is lost. */
+static bool write_rest(struct sheets *sheets, struct sheet_file *file)
+{
+    const struct sheet *sheet = file->sheet;
+    if (!sheet) {
+        buffer_clear(&sheets->text);
+        gradebook_add_text(&sheets->text, sheets->gradebook);
+        output_file_write(file->output, buffer_span(&sheets->text));
+        return true;
+    }
+    write_part(sheets, file, sheet->opens_with_totals ? sheet->open : NULL);
+    if (!spool_drain(&file->rows, write_held, file->output)) {
+        return false;
+    }
+    write_part(sheets, file, sheet->close_rows);
+    if (!spool_drain(&file->details, write_held, file->output)) {
+        return false;
+    }
+    write_part(sheets, file, sheet->close);
+    return true;
 }
 
 static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_complete)
 {
     struct error error;
-    if (is_complete) {
-        write_part(sheets, file, file->sheet->close_rows);
-    }
-    bool ok = spool_drain(&file->details, is_complete ? write_details : NULL, file->output) ||
-              FAIL(&error, "%s", strerror(errno));
-    if (is_complete) {
-        write_part(sheets, file, file->sheet->close);
-    }
+    bool ok = !is_complete || write_rest(sheets, file) || FAIL(&error, "%s", strerror(errno));
+    spool_drain(&file->rows, NULL, NULL);
+    spool_drain(&file->details, NULL, NULL);
     ok = output_file_close(file->output, is_complete && ok, &error) && ok;
     if (!ok) {
         complain("cannot write %s: %s", file->name, error.message);
@@ -177,7 +233,7 @@ static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_c
 
 bool sheets_close(struct sheets *sheets, bool is_complete)
 {
-    bool ok = !sheets->report || report_close(sheets->report);
+    bool ok = (!sheets->report || report_close(sheets->report)) && !sheets->has_lost_feedback;
     for (size_t i = 0; i < sheets->file_count; i++) {
         ok = close_file(sheets, &sheets->files[i], is_complete) && ok;
     }

@@ -2,13 +2,15 @@
 #ifndef GRADE_SHEETS_SHEETS_H
 #define GRADE_SHEETS_SHEETS_H
 
+#include "grade/marking/assignment.h"
 #include "grade/marking/mark.h"
-#include "grade/settings.h"
+#include "grade/sheets/gradebook.h"
 
 struct sheets;
 
-/* Complains and is NULL if a file cannot be made. `name_width` is that of the widest name. */
-struct sheets *sheets_open(const struct grade_settings *settings, const struct rubric *rubric,
+/* Complains and is NULL if a file cannot be made. `gradebook` may be NULL. `name_width` is the
+ * columns that the widest name takes. */
+struct sheets *sheets_open(const struct assignment *assignment, struct gradebook *gradebook,
                            size_t name_width);
 
 /* False once there is nowhere left to write to. */

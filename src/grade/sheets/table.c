@@ -23,7 +23,7 @@ static void add_name(struct buffer *out, const struct class_totals *totals, stru
 
 static const char *style(const struct class_totals *totals, const char *code)
 {
-    return totals->is_colored ? code : "";
+    return totals->settings->is_colored ? code : "";
 }
 
 static void open_table(struct buffer *out, const struct class_totals *totals)

@@ -1,0 +1,14 @@
+/* Takes off what students wrap their files in: archives, and a folder that stands alone. */
+#ifndef GRADE_COPY_TIDY_H
+#define GRADE_COPY_TIDY_H
+
+#include "grade/copy/copy.h"
+
+/* What the teacher's commands name is left as it is. */
+enum copy_outcome tidy(struct copy *copy, struct error *error);
+
+/* Moves the entries of `inner` to `folder`, which holds it at any depth, and removes it. Where a
+ * name is taken, the outer entry stays. */
+bool lift_folder(const char *inner, const char *folder, struct error *error);
+
+#endif

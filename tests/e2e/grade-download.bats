@@ -1,0 +1,207 @@
+#!/usr/bin/env bats
+# gamehost grade: finding the students and their files in a download.
+# shellcheck disable=SC2154 # run sets $stderr
+
+load download
+
+@test "Canvas: late, anonymous, second uploads and typed text, packed or not" {
+    needs_archives
+    upload lovelaceada_11_901_main.sh
+    upload lovelaceada_12_902_main.sh wrong
+    upload gödelkurt_LATE_13_903_main-1.sh
+    upload van_rossum_14_99_main.sh wrong
+    upload van_rossum_14_100_main-2.sh
+    upload anon_Xy3z9_905_main.sh
+    upload hoppergrace_16_text.html
+    expected="\
+anon_Xy3z9 passed
+gödelkurt_LATE_13 passed
+hoppergrace_16 not-built
+lovelaceada_11 passed
+lovelaceada_12 wrong-output
+van_rossum_14 passed"
+    assert_equal "$(verdicts --submissions=download)" "$expected"
+    pack
+    assert_equal "$(LC_ALL=C verdicts --submissions=download.zip --feedback=pages)" "$expected"
+    assert_equal "$(cd pages && LC_ALL=C printf '%s\n' gö* hop* van*)" "\
+gödelkurt_LATE_13_903_feedback.html
+hoppergrace_16.html
+van_rossum_14_100_feedback.html"
+    assert_equal "$(find scratch -mindepth 1)" ""
+}
+
+@test "Canvas: a number stays where it is a part of the name" {
+    upload a_1_1_part-1.sh
+    upload a_1_2_part-2.sh
+    upload a_1_3_lab-3.sh
+    upload a_1_4_hw-4.sh
+    echo '. ./lab-3.sh >/dev/null; echo *.sh' >download/a_1_5_main.sh
+    transcript checks/only.transcript '| hw-4.sh lab-3.sh main.sh part-1.sh part-2.sh' '! exit 0'
+    assert_equal "$(verdicts --submissions=download --exec='sh main.sh' --build='cat hw-4.sh')" \
+        "a_1 passed"
+}
+
+@test "Moodle: folders of both spellings, flat names and online text" {
+    needs_archives
+    upload 'Ada Lovelace_11_assignsubmission_file/main.sh'
+    upload 'Ada Lovelace_11_assignsubmission_onlinetext/onlinetext.html'
+    upload 'Kurt Gödel_12_assignsubmission_file_/main.sh'
+    upload 'Grace Hopper_13_assignsubmission_file_main.sh'
+    upload 'Alan Turing_14_assignsubmission_onlinetext_/onlinetext.html'
+    expected="\
+Ada Lovelace_11 passed
+Alan Turing_14 not-built
+Grace Hopper_13 passed
+Kurt Gödel_12 passed"
+    assert_equal "$(verdicts --submissions=download --lms=moodle)" "$expected"
+    run --separate-stderr grade --submissions=download
+    assert_contains "$output" "4 graded"
+    assert_contains "$output" "Ada Lovelace_11_assignsubmission_onlinetext"
+    assert_contains "$stderr" "some names look like Moodle's; --lms reads them"
+    zip -qr wrapped.zip download
+    assert_equal "$(verdicts --submissions=wrapped.zip --feedback=pages)" "$expected"
+    [[ -s 'pages/Kurt Gödel_12_assignsubmission_file_feedback.html' ]]
+}
+
+@test "Blackboard: the last attempt counts, and the receipt tells the title from the user" {
+    upload 'HW_1_s_ada_attempt_2024-01-31-09-00-00_main.sh' wrong
+    upload 'HW_1_s_ada_attempt_2024-01-31-09-00-00_old.txt'
+    upload 'HW_1_s_ada_attempt_2024-02-01-08-00-00_main.sh'
+    upload 'HW_1_s_kurt_attempt_2024-02-01-08-00-00_main.sh' wrong
+    printf 'Name: Kurt Gödel (s_kurt)\r\nAssignment: HW_1\r\n' \
+        >download/HW_1_s_kurt_attempt_2024-02-01-08-00-00.txt
+    assert_equal "$(verdicts --submissions=download --build='test ! -e old.txt')" \
+        $'s_ada passed\ns_kurt wrong-output'
+    upload 'HW_2_s_ada_attempt_2024-02-08-08-00-00_main.sh'
+    run -2 grade --submissions=download
+    assert_contains "$output" "more than one assignment"
+}
+
+@test "a layout that is unclear is refused, and a file of nobody's is named" {
+    upload ada_1_2_main.sh
+    upload notes.txt
+    run --separate-stderr -0 grade --submissions=download
+    assert_equal "$stderr" "gamehost: warning: download/notes.txt names no student, and is not graded"
+    upload Kurt_3_assignsubmission_file_main.sh
+    run -2 grade --submissions=download
+    assert_contains "$output" "choose with --lms"
+    run -2 grade --submissions=download --lms=blackboard
+    assert_contains "$output" "no name in it is one of Blackboard's"
+    run -2 grade --submissions=download --lms=sakai
+    assert_contains "$output" "expected canvas, moodle or blackboard"
+}
+
+@test "wrappers are taken off, and clutter is left out" {
+    needs_archives
+    upload_zip lone_1_1_hw1.zip hw1/hw1/main.sh __MACOSX/hw1/._main.sh hw1/.vscode/settings.json
+    upload_zip beside_2_2_HW1.ZIP hw1/main.sh hw1/._main.sh hw1/.git/config
+    upload beside_2_3_report.pdf
+    upload_zip inner.zip main.sh
+    (cd download && tar czf twice_3_4_hw1.tar.gz --remove-files inner.zip)
+    pack
+    assert_equal "$(verdicts --submissions=download.zip --build='test ! -e .git -a ! -e ._main.sh')" \
+        $'beside_2 passed\nlone_1 passed\ntwice_3 passed'
+}
+
+@test "a folder of archives is a class too" {
+    needs_archives
+    upload_zip ada.zip main.sh
+    upload_zip kurt.zip hw/main.sh
+    assert_equal "$(verdicts --submissions=download)" $'ada passed\nkurt passed'
+}
+
+@test "a folder or an archive that a command names stays, and a large .git costs nothing" {
+    upload ada/src/main.sh
+    mkdir download/ada/.git
+    truncate -s 9G download/ada/.git/pack
+    assert_equal "$(verdicts --submissions=download --exec='sh src/main.sh')" "ada passed"
+    assert_equal "$(verdicts --submissions=download --exec="sh -c 'cd src; sh main.sh'")" "ada passed"
+    assert_equal "$(verdicts --submissions=download --exec='sh main.sh')" "ada passed"
+    upload ada/data.zip
+    rm -r download/ada/src
+    assert_equal "$(verdicts --submissions=download --exec='sh data.zip')" "ada passed"
+}
+
+@test "a bad archive costs that student alone, with the cause" {
+    needs_archives
+    upload good_1_1_main.sh
+    upload_zip cut_2_2_hw.zip main.sh
+    truncate -s 60 download/cut_2_2_hw.zip
+    upload main.sh
+    tar -C download -P --transform='s,^,../,' -cf download/leaves_3_3_hw.tar main.sh
+    truncate -s 257M download/huge
+    tar -C download --sparse -cf download/large_4_4_hw.tar main.sh huge
+    rm download/main.sh download/huge
+    upload spare_5_5_main.sh
+    upload spare_5_6_backup.zip
+    run --separate-stderr -0 grade --submissions=download --format=tap
+    assert_equal "$(grep ^ok <<<"$output" | cut -d ' ' -f 4)" $'good_1:\nspare_5:'
+    assert_equal "$(grep -c '^not ok' <<<"$output")" 3
+    assert_contains "$output" "cannot unpack hw.zip: it is damaged"
+    assert_contains "$output" "cannot unpack hw.tar: ../main.sh: it would leave the submission's folder"
+    assert_contains "$output" "a submission may hold 256 MiB in all"
+    assert_contains "$stderr" "warning: spare_5: cannot unpack backup.zip"
+    assert_equal "$(find scratch -mindepth 1)" ""
+}
+
+@test "a damaged entry of the download costs its student alone; a damaged download, nobody" {
+    needs_archives
+    upload ada_1_1_main.sh
+    upload kurt_2_2_main.sh spoiled
+    (cd download && zip -q0 ../download.zip ./*)
+    LC_ALL=C sed -i s/spoiled/SPOILED/ download.zip
+    run -0 grade --submissions=download.zip --format=tap
+    assert_contains "$output" "ok 1 - ada_1"
+    assert_contains "$output" "# cannot unpack kurt_2_2_main.sh: it is damaged"
+    truncate -s 200 download.zip
+    run -2 grade --submissions=download.zip
+    assert_contains "$output" "cannot unpack download.zip: it is damaged"
+}
+
+@test "a link in an archive brings nothing in" {
+    needs_archives
+    upload ada/main.sh
+    mkdir download/kurt
+    ln -s ../ada/main.sh download/kurt/main.sh
+    pack
+    assert_equal "$(verdicts --submissions=download.zip)" $'ada passed\nkurt not-built'
+}
+
+@test "--source gives the name to the one file that can be meant" {
+    for path in case/Main.SH 'copy/main (1).sh' copy/helper.sh other/hw1.sh exact/main.sh exact/b.sh \
+        none/main.txt two/a.sh two/b.sh deep/report.pdf deep/code/lib.inc; do
+        upload "$path"
+    done
+    echo '. ./lib.inc' >download/deep/code/main.sh
+    run --separate-stderr -0 grade --submissions=download --source=main.sh --exec='sh main.sh' \
+        --format=tap
+    assert_equal "$(grep ^ok <<<"$output" | cut -d ' ' -f 4 | xargs)" "case: copy: deep: exact: other:"
+    assert_contains "$output" "there is no main.sh, nor any other file that could be it"
+    assert_contains "$output" "there is no main.sh, and both a.sh and b.sh could be it"
+    assert_contains "$stderr" "warning: copy: main (1).sh was taken for main.sh"
+    assert_lacks "$stderr" exact
+    run --separate-stderr grade --submissions=download --only=TWO --source=a.sh --source=main.sh \
+        --exec='sh main.sh'
+    assert_contains "$output" "1 graded, 1 with full marks"
+    assert_contains "$stderr" "b.sh was taken for main.sh"
+    run -2 grade --submissions=download --only=nobody
+    assert_contains "$output" "no submission's name holds 'nobody'"
+    run -2 grade --submissions=download --source=../main.sh
+}
+
+@test "a missing script is not built, and a stale binary is not run" {
+    upload script/other.sh
+    assert_equal "$(verdicts --submissions=download --exec='sh -e main.sh')" "script not-built"
+    rm -r download/script
+    mkdir download/{stale,remade}
+    printf 'main: main.sh\n\trm main; install main.sh main\n' >download/remade/Makefile
+    printf 'all:\n' >download/stale/Makefile
+    upload remade/main.sh
+    touch -d yesterday download/remade/main.sh
+    cp /bin/echo download/stale/main
+    cp /bin/false download/remade/main
+    run -0 grade --submissions=download --build=make --exec='./main right' --format=tap
+    assert_contains "$output" "ok 1 - remade"
+    assert_contains "$output" "the build did not make './main', and the one that was handed in is not run"
+    assert_contains "$(verdicts --submissions=download --exec='./main right')" "stale passed"
+}

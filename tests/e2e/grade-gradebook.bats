@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# gamehost grade --roster --gradebook
+# shellcheck disable=SC2154 # run sets $stderr
+
+load download
+
+# Ada earns 2.5 points, and Kurt none. Each argument is the name of an upload of theirs.
+make_class() {
+    [[ ${HAVE_CSV:-} != no ]] || skip "built without libcsv"
+    transcript checks/only.transcript 'points: 2.5' '| right' '! exit 0'
+    upload "$1"
+    upload "$2" wrong
+}
+
+canvas_class() {
+    make_class lovelaceada_11_901_main.sh gödelkurt_LATE_12_902_main.sh
+}
+
+# Writes the roster, with printf's escapes, and grades.
+fill() {
+    printf '%b' "$1" >roster.csv
+    run --separate-stderr grade --submissions=download --roster=roster.csv --gradebook=book.csv "${@:2}"
+}
+
+assert_book() {
+    assert_status 0
+    cmp book.csv <(printf '%b' "$1") || fail "$(cat book.csv)"
+}
+
+assert_refused() {
+    assert_status 2
+    assert_contains "$stderr" "$1"
+    [[ -z $output && ! -e book.csv ]]
+}
+
+@test "Canvas: the marks go below Points Possible, and whoever is missing is named" {
+    canvas_class
+    upload stranger_99_903_main.sh
+    top='Student,ID,SIS Login ID,Section,Homework 1 (501),Current Score (2024)\n,,,,Manual Posting,\n'
+    top+='    Points Possible,,,,10.00,(read only)\n'
+    fill "$top"'"Lovelace, Ada",11,ada,A,,0\n"Gödel, Kurt",12,kg,A,1.00,9\n"=""=Hopper""",13,gh,A,2.00,\n'
+    assert_book "$top"'"Lovelace, Ada",11,ada,A,2.5,0\n"Gödel, Kurt",12,kg,A,0,9\n"=""=Hopper""",13,gh,A,2.00,\n'
+    assert_contains "$stderr" 'roster.csv:6: ="=Hopper" (13) has no submission'
+    assert_contains "$stderr" "stranger_99 is not in roster.csv"
+    assert_contains "$stderr" "out of 10.00, but the tests are worth 2.5"
+}
+
+@test "Moodle: the mark goes in Grade, by the participant's number" {
+    make_class 'Ada Lovelace_11_assignsubmission_file_main.sh' 'Kurt_1_assignsubmission_file_main.sh'
+    top='\xef\xbb\xbfIdentifier,"Full name",Grade,"Maximum Grade","Feedback comments"\n'
+    fill "$top"'"Participant 1",Kurt,,2.50,"two\nlines"\n"Participant 11","Ada Lovelace",,2.50,\n'
+    assert_book "$top"'"Participant 1",Kurt,0,2.50,"two\nlines"\n"Participant 11","Ada Lovelace",2.5,2.50,\n'
+    assert_equal "$stderr" ""
+    rm book.csv
+    fill 'Identifier,Full name,Group,Grade\nParticipant 1,Kurt,Team,\n'
+    assert_refused "a group assignment"
+}
+
+@test "Blackboard: the column is the one with the download's title, and quotes stay" {
+    make_class 'HW 2_ada_attempt_2024-02-01-08-00-00_main.sh' 'HW 2_kurt_attempt_2024-02-01-08-00-00_main.sh'
+    top='"Last Name","Username","Total [Total Pts: up to 5 Score] |1","HW 1 [Total Pts: 2.5 Score] |2",'
+    top+='"HW 2 [Total Pts: 2.5 Score] |3"\r\n'
+    fill "$top"'"Lovelace","ada","1","1","Needs Grading"\r\n"Gödel","kurt","2","2",""'
+    assert_book "$top"'"Lovelace","ada","1","1","2.5"\r\n"Gödel","kurt","2","2","0"'
+    assert_equal "$stderr" ""
+}
+
+@test "a roster that a spreadsheet has saved again keeps its form" {
+    canvas_class
+    top='\xef\xbb\xbfsep=;\r\nStudent;ID;Section;HW (5);\r\n;;;;\r\nPoints Possible;;;2,50;\r\n\r\n'
+    fill "$top"'Lovelace, Ada; 11 ;A;;\r\nG\xf6del, Kurt;12\r\n;;;;\r\n'
+    assert_book "$top"'Lovelace, Ada; 11 ;A;2,5;\r\nG\xf6del, Kurt;12;;0\r\n;;;;\r\n'
+    fill 'Student\tID\tHW (5)\nAda\t11\t\nKurt\t12\tEX\n'
+    assert_book 'Student\tID\tHW (5)\nAda\t11\t2.5\nKurt\t12\tEX\n'
+    assert_contains "$stderr" "gödelkurt_LATE_12 is excused"
+    fill 'Student,ID,HW (5)\nAda,11,\nKurt,12,"1,5"\n'
+    assert_book 'Student,ID,HW (5)\nAda,11,"2,5"\nKurt,12,"0"\n'
+}
+
+@test "--column chooses by heading or title, and --only leaves the others' cells" {
+    canvas_class
+    roster='Student,ID,HW 1 (5),HW 2 (6),HW 2 (7)\nAda,11,,,\nKurt,12,1,1,1\n'
+    fill "$roster"
+    assert_refused "choose with --column from 'HW 1 (5)', 'HW 2 (6)', 'HW 2 (7)'"
+    fill "$roster" --column='HW 2'
+    assert_refused "choose with --column from 'HW 2 (6)', 'HW 2 (7)'"
+    fill "$roster" --column=HW
+    assert_refused "no column is headed 'HW'; the assignments are 'HW 1 (5)', "
+    fill "$roster" --column=ID
+    assert_refused "the marks cannot go in"
+    fill "$roster" --column='hw 1' --only=ada
+    assert_book 'Student,ID,HW 1 (5),HW 2 (6),HW 2 (7)\nAda,11,2.5,,\nKurt,12,1,1,1\n'
+    assert_equal "$stderr" ""
+}
+
+@test "a roster in which a mark could go astray is refused, with the cause" {
+    canvas_class
+    while IFS='|' read -r roster cause; do
+        fill "$roster"
+        assert_refused "$cause"
+    done <<'END'
+Student,ID,HW (5)\nAda,11,\nAda again,11,\n|are both of the student '11'
+Student,ID,ID,HW (5)\nAda,11,12,\n|two columns are headed 'ID'
+Student,ID,HW (5)\nLovelace, Ada,11,\n|line 2: the row has 4 cells, but there are 3 headings
+Student,ID,HW (5)\n"Ada,11,\n|a quotation mark
+Student,ID,HW (5)\nGrace,13,\n|none of its students has a submission
+Identifier,Grade\nParticipant 11,\n|no column is headed 'ID', as in Canvas's export
+Student,ID,Notes\nAda,11,\n|no column is an assignment's
+\xff\xfeI\x00D\x00|it is in UTF-16
+PK\x03\x04\x14\x00\x06\x00|it is not text
+END
+    run -2 grade --submissions=download --roster=roster.csv
+    assert_contains "$output" "give both"
+}
+
+@test "folders are matched by their names" {
+    make_class ada/main.sh kurt/main.sh
+    fill 'Name,Username,Mark\nAda,ada,\nKurt,kurt,\n' --column=Mark --exec='sh main.sh'
+    assert_book 'Name,Username,Mark\nAda,ada,2.5\nKurt,kurt,0\n'
+}
