@@ -17,7 +17,7 @@
 #define NEW_FILE_MODE (S_IRUSR | S_IWUSR)
 
 /* The store holds the folders play-1, play-2, ... Beside each is a file that is locked while the
- * folder is in use, and that holds the fingerprint which the folder had when it was fresh. */
+ * folder is in use, and that holds the state that the folder had when it was fresh. */
 struct fresh_folder {
     const struct command *command;
     char *store; /* NULL if it could not be made. */
@@ -28,7 +28,7 @@ struct fresh_folder {
     char *top, *path;
 };
 
-struct fingerprint {
+struct folder_state {
     uint64_t count, hash;
 };
 
@@ -103,9 +103,9 @@ static uint64_t mix_time(uint64_t hash, struct timespec time)
 }
 
 /* Stops soon after `limit` entries. A copy has its original's time, so any write to it shows. */
-static struct fingerprint fingerprint_of(char *top, size_t levels, uint64_t limit)
+static struct folder_state state_of(char *top, size_t levels, uint64_t limit)
 {
-    struct fingerprint found = {.hash = levels};
+    struct folder_state found = {.hash = levels};
     FTS *walk = must_have(fts_open((char *[]){top, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
     for (const FTSENT *entry; found.count <= limit && (entry = fts_read(walk));) {
         const struct stat *file = entry->fts_statp;
@@ -137,9 +137,9 @@ static bool refill(const struct fresh_folder *folder, size_t levels, struct erro
 
 static bool refresh(const struct fresh_folder *folder, size_t levels, struct error *error)
 {
-    struct fingerprint fresh;
+    struct folder_state fresh;
     if (pread(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh) {
-        const struct fingerprint now = fingerprint_of(folder->top, levels, fresh.count);
+        const struct folder_state now = state_of(folder->top, levels, fresh.count);
         if (now.count == fresh.count && now.hash == fresh.hash) {
             return true;
         }
@@ -147,7 +147,7 @@ static bool refresh(const struct fresh_folder *folder, size_t levels, struct err
     if (!refill(folder, levels, error)) {
         return false;
     }
-    fresh = fingerprint_of(folder->top, levels, UINT64_MAX);
+    fresh = state_of(folder->top, levels, UINT64_MAX);
     return pwrite(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh ||
            FAIL(error, "%s", strerror(errno));
 }

@@ -17,7 +17,7 @@
 #define BYTE_LIMIT (8 * MIB)
 #define LARGEST_COPY MIB
 
-struct listing {
+struct folder_listing {
     char *from, *to;
     struct dirent **entries;
     size_t count;
@@ -27,7 +27,8 @@ struct mirror {
     const char *top;
     dev_t device;
     size_t entries_left, bytes_left;
-    struct listing *folders; /* Filled in this order, so that the nearest get what is left. */
+    struct folder_listing
+        *folders; /* Filled in this order, so that the nearest get what is left. */
     size_t count, capacity;
 };
 
@@ -37,15 +38,15 @@ static int is_shown(const struct dirent *entry)
     return !span_is(name, ".") && !span_is(name, "..") && !span_ends_with(name, TRANSCRIPT_SUFFIX);
 }
 
-static bool listing_read(struct listing *listing, const char *from, const char *to)
+static bool listing_read(struct folder_listing *listing, const char *from, const char *to)
 {
-    *listing = (struct listing){.from = copy_string(from), .to = copy_string(to)};
+    *listing = (struct folder_listing){.from = copy_string(from), .to = copy_string(to)};
     const int count = scandir(from, &listing->entries, is_shown, alphasort);
     listing->count = count > 0 ? (size_t)count : 0;
     return count >= 0;
 }
 
-static void listing_free(struct listing *listing)
+static void listing_free(struct folder_listing *listing)
 {
     for (size_t i = 0; i < listing->count; i++) {
         free(listing->entries[i]);
@@ -55,7 +56,7 @@ static void listing_free(struct listing *listing)
     free(listing->to);
 }
 
-static void add_folder(struct mirror *mirror, struct listing listing)
+static void add_folder(struct mirror *mirror, struct folder_listing listing)
 {
     mirror->folders = grow(mirror->folders, &mirror->capacity, mirror->count + 1, sizeof listing);
     mirror->folders[mirror->count++] = listing;
@@ -63,7 +64,7 @@ static void add_folder(struct mirror *mirror, struct listing listing)
 
 static bool copy_folder(struct mirror *mirror, const char *from, const char *to)
 {
-    struct listing listing;
+    struct folder_listing listing;
     if (!listing_read(&listing, from, to) || listing.count >= mirror->entries_left ||
         mkdir(to, S_IRWXU) != 0) {
         listing_free(&listing);
@@ -111,7 +112,7 @@ static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
 }
 
 /* With no `mirror`, every entry is linked. The one called `except` is left out. */
-static bool fill(struct mirror *mirror, struct listing listing, struct span except)
+static bool fill(struct mirror *mirror, struct folder_listing listing, struct span except)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < listing.count; i++) {
@@ -131,7 +132,7 @@ static bool fill(struct mirror *mirror, struct listing listing, struct span exce
 /* A folder that cannot be read shows as empty. */
 static bool link_entries(const char *from, const char *to, struct span except)
 {
-    struct listing listing;
+    struct folder_listing listing;
     listing_read(&listing, from, to);
     const bool ok = mkdir(to, S_IRWXU) == 0 && fill(NULL, listing, except);
     listing_free(&listing);
@@ -145,7 +146,7 @@ static bool copy_entries(const char *from, const char *to)
         return false;
     }
     struct mirror mirror = {to, folder.st_dev, ENTRY_LIMIT, BYTE_LIMIT, NULL, 0, 0};
-    struct listing first;
+    struct folder_listing first;
     listing_read(&first, from, to);
     add_folder(&mirror, first);
     bool ok = true;
