@@ -65,9 +65,14 @@ static const struct option *find_option(const struct command_line *line, const c
     return NULL;
 }
 
+static bool needs_value(const struct option *option)
+{
+    return option->value && option->value[0] != '[';
+}
+
 static bool read_option(const struct option *option, const char *value, struct error *error)
 {
-    if (option->value && !value) {
+    if (needs_value(option) && !value) {
         return FAIL(error, "%s needs a value, as in %s=%s", option->name, option->name,
                     option->value);
     }
@@ -86,7 +91,7 @@ static bool read_all(struct command_line *line, char **arguments, struct error *
         const struct option *option = line->had_dashes ? NULL : find_option(line, word, &value);
         const bool looks_like_option = !line->had_dashes && word[0] == '-' && word[1];
         if (option) {
-            value = option->value && !value && arguments[1] ? *++arguments : value;
+            value = needs_value(option) && !value && arguments[1] ? *++arguments : value;
             line->is_typed[option - line->options] = true;
             if (!read_option(option, value, error)) {
                 return false;
@@ -137,11 +142,11 @@ static bool set_option(const struct command_line *line, const struct option *opt
     static const char *const paths[] = {"FILE", "DIR", "PATH", "SAMPLE", NULL};
     static const char *const yes[] = {"yes", "true", "on", "1", NULL};
     static const char *const no[] = {"no", "false", "off", "0", NULL};
+    if (!needs_value(option) && (is_one_of(value, yes) || is_one_of(value, no))) {
+        return is_one_of(value, no) || option->read(NULL, option->target, error);
+    }
     if (!option->value) {
-        return is_one_of(value, yes)
-                   ? option->read(NULL, option->target, error)
-                   : is_one_of(value, no) ||
-                         FAIL(error, "expected yes or no, not '%.*s'", SPAN_SHOWN(value));
+        return FAIL(error, "expected yes or no, not '%.*s'", SPAN_SHOWN(value));
     }
     const bool is_path = is_one_of(span_of(option->value), paths);
     return option->read(is_path ? keep_path(line, value) : keep(value, span_of("")), option->target,
@@ -207,7 +212,7 @@ static void print_help(const struct command_line *line)
     for (const struct option *option = line->options; option < line->options + line->option_count;
          option++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
-        width += printf("%s%s%s", option->name, option->value ? "=" : "",
+        width += printf("%s%s%s", option->name, needs_value(option) ? "=" : "",
                         option->value ? option->value : "");
         for (struct span rest = span_of(option->help); rest.length > 0; width = 0) {
             const struct span text = span_take(&rest, '\n');

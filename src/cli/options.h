@@ -7,12 +7,12 @@
 
 #define OPTION_LIMIT 64
 
-/* Stores `value`, which is NULL for an option that takes none, in `target`. */
+/* Stores `value`, which is NULL for an option that was given none, in `target`. */
 typedef bool option_reader(const char *value, void *target, struct error *error);
 
 struct option {
     const char *name;  /* "--seed" */
-    const char *value; /* "N"; NULL if it takes none. */
+    const char *value; /* "N"; "[=N]" if it may be left out; NULL if it takes none. */
     const char *help;
     option_reader *read;
     void *target;

@@ -6,6 +6,8 @@
 #include "util/file.h"
 #include "util/memory.h"
 
+#define DEFAULT_SCREEN "80x24"
+
 static const char usage[] =
     "Usage: gamehost record --exec=COMMAND [OPTION]... FILE [-- ARGUMENT...]\n"
     "Play a console program, and write what you see and type to FILE as a test.\n"
@@ -40,6 +42,11 @@ static bool read_written(const char *value, void *target, struct error *error)
     return file_set_add(target, span_of(value), span_of(""), error);
 }
 
+static bool read_screen(const char *value, void *target, struct error *error)
+{
+    return screen_size_parse(span_of(value ? value : DEFAULT_SCREEN), target, error);
+}
+
 static void add_options(struct record_options *options)
 {
     struct record_settings *settings = &options->settings;
@@ -56,6 +63,10 @@ static void add_options(struct record_options *options)
          read_given, &options->given_paths, 0},
         {"--written", "NAME", "record what it leaves in this file; may be repeated", read_written,
          &options->written, 0},
+        {"--screen", "[=" DEFAULT_SCREEN "]", "record keys, and the screen after each", read_screen,
+         &program->conditions.screen, 0},
+        {"--styles", NULL, "record the screen's colours, attributes and cursor too", read_flag,
+         &program->conditions.screen.has_styles, 0},
         {"--title", "TEXT", "the test's title", read_text, &program->heading.title, 0},
         {"--points", "N", "what the test is worth (default: 1)", read_points,
          &program->heading.points, 0},
@@ -110,9 +121,10 @@ static size_t count_files(const struct command_line *line, char **arguments)
 
 static enum status record(struct record_options *options, size_t file_count)
 {
-    struct record_settings *settings = &options->settings;
+    struct record_settings settings = options->settings;
+    struct screen_choice *screen = &settings.program.conditions.screen;
     const struct words *operands = &options->line.operands;
-    if (!settings->exec.command) {
+    if (!settings.exec.command) {
         return options_refuse(&options->line,
                               "name the program with --exec=COMMAND; a game is recorded with "
                               "'gamehost --game=NAME --record=FILE'");
@@ -122,19 +134,26 @@ static enum status record(struct record_options *options, size_t file_count)
                                               "arguments go after it, behind --");
     }
     struct error error;
+    if (screen->has_styles && screen->columns == 0) {
+        read_screen(NULL, screen, &error);
+    }
+    if (screen->columns > 0 && settings.sample) {
+        return options_refuse(&options->line,
+                              "--from reads a sample of lines, and cannot go with --screen");
+    }
     if (!load_given(options, &error)) {
         complain("%s", error.message);
         return STATUS_USAGE;
     }
     const struct words arguments = {.items = operands->items + 1, .count = operands->count - 1};
-    settings->path = operands->items[0];
-    settings->arguments = &arguments;
-    settings->seed = seed_of(options->seed);
-    settings->given = &options->given;
-    settings->program.written = &options->written;
-    settings->program.conditions.format = 2;
-    settings->program.conditions.is_unpinned = settings->exec.is_unpinned;
-    return record_run(settings);
+    settings.path = operands->items[0];
+    settings.arguments = &arguments;
+    settings.seed = seed_of(options->seed);
+    settings.given = &options->given;
+    settings.program.written = &options->written;
+    settings.program.conditions.format = 2;
+    settings.program.conditions.is_unpinned = settings.exec.is_unpinned;
+    return record_run(&settings);
 }
 
 enum status record_main(char **arguments)

@@ -1,12 +1,13 @@
 #include "exec/program.h"
 
 #include "exec/keys.h"
-#include "exec/wait/detector.h"
+#include "exec/wait/observer.h"
 #include "util/clock.h"
 #include "util/memory.h"
 #include "util/signals.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -18,30 +19,22 @@
 #define PAUSE_BEFORE_OUTPUT 500e-6
 #define PAUSE_GROWTH 0.25
 #define LONGEST_PAUSE 0.01
-
-/* How long a program whose reads cannot block gets, to show that it waits in poll() instead. */
-#define POLLING_SECONDS 0.5
-
-/* One that sleeps no longer than this at a time, in raw mode, is taken to look for keys between. */
-#define LONGEST_POLLING_PAUSE 0.25
+#define IDLE_PAUSE 0.03
 
 struct program {
     struct program_plan plan;
     struct streams streams;
     struct process_tree tree;
+    struct observer observer;
+    enum program_phase phase;
     int exit_signal; /* Readable once the program has ended; -1 before Linux 5.3. */
-    siginfo_t end;   /* Zeroed until then. */
-    int key_signal;  /* What the last key raised, or 0. */
+    siginfo_t end;
     bool has_cursor_keys_on;
-    bool input_has_ended;
 
-    struct wait_detector detector;
-    struct stopwatch stopwatch;
-    struct lap used; /* What counts against the limit. */
-    double polling;  /* How long it has gone on in this turn with reads that cannot block. */
+    /* Of the turn. */
+    int key_signal;                /* What its key raised, or 0. */
+    size_t noticed;                /* How much of the output has been acted on. */
     double last_output, last_look; /* On the wall clock. */
-    size_t noticed;                /* How much of the turn's output has been acted on. */
-
     struct reply reply;
     struct error cause;
 };
@@ -53,7 +46,7 @@ struct program *program_start(const struct invocation *invocation, const struct 
     struct streams *streams = &program->streams;
     program->plan = *plan;
     program->exit_signal = -1;
-    program->detector.heeds_timers = plan->conditions.format > 1 || plan->conditions.has_keys;
+    program->phase = plan->is_unwatched ? PHASE_UNWATCHED : PHASE_PLAYING;
     process_tree_open(&program->tree);
     const struct redirection redirection = {plan->input, plan->is_pair, plan->errors};
     if (!streams_open(streams, &plan->conditions, redirection, error) ||
@@ -63,6 +56,8 @@ struct program *program_start(const struct invocation *invocation, const struct 
         errno = cause;
         return NULL;
     }
+    program->observer = (struct observer){&program->tree, &streams->pty, plan->limits.processes,
+                                          .detector.heeds_timers = streams->pty.has_keyboard};
     program->exit_signal = (int)syscall(SYS_pidfd_open, program->tree.root, 0);
     return program;
 }
@@ -88,6 +83,7 @@ void program_type_line(struct program *program, struct span line)
 void program_type_key(struct program *program, struct key key)
 {
     struct buffer bytes = {0};
+    keys_follow_mode(&program->has_cursor_keys_on, buffer_span(&program->streams.output));
     key_add_bytes(&bytes, key, program->has_cursor_keys_on);
     program->key_signal = pty_type_key(&program->streams.pty, buffer_span(&bytes));
     buffer_free(&bytes);
@@ -95,13 +91,13 @@ void program_type_key(struct program *program, struct key key)
 
 void program_end_input(struct program *program)
 {
-    program->input_has_ended = true;
+    program->phase = PHASE_INPUT_ENDED;
     pty_type_end(&program->streams.pty);
 }
 
 void program_allow(struct program *program, double seconds, size_t output)
 {
-    program->used = (struct lap){0};
+    program->observer.used = (struct lap){0};
     program->plan.limits.seconds = seconds;
     program->plan.limits.output = output;
 }
@@ -122,12 +118,6 @@ static bool end_in_fault(struct program *program, enum verdict fault)
     return end_turn(program, REPLY_FAULT);
 }
 
-static bool end_by_signal(struct program *program, int number)
-{
-    set_error(&program->cause, "crashed (%s)", strsignal(number));
-    return end_in_fault(program, VERDICT_CRASHED);
-}
-
 static bool end_by_exit(struct program *program)
 {
     process_tree_end(&program->tree);
@@ -139,154 +129,101 @@ static bool end_by_exit(struct program *program)
                                     status != program->plan.expected_status;
     /* To die of a Ctrl-C that was typed is no crash. */
     if ((was_killed || is_reported_signal) && number != program->key_signal) {
-        return end_by_signal(program, number);
+        set_error(&program->cause, "crashed (%s)", strsignal(number));
+        return end_in_fault(program, VERDICT_CRASHED);
     }
     program->reply.status = status;
     return end_turn(program, REPLY_EXITED);
 }
 
-static bool has_flooded(struct program *program)
+static bool end_unsure(struct program *program, enum wait_state state)
 {
-    if (streams_output_length(&program->streams) <= program->plan.limits.output) {
-        return false;
-    }
-    set_error(&program->cause, "printed too much");
-    return end_in_fault(program, VERDICT_TOO_MUCH_OUTPUT);
-}
-
-static bool has_timed_out(struct program *program)
-{
-    const double seconds = program->plan.limits.seconds;
-    const char *option = program->plan.timeout_option;
-    if (seconds > 0 && lap_own_time(program->used) > seconds) {
-        set_error(&program->cause, "timed out after %g s%s", seconds, option);
-    } else if (seconds > 0 && program->used.wall > wall_clock_limit(seconds)) {
-        set_error(&program->cause,
-                  "timed out after %g s on the clock, most of them spent waiting "
-                  "for a processor or the disk",
-                  wall_clock_limit(seconds));
-    } else {
-        return false;
-    }
-    return end_in_fault(program, VERDICT_TIMED_OUT);
-}
-
-static bool has_outgrown(struct program *program, const struct threads *threads)
-{
-    const struct limits *limits = &program->plan.limits;
-    if (limits->processes > 0 && threads->processes > limits->processes) {
-        set_error(&program->cause, "was stopped for running more than %zu processes",
-                  limits->processes);
-    } else if (limits->memory > 0 && threads->resident_bytes > limits->memory) {
-        set_error(&program->cause, "was stopped for using more than %s of memory (--max-memory)",
-                  format_size(limits->memory).text);
-    } else {
-        return false;
-    }
-    return end_in_fault(program, VERDICT_CRASHED);
-}
-
-static bool end_unsure(struct program *program, const char *reason)
-{
-    set_error(&program->cause, UNSURE_MESSAGE ": %s", reason);
+    set_error(&program->cause, UNSURE_MESSAGE ": %s",
+              state == WAIT_UNSEEN ? "the system does not show it in /proc"
+                                   : "it reads without blocking");
     return end_turn(program, REPLY_UNSURE);
 }
 
-static bool has_exited(struct program *program)
+static bool is_past_limit(struct program *program)
 {
-    /* It is not reaped yet, so that its number still stands for its process group. */
-    return program->end.si_pid != 0 || (waitid(P_PID, (id_t)program->tree.root, &program->end,
-                                               WEXITED | WNOHANG | WNOWAIT) == 0 &&
-                                        program->end.si_pid != 0);
+    const struct observer *observer = &program->observer;
+    const struct usage usage = {
+        .seconds = lap_own_time(observer->used),
+        .wall_seconds = observer->used.wall,
+        .output = streams_output_length(&program->streams),
+        .memory = observer->threads.resident_bytes,
+        .processes = observer->threads.processes,
+    };
+    const enum verdict verdict =
+        limits_check(&program->plan.limits, &usage, program->plan.timeout_option, &program->cause);
+    return verdict != VERDICT_PASSED && end_in_fault(program, verdict);
 }
 
-static bool act_on(struct program *program, enum wait_state state)
+static bool act_on_wait(struct program *program)
 {
-    struct pty *pty = &program->streams.pty;
-    if (state == WAIT_UNSEEN) {
-        return end_unsure(program, "the system does not show it in /proc");
+    if (program->phase != PHASE_INPUT_ENDED) {
+        return program->phase == PHASE_EXITED ? end_by_exit(program)
+                                              : end_turn(program, REPLY_WAITING);
     }
-    if (state != WAIT_FOR_INPUT) {
-        return program->polling > POLLING_SECONDS &&
-               end_unsure(program, "it reads without blocking");
-    }
-    if (program->end.si_pid != 0) {
-        return end_by_exit(program);
-    }
-    if (program->input_has_ended) {
-        pty_type_end(pty);
-        wait_detector_begin_turn(&program->detector);
-        program->last_output = clock_seconds();
-        return false;
-    }
-    return end_turn(program, REPLY_WAITING);
-}
-
-/* A game loop asks for a key without waiting, and then sleeps for a moment. */
-static bool polls_for_keys(const struct program *program, const struct threads *threads)
-{
-    const struct pty *pty = &program->streams.pty;
-    return program->detector.heeds_timers && threads->timer > 0 &&
-           threads->timer <= LONGEST_POLLING_PAUSE && (pty_is_raw(pty) || pty_never_blocks(pty));
-}
-
-static bool look_once(struct program *program, enum wait_state *state)
-{
-    const struct pty *pty = &program->streams.pty;
-    const bool is_over = has_exited(program);
-    /* This comes first: until a line has been taken, the wait for it is still to be seen. */
-    const bool may_be_waiting = is_over || (!program->plan.is_unwatched && !pty_has_unread(pty));
-    struct threads threads = threads_inspect(&program->tree, pty, program->plan.limits.processes);
-    const struct lap lap = stopwatch_lap(&program->stopwatch, &threads);
-    if (is_over && threads.count <= 1 && threads.running == 0) {
-        return end_by_exit(program);
-    }
-    /* What it has left behind gets the same patience as what goes on beside a wait for input. */
-    threads.has_busy_filter &= !is_over;
-    threads.has_reader =
-        may_be_waiting && (threads.has_reader || is_over || polls_for_keys(program, &threads));
-    const bool is_polling = !threads.has_reader && pty_never_blocks(pty);
-    program->polling = is_polling ? program->polling + lap_own_time(lap) : 0;
-    *state = wait_detector_judge(&program->detector, &threads, lap);
-    if (!program->detector.turn.is_patient || (program->input_has_ended && !is_over)) {
-        lap_add(&program->used, lap);
-    }
-    return has_outgrown(program, &threads) ||
-           (may_be_waiting && *state != WAIT_FOR_INPUT && act_on(program, *state));
+    pty_type_end(&program->streams.pty);
+    wait_detector_begin_turn(&program->observer.detector);
+    program->last_output = clock_seconds();
+    return false;
 }
 
 static bool notice_output(struct program *program)
 {
     const struct program_plan *plan = &program->plan;
     const struct span output = buffer_span(&program->streams.output);
-    if (output.length > program->noticed) {
-        program->noticed = output.length;
-        program->last_output = clock_seconds();
-        wait_detector_note_output(&program->detector);
-        if (plan->notice && output.length <= plan->limits.output &&
-            plan->notice(plan->context, output)) {
-            return end_turn(program, REPLY_WAITING);
-        }
+    struct emulator *emulator = program->streams.emulator;
+    if (output.length == program->noticed || output.length > plan->limits.output) {
+        return false;
     }
-    return has_flooded(program);
+    program->noticed = output.length;
+    program->last_output = clock_seconds();
+    if (!emulator) {
+        wait_detector_note_output(&program->observer.detector);
+    }
+    return plan->notice &&
+           plan->notice(plan->context, emulator ? emulator_paint(emulator) : output) &&
+           end_turn(program, REPLY_WAITING);
+}
+
+/* It is not reaped yet, so that its number still stands for its process group. */
+static void check_for_exit(struct program *program)
+{
+    if (program->phase != PHASE_EXITED &&
+        waitid(P_PID, (id_t)program->tree.root, &program->end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        program->end.si_pid != 0) {
+        program->phase = PHASE_EXITED;
+    }
 }
 
 static bool look(struct program *program)
 {
+    const struct program_plan *plan = &program->plan;
+    struct observer *observer = &program->observer;
+    struct emulator *emulator = program->streams.emulator;
     program->last_look = clock_seconds();
-    enum wait_state state = WAIT_LOOK_AGAIN;
-    while (state == WAIT_LOOK_AGAIN) {
-        if (look_once(program, &state)) {
-            return true;
-        }
+    observer->detector.is_hurried = plan->has_next_key && plan->has_next_key(plan->context);
+    check_for_exit(program);
+    const enum wait_state state = observer_look(observer, program->phase);
+    if (state == WAIT_UNSEEN || state == WAIT_NEVER_BLOCKS) {
+        return end_unsure(program, state);
     }
-    if (state != WAIT_FOR_INPUT) {
+    if (state == WAIT_NOT_YET && !(emulator && observer->threads.running == 0)) {
         return false;
     }
-    /* If there is output left, a thread may have been asleep only for want of room to write. */
-    const bool has_more = streams_drain(&program->streams, program->plan.limits.output);
-    const bool is_cut_off = program->detector.moves_by_itself;
-    return notice_output(program) || ((!has_more || is_cut_off) && act_on(program, state));
+    /* With output left to read, it may have slept only for want of room, or of an answer. */
+    if (streams_drain(&program->streams, plan->limits.output)) {
+        return notice_output(program);
+    }
+    /* Only now is the screen known not to be half drawn. To draw it again as it was is no news. */
+    if (emulator && emulator_has_changed(emulator)) {
+        wait_detector_note_output(&observer->detector);
+        return false;
+    }
+    return state == WAIT_FOR_INPUT && (is_past_limit(program) || act_on_wait(program));
 }
 
 static void pause_for_news(struct program *program)
@@ -295,9 +232,10 @@ static void pause_for_news(struct program *program)
     const double wanted = (program->noticed > 0 ? PAUSE_AFTER_OUTPUT : PAUSE_BEFORE_OUTPUT) +
                           (began - program->last_output) * PAUSE_GROWTH;
     const double pause = wanted < LONGEST_PAUSE ? wanted : LONGEST_PAUSE;
-    streams_pump(&program->streams, program->end.si_pid == 0 ? program->exit_signal : -1, pause);
+    streams_pump(&program->streams, program->phase == PHASE_EXITED ? -1 : program->exit_signal,
+                 pause);
     const double taken = clock_seconds() - began;
-    program->stopwatch.paused += taken < pause ? taken : pause;
+    program->observer.stopwatch.paused += taken < pause ? taken : pause;
 }
 
 static bool attend(struct program *program)
@@ -308,7 +246,14 @@ static bool attend(struct program *program)
     const bool is_worth_a_look = output->length == program->noticed ||
                                  output->bytes[output->length - 1] != '\n' ||
                                  clock_seconds() - program->last_look > LONGEST_PAUSE;
-    return notice_output(program) || (is_worth_a_look && look(program)) || has_timed_out(program);
+    return notice_output(program) || (is_worth_a_look && look(program)) || is_past_limit(program);
+}
+
+static void clear_output(struct program *program)
+{
+    keys_follow_mode(&program->has_cursor_keys_on, buffer_span(&program->streams.output));
+    buffer_clear(&program->streams.output);
+    program->noticed = 0;
 }
 
 const struct reply *program_run_turn(struct program *program)
@@ -316,22 +261,42 @@ const struct reply *program_run_turn(struct program *program)
     struct streams *streams = &program->streams;
     struct reply *reply = &program->reply;
     *reply = (struct reply){.cause = program->cause.message};
-    buffer_clear(&streams->output);
-    program->noticed = 0;
-    program->polling = 0;
+    clear_output(program);
     program->last_output = program->last_look = clock_seconds();
-    wait_detector_begin_turn(&program->detector);
-    stopwatch_resume(&program->stopwatch);
+    observer_begin_turn(&program->observer);
     while (!attend(program)) {
     }
-    streams_drain(streams, program->plan.limits.output);
-    if (reply->kind != REPLY_FAULT && !has_flooded(program)) {
+    if (reply->kind == REPLY_FAULT) {
+        streams_drain(streams, program->plan.limits.output);
+    } else {
         program->plan.limits.output -= streams->output.length;
     }
     program->key_signal = 0;
     reply->output = buffer_span(&streams->output);
     reply->errors = buffer_span(&streams->error_tail);
-    reply->moves_by_itself = program->detector.moves_by_itself;
-    keys_follow_mode(&program->has_cursor_keys_on, reply->output);
+    reply->moves_by_itself = program->observer.detector.moves_by_itself;
+    if (streams->emulator) {
+        reply->output = emulator_screen(streams->emulator);
+        reply->takes_keys = pty_is_raw(&streams->pty);
+        reply->echoes = pty_echoes(&streams->pty);
+    }
     return reply;
+}
+
+bool program_idle(struct program *program, int fd, struct span *screen)
+{
+    struct observer *observer = &program->observer;
+    while (program->phase != PHASE_EXITED &&
+           poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) == 0) {
+        clear_output(program);
+        streams_pump(&program->streams, fd, IDLE_PAUSE);
+        notice_output(program);
+        check_for_exit(program);
+        /* After a pause with no output, the screen is whole. */
+        if (program->noticed == 0 && emulator_has_changed(program->streams.emulator)) {
+            observer->detector.ticks = observer->detector.moves_by_itself = true;
+        }
+    }
+    *screen = emulator_screen(program->streams.emulator);
+    return program->phase != PHASE_EXITED;
 }

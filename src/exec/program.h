@@ -2,19 +2,12 @@
 #ifndef EXEC_PROGRAM_H
 #define EXEC_PROGRAM_H
 
+#include "exec/limits.h"
 #include "exec/spawn.h"
 #include "exec/streams.h"
 #include "subject/subject.h"
 
 #define UNSURE_MESSAGE "cannot tell when the program waits for input"
-
-/* But for `output`, 0 means no limit. Memory and processes count all that the program starts. */
-struct limits {
-    double seconds;
-    size_t output;
-    size_t memory;
-    size_t processes;
-};
 
 struct program_plan {
     const char *noun;           /* "program" or "build", for messages. */
@@ -39,8 +32,9 @@ struct program_plan {
     bool is_wrapped;
     int expected_status;
 
-    /* If not NULL, it is shown the turn's output whenever that has grown. True ends the turn. */
+    /* As `watch` and `has_next_key` in a launch. */
     bool (*notice)(void *context, struct span output);
+    bool (*has_next_key)(void *context);
     void *context;
 };
 
@@ -65,5 +59,9 @@ void program_allow(struct program *program, double seconds, size_t output);
 /* Lets it run until it waits for input, ends or meets a limit. The reply is valid until the next
  * call. Time counts only in here, and only the program's own. */
 const struct reply *program_run_turn(struct program *program);
+
+/* Between turns, lets it go on drawing until `fd` is readable, and sets `screen` to what it then
+ * shows. False if it has ended meanwhile. */
+bool program_idle(struct program *program, int fd, struct span *screen);
 
 #endif

@@ -51,8 +51,21 @@ static struct span with_folder_renamed(struct program_subject *self, struct span
 static bool show_output(void *context, struct span output)
 {
     struct program_subject *self = context;
+    const bool is_text = self->launch.deal.conditions.screen.columns == 0;
     return self->launch.watch(self->launch.context,
-                              self->folder ? with_folder_renamed(self, output) : output);
+                              self->folder && is_text ? with_folder_renamed(self, output) : output);
+}
+
+static bool has_next_key(void *context)
+{
+    const struct launch *launch = &((struct program_subject *)context)->launch;
+    return launch->has_next_key && launch->has_next_key(launch->context);
+}
+
+/* All of the input at once is no substitute for keys, or for the screen of each turn. */
+static enum reply_kind kind_when_unsure(const struct conditions *conditions)
+{
+    return conditions->has_keys || conditions->screen.columns > 0 ? REPLY_FAULT : REPLY_UNSURE;
 }
 
 static const struct reply *run_turn(struct program_subject *self)
@@ -61,9 +74,8 @@ static const struct reply *run_turn(struct program_subject *self)
     if (self->folder) {
         self->reply.output = with_folder_renamed(self, self->reply.output);
     }
-    /* All of the input at once is no substitute for keys. */
-    if (self->reply.kind == REPLY_UNSURE && self->launch.deal.conditions.has_keys) {
-        self->reply.kind = REPLY_FAULT;
+    if (self->reply.kind == REPLY_UNSURE) {
+        self->reply.kind = kind_when_unsure(&self->launch.deal.conditions);
         self->reply.fault = VERDICT_UNUSABLE;
     }
     return &self->reply;
@@ -114,11 +126,14 @@ static const struct reply *launch_program(struct program_subject *self, const st
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct program_subject *self = (struct program_subject *)subject;
+    if (launch->deal.conditions.screen.columns > 0 && !emulator_is_built(&self->cause)) {
+        return refuse(self, REPLY_FAULT, VERDICT_UNUSABLE);
+    }
     if (command_resists_watching(&self->command, &self->cause)) {
-        return refuse(self, launch->deal.conditions.has_keys ? REPLY_FAULT : REPLY_UNSURE,
-                      VERDICT_UNUSABLE);
+        return refuse(self, kind_when_unsure(&launch->deal.conditions), VERDICT_UNUSABLE);
     }
     const struct program_plan plan = {.notice = launch->watch ? show_output : NULL,
+                                      .has_next_key = has_next_key,
                                       .context = self};
     const struct reply *refusal = launch_program(self, launch, plan);
     return refusal ? refusal : run_turn(self);
@@ -145,6 +160,12 @@ static const struct reply *send_key(struct subject *subject, struct key key)
     struct program_subject *self = (struct program_subject *)subject;
     program_type_key(program_for_turn(self, 0), key);
     return run_turn(self);
+}
+
+static bool idle(struct subject *subject, int fd)
+{
+    struct program_subject *self = (struct program_subject *)subject;
+    return program_idle(self->program, fd, &self->reply.output);
 }
 
 static const struct reply *end_input(struct subject *subject)
@@ -213,6 +234,7 @@ struct subject *program_subject_create(struct command command, bool is_pinned)
         .end_input = end_input,
         .run_whole = run_whole,
         .send_key = send_key,
+        .idle = idle,
         .read_file = read_file,
         .stop = stop,
         .destroy = destroy,

@@ -184,6 +184,11 @@ bool pty_is_raw(const struct pty *pty)
     return !(modes_of(pty).c_lflag & ICANON);
 }
 
+bool pty_echoes(const struct pty *pty)
+{
+    return modes_of(pty).c_lflag & ECHO;
+}
+
 /* Whether a read may return with no byte. */
 static bool may_give_up(const struct termios *modes)
 {

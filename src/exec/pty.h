@@ -42,8 +42,9 @@ static inline bool pty_has_unsent(const struct pty *pty)
 /* Whether the program has yet to read anything that was typed. */
 bool pty_has_unread(const struct pty *pty);
 
-/* Whether the program has set the terminal to hand over each key at once. */
+/* Whether the program has set the terminal to hand over each key at once; to echo. */
 bool pty_is_raw(const struct pty *pty);
+bool pty_echoes(const struct pty *pty);
 
 /* Whether it has set the terminal so that a read returns without waiting. */
 bool pty_never_blocks(const struct pty *pty);

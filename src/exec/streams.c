@@ -43,6 +43,9 @@ bool streams_open(struct streams *streams, const struct conditions *conditions,
     if (!pty_open(&streams->pty, conditions, error)) {
         return false;
     }
+    if (conditions->screen.columns > 0) {
+        streams->emulator = emulator_create(conditions->screen, &streams->pty.typed);
+    }
     streams->input = streams->pty.slave;
     streams->errors = redirection.errors == ERRORS_IN_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
     return ((!redirection.input || open_input_file(streams, *redirection.input)) &&
@@ -60,6 +63,7 @@ void streams_close(struct streams *streams)
             close(owned[i]);
         }
     }
+    emulator_destroy(streams->emulator);
     pty_close(&streams->pty);
     buffer_free(&streams->output);
     buffer_free(&streams->error_tail);
@@ -71,6 +75,9 @@ static bool read_terminal(struct streams *streams)
 {
     char *end = buffer_reserve(&streams->output, OUTPUT_READ_SIZE);
     const ssize_t count = read(streams->pty.master, end, OUTPUT_READ_SIZE);
+    if (count > 0 && streams->emulator) {
+        emulator_take(streams->emulator, (struct span){end, (size_t)count});
+    }
     /* Beside a file, what goes to /dev/tty is no part of the output. */
     streams->output.length += count > 0 && streams->output_file < 0 ? (size_t)count : 0;
     return count > 0;

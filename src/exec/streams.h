@@ -3,6 +3,7 @@
 #define EXEC_STREAMS_H
 
 #include "exec/pty.h"
+#include "exec/screen/emulator.h"
 
 enum errors_to {
     ERRORS_KEPT, /* Their end is kept apart from the output. */
@@ -19,6 +20,7 @@ struct redirection {
 
 struct streams {
     struct pty pty;
+    struct emulator *emulator;   /* It is shown the output. NULL without a screen. */
     int input_file, output_file; /* Or -1. */
     int error_pipe[2];           /* For ERRORS_KEPT, or -1. */
     int input, errors;           /* What the program gets: one of the above, or a standard one. */

@@ -1,6 +1,7 @@
 #include "record/record.h"
 
 #include "line_mode/line_mode.h"
+#include "record/live_screen.h"
 #include "record/review.h"
 #include "record/sample.h"
 #include "util/clock.h"
@@ -51,9 +52,32 @@ static enum status add_written_files(struct session *session, const struct file_
     return status;
 }
 
-static enum status play(const struct record_settings *settings,
-                        const struct program_settings *program, struct sample *sample,
-                        struct review *review)
+/* The terminal is restored before anything is said. */
+static enum status play_screen(struct session **session, const struct session_settings *opening,
+                               struct program_settings *program)
+{
+    struct error error;
+    struct live_screen *live = live_screen_open(program, &error);
+    enum status status = live ? session_open(session, opening, &error) : STATUS_USAGE;
+    if (status == STATUS_OK) {
+        status = live_screen_play(live, *session, &error);
+    }
+    live_screen_close(live);
+    return error.message[0] ? fail(status, &error) : status;
+}
+
+static enum status play_lines(struct session **session, const struct session_settings *opening,
+                              const struct record_settings *settings, struct sample *sample)
+{
+    struct error error;
+    const enum status status = session_open(session, opening, &error);
+    return status != STATUS_OK ? fail(status, &error)
+           : sample            ? play_sample(*session, sample, settings)
+                               : line_mode_play(*session, settings->color);
+}
+
+static enum status play(const struct record_settings *settings, struct program_settings *program,
+                        struct sample *sample, struct review *review)
 {
     const struct session_settings opening = {
         .program = program,
@@ -65,13 +89,12 @@ static enum status play(const struct record_settings *settings,
         .force = settings->force,
     };
     struct session *session = NULL;
-    struct error error;
-    enum status status = session_open(&session, &opening, &error);
-    if (status != STATUS_OK) {
-        return fail(status, &error);
+    enum status status = program->conditions.screen.columns > 0
+                             ? play_screen(&session, &opening, program)
+                             : play_lines(&session, &opening, settings, sample);
+    if (!session) {
+        return status;
     }
-    status =
-        sample ? play_sample(session, sample, settings) : line_mode_play(session, settings->color);
     if (status == STATUS_OK && !is_older_spelling(settings)) {
         review_last_turn(review, session);
         status = add_written_files(session, program->written);

@@ -46,6 +46,11 @@ static void take_program(struct session *session, const struct program_settings 
     session->launch.deal.given = &session->given;
     session->launch.deal.written = program->written;
     session->launch.notes = program->notes;
+    if (program->watch) {
+        session->launch.watch = program->watch;
+        session->launch.has_next_key = program->has_next_key;
+        session->launch.context = program->context;
+    }
 }
 
 static bool holds_no_better_test(const char *path)

@@ -102,6 +102,14 @@ bool recording_add_line(struct session *session, struct span line, struct error 
     return add_reply(session, error);
 }
 
+bool recording_add_key(struct session *session, struct key key, struct error *error)
+{
+    buffer_clear(&session->turn);
+    write_key(&session->turn, key);
+    buffer_add(&session->log, buffer_span(&session->turn));
+    return add_reply(session, error);
+}
+
 bool recording_add_end_of_input(struct session *session, struct error *error)
 {
     buffer_clear(&session->turn);

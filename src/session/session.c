@@ -98,6 +98,15 @@ enum step_outcome session_play(struct session *session, struct span line, struct
                : STEP_FAILED;
 }
 
+enum step_outcome session_send_key(struct session *session, struct key key, struct error *error)
+{
+    session->echoed = 0;
+    return take_reply(session, session->subject->send_key(session->subject, key), error) &&
+                   recording_add_key(session, key, error)
+               ? STEP_DONE
+               : STEP_FAILED;
+}
+
 enum step_outcome session_end_input(struct session *session, struct error *error)
 {
     /* Many programs print for ever from here on, so this turn is held back until it is over. */

@@ -16,6 +16,11 @@ struct program_settings {
     const struct file_set *written;
     bool records_end;  /* What it does at the end of input is part of the test. */
     const char *notes; /* As in a launch. */
+
+    /* For a screen, as in a launch. With these, the session echoes nothing. */
+    bool (*watch)(void *context, struct span output);
+    bool (*has_next_key)(void *context);
+    void *context;
 };
 
 struct session_settings {
@@ -52,6 +57,9 @@ enum step_outcome {
 /* Plays and records a line as a player types it: a move, :undo, :redo or :restart. For a line from
  * a view or a hint, see colon_command_quote(). A game that is over takes :undo and :restart. */
 enum step_outcome session_play(struct session *session, struct span line, struct error *error);
+
+/* The same for one key of the settings' `program`. */
+enum step_outcome session_send_key(struct session *session, struct key key, struct error *error);
 
 /* Tells a program that its input has ended, and records its answer. One that then neither ends nor
  * crashes is refused: the recording leaves it waiting. */

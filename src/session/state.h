@@ -67,9 +67,11 @@ bool session_check_reply(const struct session *session, struct error *error);
 enum status recording_open(struct session *session, const char *path, bool force,
                            struct error *error);
 
-/* Each writes down the last reply: that of the first turn; to a line; to the end of input. */
+/* Each writes down the last reply: that of the first turn; to a line; to a key; to the end of
+ * input. */
 bool recording_add_start(struct session *session, bool follows_another, struct error *error);
 bool recording_add_line(struct session *session, struct span line, struct error *error);
+bool recording_add_key(struct session *session, struct key key, struct error *error);
 bool recording_add_end_of_input(struct session *session, struct error *error);
 
 /* Takes the ending off, for an undo of the move that ended the game. */

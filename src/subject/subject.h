@@ -25,8 +25,11 @@ struct launch {
     bool is_live;
 
     /* May be NULL. A program calls it with the turn's output whenever that has grown. True ends
-     * the turn. */
+     * the turn. With a screen, it is given the codes that bring a terminal up to date instead. */
     bool (*watch)(void *context, struct span output);
+
+    /* May be NULL. Whether the person has typed ahead; a program's timers then get less time. */
+    bool (*has_next_key)(void *context);
     void *context;
 };
 
@@ -48,6 +51,9 @@ struct reply {
 
     /* A program has gone on printing, with no input, for so long that its turn was cut off. */
     bool moves_by_itself;
+
+    /* How a program with a screen has set its terminal: to raw mode; to show what is typed. */
+    bool takes_keys, echoes;
 
     bool is_refusal; /* A fault that changed nothing: a host command could not be carried out. */
 
@@ -117,6 +123,10 @@ struct subject {
     const struct reply *(*send_key)(struct subject *subject, struct key key);
     bool (*read_file)(struct subject *subject, const char *name, struct buffer *out,
                       struct error *error);
+
+    /* For a live play with a screen: lets the program go on drawing until `fd` is readable. False
+     * if it has ended meanwhile. The last reply's output follows the screen. */
+    bool (*idle)(struct subject *subject, int fd);
 
     /* These are for a subject that is one game, and else NULL. `go_to` takes the play to the
      * history's position and shows it; the history must stay until the next `send` or `stop`.

@@ -36,6 +36,15 @@ size_t utf8_decode(struct span text, uint32_t *code_point)
     return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
 }
 
+bool utf8_is_unfinished(struct span text)
+{
+    size_t count = 1;
+    while (count < text.length && (text.bytes[count] & 0xC0) == 0x80) {
+        count++;
+    }
+    return count == text.length && count < utf8_length((unsigned char)text.bytes[0]);
+}
+
 void add_utf8(struct buffer *out, uint32_t code_point)
 {
     static const uint32_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};

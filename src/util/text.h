@@ -11,6 +11,9 @@
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_decode(struct span text, uint32_t *code_point);
 
+/* Whether `text` is the start of a character, cut short. */
+bool utf8_is_unfinished(struct span text);
+
 void add_utf8(struct buffer *out, uint32_t code_point);
 
 /* The columns that valid UTF-8 takes on a terminal, whatever the locale. */

@@ -3,6 +3,9 @@
 /* What a thread that spins gets in each turn, to notice that there is work for it. */
 #define SPINNING_SECONDS 0.05
 
+#define HURRIED_SILENCE_SECONDS 0.05
+#define HURRIED_BUSY_SECONDS 1.0
+
 void wait_detector_begin_turn(struct wait_detector *detector)
 {
     detector->turn = (struct turn_so_far){0};
@@ -19,6 +22,9 @@ void wait_detector_note_output(struct wait_detector *detector)
 static double allowed_silence(const struct wait_detector *detector)
 {
     const double timer = detector->turn.longest_timer;
+    if (detector->is_hurried) {
+        return detector->moves_by_itself ? 0 : timer + HURRIED_SILENCE_SECONDS;
+    }
     if (!(detector->ticks || detector->spins) || !detector->turn.has_printed) {
         return timer + SILENCE_SECONDS;
     }
@@ -37,10 +43,11 @@ static bool is_out_of_patience(struct wait_detector *detector, const struct thre
     const double silent = detector->spins ? lap_own_time(turn->silent) : turn->silent.asleep;
     const double waited = detector->spins ? lap_own_time(turn->waited) : turn->waited.asleep;
     const bool is_silent = silent > allowed_silence(detector);
-    if (!is_silent && waited <= turn->longest_timer + BUSY_SECONDS) {
+    const double busy = detector->is_hurried ? HURRIED_BUSY_SECONDS : BUSY_SECONDS;
+    if (!is_silent && waited <= turn->longest_timer + busy) {
         return false;
     }
-    detector->ticks = true;
+    detector->ticks |= !detector->is_hurried;
     detector->moves_by_itself |= !is_silent;
     return true;
 }
@@ -68,7 +75,7 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
     }
     turn->longest_timer = timer > turn->longest_timer ? timer : turn->longest_timer;
     const bool is_idle = is_still && timer == 0;
-    if ((is_idle && (is_settled || threads->count == 1)) || is_out_of_patience(detector, threads)) {
+    if ((is_idle && (is_settled || threads->count <= 1)) || is_out_of_patience(detector, threads)) {
         return WAIT_FOR_INPUT;
     }
     return is_idle && !was_still ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;

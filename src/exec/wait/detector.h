@@ -13,7 +13,9 @@ enum wait_state {
     WAIT_NOT_YET,
     WAIT_LOOK_AGAIN, /* A second look, taken at once, will settle it. */
     WAIT_FOR_INPUT,
-    WAIT_UNSEEN /* There is no telling. */
+    /* With these there is no telling. */
+    WAIT_UNSEEN,
+    WAIT_NEVER_BLOCKS
 };
 
 /* How long, beyond its longest timer, a program may be silent. The second holds for one that is
@@ -28,6 +30,7 @@ enum wait_state {
 /* Zeroed when the program starts, but for `heeds_timers`. */
 struct wait_detector {
     bool heeds_timers; /* Format 2. */
+    bool is_hurried;   /* A person has typed the next key already, and should not feel a wait. */
 
     /* What it has been found to do without end. */
     bool ticks, spins, moves_by_itself;

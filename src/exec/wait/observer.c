@@ -1,0 +1,55 @@
+#include "exec/wait/observer.h"
+
+/* How long a program whose reads cannot block gets, to show that it waits in poll() instead. */
+#define POLLING_SECONDS 0.5
+
+#define LONGEST_POLLING_PAUSE 0.25
+
+void observer_begin_turn(struct observer *observer)
+{
+    observer->polling = 0;
+    wait_detector_begin_turn(&observer->detector);
+    stopwatch_resume(&observer->stopwatch);
+}
+
+/* A game loop asks for a key without waiting, and then sleeps for a moment. */
+static bool polls_for_keys(const struct observer *observer)
+{
+    const double timer = observer->threads.timer;
+    return observer->detector.heeds_timers && timer > 0 && timer <= LONGEST_POLLING_PAUSE &&
+           (pty_is_raw(observer->pty) || pty_never_blocks(observer->pty));
+}
+
+static enum wait_state look_once(struct observer *observer, enum program_phase phase)
+{
+    struct threads *threads = &observer->threads;
+    const bool has_exited = phase == PHASE_EXITED;
+    /* This comes first: until a line has been taken, the wait for it is still to be seen. */
+    const bool may_wait =
+        has_exited || (phase != PHASE_UNWATCHED && !pty_has_unread(observer->pty));
+    *threads = threads_inspect(observer->tree, observer->pty, observer->process_limit);
+    const struct lap lap = stopwatch_lap(&observer->stopwatch, threads);
+    threads->has_busy_filter &= !has_exited;
+    threads->has_reader =
+        may_wait && (threads->has_reader || has_exited || polls_for_keys(observer));
+    const enum wait_state state = wait_detector_judge(&observer->detector, threads, lap);
+
+    /* Patience is gamehost's own choice, and bounded. Only the end of input can be met for ever. */
+    if (!observer->detector.turn.is_patient || phase == PHASE_INPUT_ENDED) {
+        lap_add(&observer->used, lap);
+    }
+    const bool is_polling = !threads->has_reader && pty_never_blocks(observer->pty);
+    observer->polling = is_polling ? observer->polling + lap_own_time(lap) : 0;
+    return !may_wait                             ? WAIT_NOT_YET
+           : observer->polling > POLLING_SECONDS ? WAIT_NEVER_BLOCKS
+                                                 : state;
+}
+
+enum wait_state observer_look(struct observer *observer, enum program_phase phase)
+{
+    enum wait_state state = WAIT_LOOK_AGAIN;
+    while (state == WAIT_LOOK_AGAIN) {
+        state = look_once(observer, phase);
+    }
+    return state;
+}
