@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# replay --exec with one worker, against pexpect and against a bare spawn.
+# replay --exec in format 2 with one worker, against pexpect and against a bare spawn.
 set -euo pipefail
 # shellcheck source=measure.bash
 source "$SRCDIR/tests/bench/measure.bash"
@@ -12,7 +12,7 @@ python=$(PATH=/usr/bin:$PATH command -v python3)
 cc -O2 -D_GNU_SOURCE -pthread -o adder "$SRCDIR/tests/fixtures/programs/adder.c"
 cp "$SRCDIR/tests/bench/exec_pexpect.py" "$BUILDDIR/tests/bench/exec_bare.bench" .
 printf '%s\n' "${numbers[@]}" >input
-./gamehost --exec=./adder --seed=1 --record=one <input >/dev/null
+./gamehost record --exec=./adder --seed=1 --eof one <input >/dev/null
 mkdir cases
 for ((i = 1; i <= cases; i++)); do
     printf '%s\n' "$(<one)" >"cases/$i.transcript"
@@ -26,4 +26,4 @@ report "Cases a second: replay --exec -j1" "$cases / ${seconds[0]}"
 report "Cases a second: pexpect" "$cases / ${seconds[1]}"
 report "Cases a second: a bare spawn" "$cases / ${seconds[2]}"
 report "Rate against pexpect" "${seconds[1]} / ${seconds[0]}" '>= 1.5'
-report "Cost against a bare spawn" "${seconds[0]} / ${seconds[2]}" '<= 2'
+report "Cost against a bare spawn" "${seconds[0]} / ${seconds[2]}" '<= 1.5'
