@@ -38,6 +38,6 @@ assert_resumes() {
 }
 
 @test "format 1 keeps a Python program's own seed, ignores standard error, and pins its clock" {
-    command -v python3 >/dev/null || skip 'needs python3'
+    needs python3
     gamehost replay --exec="python3 '$RELEASE_1/dice.py'" "$RELEASE_1/dice-python.transcript"
 }
