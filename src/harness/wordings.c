@@ -3,6 +3,7 @@
 #include "transcript/line.h"
 #include "transcript/match.h"
 #include "transcript/overlook.h"
+#include "util/hash.h"
 #include "util/memory.h"
 
 #include <search.h>
@@ -10,9 +11,6 @@
 
 /* Of one test's differences. Past this, it is not a matter of wording. */
 #define MOST_BYTES_LISTED (16 * KIB)
-
-#define FNV_OFFSET 0xCBF29CE484222325U
-#define FNV_PRIME 0x100000001B3U
 
 /* The output that each side of a difference stands for. */
 struct wording_key {
@@ -39,9 +37,9 @@ struct wordings {
 static uint64_t hash_on(uint64_t hash, struct span text, unsigned ignore)
 {
     for (int byte; (byte = take_essential(&text, ignore)) != NO_BYTE;) {
-        hash = (hash ^ (uint64_t)byte) * FNV_PRIME;
+        hash = hash_byte(hash, (unsigned char)byte);
     }
-    return hash * FNV_PRIME;
+    return hash_number(hash, 0);
 }
 
 static struct wording_key key_of(struct span lines, unsigned ignore)
@@ -58,7 +56,7 @@ static struct wording_key key_of(struct span lines, unsigned ignore)
             line_decode(&line, side, &unused);
         }
     }
-    key.hash = hash_on(hash_on(FNV_OFFSET, buffer_span(&key.expected), ignore),
+    key.hash = hash_on(hash_on(HASH_START, buffer_span(&key.expected), ignore),
                        buffer_span(&key.actual), ignore);
     return key;
 }
