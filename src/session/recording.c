@@ -92,7 +92,9 @@ bool recording_add_start(struct session *session, bool follows_another, struct e
 bool recording_add_line(struct session *session, struct span line, struct error *error)
 {
     buffer_clear(&session->turn);
-    write_input(&session->turn, line);
+    if (!session->game.plugin || has_recorder(session)) {
+        write_input(&session->turn, line);
+    }
     if (session->game.plugin) {
         buffer_add(&session->log, line);
         buffer_add_byte(&session->log, '\n');
