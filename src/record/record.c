@@ -106,15 +106,20 @@ static enum status play(const struct record_settings *settings, struct program_s
 static enum status play_and_review(const struct record_settings *settings, struct subject *subject,
                                    struct sample *sample)
 {
-    struct review review = {.settings = settings, .subject = subject};
+    struct review review = {.settings = settings, .subject = subject, .notes = pin_notes_open()};
     struct program_settings program = settings->program;
     program.subject = subject;
+    program.notes = pin_notes_path(review.notes);
     const double start = clock_seconds();
     enum status status = play(settings, &program, sample, &review);
     review.seconds = clock_seconds() - start;
-    if (!is_older_spelling(settings)) {
+    if (is_older_spelling(settings)) {
+        review_older_spelling(&review);
+    } else {
+        review_curses(&review);
         status = status == STATUS_OK ? review_recording(&review) : status;
     }
+    pin_notes_close(review.notes);
     return status;
 }
 

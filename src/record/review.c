@@ -60,6 +60,25 @@ void review_last_turn(struct review *review, const struct session *session)
     }
 }
 
+void review_curses(const struct review *review)
+{
+    if (review->settings->program.conditions.screen.columns == 0 &&
+        pin_notes_has(review->notes, PIN_NOTE_CURSES)) {
+        complain("warning: the program draws with curses, and a transcript of lines misses what it "
+                 "draws; record it with --screen");
+    }
+}
+
+void review_older_spelling(const struct review *review)
+{
+    if (pin_notes_has(review->notes, PIN_NOTE_SEED_IGNORED)) {
+        complain("warning: the program's own seed was ignored; 'gamehost record' keeps it");
+    }
+    if (pin_notes_has(review->notes, PIN_NOTE_CURSES)) {
+        complain("warning: the program draws with curses; 'gamehost record --screen' records that");
+    }
+}
+
 struct replay {
     const struct review *review;
     bool has_passed;
@@ -116,7 +135,7 @@ static void find_cause(const struct review *review, struct error *cause)
     }
     if (command_prepare(&command, review->settings->exec.command, NULL, cause) &&
         !command_resists_pinning(&command, cause)) {
-        set_error(cause, "it depends on something that is not pinned");
+        pin_notes_explain(review->notes, cause);
     }
     command_free(&command);
 }

@@ -2,11 +2,13 @@
 #ifndef RECORD_REVIEW_H
 #define RECORD_REVIEW_H
 
+#include "exec/pin_notes.h"
 #include "record/record.h"
 
 struct review {
     const struct record_settings *settings;
     struct subject *subject;
+    struct pin_notes *notes;
     double seconds; /* That the play took, the person's thinking included. */
     bool moves_by_itself;
 };
@@ -14,8 +16,13 @@ struct review {
 /* While the session is still open: warns of an ending that was hardly meant. */
 void review_last_turn(struct review *review, const struct session *session);
 
+void review_curses(const struct review *review);
+
 /* Replays the finished file, unless the settings say not to. If it does not repeat, shows the
  * first difference and the likely cause, and returns 1. */
 enum status review_recording(const struct review *review);
+
+/* For --exec --record, which writes format 1: points to `record` where that would do better. */
+void review_older_spelling(const struct review *review);
 
 #endif

@@ -1,5 +1,6 @@
 #include "session/program_game.h"
 
+#include "exec/pin_notes.h"
 #include "exec/program_subject.h"
 #include "host/search.h"
 #include "subject/history.h"
@@ -12,6 +13,7 @@ struct program_game {
     struct command command; /* For what can be told of it. Each process has a copy. */
     struct subject *playing, *spare;
     struct launch launch;
+    struct pin_notes *notes;   /* NULL unless a person plays. */
     const struct reply *reply; /* The last from `playing`. */
     bool is_muted;
 
@@ -38,6 +40,7 @@ static const struct reply *start_process(struct program_game *self, struct subje
     struct launch launch = self->launch;
     launch.watch = launch.watch ? watch_unless_muted : NULL;
     launch.context = self;
+    launch.notes = pin_notes_path(self->notes);
     return process->start(process, &launch);
 }
 
@@ -75,7 +78,19 @@ static const struct reply *start(struct subject *subject, const struct launch *l
 {
     struct program_game *self = (struct program_game *)subject;
     self->launch = *launch;
-    return keep_turn(self, 0, start_process(self, self->playing));
+    if (launch->is_live && !self->notes) {
+        self->notes = pin_notes_open();
+    }
+    const struct reply *reply = keep_turn(self, 0, start_process(self, self->playing));
+    if (!pin_notes_has(self->notes, PIN_NOTE_CURSES)) {
+        return reply;
+    }
+    set_error(&self->cause,
+              "%s draws with curses, and only a program that reads and prints lines "
+              "can be played as a game",
+              launch->deal.game);
+    self->failure = reply_of_fault(VERDICT_UNUSABLE, &self->cause);
+    return &self->failure;
 }
 
 static const struct reply *send_line(struct subject *subject, struct span line)
@@ -103,8 +118,7 @@ static const struct reply *refuse(struct program_game *self, size_t turn, const 
     if (reply->kind > REPLY_EXITED) {
         set_error(&reason, "%s", reply->cause);
     } else if (!command_resists_pinning(&self->command, &reason)) {
-        set_error(&reason, "it may use a source of chance that is not pinned, or a file that it "
-                           "changes outside its folder");
+        pin_notes_explain(self->notes, &reason);
     }
     set_error(&self->cause, "played again, the program gives other output in turn %zu: %s",
               turn + 1, reason.message);
@@ -165,6 +179,7 @@ static void destroy(struct subject *subject)
         self->spare->destroy(self->spare);
     }
     command_free(&self->command);
+    pin_notes_close(self->notes);
     buffer_free(&self->outputs);
     free(self->turn_ends);
     free(self);

@@ -191,3 +191,28 @@ END
     assert_contains "$output" "--exec=COMMAND"
     [[ ! -e ran && ! -e t ]]
 }
+
+@test "the older spelling points to record when it ignores the program's own seed" {
+    printf '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { srand(42); printf("%%d", rand()); }' |
+        cc -x c -o program -
+    run -0 --separate-stderr gamehost --exec=./program --seed=1 --record=old
+    assert_equal "$output $(head -n 1 old)" '16807 gamehost transcript 1'
+    assert_contains "$stderr" "own seed was ignored; 'gamehost record' keeps it"
+    record t
+    assert_equal "$status $output $stderr" "0 $(./program) "
+    run -0 --separate-stderr gamehost --exec=true --record=quiet
+    assert_equal "$stderr" ""
+}
+
+@test "a program that draws with curses is pointed to --screen, and is no game" {
+    [[ $HAVE_CURSES != no ]] || skip "built without curses"
+    printf '#include <curses.h>\nint main(void) { initscr(); getch(); endwin(); }' |
+        cc -x c -o program - -lncurses
+    record t </dev/null
+    assert_contains "$stderr" "draws with curses"
+    assert_contains "$stderr" "record it with --screen"
+    run -0 --separate-stderr gamehost --exec=./program --record=old <<<q
+    assert_contains "$stderr" "'gamehost record --screen'"
+    run -2 gamehost --game=./program </dev/null
+    assert_contains "$output" "program draws with curses"
+}
