@@ -76,11 +76,14 @@ static bool copy_bytes(int from, const char *path, const struct stat *status)
         return false;
     }
     ssize_t count = 0;
-    while ((count = sendfile(to, from, NULL, GIB)) > 0) {
+    /* No more than it had: it may be a log that grows as fast as it is copied. */
+    for (off_t left = status->st_size;
+         left > 0 && (count = sendfile(to, from, NULL, (size_t)left)) > 0;) {
+        left -= count;
     }
     /* make goes by the times. */
     const struct timespec times[] = {status->st_atim, status->st_mtim};
-    const bool ok = count == 0 && futimens(to, times) == 0;
+    const bool ok = count >= 0 && futimens(to, times) == 0;
     return close(to) == 0 && ok;
 }
 

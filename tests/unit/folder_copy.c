@@ -1,0 +1,29 @@
+/* Copying a file that changes meanwhile. */
+#include "support/suite.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/memory.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+START_TEST(a_file_that_grows_is_copied_at_the_size_that_it_had)
+{
+    char *folder = temporary_folder_create(&(struct error){0});
+    ck_assert_int_eq(chdir(must_have(folder)), 0);
+    const int fd = creat("log", S_IRWXU);
+    struct stat status;
+    ck_assert(write_all(fd, span_of("one")) && fstat(fd, &status) == 0);
+    ck_assert(write_all(fd, span_of("two")) && close(fd) == 0);
+    ck_assert(file_copy("log", "copy", &status) && stat("copy", &status) == 0);
+    ck_assert_int_eq(status.st_size, 3);
+    ck_assert(folder_remove(folder));
+    free(folder);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_file_that_grows_is_copied_at_the_size_that_it_had);
+}
