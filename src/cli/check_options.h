@@ -3,7 +3,7 @@
 #define CLI_CHECK_OPTIONS_H
 
 #include "cli/values.h"
-#include "exec/exec.h"
+#include "exec/program_subject.h"
 #include "harness/check.h"
 #include "report/report.h"
 

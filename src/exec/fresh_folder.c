@@ -4,16 +4,15 @@
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/guard.h"
+#include "util/hash.h"
 #include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#define HASH_FACTOR UINT64_C(0x9E3779B97F4A7C15)
 #define NEW_FILE_MODE (S_IRUSR | S_IWUSR)
 
 /* The store holds the folders play-1, play-2, ... Beside each is a file that is locked while the
@@ -30,6 +29,7 @@ struct fresh_folder {
 
 struct folder_state {
     uint64_t count, hash;
+    uint64_t limit; /* A walk stops beyond this count. */
 };
 
 static void remove_store(void *store)
@@ -91,35 +91,24 @@ static bool take_unused(struct fresh_folder *folder)
     }
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value)
+static uint64_t hash_time(uint64_t hash, struct timespec time)
 {
-    hash = (hash ^ value) * HASH_FACTOR;
-    return hash ^ hash >> 32;
+    return hash_number(hash_number(hash, (uint64_t)time.tv_sec), (uint64_t)time.tv_nsec);
 }
 
-static uint64_t mix_time(uint64_t hash, struct timespec time)
+/* A copy has its original's time, so any write to it shows. A folder's own times are left out: they
+ * change also for a file that has come and gone. */
+static enum walk_step add_to_state(void *context, const struct folder_entry *entry,
+                                   struct error *error)
 {
-    return mix(mix(hash, (uint64_t)time.tv_sec), (uint64_t)time.tv_nsec);
-}
-
-/* Stops soon after `limit` entries. A copy has its original's time, so any write to it shows. */
-static struct folder_state state_of(char *top, size_t levels, uint64_t limit)
-{
-    struct folder_state found = {.hash = levels};
-    FTS *walk = must_have(fts_open((char *[]){top, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL));
-    for (const FTSENT *entry; found.count <= limit && (entry = fts_read(walk));) {
-        const struct stat *file = entry->fts_statp;
-        uint64_t hash = mix(mix(entry->fts_info, file->st_ino), file->st_mode);
-        for (const char *byte = entry->fts_path; *byte; byte++) {
-            hash = mix(hash, (unsigned char)*byte);
-        }
-        /* A folder's times change also for a file that has come and gone. */
-        found.hash +=
-            S_ISDIR(file->st_mode) ? hash : mix_time(mix_time(hash, file->st_mtim), file->st_ctim);
-        found.count++;
+    struct folder_state *state = context;
+    const struct stat *file = entry->status;
+    state->hash = hash_text(state->hash, span_of(entry->below));
+    state->hash = hash_number(hash_number(state->hash, file->st_ino), file->st_mode);
+    if (!S_ISDIR(file->st_mode)) {
+        state->hash = hash_time(hash_time(state->hash, file->st_mtim), file->st_ctim);
     }
-    fts_close(walk);
-    return found;
+    return ++state->count <= state->limit || FAIL(error, "it has grown") ? WALK_ON : WALK_FAILED;
 }
 
 static bool refill(const struct fresh_folder *folder, size_t levels, struct error *error)
@@ -139,17 +128,15 @@ static bool refresh(const struct fresh_folder *folder, size_t levels, struct err
 {
     struct folder_state fresh;
     if (pread(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh) {
-        const struct folder_state now = state_of(folder->top, levels, fresh.count);
-        if (now.count == fresh.count && now.hash == fresh.hash) {
+        struct folder_state now = {.hash = levels, .limit = fresh.count};
+        if (folder_walk(folder->top, add_to_state, &now, error) && now.hash == fresh.hash) {
             return true;
         }
     }
-    if (!refill(folder, levels, error)) {
-        return false;
-    }
-    fresh = state_of(folder->top, levels, UINT64_MAX);
-    return pwrite(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh ||
-           FAIL(error, "%s", strerror(errno));
+    fresh = (struct folder_state){.hash = levels, .limit = UINT64_MAX};
+    return refill(folder, levels, error) && folder_walk(folder->top, add_to_state, &fresh, error) &&
+           (pwrite(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh ||
+            FAIL(error, "%s", strerror(errno)));
 }
 
 /* How far up a word such as ../main leads. */

@@ -2,7 +2,7 @@
 #ifndef GRADE_SETTINGS_H
 #define GRADE_SETTINGS_H
 
-#include "exec/exec.h"
+#include "exec/program_subject.h"
 #include "grade/class/lms.h"
 #include "harness/check.h"
 #include "report/report.h"

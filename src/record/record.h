@@ -2,7 +2,7 @@
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
-#include "exec/exec.h"
+#include "exec/program_subject.h"
 #include "session/session.h"
 #include "util/terminal.h"
 

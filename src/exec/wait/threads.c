@@ -1,6 +1,7 @@
 #include "exec/wait/threads.h"
 
 #include "exec/wait/blocked.h"
+#include "util/hash.h"
 #include "util/memory.h"
 #include "util/number.h"
 
@@ -8,8 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#define FNV_PRIME UINT64_C(0x100000001B3)
 
 /* Fields of "stat", as proc(5) numbers them. */
 enum {
@@ -47,7 +46,7 @@ static uint64_t number_field(const char *status, const char *label)
 
 static void add_to_fingerprint(struct threads *found, uint64_t value)
 {
-    found->fingerprint = (found->fingerprint ^ value) * FNV_PRIME;
+    found->fingerprint = hash_number(found->fingerprint, value);
 }
 
 static void keep_longest(double *longest, double seconds, double limit)
