@@ -129,7 +129,9 @@ static bool end_by_exit(struct program *program)
                                     status != program->plan.expected_status;
     /* To die of a Ctrl-C that was typed is no crash. */
     if ((was_killed || is_reported_signal) && number != program->key_signal) {
-        set_error(&program->cause, "crashed (%s)", strsignal(number));
+        const bool is_disk_full = number == SIGXFSZ && program->plan.is_wrapped;
+        set_error(&program->cause, "crashed (%s)%s", strsignal(number),
+                  is_disk_full ? ": it wrote more than it may (--max-disk)" : "");
         return end_in_fault(program, VERDICT_CRASHED);
     }
     program->reply.status = status;
