@@ -2,9 +2,19 @@
 
 #include "host/plugin.h"
 #include "util/memory.h"
+#include "util/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#define BLOCK_SIZE (4 * KIB)
+
+/* Strings share blocks, since a view may have thousands and `validate` asks for many views. */
+struct string_block {
+    struct string_block *earlier;
+    size_t used;
+    char bytes[];
+};
 
 struct capture {
     struct gamehost_view view;
@@ -22,8 +32,15 @@ static const char *keep(struct scene *scene, const char *text)
     if (!text) {
         return NULL;
     }
-    words_add(&scene->strings, span_of(text));
-    return scene->strings.items[scene->strings.count - 1];
+    const size_t size = strlen(text) + 1;
+    struct string_block *block = scene->strings;
+    if (!block || block->used + size > BLOCK_SIZE) {
+        block = allocate(1, sizeof *block + (size > BLOCK_SIZE ? size : BLOCK_SIZE));
+        block->earlier = scene->strings;
+        scene->strings = block;
+    }
+    block->used += size;
+    return memcpy(block->bytes + block->used - size, text, size);
 }
 
 static bool require(struct scene *scene, bool condition, const char *problem)
@@ -270,6 +287,10 @@ void scene_free(struct scene *scene)
     free(scene->cells);
     free(scene->column_labels);
     free(scene->row_labels);
-    words_free(&scene->strings);
+    while (scene->strings) {
+        struct string_block *block = scene->strings;
+        scene->strings = block->earlier;
+        free(block);
+    }
     *scene = (struct scene){0};
 }

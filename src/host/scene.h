@@ -48,15 +48,14 @@ struct scene {
     uint8_t row_dividers[SCENE_SIDE_LIMIT], column_dividers[SCENE_SIDE_LIMIT];
 
     const char *problem; /* The first way in which the view broke its contract, or NULL. */
-    struct words strings;
+    struct string_block *strings;
 };
 
 /* Replaces the scene. Calls that break the contract are dropped, and noted in `problem`. With no
  * instance, the scene is that of a game with no view. */
 void scene_capture(struct scene *scene, const struct instance *instance);
 
-/* These add to a captured scene, in the same way: the game's notes; the styles of a hint's cells.
- */
+/* These add the game's notes, and the styles of a hint's cells, to a captured scene. */
 void scene_add_notes(struct scene *scene, const struct instance *instance);
 void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint);
 

@@ -45,6 +45,18 @@ static void add_field(struct buffer *out, const char *name, const char *text)
     }
 }
 
+/* By hand, since printf for every cell and key would be most of the validator's time. */
+static void add_number(struct buffer *out, const char *name, unsigned number)
+{
+    char digits[16] = "";
+    char *first = digits + sizeof digits - 1;
+    do {
+        *--first = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    add_field(out, name, first);
+}
+
 static void add_row(struct buffer *out, const struct scene *scene, int row)
 {
     for (int column = 0; column < scene->columns; column++) {
@@ -52,9 +64,7 @@ static void add_row(struct buffer *out, const struct scene *scene, int row)
         add_field(out, "\nrow", scene->row_labels[row]);
         add_field(out, ", column", scene->column_labels[column]);
         add_field(out, ":", cell->text);
-        /* By hand, since printf for every cell would be most of the validator's time. */
-        const char style[] = {(char)('0' + cell->style / 10), (char)('0' + cell->style % 10), '\0'};
-        add_field(out, ", style", style);
+        add_number(out, ", style", cell->style);
         add_field(out, ", note", cell->note);
         add_field(out, ", left", cell->left_line);
         add_field(out, ", right", cell->right_line);
@@ -72,7 +82,11 @@ void trace_add_scene(struct trace *trace, enum game_entry entry, const struct sc
     }
     for (size_t i = 0; i < scene->key_count; i++) {
         const struct scene_key *key = &scene->keys[i];
-        buffer_print(out, "\nkey %d at %d, %d", key->key, key->row, key->column);
+        add_number(out, "\nkey", (unsigned)key->key);
+        if (key->row >= 0) {
+            add_number(out, " at row", (unsigned)key->row);
+            add_number(out, ", column", (unsigned)key->column);
+        }
         add_field(out, "", key->name);
         add_field(out, ", line", key->line);
     }
