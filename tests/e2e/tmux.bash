@@ -77,6 +77,21 @@ shows_colour() {
     [[ $(screen -e) == *"48;5;$1m"* ]]
 }
 
+# The texts that have this background, in the order of the screen, with commas between them.
+texts_on() {
+    screen -e | awk -v wanted="$1" 'BEGIN { RS = "\033" } {
+        code = substr($0, 2, index($0, "m") - 2)
+        if (code ~ /^48;5;/) paper = substr(code, 6); else if (code ~ /^(49|0)(;|$)/) paper = ""
+        text = substr($0, index($0, "m") + 1)
+        gsub(/▀|▌|▐| |\n/, "", text)
+        if (paper == wanted && text != "") print text
+    }' | paste -s -d ,
+}
+
+has_texts_on() {
+    [[ $(texts_on "$1") == "$2" ]]
+}
+
 lacks() {
     ! shows "$1"
 }

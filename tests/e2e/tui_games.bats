@@ -47,3 +47,73 @@ load tmux
     eventually shows 'Enter guess'
     assert_equal "$(find_cell F 6)" "$before"
 }
+
+@test "mines labels the cursor's row and column, also where it skips labels or has scrolled" {
+    local -r accent=25
+    play --game=mines --level=expert
+    wait_for ' 1 3 5 7 9 11 13 15 17 '
+    eventually has_texts_on $accent mines,15,8
+    keys Right Down
+    wait_for ' 11 13 16 19 21 '
+    eventually has_texts_on $accent mines,16,9
+    keys q
+    play --game=mines --rows=99 --cols=99
+    keys -N 6 NPage
+    keys End Left
+    eventually has_texts_on $accent mines,←,98,↑,99
+}
+
+@test "a hint in mines lights the number and the mine that its reason names, for one key" {
+    local -r lit=220 bad=160
+    play --game=mines --level=beginner --seed=3
+    keys Enter t
+    wait_for 'the 1 at 4 5 has its mine at 3 5'
+    eventually has_texts_on $lit 1
+    eventually has_texts_on $bad .
+    keys Left
+    eventually has_texts_on $lit ''
+    eventually has_texts_on $bad ''
+}
+
+@test "mines leaves empty cells blank, and shows a chance on each covered cell of expert" {
+    play --game=mines --level=expert --seed=4
+    keys Enter
+    settle_on 'Moves: 1'
+    lacks ' 0 '
+    keys c
+    wait_for 'The chance of a mine, in percent.'
+    lacks ' . '
+    # Touching digits are parted by two shades of the tile, not by reversing every other one.
+    eventually shows_colour 111
+    [[ $(screen -e) != *$'\e[7m'* ]]
+}
+
+# assert_presets NAME:ROWS:TEXT... starts each preset in turn, and finds its last row and that text.
+assert_presets() {
+    local preset name rows text
+    for preset; do
+        IFS=: read -r name rows text <<<"$preset"
+        wait_for "> $name"$'\n'
+        keys Enter
+        wait_for 'q menu'
+        wait_for $'\n'" $rows "
+        lacks $'\n'" $((rows + 1)) "
+        keys '?'
+        wait_for "$text"$'\n'
+        keys Enter q Down
+    done
+}
+
+@test "the menu starts Lights Out's sizes, and mines' levels with and without guessing" {
+    open_terminal 200 50
+    enter 'gamehost --seed=1'
+    wait_for '> lightsout'
+    keys Enter
+    assert_presets '5 by 5, classic:5:--seed=1' '3 by 3:3:=3' '4 by 4:4:=4' '6 by 6:6:=6' \
+        '7 by 7:7:=7' '9 by 9:9:=9'
+    keys Left End Enter
+    local -r sure=' --no-guess'
+    assert_presets classic:10: beginner:9:=beginner intermediate:16:=intermediate \
+        expert:16:=expert "classic, no guessing:10:$sure" "beginner, no guessing:9:=beginner$sure" \
+        "intermediate, no guessing:16:=intermediate$sure" "expert, no guessing:16:=expert$sure"
+}

@@ -174,6 +174,21 @@ hang_up() {
     done
 }
 
+@test "a terminal that says that it is light gets light tiles, and its answer is not typed" {
+    open_terminal
+    tmux set-option window-style bg=colour231
+    play --game=lightsout --record=game.transcript 35
+    eventually shows_colour 254
+    run ! shows_colour 237
+    keys q
+    assert_ends_with 0
+    assert_equal "$(inputs_of game.transcript)" ''
+    tmux set-option window-style bg=colour16
+    play --game=lightsout 35
+    settle_on Presses
+    shows_colour 237
+}
+
 @test "what the locale cannot show becomes a question mark" {
     LC_ALL=C open_terminal
     play "--game=$FIXTURE_PLUGINS/view_odd.so"

@@ -150,3 +150,21 @@ assert_played() {
     keys q
     assert_played 'Ada,36,:undo,37'
 }
+
+@test "a program keeps its colours, and all its text when it is resumed" {
+    cat >paint <<'END'
+#!/bin/sh
+while printf '\033[1;31mWord?\033[m ' && read -r word; do
+    printf '\033[30;42m%s\033[49m, \033[38;5;41mplain\033[0m.\n' "$word"
+done
+END
+    chmod +x paint
+    printf 'one\ntwo\n' | gamehost --game=./paint --record=game.transcript >/dev/null
+    open_terminal
+    enter 'gamehost --tui --game=./paint --resume=game.transcript'
+    wait_for 'Word?'
+    enter three
+    wait_for $'Word? one\none, plain.\nWord? two\ntwo, plain.\nWord? three\nthree, plain.\nWord?'
+    eventually has_texts_on 77 one,two,three
+    assert_equal "$(screen -e | grep -c '38;5;196m.*Word?')" 4
+}

@@ -25,6 +25,10 @@ static const struct {
     {"[<0;99999999999;1M", INPUT_NONE, {0, 0}},
     {"[200~", INPUT_NONE, {0, 0}},
     {"[[A", INPUT_NONE, {0, 0}},
+    {"]11;rgb:fdfd/f6f6/e3e3\033\\", INPUT_LIGHT, {0, 0}},
+    {"]11;rgb:C0/C0/C0\a", INPUT_LIGHT, {0, 0}},
+    {"]11;rgb:0000/2b2b/ffff\a", INPUT_NONE, {0, 0}},
+    {"]10;rgb:ffff/ffff/ffff\a", INPUT_NONE, {0, 0}},
 };
 
 START_TEST(a_sequence_is_read_to_its_end_and_decoded)

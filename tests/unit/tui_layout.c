@@ -110,13 +110,13 @@ START_TEST(every_coloured_text_brings_a_paper_that_it_stands_out_from)
 {
     for (enum gamehost_style style = GAMEHOST_PLAIN; style < GAMEHOST_NO_TILE; style++) {
         for (enum tile_state state = TILE_USUAL; state <= TILE_UNDER_CURSOR; state++) {
-            const double ratio = contrast(theme_tile(PALETTE_256, style, state).face);
+            const double ratio = contrast(theme_tile(_i, style, state).face);
             ck_assert_msg(ratio >= (style == GAMEHOST_FAINT ? 3 : 4), "style %d, state %d: %.2f",
                           style, state, ratio);
         }
     }
     for (enum role role = ROLE_BAR; role <= ROLE_ACCENT; role++) {
-        ck_assert_double_ge(contrast(theme_look(PALETTE_256, role)), 4);
+        ck_assert_double_ge(contrast(theme_look(_i, role)), 4);
     }
 }
 END_TEST
@@ -125,5 +125,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, any_board_lies_in_any_window_with_square_cells_and_the_cursor_in_sight);
     tcase_add_test(tests, the_board_scrolls_only_when_the_cursor_nears_an_edge);
-    tcase_add_test(tests, every_coloured_text_brings_a_paper_that_it_stands_out_from);
+    tcase_add_loop_test(tests, every_coloured_text_brings_a_paper_that_it_stands_out_from,
+                        PALETTE_256, PALETTE_256_LIGHT + 1);
 }

@@ -3,8 +3,9 @@
 #include "tui/terminal/event.h"
 
 #define TEXT_WIDTH_LIMIT 12
-#define NOTE_WIDTH                                                                                 \
-    2 /* What gamehost.h promises. On the smallest tiles, a note covers the seam too. */
+
+/* What gamehost.h promises. On the smallest tiles, a note covers the seam too. */
+#define NOTE_WIDTH 2
 
 #define UPPER_HALF "\u2580"
 #define LEFT_HALF "\u258C"
@@ -47,14 +48,34 @@ static bool is_cursor(const struct board *board, struct cell_index place)
     return place.row == board->cursor.row && place.column == board->cursor.column;
 }
 
+static const char *text_at(const struct board *board, struct cell_index place)
+{
+    const struct scene_cell *cell = scene_cell(board->scene, place.row, place.column);
+    return cell->note ? cell->note : cell->text;
+}
+
+static int width_at(const struct board *board, struct cell_index place)
+{
+    return clamp(shown_width(text_at(board, place)), 1,
+                 larger(NOTE_WIDTH, board->columns.pitch - 1));
+}
+
+static enum tile_state state_at(const struct board *board, struct cell_index place)
+{
+    if (is_cursor(board, place)) {
+        return TILE_UNDER_CURSOR;
+    }
+    if (board->rows.pitch > 1 || (place.row + place.column) % 2 == 0) {
+        return TILE_USUAL;
+    }
+    return width_at(board, place) == board->columns.pitch ? TILE_CROWDED : TILE_ALTERNATE;
+}
+
 static struct tile tile_at(const struct board *board, struct cell_index place)
 {
-    const bool alternates = board->rows.pitch == 1 && (place.row + place.column) % 2 == 1;
-    const enum tile_state state = is_cursor(board, place) ? TILE_UNDER_CURSOR
-                                  : alternates            ? TILE_ALTERNATE
-                                                          : TILE_USUAL;
     return theme_tile(board->canvas->palette,
-                      scene_cell(board->scene, place.row, place.column)->style, state);
+                      scene_cell(board->scene, place.row, place.column)->style,
+                      state_at(board, place));
 }
 
 static int text_line(const struct board *board, int row)
@@ -126,18 +147,11 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
 
 static void draw_cell(const struct board *board, struct cell_index place)
 {
-    struct tile tile = tile_at(board, place);
-    const struct scene_cell *cell = scene_cell(board->scene, place.row, place.column);
-    const char *text = cell->note ? cell->note : cell->text;
-    const int width = clamp(shown_width(text), 1, larger(NOTE_WIDTH, board->columns.pitch - 1));
+    const struct tile tile = tile_at(board, place);
+    const int width = width_at(board, place);
     const struct point at = {text_line(board, place.row), text_column(board, place.column, width)};
-    /* Where no seam is left between two notes, only their colours can part them. */
-    if (width == board->columns.pitch && (place.row + place.column) % 2 == 1 &&
-        !is_cursor(board, place)) {
-        tile.face.emphasis ^= LOOK_REVERSE;
-    }
     draw_tile(board, place, tile);
-    canvas_put(board->canvas, at, width, tile.face, span_of(text));
+    canvas_put(board->canvas, at, width, tile.face, span_of(text_at(board, place)));
     if (is_cursor(board, place)) {
         canvas_put(board->canvas, (struct point){at.y, at.x - 1}, 1, tile.face, span_of("["));
         canvas_put(board->canvas, (struct point){at.y, at.x + width}, 1, tile.face, span_of("]"));

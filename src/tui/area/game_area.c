@@ -1,8 +1,10 @@
 #include "tui/area/game_area.h"
 
 #include "host/plugin.h"
+#include "transcript/reader.h"
 #include "tui/area/board.h"
 #include "tui/widgets/keys.h"
+#include "util/file.h"
 
 #define TEXT_WIDTH 100
 #define CAPTION_WIDTH 78
@@ -55,19 +57,54 @@ static void add_output(struct printed_text *text, const struct reply *reply)
     printed_text_add(text, span_from(reply->output, done), style);
 }
 
+static void add_typed_line(struct printed_text *text, struct span line)
+{
+    printed_text_add(text, line, GAMEHOST_STRONG);
+    printed_text_add(text, span_of("\n"), GAMEHOST_PLAIN);
+}
+
 void game_area_begin(struct game_area *area)
 {
     area->shows_notes = false;
-    printed_text_clear(&area->text);
+    printed_text_free(&area->text);
     add_output(&area->text, session_reply(area->session));
     game_area_refresh(area);
     cursor_reset(&area->cursor, &area->scene);
 }
 
+/* The last turn is the session's to show, since a transcript holds no styles. */
+static void add_earlier_turns(struct printed_text *text, const struct transcript *transcript)
+{
+    for (size_t turn = 1; turn < transcript->turn_count; turn++) {
+        const struct expectation before = transcript_expectation(transcript, turn - 1);
+        printed_text_add(text,
+                         (struct span){before.output + before.start, before.end - before.start},
+                         GAMEHOST_PLAIN);
+        add_typed_line(text, transcript_input(transcript, turn));
+    }
+}
+
+void game_area_recall_text(struct game_area *area, const char *path)
+{
+    struct contents contents = {0};
+    struct transcript transcript = {0};
+    struct error unused;
+    if (game_area_shows_text(area) &&
+        contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused)) {
+        struct reader reader = reader_of(contents.bytes);
+        if (reader_last(&reader, &transcript, &unused)) {
+            printed_text_free(&area->text);
+            add_earlier_turns(&area->text, &transcript);
+            add_output(&area->text, session_reply(area->session));
+        }
+    }
+    transcript_free(&transcript);
+    contents_free(&contents);
+}
+
 void game_area_add_text(struct game_area *area, struct span line)
 {
-    printed_text_add(&area->text, line, GAMEHOST_STRONG);
-    printed_text_add(&area->text, span_of("\n"), GAMEHOST_PLAIN);
+    add_typed_line(&area->text, line);
     add_output(&area->text, session_reply(area->session));
 }
 
@@ -122,10 +159,14 @@ static int draw_text(struct canvas *canvas, struct rect place, struct game_area 
     place =
         (struct rect){place.top, (place.width - width) / 2, place.height - asks_for_line, width};
     place.top += printed_text_draw(canvas, place, &area->text, all.length - prompt.length);
-    if (asks_for_line) {
-        prompt =
-            prompt.length > 0 ? prompt : span_of(area->scene.prompt ? area->scene.prompt : "> ");
-        draw_input(canvas, place, prompt, &area->line, ROLE_STRONG);
+    if (asks_for_line && prompt.length > 0) {
+        const int used = printed_text_draw_line(canvas, (struct point){place.top, place.left},
+                                                &area->text, prompt);
+        draw_field(canvas, (struct rect){place.top, place.left + used, 1, width - used},
+                   ROLE_STRONG, &area->line);
+    } else if (asks_for_line) {
+        draw_input(canvas, place, span_of(area->scene.prompt ? area->scene.prompt : "> "),
+                   &area->line, ROLE_STRONG);
     }
     return place.top + asks_for_line;
 }

@@ -21,6 +21,10 @@ struct game_area {
 /* Shows a game that has just been dealt or resumed. */
 void game_area_begin(struct game_area *area);
 
+/* Puts the turns of the file that was resumed before the text. If that cannot be read, the game
+ * goes on without them. */
+void game_area_recall_text(struct game_area *area, const char *path);
+
 /* Adds a line that was played, and the session's answer, to the text. */
 void game_area_add_text(struct game_area *area, struct span line);
 

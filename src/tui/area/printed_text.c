@@ -16,8 +16,17 @@ static void cut_to(struct printed_text *text, size_t length)
     text->bytes.length = text->styles.length = length;
 }
 
+static enum gamehost_style style_of(struct pen pen)
+{
+    if (pen.paper != GAMEHOST_PLAIN) {
+        return pen.paper - GAMEHOST_HUE_1 + GAMEHOST_TILE_1;
+    }
+    return pen.ink == GAMEHOST_PLAIN && pen.is_bold ? GAMEHOST_STRONG : pen.ink;
+}
+
 static void add_byte(struct printed_text *text, char byte, enum gamehost_style style)
 {
+    style = style == GAMEHOST_PLAIN ? style_of(text->pen) : style;
     buffer_add_byte(&text->bytes, byte);
     buffer_add_byte(&text->styles, (char)style);
     text->column = byte == '\n' ? 0 : text->column + !continues_character(byte);
@@ -35,6 +44,28 @@ static void erase_character(struct printed_text *text)
     }
 }
 
+/* Takes the numbers of an SGR code (ECMA-48). Black and white would vanish on one background or the
+ * other, so they count as plain. A colour of the 256, or of more, ends the code. */
+static void change_pen(struct pen *pen, struct span numbers)
+{
+    static const enum gamehost_style hues[10] = {[1] = GAMEHOST_HUE_3, GAMEHOST_HUE_2,
+                                                 GAMEHOST_HUE_7,       GAMEHOST_HUE_1,
+                                                 GAMEHOST_HUE_4,       GAMEHOST_HUE_6};
+    uint64_t number = 0;
+    do {
+        const struct span digits = span_take(&numbers, ';');
+        if (digits.length == 0 || !parse_whole(digits, &number) || number == 0) {
+            *pen = (struct pen){0};
+        } else if (number == 1 || number == 22) {
+            pen->is_bold = number == 1;
+        } else if (number / 10 == 3 || number / 10 == 9) {
+            pen->ink = hues[number % 10];
+        } else if (number / 10 == 4 || number / 10 == 10) {
+            pen->paper = hues[number % 10];
+        }
+    } while (numbers.length > 0 && number != 38 && number != 48);
+}
+
 /* Returns the length of the escape code that starts `rest`. */
 static size_t take_escape(struct printed_text *text, struct span rest)
 {
@@ -42,6 +73,8 @@ static size_t take_escape(struct printed_text *text, struct span rest)
     if (span_is(code, "\033[2J") || span_is(code, "\033c") ||
         span_starts_with(rest, span_of("\033[H\033[J"))) {
         printed_text_clear(text);
+    } else if (span_starts_with(code, span_of("\033[")) && span_ends_with(code, "m")) {
+        change_pen(&text->pen, span_slice(code, 2, code.length - 1));
     }
     return code.length > 0 ? code.length : 1;
 }
@@ -106,11 +139,13 @@ void printed_text_free(struct printed_text *text)
 {
     buffer_free(&text->bytes);
     buffer_free(&text->styles);
+    *text = (struct printed_text){0};
 }
 
-static void draw_line(const struct canvas *canvas, struct point at, const struct printed_text *text,
-                      struct span line)
+int printed_text_draw_line(const struct canvas *canvas, struct point at,
+                           const struct printed_text *text, struct span line)
 {
+    const int left = at.x;
     while (line.length > 0) {
         const struct span styles = {text->styles.bytes + (line.bytes - text->bytes.bytes),
                                     line.length};
@@ -119,6 +154,7 @@ static void draw_line(const struct canvas *canvas, struct point at, const struct
         at.x += canvas_put(canvas, at, canvas->width, look, span_slice(line, 0, length));
         line = span_from(line, length);
     }
+    return at.x - left;
 }
 
 int printed_text_draw(const struct canvas *canvas, struct rect area, struct printed_text *text,
@@ -134,8 +170,8 @@ int printed_text_draw(const struct canvas *canvas, struct rect area, struct prin
     }
     int height = 0;
     for (; rest.length > 0 && height < area.height; height++) {
-        draw_line(canvas, (struct point){area.top + height, area.left}, text,
-                  text_take_line(&rest, area.width));
+        printed_text_draw_line(canvas, (struct point){area.top + height, area.left}, text,
+                               text_take_line(&rest, area.width));
     }
     return height;
 }

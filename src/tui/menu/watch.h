@@ -5,8 +5,7 @@
 #include "session/session.h"
 #include "tui/terminal/window.h"
 
-/* `settings` names the game. Returns when the player has seen enough; false if it cannot be shown.
- */
+/* `settings` names the game. Returns when the player leaves; false if it cannot be shown. */
 bool watch_transcript(struct window *window, const struct session_settings *settings,
                       const char *path, struct error *error);
 

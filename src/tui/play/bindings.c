@@ -7,8 +7,7 @@
 
 _Static_assert(sizeof SPARE_KEYS > SCENE_ACTION_LIMIT, "every action finds a spare key");
 
-/* Pausing and the notes yield their keys to an action, as a game that is older than they expects.
- */
+/* An action may have the keys for pausing and for notes, since it could in ABI 1. */
 static bool is_free(char key, const char keys[SCENE_ACTION_LIMIT])
 {
     static const char host_keys[] = {HOST_KEY_SECOND, HOST_KEY_UNDO,    HOST_KEY_REDO,

@@ -113,6 +113,10 @@ static void start_at(struct current_game *game, uint64_t time)
 void game_begin(struct current_game *game)
 {
     start_at(game, autosave_begin(game->autosave, game->area.session));
+    const char *resumed = session_resumed_file(game->area.session);
+    if (resumed) {
+        game_area_recall_text(&game->area, resumed);
+    }
 }
 
 void game_end(struct current_game *game)

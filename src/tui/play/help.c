@@ -4,7 +4,7 @@
 #include "line_mode/replies.h"
 #include "util/memory.h"
 
-#define PAGE_WIDTH 78
+#define PAGE_WIDTH 100
 
 enum need {
     NEEDS_PLAY = 1,
@@ -19,7 +19,7 @@ static const struct host_command {
 } commands[] = {
     {HOST_KEY_PAUSE, NEEDS_PLAY, "pause", "stop the clock, and hide the game"},
     {HOST_KEY_UNDO, NEEDS_UNDO, "undo", "take back a move, even the last of the game"},
-    {HOST_KEY_REDO, NEEDS_UNDO | NEEDS_PLAY, "redo", "play it again"},
+    {HOST_KEY_REDO, NEEDS_UNDO | NEEDS_PLAY, "redo", "play a move that was taken back"},
     {HOST_KEY_HINT, NEEDS_HINT | NEEDS_PLAY, "hint", "suggest a move, and say why"},
     {HOST_KEY_RESTART, NEEDS_UNDO, "restart", "start this game again"},
     {HOST_KEY_NEW, 0, "new game", "deal a new game"},

@@ -1,4 +1,5 @@
-/* The formats are those of "XTerm Control Sequences", under Mouse Tracking. */
+/* The formats are those of "XTerm Control Sequences", under Mouse Tracking and under
+ * Operating System Commands. */
 #include "tui/terminal/escape.h"
 
 #define OLD_REPORT "[M" /* Then three bytes: button, column and row, each plus 32. */
@@ -6,6 +7,7 @@
 #define OLD_REPORT_BIAS 32
 #define SGR_REPORT "[<"  /* Then "button;column;row", and M for a press or m for a release. */
 #define CONSOLE_KEY "[[" /* Then a letter: F1 to F5 on the Linux console. */
+#define BACKGROUND_REPORT "]11;rgb:" /* Then "RRRR/GGGG/BBBB", with 1 to 4 digits in each. */
 #define NUMBER_LENGTH_LIMIT 5
 
 enum {
@@ -29,6 +31,9 @@ bool escape_is_whole(struct span sequence)
     }
     if (span_starts_with(sequence, span_of(OLD_REPORT))) {
         return sequence.length >= OLD_REPORT_LENGTH;
+    }
+    if (sequence.bytes[0] == ']') {
+        return span_ends_with(sequence, "\a") || span_ends_with(sequence, "\033\\");
     }
     const char last = sequence.bytes[sequence.length - 1];
     const bool is_parameter = last >= '0' && last <= '?';
@@ -92,6 +97,15 @@ static struct event decode_old_report(struct span sequence)
                        report[2] - OLD_REPORT_BIAS);
 }
 
+/* Green is most of how bright a colour looks, and its first digit is enough to tell. */
+static struct event decode_background(struct span sequence)
+{
+    const bool is_report = span_starts_with(sequence, span_of(BACKGROUND_REPORT));
+    span_take(&sequence, '/');
+    const bool is_light = is_report && sequence.length > 0 && sequence.bytes[0] >= '8';
+    return is_light ? (struct event){.key = INPUT_LIGHT} : nothing;
+}
+
 /* Arrows arrive like this with a modifier held, or where TERM names another terminal. */
 static struct event decode_arrow(struct span sequence)
 {
@@ -109,6 +123,9 @@ struct event escape_decode(struct span sequence)
     }
     if (!escape_is_whole(sequence)) {
         return nothing;
+    }
+    if (sequence.bytes[0] == ']') {
+        return decode_background(sequence);
     }
     if (span_starts_with(sequence, span_of(SGR_REPORT))) {
         return span_ends_with(sequence, "M") ? decode_sgr_press(sequence) : nothing;

@@ -11,6 +11,7 @@ enum input {
     INPUT_NONE = 256, /* Something that has no meaning here. */
     INPUT_CLOSED,     /* The terminal is gone; every later event is this too. */
     INPUT_TIME,       /* No key: the frame is out of date. */
+    INPUT_LIGHT,      /* No key: the terminal says that its background is light. */
     INPUT_ENTER,
     INPUT_ESCAPE,
     INPUT_BACKSPACE,

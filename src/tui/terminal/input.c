@@ -37,8 +37,10 @@ static struct event read_escape(void)
         if (key == ERR) {
             break;
         }
-        const bool is_next_key = key == ESC || key >= KEY_MIN;
-        if (is_next_key || (sequence.length == 0 && key != '[' && key != 'O')) {
+        /* A report that starts with ']' may end in an ESC and a backslash. */
+        const bool is_next_key =
+            key >= KEY_MIN || (key == ESC && !span_starts_with(sequence, span_of("]")));
+        if (is_next_key || (sequence.length == 0 && key != '[' && key != 'O' && key != ']')) {
             ungetch(key);
             break;
         }

@@ -1,5 +1,4 @@
-/* What the terminal's description says. Kept apart because <term.h> makes macros of common words.
- */
+/* What the terminal's description says. Kept apart, since <term.h> makes macros of plain words. */
 #ifndef TUI_TERMINAL_TERMINFO_H
 #define TUI_TERMINAL_TERMINFO_H
 

@@ -1,5 +1,5 @@
-/* How things look. Whatever has a colour sets both its ink and its paper, and all else keeps the
- * terminal's own pair, so that the screen reads on any background. */
+/* How things look. Not every terminal tells its background, so each look must read on any: a tile
+ * or a bar sets both its ink and its paper, and text has the terminal's ink or a middle tone. */
 #ifndef TUI_TERMINAL_THEME_H
 #define TUI_TERMINAL_THEME_H
 
@@ -10,7 +10,8 @@
 enum palette {
     PALETTE_NONE,
     PALETTE_8,
-    PALETTE_256
+    PALETTE_256,
+    PALETTE_256_LIGHT /* The terminal has said that its background is light. */
 };
 
 enum emphasis {
@@ -37,6 +38,7 @@ enum role {
 enum tile_state {
     TILE_USUAL,
     TILE_ALTERNATE, /* Every other tile, where there are no gaps to part them. */
+    TILE_CROWDED,   /* Every other tile, where texts touch and only colour can part them. */
     TILE_UNDER_CURSOR
 };
 

@@ -22,6 +22,7 @@
 /* Report presses, and in the form that has no last column. */
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
+#define ASK_BACKGROUND "\033]11;?\033\\"
 
 /* These are held back but for the wait for input, so none can cut into drawing or a move. */
 static const int window_signals[] = {SIGTSTP, SIGCONT, SIGWINCH};
@@ -31,7 +32,7 @@ struct window {
     SCREEN *curses;
     locale_t c_locale;
     enum palette palette;
-    bool has_mouse;
+    bool has_mouse, asks_background;
     bool is_gone;
     double suspended_seconds;
     struct canvas canvas;
@@ -185,6 +186,7 @@ struct window *window_open(enum color_choice color, struct error *error)
     }
     window->palette = start_colors(color);
     input_set_up();
+    window->asks_background = window->palette == PALETTE_256;
     needs_repainting = true;
     uselocale(window->c_locale);
     return window;
@@ -223,6 +225,11 @@ static void draw(struct window *window, painter *paint, void *context)
         needs_repainting = false;
         take_terminal(window);
         follow_window_size();
+    }
+    /* Nothing waits for the answer, which many terminals never give. It comes as an event. */
+    if (window->asks_background) {
+        window->asks_background = false;
+        write_all(STDOUT_FILENO, span_of(ASK_BACKGROUND));
     }
     struct canvas *canvas = &window->canvas;
     *canvas = (struct canvas){.height = LINES,
@@ -271,14 +278,23 @@ static struct event press_button(const struct canvas *canvas, struct event event
     return event;
 }
 
+/* Returns whether the event is the window's own business. */
+static bool take_event(struct window *window, struct event event)
+{
+    if (event.key == INPUT_LIGHT && window->palette == PALETTE_256) {
+        window->palette = PALETTE_256_LIGHT;
+    }
+    needs_repainting = needs_repainting || event.key == CONTROL('l');
+    return event.key == INPUT_LIGHT || event.key == CONTROL('l');
+}
+
 struct event window_next_event(struct window *window, painter *paint, void *context)
 {
     struct event event = {.key = INPUT_NONE};
     uselocale(LC_GLOBAL_LOCALE);
     while (event.key == INPUT_NONE && !window->is_gone) {
         draw(window, paint, context);
-        if (wait_for_event(window, &event) && event.key == CONTROL('l')) {
-            needs_repainting = true;
+        if (wait_for_event(window, &event) && take_event(window, event)) {
             event.key = INPUT_NONE;
         }
     }
