@@ -58,6 +58,9 @@ bool sample_load(struct sample *sample, const char *path, struct error *error)
     if (is_utf16(sample->text)) {
         return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
     }
+    if (span_count(sample->text, '\n') == 0 && span_count(span_trim(sample->text), '\r') > 0) {
+        return FAIL(error, "%s:1: its lines end in CR alone; save it with LF or CRLF", path);
+    }
     return skip_white_space(sample->text).length > 0 ||
            FAIL(error, "%s:1: the sample is empty", path);
 }
