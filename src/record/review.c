@@ -81,14 +81,14 @@ void review_older_spelling(const struct review *review)
 
 struct replay {
     const struct review *review;
-    bool has_passed;
+    enum verdict verdict;
 };
 
 static bool show_failure(void *context, const struct result *result)
 {
     struct replay *replay = context;
-    replay->has_passed = verdict_is_pass(result->verdict);
-    if (!replay->has_passed) {
+    replay->verdict = result->verdict;
+    if (replay->verdict != VERDICT_PASSED) {
         struct buffer text = {0};
         buffer_add(&text, result->texts[RESULT_MESSAGE]);
         buffer_add_byte(&text, '\n');
@@ -102,11 +102,11 @@ static bool show_failure(void *context, const struct result *result)
 }
 
 /* A slow program gets the time that it took before, since slowness is no difference. */
-static bool replays(const struct review *review)
+static enum verdict replay_once(const struct review *review)
 {
     const struct check_settings settings = {.timeout = DEFAULT_TIMEOUT + 2 * review->seconds,
                                             .max_output = DEFAULT_MAX_OUTPUT};
-    struct replay replay = {.review = review};
+    struct replay replay = {.review = review, .verdict = VERDICT_UNUSABLE};
     struct file_list files = {0};
     file_list_add_transcript(&files, review->settings->path);
     const struct check_plan plan = {.settings = &settings,
@@ -118,12 +118,12 @@ static bool replays(const struct review *review)
     const double start = clock_seconds();
     check_cases(&plan, &(struct check_progress){0});
     const double seconds = clock_seconds() - start;
-    if (replay.has_passed && seconds > DEFAULT_TIMEOUT) {
+    if (replay.verdict == VERDICT_PASSED && seconds > DEFAULT_TIMEOUT) {
         complain("warning: the replay took %.0f s, so it may need a --timeout above the usual %d",
                  seconds, DEFAULT_TIMEOUT);
     }
     file_list_free(&files);
-    return replay.has_passed;
+    return replay.verdict;
 }
 
 static void find_cause(const struct review *review, struct error *cause)
@@ -146,14 +146,18 @@ enum status review_recording(const struct review *review)
     struct stat file;
     const bool is_checked =
         !settings->skips_check && stat(settings->path, &file) == 0 && S_ISREG(file.st_mode);
-    const bool differs = is_checked && !replays(review);
+    const enum verdict verdict = is_checked ? replay_once(review) : VERDICT_PASSED;
     if (review->moves_by_itself) {
         complain("%s is kept, but cannot be trusted: the program moves by itself, on a timer, so "
                  "its turns may not repeat",
                  settings->path);
         return STATUS_FAILED;
     }
-    if (differs) {
+    if (verdict == VERDICT_UNUSABLE) {
+        complain("%s is kept, but could not be replayed", settings->path);
+        return STATUS_FAILED;
+    }
+    if (verdict != VERDICT_PASSED) {
         struct error cause;
         find_cause(review, &cause);
         complain("%s is kept, but does not replay: %s", settings->path, cause.message);

@@ -169,6 +169,7 @@ END
 @test "bad usage is named, and runs nothing" {
     program "touch '$PWD/ran'"
     touch old empty
+    printf 'a\rb\r' >cr
     while IFS='|' read -r arguments cause; do
         # shellcheck disable=SC2086 # several words
         record $arguments </dev/null
@@ -182,6 +183,7 @@ old|the file exists
 old --from=program|the file exists
 t --from=missing|missing: No such file
 t --from=empty|empty:1: the sample is empty
+t --from=cr|cr:1: its lines end in CR alone
 t --given=missing|--given=missing: No such file
 t --given=old --given=./old|--given=./old:
 t --written=../out|--written
@@ -215,4 +217,12 @@ END
     assert_contains "$stderr" "'gamehost record --screen'"
     run -2 gamehost --game=./program </dev/null
     assert_contains "$output" "program draws with curses"
+}
+
+@test "a file that cannot be read back is not blamed on chance" {
+    program "read -r _; seq 100 >>'$PWD/t'"
+    record t <<<a
+    assert_status 1
+    assert_contains "$stderr" "t is kept, but could not be replayed"
+    assert_lacks "$stderr" pinned
 }
