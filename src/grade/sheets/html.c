@@ -1,5 +1,7 @@
 #include "grade/sheets/html.h"
 
+#include "grade/sheets/screen_colors.h"
+#include "transcript/diff.h"
 #include "transcript/highlight.h"
 #include "util/text.h"
 
@@ -34,7 +36,10 @@ static const char shared_style[] =
     ".near { color: var(--amber); } .hunk { color: var(--cyan); }\n"
     "mark { color: Canvas; border-radius: 2px; }\n"
     ".expected mark { background: var(--red); } .actual mark { background: var(--green); }\n"
-    "mark:empty { padding-left: 3px; margin: 0 -1.5px; }\n";
+    "mark:empty { padding-left: 3px; margin: 0 -1.5px; }\n"
+    "pre.screens { background: #111; color: #ddd; line-height: 1.2;\n"
+    "  --dim: #9ba3ad; --green: #63d17b; --red: #ff8d85; --cyan: #5cc8d8; }\n"
+    ".screens mark { color: #111; } .screens mark span { outline: 2px solid #fff; }\n";
 
 void html_open(struct buffer *out, struct span title, const char *style)
 {
@@ -61,6 +66,8 @@ void html_add_listing(struct buffer *out, struct span lines)
 struct diff_markup {
     struct buffer *out;
     enum diff_style style; /* Of the <span> that is open. */
+    struct span lines;
+    struct screen_painter painter;
 };
 
 /* A line has one style, and the newline after it is plain. So each line is one <span>. */
@@ -76,15 +83,21 @@ static void add_part(void *context, struct diff_part part)
         buffer_print(markup->out, "<span class=\"%s\">", classes[part.style]);
     }
     markup->style = part.style;
-    html_add(markup->out, part.is_marked ? "<mark>" : "", part.text,
-             part.is_marked ? "</mark>" : "");
+    buffer_add_text(markup->out, part.is_marked ? "<mark>" : "");
+    screen_paint(&markup->painter, markup->out, part.text);
+    buffer_add_text(markup->out, part.is_marked ? "</mark>" : "");
+    if (span_is(part.text, EXPECTED_SCREEN_LINE) || span_is(part.text, ACTUAL_SCREEN_LINE)) {
+        const size_t end = (size_t)(part.text.bytes - markup->lines.bytes) + part.text.length;
+        markup->painter = screen_painter_of(span_from(markup->lines, end));
+    }
 }
 
 void html_add_diff(struct buffer *out, struct span lines)
 {
     if (lines.length > 0) {
-        buffer_add_text(out, "<pre class=\"diff\">");
-        highlight_diff(lines, add_part, &(struct diff_markup){out, DIFF_PLAIN});
+        const bool has_screens = span_starts_with(lines, span_of(EXPECTED_SCREEN_LINE));
+        buffer_print(out, "<pre class=\"diff%s\">", has_screens ? " screens" : "");
+        highlight_diff(lines, add_part, &(struct diff_markup){.out = out, .lines = lines});
         buffer_add_text(out, "</pre>\n");
     }
 }
