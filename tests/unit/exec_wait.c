@@ -41,7 +41,8 @@ static double turn_length(struct threads threads, struct lap lap, enum printing 
 
 START_TEST(a_lone_reader_is_waiting_at_once)
 {
-    ck_assert_int_eq(judge((struct threads){.count = 1, .has_reader = true}), WAIT_FOR_INPUT);
+    ck_assert_int_eq(judge((struct threads){.needs_one_look = true, .has_reader = true}),
+                     WAIT_FOR_INPUT);
 }
 END_TEST
 
@@ -78,9 +79,17 @@ START_TEST(a_starved_thread_is_waited_for_without_limit)
 }
 END_TEST
 
+START_TEST(a_timer_that_shows_no_time_left_gets_a_moment_to_go_off)
+{
+    const struct threads threads = {.count = 1, .has_reader = true, .has_spent_timer = true};
+    ASSERT_ABOUT(turn_length(threads, starved, PRINTS_NOTHING), 100);
+    ASSERT_ABOUT(turn_length(threads, asleep, PRINTS_NOTHING), STEP);
+}
+END_TEST
+
 START_TEST(format_1_heeds_only_naps)
 {
-    struct threads threads = {.count = 1, .has_reader = true, .timer = 0.02};
+    struct threads threads = {.needs_one_look = true, .has_reader = true, .timer = 0.02};
     ASSERT_ABOUT(turn_length(threads, asleep, PRINTS_NOTHING), 0);
     threads.nap = 0.02;
     ASSERT_ABOUT(turn_length(threads, asleep, PRINTS_NOTHING), 0.02 + SILENCE_SECONDS);
@@ -163,6 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, several_threads_must_be_seen_asleep_twice_with_none_woken_between);
     tcase_add_test(tests, a_thread_that_runs_on_is_waited_for_only_once);
     tcase_add_test(tests, a_starved_thread_is_waited_for_without_limit);
+    tcase_add_test(tests, a_timer_that_shows_no_time_left_gets_a_moment_to_go_off);
     tcase_add_test(tests, format_1_heeds_only_naps);
     tcase_add_test(tests, a_program_that_ticks_gets_shorter_turns_once_it_has_answered);
     tcase_add_test(tests, a_program_that_prints_on_is_cut_off_and_noted);

@@ -51,6 +51,7 @@ static void add_timerfd(struct system_call *call, int fd)
         if (seconds > 0) {
             add_timer(call, seconds);
         }
+        call->found.has_spent_timer |= seconds == 0;
     }
 }
 
@@ -75,6 +76,7 @@ static size_t at_most_the_limit(uint64_t count)
 
 static void in_read(struct system_call *call)
 {
+    call->found.is_plain_read = true;
     add_descriptor(call, (int)call->arguments[0]);
     const double seconds = call->found.on == BLOCKED_ON_TERMINAL ? pty_read_timeout(call->pty) : 0;
     if (seconds > 0) {

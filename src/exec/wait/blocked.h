@@ -17,6 +17,10 @@ enum blocked_on {
 struct blocked {
     enum blocked_on on;
     double timer; /* It wakes by itself within so many seconds; 0 if never. */
+
+    bool is_plain_read;   /* Only its one descriptor can wake it, or the timer. */
+    bool has_spent_timer; /* A timerfd that is not set, or that is about to go off: they look alike.
+                           */
 };
 
 struct blocked blocked_examine(struct proc *proc, struct thread thread, const struct pty *pty);

@@ -3,6 +3,9 @@
 /* What a thread that spins gets in each turn, to notice that there is work for it. */
 #define SPINNING_SECONDS 0.05
 
+/* A timerfd whose time has come has gone off by then. */
+#define SPENT_TIMER_SECONDS 0.005
+
 #define HURRIED_SILENCE_SECONDS 0.05
 #define HURRIED_BUSY_SECONDS 1.0
 
@@ -66,6 +69,7 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
         lap_add(&turn->waited, lap);
         lap_add(&turn->silent, lap);
     }
+    turn->still_seconds = is_settled ? turn->still_seconds + lap.asleep : 0;
     turn->was_still = is_still;
     turn->fingerprint = threads->fingerprint;
     turn->had_reader = has_reader;
@@ -74,8 +78,10 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
         return is_settled && threads->has_unseen ? WAIT_UNSEEN : WAIT_NOT_YET;
     }
     turn->longest_timer = timer > turn->longest_timer ? timer : turn->longest_timer;
-    const bool is_idle = is_still && timer == 0;
-    if ((is_idle && (is_settled || threads->count <= 1)) || is_out_of_patience(detector, threads)) {
+    const bool is_idle = is_still && timer == 0 &&
+                         (!threads->has_spent_timer || turn->still_seconds > SPENT_TIMER_SECONDS);
+    if ((is_idle && (is_settled || threads->needs_one_look)) ||
+        is_out_of_patience(detector, threads)) {
         return WAIT_FOR_INPUT;
     }
     return is_idle && !was_still ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;

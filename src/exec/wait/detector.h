@@ -38,6 +38,7 @@ struct wait_detector {
     struct turn_so_far {
         bool was_still; /* The last look found every thread asleep. */
         uint64_t fingerprint;
+        double still_seconds; /* For how long they have all slept on. */
         bool had_reader, has_printed;
         bool is_patient; /* The last lap was spent beside a reader. */
         double longest_timer;

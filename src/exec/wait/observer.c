@@ -29,6 +29,7 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
         has_exited || (phase != PHASE_UNWATCHED && !pty_has_unread(observer->pty));
     *threads = threads_inspect(observer->tree, observer->pty, observer->process_limit);
     const struct lap lap = stopwatch_lap(&observer->stopwatch, threads);
+    threads->needs_one_look |= has_exited && threads->count <= 1;
     threads->has_busy_filter &= !has_exited;
     threads->has_reader =
         may_wait && (threads->has_reader || has_exited || polls_for_keys(observer));

@@ -106,6 +106,8 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
     found->has_reader |= blocked.on == BLOCKED_ON_TERMINAL;
     found->running += blocked.on == BLOCKED_NO_LONGER;
     found->has_unseen |= blocked.on == BLOCKED_UNSEEN;
+    found->has_spent_timer |= blocked.has_spent_timer;
+    found->needs_one_look = found->count == 1 && blocked.is_plain_read;
     keep_longest(&found->timer, blocked.timer, LONGEST_TIMER);
     process->is_busy |= blocked.on == BLOCKED_NO_LONGER || blocked.on == BLOCKED_ON_TIMER;
     if (blocked.on == BLOCKED_ON_TIMER) {

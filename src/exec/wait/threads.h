@@ -19,6 +19,10 @@ struct threads {
     size_t running;  /* Those that have a processor, or wait for one or for the disk. */
     bool has_reader; /* A thread is blocked on the terminal. */
     bool has_unseen; /* The kernel does not tell what some thread is blocked on. */
+    bool has_spent_timer;
+
+    /* One thread, which nothing but input can wake, cannot have moved on while it was looked at. */
+    bool needs_one_look;
 
     /* A process that reads from a pipe is running or pausing, so more output is on its way. */
     bool has_busy_filter;
