@@ -71,6 +71,8 @@ static void add_options(struct grade_options *options)
          &settings->sources, 0},
         {"--build", "COMMAND", "run this first, once for each submission", read_text,
          &settings->build, 0},
+        {"--windows", NULL, "build with stand-ins for windows.h and conio.h", read_flag,
+         &settings->is_for_windows, 0},
         {"--csv", "FILE", "write the marks for a spreadsheet; - is the output", read_text,
          &settings->csv, 0},
         {"--html", "FILE", "write a page with every diff and build error", read_text,

@@ -154,6 +154,13 @@ static void add_environment(struct words *variables, const struct command *comma
     if (workspace && !workspace->sandbox) {
         environment_set(variables, "TMPDIR", workspace->temporary);
     }
+    if (workspace && workspace->has_windows_headers) {
+        const char *others = environment_get(variables, "CPATH");
+        char *folders =
+            format_string("%s/windows%s%s", runtime, others ? ":" : "", others ? others : "");
+        environment_set(variables, "CPATH", folders);
+        free(folders);
+    }
     /* The loader would complain of a library that is of another word size. */
     const bool can_preload = command->kind != EXECUTABLE_FOREIGN;
     const struct environment_plan wanted = {

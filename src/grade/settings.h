@@ -25,6 +25,7 @@ struct grade_settings {
     struct words sources;
     const char *build;
     double build_timeout;
+    bool is_for_windows;
     struct exec_settings exec;
     struct check_settings check;
     size_t max_memory, max_disk;

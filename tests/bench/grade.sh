@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# grade on 50 and on 500 submissions, in the sandbox, with both files written.
+# grade on 50 and on 500 submissions, in the sandbox, with the CSV and all pages written.
 set -euo pipefail
 # shellcheck source=measure.bash
 source "$SRCDIR/tests/bench/measure.bash"
@@ -9,7 +9,7 @@ transcripts=20
 cc -O2 -D_GNU_SOURCE -pthread -o adder "$SRCDIR/tests/fixtures/programs/adder.c"
 mkdir checks
 for ((i = 1; i <= transcripts; i++)); do
-    seq $i $((i + 3)) | ./gamehost --exec=./adder --record="checks/$i.transcript" >/dev/null
+    seq $i $((i + 3)) | ./gamehost record --exec=./adder --eof "checks/$i.transcript" >/dev/null 2>&1
 done
 
 # Every other submission fails every transcript, so that the page has diffs to hold.
@@ -25,7 +25,8 @@ enrol() {
 # Leaves in ./usage the seconds, and the peak memory of the largest process in KiB.
 grade() {
     /usr/bin/time --format='%e %M' --output=usage ./gamehost grade --submissions="class$1" \
-        --build='cp source main' --exec=./main --csv=marks.csv --html=marks.html checks >table
+        --build='cp source main' --exec=./main --csv=marks.csv --html=marks.html \
+        --feedback=pages checks >table
     grep -q "^$1 graded, $(($1 / 2)) with full marks" table
 }
 

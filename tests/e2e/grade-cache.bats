@@ -74,7 +74,7 @@ ALL="$ADA kurt:build kurt:a kurt:b"
     touch shown/header
     assert_runs "$ALL" --expose=shown
     assert_runs "$ALL"
-    for option in '--build=sh -e build.sh' '--exec=sh main.sh x' --no-pin --source=main.sh \
+    for option in '--build=sh -e build.sh' '--exec=sh main.sh x' --no-pin --windows --source=main.sh \
         --build-timeout=59 --max-memory=900M --max-disk=9M --max-output=9M --timeout=9; do
         assert_runs "$ALL" "$option"
     done

@@ -46,6 +46,17 @@ assert_keeps_secrets() {
     assert_equal "$(query new/pages/ada.html 'count(//pre)')" 0
 }
 
+@test "a wrong ending is told without the transcript's notation" {
+    make_class
+    echo 'exit 3' >>download/ada/main.sh
+    transcript_2 checks/2.transcript '> 1' '> 1' '| Sum: 2' '! waiting'
+    transcript_2 checks/3.transcript '> 1' '> 1' '| Sum: 2' '> 1' '! exit 0'
+    run -0 grade --submission=download/ada
+    assert_contains "$output" "After the input below, it should exit with status 0, but it exited with status 3."
+    assert_contains "$output" "it should wait for more input, but it exited with status 3."
+    assert_contains "$output" "exited with status 3, though more input was to come."
+}
+
 @test "a failed build is on the page once, with its command" {
     make_class
     grade --submissions=download --feedback=pages --only=ada --build="sh -c 'echo no\$((1))pe; exit 3'"

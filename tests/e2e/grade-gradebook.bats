@@ -63,6 +63,8 @@ assert_refused() {
     fill "$top"'"Lovelace","ada","1","1","Needs Grading"\r\n"Gödel","kurt","2","2",""'
     assert_book "$top"'"Lovelace","ada","1","1","2.5"\r\n"Gödel","kurt","2","2","0"'
     assert_equal "$stderr" ""
+    fill 'Name,Username,HW 1 |2\nAda,ada,\nKurt,kurt,\n'
+    assert_contains "$stderr" "the download is of 'HW 2', but the marks go in the column 'HW 1 |2'"
 }
 
 @test "a roster that a spreadsheet has saved again keeps its form" {

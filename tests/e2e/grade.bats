@@ -123,6 +123,16 @@ subtracts,0.3,2.3,wrong-output,passed,passed,wrong-output"
     assert_contains "$(cat marks.html)" "main.c:1:25: error:"
 }
 
+@test "--windows gives the headers, and a build that lacks them names it" {
+    mkdir class/windows
+    printf '#include <Windows.h>\n#include "conio.h"\nint main(void) { Sleep(0); }\n' >class/windows/main.c
+    transcript_2 checks/adds.transcript '! exit 0'
+    run --separate-stderr grade --build="cc -o $NAME main.c" --csv=-
+    assert_equal "${lines[1]}" windows,0,1,not-built
+    assert_contains "$stderr" "--windows gives stand-ins"
+    assert_contains "$(grade --build="cc -o $NAME main.c" --csv=- --windows)" windows,1,1,passed
+}
+
 @test "a build that fails for everyone points at the command" {
     enrol a b
     run --separate-stderr grade --build='cat *.c'

@@ -20,7 +20,8 @@ part() {
 }
 
 @test "the teacher's page prints what it says" {
-    needs parallel
+    [[ ${HAVE_INIH:-}${HAVE_ARCHIVE:-}${HAVE_CSV:-} != *no* ]] || skip "built without one of grade's libraries"
+    needs parallel zip jq
     needs_sandbox
     cp -r "$SRCDIR/docs/example-class" class
     chmod -R u+w class
@@ -28,7 +29,14 @@ part() {
     grep -q 'gamehost grade' page.sh
     cd class
     PATH=$BUILDDIR:$PATH TMPDIR=$BATS_TEST_TMPDIR PARALLEL_HOME=$BATS_TEST_TMPDIR \
-        bash -e -o pipefail ../page.sh >../printed
+        bash -e -o pipefail ../page.sh >../printed 2>&1
     diff -u <(part output) ../printed
     assert_contains "$(cat marks.html)" "undefined reference to"
+}
+
+@test "the Gradescope script leaves a results.json also when grade fails" {
+    needs jq
+    mkdir results
+    PATH=$BUILDDIR:$PATH run -2 "$SRCDIR/docs/example-class/gradescope/run_autograder"
+    assert_contains "$(jq -r .output results/results.json)" "did not finish"
 }

@@ -84,7 +84,7 @@ static void take_archives(struct submissions *class, const struct download *down
     words_free(&others);
 }
 
-/* Sets `lms` to the system whose names these are, unless there are none or it is set already. */
+/* Sets `lms` to the system that gave any of these names. Fails if that is not the one so far. */
 static bool detect(const struct words *names, enum lms *lms, struct error *error)
 {
     for (size_t i = 0; i < names->count; i++) {

@@ -1,6 +1,7 @@
 #include "grade/marking/build.h"
 
 #include "harness/check.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 #define LOG_LINES 60
@@ -16,11 +17,27 @@ static void keep_log(struct buffer *log, struct span output)
     buffer_add_text(log, output.length > 0 ? "...\n" : "");
 }
 
+/* As gcc and clang say it. */
+static bool lacks_windows_header(struct buffer *log)
+{
+    static const char *const complaints[] = {"windows.h: No such file", "conio.h: No such file",
+                                             "windows.h' file not found",
+                                             "conio.h' file not found"};
+    for (size_t i = 0; i < COUNT_OF(complaints); i++) {
+        if (strcasestr(buffer_string(log), complaints[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static enum verdict judge(struct build *build, const struct reply *reply)
 {
     keep_log(&build->log, reply->output);
     if (reply->kind == REPLY_EXITED) {
         build->status = reply->status;
+        build->lacks_windows = reply->status != 0 && !build->workspace->has_windows_headers &&
+                               lacks_windows_header(&build->log);
         set_error(&build->failure, "the build exited with status %d", reply->status);
     } else {
         set_error(&build->failure, "%s", reply->cause);

@@ -13,6 +13,7 @@ struct build {
     int status;        /* -1 unless it exited. */
     struct buffer log; /* The start of all that it printed, in visible lines. Free it. */
     struct error failure;
+    bool lacks_windows; /* It failed for want of a header that --windows gives. */
 };
 
 /* VERDICT_PASSED for a status of 0. VERDICT_UNUSABLE if this machine is to blame for a failure, and

@@ -134,10 +134,10 @@ static void add_variables(struct hashing *hashing)
 uint64_t cache_key_of_assignment(const struct assignment *assignment)
 {
     const struct grade_settings *settings = assignment->settings;
-    char *limits =
-        format_string("%a %zu %zu %d %d %d %d", settings->build_timeout, settings->max_memory,
-                      settings->max_disk, settings->is_unsandboxed, settings->exec.is_unpinned,
-                      assignment->class.lms, assignment->class.is_download);
+    char *limits = format_string("%a %d %zu %zu %d %d %d %d", settings->build_timeout,
+                                 settings->is_for_windows, settings->max_memory, settings->max_disk,
+                                 settings->is_unsandboxed, settings->exec.is_unpinned,
+                                 assignment->class.lms, assignment->class.is_download);
     uint64_t hash = hash_text(HASH_START, span_of(limits));
     free(limits);
     hash = hash_text(hash, span_of(settings->build ? settings->build : ""));

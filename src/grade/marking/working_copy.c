@@ -72,6 +72,7 @@ static enum verdict run_build(struct working_copy *self)
     struct work_area *area = &self->area;
     area->workspace.max_memory = at_least(settings->max_memory, DEFAULT_MAX_MEMORY);
     area->workspace.max_processes = PROCESS_LIMIT;
+    area->workspace.has_windows_headers = settings->is_for_windows;
     const size_t disk = at_least(settings->max_disk, DEFAULT_MAX_DISK);
     if (!area->sandbox) {
         limit_file_size(disk);
@@ -89,6 +90,10 @@ static enum verdict run_build(struct working_copy *self)
                           .workspace = &area->workspace,
                           .timeout = settings->build_timeout};
     const enum verdict verdict = build_run(&build);
+    if (build.lacks_windows) {
+        buffer_add_text(&self->notes, "it needs windows.h or conio.h, which only Windows has; "
+                                      "grade's --windows gives stand-ins for them\n");
+    }
     self->log = build.log;
     self->failure = build.failure;
     return work_area_has_worked(area, &self->failure) ? verdict : VERDICT_UNUSABLE;

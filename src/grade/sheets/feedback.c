@@ -14,12 +14,11 @@ static const struct {
     [VERDICT_NEARLY] = {"Nearly right",
                         "Only small things differ, such as capitals, punctuation or spacing. That "
                         "earns a part of the points."},
-    [VERDICT_WRONG_OUTPUT] = {"Wrong output", "Compare what was expected with what it printed."},
+    [VERDICT_WRONG_OUTPUT] = {"Wrong output", ""},
     [VERDICT_WHITE_SPACE] = {"Wrong spacing",
                              "The text is right, but the spaces or line breaks are not."},
     [VERDICT_WRONG_EXIT] = {"Wrong ending",
-                            "Check when your program should stop, and which status it should "
-                            "return. 0 means success."},
+                            "Check when it should stop. Status 0 means that all went well."},
     [VERDICT_CRASHED] = {"Crashed", "Look for an index out of range, a bad pointer, a division by "
                                     "zero, or a loop or recursion that never ends."},
     [VERDICT_TIMED_OUT] = {"Too slow", "Look for a loop that never ends."},
@@ -27,6 +26,17 @@ static const struct {
                                  "Look for a loop that prints and never ends, as when it cannot "
                                  "read its input."},
     [VERDICT_NOT_BUILT] = {"Could not be run", ""},
+};
+
+/* A cause may speak of the transcript, which a student has never seen. */
+static const struct {
+    const char *teachers, *students;
+} phrases[] = {
+    {"wrong output", "the output differs from what was expected"},
+    {"wrong ending: expected '! waiting", "it should wait for more input"},
+    {"wrong ending: expected '! exit", "it should exit with status"},
+    {"', but the program ", ", but it "},
+    {"and left the input from this line on unread", "though more input was to come"},
 };
 
 /* The signs of a diff's rows, as in a transcript. */
@@ -60,21 +70,30 @@ static struct span without_option(struct span cause)
     return option ? span_slice(cause, 0, (size_t)(option - cause.bytes)) : cause;
 }
 
+static void add_rephrased(struct buffer *out, struct span cause)
+{
+    while (cause.length > 0) {
+        size_t i = 0;
+        while (i < COUNT_OF(phrases) && !span_starts_with(cause, span_of(phrases[i].teachers))) {
+            i++;
+        }
+        const bool is_phrase = i < COUNT_OF(phrases);
+        buffer_add(out, is_phrase ? span_of(phrases[i].students) : span_slice(cause, 0, 1));
+        cause = span_from(cause, is_phrase ? strlen(phrases[i].teachers) : 1);
+    }
+}
+
 /* Adds "Before any input, the program crashed (Aborted). Look for ...". */
 static void add_explanation(struct buffer *out, const struct result *result)
 {
     const struct span cause = without_option(result->texts[RESULT_CAUSE]);
-    buffer_add_text(out, result->turn == 0   ? "What happened: "
-                         : result->turn == 1 ? "Before any input was typed: "
-                                             : "After the last of the input below: ");
-    buffer_add(out, cause);
-    buffer_add_text(out, span_ends_with(cause, ".") ? "" : ".");
     const char *advice = words_for[result->verdict].advice;
-    const bool has_nothing_to_compare =
-        result->verdict == VERDICT_WRONG_OUTPUT && !span_is(cause, "wrong output");
-    if (advice && advice[0] && !has_nothing_to_compare) {
-        buffer_print(out, " %s", advice);
-    }
+    buffer_add_text(out, result->turn == 0   ? "In this test, "
+                         : result->turn == 1 ? "Before any input, "
+                                             : "After the input below, ");
+    add_rephrased(out, cause);
+    buffer_print(out, "%s%s%s", span_ends_with(cause, ".") ? "" : ".", advice[0] ? " " : "",
+                 advice);
 }
 
 static void add_command(struct buffer *out, const char *label, const char *command)

@@ -167,6 +167,16 @@ static void warn_of_other_total(const struct gradebook *book, double total)
     free(text);
 }
 
+static void warn_of_other_title(const struct gradebook *book)
+{
+    const char *title = book->class->title;
+    const char *heading = roster_cell(&book->roster.rows[book->roster.heading], book->column);
+    if (title && !strcasestr(heading, title)) {
+        complain("warning: the download is of '%s', but the marks go in the column '%s'", title,
+                 heading);
+    }
+}
+
 struct gradebook *gradebook_create(const struct grade_settings *settings,
                                    const struct submissions *class, double total,
                                    struct error *error)
@@ -190,6 +200,7 @@ struct gradebook *gradebook_create(const struct grade_settings *settings,
         gradebook_destroy(book);
         return NULL;
     }
+    warn_of_other_title(book);
     warn_of_other_total(book, total);
     return book;
 }
