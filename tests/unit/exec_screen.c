@@ -80,6 +80,19 @@ START_TEST(styles_are_those_that_can_be_seen_and_a_painted_copy_has_them_too)
 }
 END_TEST
 
+START_TEST(a_new_colour_is_a_change_but_drawing_the_same_again_is_none)
+{
+    struct emulator *emulator = emulator_of(false);
+    emulator_take(emulator, span_of("a"));
+    ck_assert(emulator_has_changed(emulator));
+    emulator_take(emulator, span_of("\033[2J\033[Ha"));
+    ck_assert(!emulator_has_changed(emulator));
+    emulator_take(emulator, span_of("\033[7m "));
+    ck_assert(emulator_has_changed(emulator));
+    emulator_destroy(emulator);
+}
+END_TEST
+
 START_TEST(a_query_is_answered_at_once)
 {
     struct emulator *emulator = emulator_of(false);
@@ -192,6 +205,7 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests,
                             styles_are_those_that_can_be_seen_and_a_painted_copy_has_them_too, 0,
                             COUNT_OF(styled));
+        tcase_add_test(tests, a_new_colour_is_a_change_but_drawing_the_same_again_is_none);
         tcase_add_test(tests, a_query_is_answered_at_once);
         tcase_add_test(tests, no_output_breaks_the_screen);
     }

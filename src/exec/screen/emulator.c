@@ -2,6 +2,7 @@
 
 #include "exec/screen/cells.h"
 #include "exec/screen/escape_filter.h"
+#include "util/hash.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -20,7 +21,8 @@ struct emulator {
     bool is_cursor_shown, has_rung;
 
     VTermScreenCell *cells; /* Of one row. */
-    struct buffer text, styles, last_asked;
+    struct buffer text, styles;
+    uint64_t hash_when_asked;
     bool is_text_stale;
     struct buffer *painted; /* The codes that each row was last drawn with. */
     struct buffer codes;
@@ -87,7 +89,7 @@ void emulator_destroy(struct emulator *emulator)
         buffer_free(&emulator->painted[row]);
     }
     struct buffer *buffers[] = {&emulator->filtered, &emulator->text, &emulator->styles,
-                                &emulator->last_asked, &emulator->codes};
+                                &emulator->codes};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_free(buffers[i]);
     }
@@ -158,9 +160,7 @@ static void write_text(struct emulator *emulator)
         row_add_text(text, row);
         end = text->length > start ? text->length + 1 : end;
         buffer_add_byte(text, '\n');
-        if (emulator->choice.has_styles) {
-            row_add_styles(&emulator->styles, row);
-        }
+        row_add_styles(&emulator->styles, row);
     }
     text->length = end;
     if (emulator->choice.has_styles) {
@@ -181,9 +181,10 @@ struct span emulator_screen(struct emulator *emulator)
 
 bool emulator_has_changed(struct emulator *emulator)
 {
-    const struct span screen = emulator_screen(emulator);
-    const bool has_changed = !span_equals(screen, buffer_span(&emulator->last_asked));
-    buffer_set(&emulator->last_asked, screen);
+    uint64_t hash = hash_text(HASH_START, emulator_screen(emulator));
+    hash = hash_text(hash, buffer_span(&emulator->styles));
+    const bool has_changed = hash != emulator->hash_when_asked;
+    emulator->hash_when_asked = hash;
     return has_changed;
 }
 

@@ -18,7 +18,7 @@ void emulator_take(struct emulator *emulator, struct span output);
 /* The screen as it stands, as a transcript holds it. Valid until the next call of any of these. */
 struct span emulator_screen(struct emulator *emulator);
 
-/* Whether that differs from what it was when this was last asked. */
+/* Whether it looks different from when this was last asked, if only in styles that are left out. */
 bool emulator_has_changed(struct emulator *emulator);
 
 /* The codes that bring a real terminal, which was blank at first, up to date with the screen. */
