@@ -53,6 +53,10 @@ void review_last_turn(struct review *review, const struct session *session)
         complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
                  "what the program does then");
     }
+    if (!review->moves_by_itself && pin_notes_has(review->notes, PIN_NOTE_ALARM)) {
+        complain("warning: the program sets an alarm; if that makes it move by itself, the test "
+                 "will fail now and then");
+    }
     if (looks_like_accident(reply)) {
         complain("warning: the last turn looks like an accident, such as an uncaught exception; "
                  "the test now demands that message, and status %d",

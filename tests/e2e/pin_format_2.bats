@@ -18,9 +18,9 @@ setup_file() {
 
 # Prints "WAY:NUMBER" for each of the ways, as the waits fixture does.
 each() {
-    local ways
-    read -ra ways <<<"$1"
-    echo "${ways[@]/%/:$2}"
+    local words
+    read -ra words <<<"$1"
+    echo "${words[@]/%/:$2}"
 }
 
 # Prints the runs of the seeds fixture as one command. Each is offered the seed $1.
@@ -54,6 +54,29 @@ seeding() {
     assert_passes --exec="$SEEDS typed" own.in
     run gamehost replay --exec="$SEEDS never" own.in
     assert_status 1
+}
+
+@test "drand48 repeats when it is seeded from the process number, and keeps a seed of its own" {
+    cat >lots.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    srand48(argc > 1 ? atoi(argv[1]) : time(NULL) ^ getpid() << 16);
+    printf("%ld\n", lrand48());
+}
+END
+    cc -o lots lots.c
+    assert_equal "$(printed 2 7 ./lots) $(printed 2 7 './lots 9')" "$(./lots 7) $(./lots 9)"
+}
+
+@test "record warns of a program that sets a short alarm" {
+    run gamehost record --exec="$WAITS alarm" alarm.transcript </dev/null
+    assert_status 0
+    assert_contains "$output" "warning: the program sets an alarm"
+    run gamehost record --exec="$WAITS poll" poll.transcript </dev/null
+    assert_equal "$output" poll:20
 }
 
 @test "a student's solution that seeds from the clock passes the handout in format 2" {

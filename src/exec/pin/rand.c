@@ -1,4 +1,4 @@
-/* rand() and random(). They have a stream to themselves, which no other source disturbs. */
+/* The C library's generators. rand() has a stream to itself, which no other source disturbs. */
 #include "library.h"
 #include "seed_origin.h"
 
@@ -66,4 +66,13 @@ STAND_IN char *initstate(unsigned seed, char *state, size_t size)
 {
     take_seed(seed, __builtin_return_address(0));
     return REAL(initstate)(seed, state, size);
+}
+
+/* The numbers of drand48() are the same everywhere, so only a seed that cannot repeat is replaced.
+ */
+STAND_IN void srand48(long seed)
+{
+    const bool is_replaced =
+        !is_format_1() && is_unsteady_seed((uint32_t)seed, __builtin_return_address(0));
+    REAL(srand48)(is_replaced ? (long)pinned_seed() : seed);
 }

@@ -167,3 +167,9 @@ bool is_own_seed(uint32_t seed, const void *caller)
 {
     return !is_computed(seed) || is_written_out(seed, caller);
 }
+
+bool is_unsteady_seed(uint32_t seed, const void *caller)
+{
+    return (sources[SOURCE_PROCESS_NUMBER] != 0 || sources[SOURCE_RUNNING_MOMENT] != 0) &&
+           !is_own_seed(seed, caller);
+}

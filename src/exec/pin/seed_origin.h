@@ -27,4 +27,7 @@ void remember_source(enum source source, uint64_t value);
 /* `caller` is the address to which srand() returns. */
 bool is_own_seed(uint32_t seed, const void *caller);
 
+/* Whether the seed would differ in the next run, although the clock is pinned. */
+bool is_unsteady_seed(uint32_t seed, const void *caller);
+
 #endif

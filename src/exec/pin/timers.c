@@ -7,6 +7,17 @@
 
 _Static_assert(TFD_TIMER_ABSTIME == TIMER_ABSTIME, "one flag serves both kinds of timer");
 
+/* A longer alarm is taken for a time limit. */
+#define LONGEST_MOVE (3 * SECOND)
+
+/* The host cannot see in /proc that a signal is on its way. */
+static void note_alarm(int64_t first)
+{
+    if (first > 0 && first <= LONGEST_MOVE) {
+        leave_note(PIN_NOTE_ALARM);
+    }
+}
+
 static void follow_timer(int64_t first, int64_t interval)
 {
     if (!is_format_1()) {
@@ -56,6 +67,7 @@ STAND_IN int setitimer(__itimer_which_t which, const struct itimerval *restrict 
                        struct itimerval *restrict old)
 {
     if (which == ITIMER_REAL && asked) {
+        note_alarm(nanoseconds_of_timeval(asked->it_value));
         follow_timer(nanoseconds_of_timeval(asked->it_value),
                      nanoseconds_of_timeval(asked->it_interval));
     }
@@ -64,6 +76,8 @@ STAND_IN int setitimer(__itimer_which_t which, const struct itimerval *restrict 
 
 STAND_IN unsigned alarm(unsigned seconds)
 {
-    follow_timer(nanoseconds_of((struct timespec){.tv_sec = (time_t)seconds}), 0);
+    const int64_t length = nanoseconds_of((struct timespec){.tv_sec = (time_t)seconds});
+    note_alarm(length);
+    follow_timer(length, 0);
     return REAL(alarm)(seconds);
 }

@@ -18,6 +18,7 @@ enum pin_note {
     PIN_NOTE_PROCESS_NUMBER,
     PIN_NOTE_RUNNING_CLOCK, /* It read a clock that is not pinned. */
     PIN_NOTE_TIMER,         /* A timer or a timeout moved the pinned clock. */
+    PIN_NOTE_ALARM,         /* It asked for a signal within seconds, as games do to move. */
     PIN_NOTE_COUNT
 };
 

@@ -84,6 +84,7 @@ static void JNICALL bind_method(jvmtiEnv *unused, JNIEnv *jni, jthread thread, j
     }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it so. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserved)
 {
     (void)options, (void)reserved;
