@@ -16,6 +16,7 @@ struct review {
 /* While the session is still open: warns of an ending that was hardly meant. */
 void review_last_turn(struct review *review, const struct session *session);
 
+/* Warns of a program that needs a screen, and was recorded as lines. */
 void review_curses(const struct review *review);
 
 /* Replays the finished file, unless the settings say not to. If it does not repeat, shows the

@@ -226,3 +226,10 @@ END
     assert_contains "$stderr" "t is kept, but could not be replayed"
     assert_lacks "$stderr" pinned
 }
+
+@test "a program that asks where the cursor is is pointed to --screen" {
+    program 'printf "\033[6n"; read -r _'
+    record t <<<a
+    assert_status 0
+    assert_contains "$stderr" "asks where the cursor is"
+}
