@@ -44,7 +44,7 @@ assert_marks() {
 # Grades a program, and expects it to earn nothing.
 assert_no_marks() {
     mkdir -p nothing/student
-    printf '%s\n' '#include <cstdio>' "int main() { $2 }" >nothing/student/main.cpp
+    printf '%s\n' '#include <conio.h>' '#include <cstdio>' "int main() { $2 }" >nothing/student/main.cpp
     run gamehost grade --config="$ASSIGNMENTS/$1/assignment.conf" --submissions=nothing --csv=-
     assert_contains "$output" $'\nstudent,0,'
     assert_lacks "$output" not-built
