@@ -95,7 +95,8 @@ bool catalog_load(struct catalog *catalog, const struct words *folders, struct e
 {
     struct catalog_load load = {.folders = folders, .catalog = catalog};
     search_list(folders, &load.names);
-    *catalog = (struct catalog){.entries = allocate(load.names.count, sizeof *catalog->entries)};
+    *catalog = (struct catalog){.folders = folders,
+                                .entries = allocate(load.names.count, sizeof *catalog->entries)};
     const struct pool_plan plan = {
         .task_count = load.names.count,
         .jobs = LOADS_AT_ONCE,

@@ -14,6 +14,7 @@ struct catalog_entry {
 };
 
 struct catalog {
+    const struct words *folders;   /* Those that it was loaded from. */
     struct catalog_entry *entries; /* Sorted by name. */
     size_t count;
 };

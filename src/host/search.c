@@ -1,10 +1,10 @@
 #include "host/search.h"
 
 #include "util/file.h"
+#include "util/folder.h"
 #include "util/memory.h"
 #include "util/suggest.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -121,22 +121,46 @@ char *search_find(const struct words *folders, const char *game, struct error *e
     return NULL;
 }
 
+char *search_whole_path(const char *file)
+{
+    char *here = file[0] == '/' ? NULL : getcwd(NULL, 0);
+    const size_t skipped = span_starts_with(span_of(file), span_of("./")) ? strlen("./") : 0;
+    char *path = here ? format_string("%s/%s", here, file + skipped) : copy_string(file);
+    free(here);
+    return path;
+}
+
+char *search_find_again(const struct words *folders, const char *path)
+{
+    struct error unused;
+    struct stat earlier;
+    struct stat now;
+    char *name = search_name_of(path);
+    char *found = search_find(folders, name, &unused);
+    const bool name_serves = stat(path, &earlier) != 0 ||
+                             (found && stat(found, &now) == 0 && is_same_file(&earlier, &now));
+    free(found);
+    if (name_serves) {
+        return name;
+    }
+    free(name);
+    return copy_string(path);
+}
+
 static void list_folder(const char *folder, struct words *names)
 {
-    DIR *entries = opendir(folder);
-    if (!entries) {
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        char *path = format_string("%s/%s", folder, entry->d_name);
+    struct words entries = {0};
+    folder_list(folder, &entries);
+    for (size_t i = 0; i < entries.count; i++) {
+        char *path = format_string("%s/%s", folder, entries.items[i]);
         char *name = search_name_of(path);
-        if (entry->d_name[0] != '.' && is_game_file(path) && !words_contain(names, name)) {
+        if (entries.items[i][0] != '.' && is_game_file(path) && !words_contain(names, name)) {
             words_add(names, span_of(name));
         }
         free(name);
         free(path);
     }
-    closedir(entries);
+    words_free(&entries);
 }
 
 void search_list(const struct words *folders, struct words *names)

@@ -14,6 +14,14 @@ void search_add_standard_folders(struct words *folders);
 /* The file of a game, for the caller to free; or NULL. A `game` with a slash is a file already. */
 char *search_find(const struct words *folders, const char *game, struct error *error);
 
+/* The same file from any folder, for the caller to free. A link keeps its name, which is the
+ * game's. */
+char *search_whole_path(const char *file);
+
+/* How to ask for the game that was once at this path: by its name, if that finds the same file or
+ * the file has gone; or else by the path. The caller frees it. */
+char *search_find_again(const struct words *folders, const char *path);
+
 /* Adds the names of all games, sorted, each once. */
 void search_list(const struct words *folders, struct words *names);
 

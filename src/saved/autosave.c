@@ -1,5 +1,6 @@
 #include "saved/autosave.h"
 
+#include "host/search.h"
 #include "saved/scores.h"
 #include "saved/unfinished.h"
 #include "util/memory.h"
@@ -51,8 +52,8 @@ uint64_t autosave_begin(struct autosave *autosave, struct session *session)
     /* Nobody knows how long a game from elsewhere took, or with what help. */
     const char *resumed = session_resumed_file(session);
     autosave->progress = (struct game_progress){.counts = !resumed && !autosave->was_over};
-    if (resumed) {
-        progress_file_reopen(&autosave->file, resumed, &autosave->progress);
+    if (resumed && progress_file_reopen(&autosave->file, resumed, &autosave->progress)) {
+        session_adopt_autosave(session);
     }
     autosave->progress.moves = session_step_count(session);
     return autosave->progress.milliseconds;
@@ -68,17 +69,22 @@ static void remove_files(struct autosave *autosave)
 static bool create_files(struct autosave *autosave, struct error *error)
 {
     struct session *session = autosave->session;
-    /* The game is to be found again from any folder. */
-    const char *given = session_game_as_given(session);
-    char *file = strchr(given, '/') ? realpath(given, NULL) : NULL;
-    const bool ok = progress_file_create(&autosave->file, session_game_name(session),
-                                         file ? file : given, session_arguments(session), error) &&
+    char *game = search_whole_path(session_game_file(session));
+    const bool ok = progress_file_create(&autosave->file, session_game_name(session), game,
+                                         session_arguments(session), error) &&
                     session_autosave(session, autosave->file.transcript, error);
-    free(file);
+    free(game);
     if (!ok) {
         remove_files(autosave);
     }
     return ok;
+}
+
+/* The session gives up a transcript that it cannot write, and says why in its notice. */
+static bool check_transcript(struct session *session, struct error *error)
+{
+    const char *notice = session_is_autosaved(session) ? NULL : session_take_notice(session);
+    return !notice || FAIL(error, "%s", notice);
 }
 
 static void save(struct autosave *autosave)
@@ -87,8 +93,9 @@ static void save(struct autosave *autosave)
         return;
     }
     struct error error;
-    if (!(autosave->file.path || create_files(autosave, &error)) ||
-        !progress_file_write(&autosave->file, autosave->progress, &error)) {
+    const bool has_files = autosave->file.path ? check_transcript(autosave->session, &error)
+                                               : create_files(autosave, &error);
+    if (!has_files || !progress_file_write(&autosave->file, autosave->progress, &error)) {
         note_failure(autosave, &error);
     }
 }
@@ -138,7 +145,7 @@ bool autosave_counts(const struct autosave *autosave)
 
 bool autosave_is_saved(const struct autosave *autosave)
 {
-    return autosave->file.path && !autosave->has_failed;
+    return session_is_autosaved(autosave->session) && !autosave->has_failed;
 }
 
 void autosave_end(struct autosave *autosave, uint64_t milliseconds)

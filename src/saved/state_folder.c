@@ -1,11 +1,11 @@
 #include "saved/state_folder.h"
 
+#include "util/folder.h"
 #include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* The XDG Base Directory Specification has a relative path ignored, and the folders private. */
 #define FOLDER_MODE 0700
@@ -26,26 +26,13 @@ char *state_folder_path(const char *name)
     return home ? format_string("%s/.local/state/gamehost/%s", home, name) : NULL;
 }
 
-static bool make_folders(char *path, struct error *error)
-{
-    for (char *end = path; *end != '\0';) {
-        end = strchrnul(end + 1, '/');
-        const char after = *end;
-        *end = '\0';
-        if (mkdir(path, FOLDER_MODE) != 0 && errno != EEXIST) {
-            return FAIL(error, "%s: %s", path, strerror(errno));
-        }
-        *end = after;
-    }
-    return true;
-}
-
 char *state_folder_make(const char *name, struct error *error)
 {
     char *path = state_folder_path(name);
     if (!path) {
         set_error(error, "neither XDG_STATE_HOME nor HOME names a folder");
-    } else if (!make_folders(path, error)) {
+    } else if (!folder_make(path, FOLDER_MODE)) {
+        set_error(error, "%s: %s", path, strerror(errno));
         free(path);
         path = NULL;
     }

@@ -5,9 +5,9 @@
 #include "saved/state_folder.h"
 #include "transcript/transcript.h"
 #include "util/file.h"
+#include "util/folder.h"
 #include "util/memory.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -116,17 +116,18 @@ static struct unfinished_games list_idle(void)
 {
     struct unfinished_games games = {0};
     char *folder = state_folder_path(FOLDER);
-    DIR *entries = folder ? opendir(folder) : NULL;
-    if (entries) {
-        for (const struct dirent *entry; (entry = readdir(entries));) {
-            if (span_ends_with(span_of(entry->d_name), PROGRESS_SUFFIX)) {
-                char *path = format_string("%s/%s", folder, entry->d_name);
-                add_if_idle(&games, path);
-                free(path);
-            }
-        }
-        closedir(entries);
+    struct words names = {0};
+    if (folder) {
+        folder_list(folder, &names);
     }
+    for (size_t i = 0; i < names.count; i++) {
+        if (span_ends_with(span_of(names.items[i]), PROGRESS_SUFFIX)) {
+            char *path = format_string("%s/%s", folder, names.items[i]);
+            add_if_idle(&games, path);
+            free(path);
+        }
+    }
+    words_free(&names);
     free(folder);
     if (games.count > 1) {
         qsort(games.items, games.count, sizeof *games.items, latest_first);

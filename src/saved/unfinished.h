@@ -21,7 +21,7 @@ struct game_progress {
 
 struct unfinished_game {
     char *transcript; /* A path, for session_settings.resume. */
-    char *game;       /* A name or an absolute path, for session_settings.game. */
+    char *game;       /* The path of its plugin or program. */
     struct words arguments;
     struct game_progress progress;
     struct timespec last_played;

@@ -62,7 +62,7 @@ bool game_open(struct game *game, const struct words *folders, const char *name,
     char *path = search_find(folders, name, error);
     const bool ok = path && (is_program(path) ? open_program : open_plugin)(game, path, error);
     game->name = ok ? search_name_of(path) : NULL;
-    free(path);
+    game->file = path;
     return ok;
 }
 
@@ -73,5 +73,6 @@ void game_close(struct game *game)
     }
     plugin_unload(game->plugin);
     free(game->name);
+    free(game->file);
     *game = (struct game){0};
 }

@@ -8,6 +8,7 @@
 /* A zeroed struct is no game. */
 struct game {
     char *name;            /* As a transcript gives it. */
+    char *file;            /* Where it was found. */
     struct plugin *plugin; /* NULL for a program. */
     struct subject *subject;
 };

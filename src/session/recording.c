@@ -207,6 +207,17 @@ bool session_autosave(struct session *session, const char *path, struct error *e
            (!path || record_from_now(session, RECORDING_AUTOSAVE, path, false, error) == STATUS_OK);
 }
 
+bool session_is_autosaved(const struct session *session)
+{
+    return session->recorders[RECORDING_AUTOSAVE] != NULL;
+}
+
+void session_adopt_autosave(struct session *session)
+{
+    session->recorders[RECORDING_AUTOSAVE] = session->recorders[RECORDING_NAMED];
+    session->recorders[RECORDING_NAMED] = NULL;
+}
+
 bool session_record_written_file(struct session *session, const char *name, struct error *error)
 {
     struct recorder *recorder = session->recorders[RECORDING_NAMED];

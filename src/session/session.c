@@ -185,9 +185,9 @@ const char *session_game_name(const struct session *session)
     return session->game.name;
 }
 
-const char *session_game_as_given(const struct session *session)
+const char *session_game_file(const struct session *session)
 {
-    return session->game_as_given;
+    return session->game.file;
 }
 
 const struct gamehost_game *session_game(const struct session *session)

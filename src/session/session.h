@@ -89,6 +89,10 @@ enum status session_record(struct session *session, const char *path, bool force
 /* The same, into a new file of the host's choice, beside any recording. NULL ends that. A write
  * that fails later on ends it too, with a notice. */
 bool session_autosave(struct session *session, const char *path, struct error *error);
+bool session_is_autosaved(const struct session *session);
+
+/* Says that the file that was resumed is such a file, and not the player's own. */
+void session_adopt_autosave(struct session *session);
 
 /* Ends the recording of a program, and adds what it has left in this file. */
 bool session_record_written_file(struct session *session, const char *name, struct error *error);
@@ -114,7 +118,7 @@ void session_set_full_screen(struct session *session);
 bool session_has_game(const struct session *session);
 
 const char *session_game_name(const struct session *session);
-const char *session_game_as_given(const struct session *session); /* A name, or a file. */
+const char *session_game_file(const struct session *session);
 
 /* A program that is played as a game has a vtable with no entries, and NULL for its instance. */
 const struct gamehost_game *session_game(const struct session *session);

@@ -50,6 +50,7 @@ bool folder_make(const char *folder, mode_t mode)
         *slash = '/';
     }
     free(path);
+    errno = !ok && errno == EEXIST ? ENOTDIR : errno;
     return ok;
 }
 

@@ -54,6 +54,36 @@ wait_for_a_second_of_play() {
     lacks Continue
 }
 
+@test "Continue finds a game without the --plugin-dir that found it, and by name once it has moved" {
+    start_usual
+    keys 1 q q
+    assert_ends_with 0
+    enter 'clear; (cd / && gamehost)'
+    wait_for '> Continue 0-kinds: 1 move'
+    keys Enter Right 1 q q
+    assert_ends_with 0
+    mv games moved
+    enter 'clear; gamehost --plugin-dir=moved'
+    wait_for '> Continue 0-kinds, usual: 2 moves'
+    keys Enter
+    wait_for 'Fed <d=1>'
+}
+
+@test "a disk that fills in mid-game does not end it, and q then asks first" {
+    open_terminal
+    enter 'ulimit -f 4'
+    play --game=mines
+    keys f
+    wait_for 'Moves: 1'
+    keys -N 10 f
+    wait_for 'Moves: 11'
+    keys q
+    wait_for 'Press q again'
+    keys q
+    assert_ends_with 0
+    lacks 'The game is saved'
+}
+
 @test "any of several unfinished games is continued or discarded, but none that another window has" {
     start_usual
     keys 1 q

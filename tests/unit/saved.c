@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -160,7 +161,7 @@ START_TEST(a_game_is_listed_only_while_no_window_plays_it)
     leave(2000);
     struct unfinished_games games = unfinished_games_list();
     ck_assert_uint_eq(games.count, 1);
-    ck_assert_str_eq(games.items[0].game, "mines");
+    ck_assert(span_ends_with(span_of(games.items[0].game), "/plugins/mines.so"));
     ck_assert_str_eq(games.items[0].arguments.items[0], LAYOUT);
     ck_assert_uint_eq(games.items[0].progress.moves, 1);
     unfinished_games_free(&games);
@@ -323,6 +324,34 @@ START_TEST(a_folder_that_cannot_be_written_costs_one_notice)
 }
 END_TEST
 
+START_TEST(a_disk_that_fills_costs_one_notice_and_the_game_goes_on_unsaved)
+{
+    begin("mines", NULL);
+    type(FIRST, 1000);
+    if (_i == 1) {
+        leave(1000);
+        continue_latest();
+    }
+    /* Check reports through a file too, so nothing may be asserted meanwhile. */
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, limit.rlim_max});
+    const enum step_outcome outcome = session_play(session, span_of("f 1 1"), &error);
+    autosave_update(autosave, 2000);
+    setrlimit(RLIMIT_FSIZE, &limit);
+
+    ck_assert_int_eq(outcome, STEP_DONE);
+    ck_assert(!autosave_is_saved(autosave) && !session_is_recorded(session));
+    ck_assert_ptr_nonnull(strstr(autosave_take_notice(autosave), "File too large"));
+    ck_assert_ptr_null(session_take_notice(session));
+    leave(2000);
+    ck_assert_uint_eq(continue_latest(), 1000);
+    ck_assert_uint_eq(session_step_count(session), 1);
+    leave(1000);
+}
+END_TEST
+
 START_TEST(a_relative_state_folder_gives_way_to_the_home)
 {
     setenv("XDG_STATE_HOME", "relative", 1);
@@ -348,5 +377,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_loss_that_is_undone_stays_a_loss_and_the_game_is_saved_again);
     tcase_add_test(tests, a_file_of_the_players_own_is_kept_and_does_not_count);
     tcase_add_test(tests, a_folder_that_cannot_be_written_costs_one_notice);
+    tcase_add_loop_test(tests, a_disk_that_fills_costs_one_notice_and_the_game_goes_on_unsaved, 0,
+                        2);
     tcase_add_test(tests, a_relative_state_folder_gives_way_to_the_home);
 }

@@ -1,9 +1,9 @@
 #include "tui/menu/choices.h"
 
+#include "host/search.h"
 #include "saved/scores.h"
 #include "saved/unfinished.h"
 #include "tui/widgets/times.h"
-#include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -88,21 +88,22 @@ static bool spells(const char *quoted, const struct words *arguments)
 }
 
 /* "mines, expert", or else the game with its arguments. */
-static void name_saved_game(struct buffer *out, const struct unfinished_game *saved,
+static void name_saved_game(struct buffer *out, const char *game, const struct words *arguments,
                             const struct catalog *catalog)
 {
-    buffer_add_text(out, file_name_of(saved->game));
+    char *name = search_name_of(game);
+    buffer_add_text(out, name);
+    free(name);
     for (size_t i = 0; i < catalog->count; i++) {
-        const struct catalog_entry *game = &catalog->entries[i];
-        for (size_t j = 0; strcmp(game->name, saved->game) == 0 && j < game->preset_names.count;
-             j++) {
-            if (spells(game->preset_arguments.items[j], &saved->arguments)) {
-                buffer_print(out, ", %s", game->preset_names.items[j]);
+        const struct catalog_entry *entry = &catalog->entries[i];
+        for (size_t j = 0; strcmp(entry->name, game) == 0 && j < entry->preset_names.count; j++) {
+            if (spells(entry->preset_arguments.items[j], arguments)) {
+                buffer_print(out, ", %s", entry->preset_names.items[j]);
                 return;
             }
         }
     }
-    add_quoted_words(out, &saved->arguments);
+    add_quoted_words(out, arguments);
 }
 
 void choices_to_continue(struct choices *choices, const struct catalog *catalog)
@@ -112,14 +113,14 @@ void choices_to_continue(struct choices *choices, const struct catalog *catalog)
     for (size_t i = 0; i < games.count; i++) {
         const struct unfinished_game *saved = &games.items[i];
         struct buffer name = {0};
-        name_saved_game(&name, saved, catalog);
+        char *game = search_find_again(catalog->folders, saved->game);
+        name_saved_game(&name, game, &saved->arguments, catalog);
         char *text = format_string("%" PRIu64 " move%s in %s, on %s", saved->progress.moves,
                                    plural(saved->progress.moves),
                                    format_time(saved->progress.milliseconds).text,
                                    format_date(saved->last_played.tv_sec).text);
         add(choices, buffer_string(&name), text,
-            (struct choice){copy_string(saved->game), copy_string(""),
-                            copy_string(saved->transcript), false});
+            (struct choice){game, copy_string(""), copy_string(saved->transcript), false});
         free(text);
         buffer_free(&name);
     }
