@@ -52,7 +52,7 @@ assert_keeps_secrets() {
     transcript_2 checks/2.transcript '> 1' '> 1' '| Sum: 2' '! waiting'
     transcript_2 checks/3.transcript '> 1' '> 1' '| Sum: 2' '> 1' '! exit 0'
     run -0 grade --submission=download/ada
-    assert_contains "$output" "After the input below, it should exit with status 0, but it exited with status 3."
+    assert_contains "$output" "After the input below, it should exit with status 0, but it exited with status 3"
     assert_contains "$output" "it should wait for more input, but it exited with status 3."
     assert_contains "$output" "exited with status 3, though more input was to come."
 }

@@ -32,6 +32,7 @@ static const struct {
 static const struct {
     const char *teachers, *students;
 } phrases[] = {
+    {"wrong output in the file", "something is wrong in the file"},
     {"wrong output", "the output differs from what was expected"},
     {"wrong ending: expected '! waiting", "it should wait for more input"},
     {"wrong ending: expected '! exit", "it should exit with status"},
