@@ -64,6 +64,16 @@ START_TEST(several_threads_must_be_seen_asleep_twice_with_none_woken_between)
 }
 END_TEST
 
+START_TEST(a_timer_that_is_gone_in_the_second_look_has_only_just_gone_off)
+{
+    struct threads threads = {.count = 2, .has_reader = true, .timer = 0.02};
+    detector.heeds_timers = true;
+    ck_assert_int_eq(judge(threads), WAIT_NOT_YET);
+    threads.timer = 0;
+    ck_assert_int_eq(judge(threads), WAIT_LOOK_AGAIN);
+}
+END_TEST
+
 START_TEST(a_thread_that_runs_on_is_waited_for_only_once)
 {
     const struct threads threads = {.count = 2, .has_reader = true, .running = 1};
@@ -170,6 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lone_reader_is_waiting_at_once);
     tcase_add_test(tests, sleep_without_a_reader_is_no_wait_however_long);
     tcase_add_test(tests, several_threads_must_be_seen_asleep_twice_with_none_woken_between);
+    tcase_add_test(tests, a_timer_that_is_gone_in_the_second_look_has_only_just_gone_off);
     tcase_add_test(tests, a_thread_that_runs_on_is_waited_for_only_once);
     tcase_add_test(tests, a_starved_thread_is_waited_for_without_limit);
     tcase_add_test(tests, a_timer_that_shows_no_time_left_gets_a_moment_to_go_off);

@@ -59,30 +59,32 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
                                     struct lap lap)
 {
     struct turn_so_far *turn = &detector->turn;
-    const bool has_reader = threads->has_reader && !threads->has_busy_filter;
-    const bool is_still = threads->running == 0 && !threads->has_busy_filter;
-    const bool was_still = turn->was_still;
-    const bool is_settled = is_still && was_still && turn->fingerprint == threads->fingerprint;
+    const struct look_summary last = turn->last_look;
     const double timer = detector->heeds_timers ? threads->timer : threads->nap;
-    turn->is_patient = has_reader && turn->had_reader;
+    struct look_summary *now = &turn->last_look;
+    now->fingerprint = threads->fingerprint;
+    now->has_reader = threads->has_reader && !threads->has_busy_filter;
+    now->is_still = threads->running == 0 && !threads->has_busy_filter;
+    const bool has_slept_on =
+        now->is_still && last.is_still && now->fingerprint == last.fingerprint;
+    now->slept = has_slept_on ? last.slept + lap.asleep : 0;
+    now->is_idle = now->has_reader && now->is_still && timer == 0 &&
+                   (!threads->has_spent_timer || now->slept > SPENT_TIMER_SECONDS);
+
+    turn->is_patient = now->has_reader && last.has_reader;
     if (turn->is_patient) {
         lap_add(&turn->waited, lap);
         lap_add(&turn->silent, lap);
     }
-    turn->still_seconds = is_settled ? turn->still_seconds + lap.asleep : 0;
-    turn->was_still = is_still;
-    turn->fingerprint = threads->fingerprint;
-    turn->had_reader = has_reader;
-
-    if (!has_reader) {
-        return is_settled && threads->has_unseen ? WAIT_UNSEEN : WAIT_NOT_YET;
+    if (!now->has_reader) {
+        return has_slept_on && threads->has_unseen ? WAIT_UNSEEN : WAIT_NOT_YET;
     }
     turn->longest_timer = timer > turn->longest_timer ? timer : turn->longest_timer;
-    const bool is_idle = is_still && timer == 0 &&
-                         (!threads->has_spent_timer || turn->still_seconds > SPENT_TIMER_SECONDS);
-    if ((is_idle && (is_settled || threads->needs_one_look)) ||
-        is_out_of_patience(detector, threads)) {
+    /* It is the earlier look that the fingerprint vouches for: a thread may wake during this one.
+     */
+    const bool is_sure = threads->needs_one_look || (last.is_idle && has_slept_on);
+    if ((now->is_idle && is_sure) || is_out_of_patience(detector, threads)) {
         return WAIT_FOR_INPUT;
     }
-    return is_idle && !was_still ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;
+    return now->is_idle && !last.is_idle ? WAIT_LOOK_AGAIN : WAIT_NOT_YET;
 }

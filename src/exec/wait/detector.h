@@ -36,10 +36,14 @@ struct wait_detector {
     bool ticks, spins, moves_by_itself;
 
     struct turn_so_far {
-        bool was_still; /* The last look found every thread asleep. */
-        uint64_t fingerprint;
-        double still_seconds; /* For how long they have all slept on. */
-        bool had_reader, has_printed;
+        struct look_summary {
+            bool has_reader;
+            bool is_still; /* Every thread is asleep. */
+            bool is_idle;  /* Both of those, and no timer is set. */
+            uint64_t fingerprint;
+            double slept; /* For how long no thread has woken. */
+        } last_look;
+        bool has_printed;
         bool is_patient; /* The last lap was spent beside a reader. */
         double longest_timer;
         struct lap waited, silent; /* Of such laps: all, and those since the last output. */
