@@ -106,6 +106,11 @@ END
     assert_contains "$output" "the program moves by itself"
 }
 
+@test "gamehost's own full screen is tested as any program is" {
+    export XDG_STATE_HOME=$PWD/state
+    assert_passes --no-pin --exec="$GAMEHOST" "$PROGRAMS/full_screen.transcript"
+}
+
 @test "a screen of the wrong form, or with a sample, is refused" {
     run -2 gamehost record --exec=true --screen=80 t.transcript
     assert_contains "$output" "--screen: a screen is COLUMNSxROWS"
