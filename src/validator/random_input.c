@@ -50,6 +50,19 @@ static struct span pick_word(struct random *random, struct span text)
     return span_slice(text, start, end);
 }
 
+/* A word with the one after it, since a text adventure names its commands so: "take lamp". */
+static struct span pick_phrase(struct random *random, struct span text)
+{
+    struct span phrase = pick_word(random, text);
+    const struct span rest = span_from(text, (size_t)(phrase.bytes - text.bytes));
+    if (phrase.length < rest.length && rest.bytes[phrase.length] == ' ') {
+        do {
+            phrase.length++;
+        } while (phrase.length < rest.length && is_word_byte(rest.bytes[phrase.length]));
+    }
+    return phrase;
+}
+
 static void add_token(struct buffer *line, struct random *random, struct span vocabulary)
 {
     switch (below(random, 8)) {
@@ -76,6 +89,10 @@ static void add_token(struct buffer *line, struct random *random, struct span vo
 void add_random_guess(struct buffer *line, struct random *random, struct span vocabulary)
 {
     static const size_t token_counts[] = {1, 1, 1, 2, 2, 3};
+    if (below(random, 5) == 0) {
+        buffer_add(line, pick_phrase(random, vocabulary));
+        return;
+    }
     for (size_t left = PICK(random, token_counts); left > 0; left--) {
         add_token(line, random, vocabulary);
         buffer_add_text(line, left > 1 ? " " : "");

@@ -182,6 +182,12 @@ validate_game() {
     assert_caught preset_quote failed arguments "in the arguments of the preset 'open'"
 }
 
+@test "play: a text adventure is won by the pairs of words on its screen" {
+    run -0 gamehost validate "$FIXTURE_PLUGINS/cave.so"
+    assert_contains "$output" 'games: 100 ('
+    assert_lacks "$output" '(0 won'
+}
+
 @test "play: a data file gives words to try, is read in start() alone, and goes into the transcript" {
     echo excelsior >motto.txt
     assert_caught late_read failed play "feed() " --record=fault.transcript
