@@ -55,7 +55,7 @@ build_rust() {
 @test "the Rust game validates, with a HashMap too, and plays as the C one does" {
     build_rust 'std::collections::HashMap::new().insert(length, 1);'
     run gamehost validate --games=20 sticks.so
-    assert_equal "${lines[-1]}" "9 passed, 0 failed, 4 skipped"
+    assert_equal "${lines[-1]}" "11 passed, 0 failed, 2 skipped"
     gamehost new sticks
     gamehost replay --plugin-dir=. sticks/sticks.transcript
 }

@@ -1,9 +1,10 @@
-//! The game that `gamehost new` writes, in Rust. It needs no crate.
+//! The game that `gamehost new` writes, in Rust, with a view for the mouse. It needs no crate.
 
 use std::os::raw::{c_char, c_int, c_void};
+use std::ptr::null;
 
-// The start of two structs of gamehost.h, in the same order. These are all the members of ABI 1
-// that the game uses or must step over. For a later one, add the members up to it.
+// Three structs of gamehost.h, with the members in the same order. `Plugin` must have them all. The
+// other two go as far as this game needs: to use a later member, add those up to it.
 
 #[repr(C)]
 struct Host {
@@ -12,6 +13,16 @@ struct Host {
     write: extern "C" fn(&Host, *const u8, usize),
     print: *const c_void,
     random_below: extern "C" fn(&Host, u64) -> u64,
+}
+
+#[repr(C)]
+struct View {
+    status: extern "C" fn(&View, *const u8),
+    action: *const c_void,
+    grid: extern "C" fn(&View, c_int, c_int, *const u8, *const u8),
+    row_label: *const c_void,
+    column_label: *const c_void,
+    cell: extern "C" fn(&View, c_int, c_int, *const u8, Style, *const u8, *const u8),
 }
 
 #[repr(C)]
@@ -27,8 +38,11 @@ pub struct Plugin {
     feed: unsafe extern "C" fn(&mut Game, &Host, *const u8, usize) -> Outcome,
     show: extern "C" fn(&Game, &Host),
     finish: unsafe extern "C" fn(*mut Game),
-    view: Option<extern "C" fn(&Game, *const c_void)>,
+    view: Option<extern "C" fn(&Game, &View)>,
     hint: Option<extern "C" fn(&Game, &Host, *mut c_void)>,
+    presets: *const c_void,
+    notes_name: *const u8,
+    notes: Option<extern "C" fn(&Game, &View)>,
 }
 
 // Its pointers lead only to constant text.
@@ -40,6 +54,11 @@ enum Outcome {
     Rejected = 1,
     Won = 3,
     Lost = 4,
+}
+
+#[repr(C)]
+enum Style {
+    Lit = 5,
 }
 
 impl Host {
@@ -96,6 +115,7 @@ unsafe extern "C" fn feed(game: &mut Game, host: &Host, line: *const u8, length:
         return Outcome::Won;
     }
     if game.sticks <= 3 {
+        game.sticks = 0;
         host.say("I take the rest, and win.\n");
         return Outcome::Lost;
     }
@@ -106,6 +126,17 @@ unsafe extern "C" fn feed(game: &mut Game, host: &Host, line: *const u8, length:
     Outcome::Accepted
 }
 
+// A click takes that stick and those to its left. Each text ends in a NUL, as C needs.
+extern "C" fn view(game: &Game, view: &View) {
+    (view.status)(view, format!("Sticks: {}\0", game.sticks).as_ptr());
+    (view.grid)(view, 1, 15, "take\0".as_ptr(), null());
+    for i in 0..game.sticks as c_int {
+        let line = format!("{}\0", i + 1);
+        let click = if i < 3 { line.as_ptr() } else { null() };
+        (view.cell)(view, 0, i, "|\0".as_ptr(), Style::Lit, click, null());
+    }
+}
+
 unsafe extern "C" fn finish(state: *mut Game) {
     state.drop_in_place();
 }
@@ -113,17 +144,20 @@ unsafe extern "C" fn finish(state: *mut Game) {
 #[no_mangle]
 #[allow(non_upper_case_globals)]
 pub static gamehost_plugin: Plugin = Plugin {
-    abi_version: 1,
+    abi_version: 2,
     size: std::mem::size_of::<Plugin>() as u32,
     summary: "Take turns at a row of sticks; whoever takes the last one wins\0".as_ptr(),
     moves: "  1, 2 or 3   take that many sticks\n\0".as_ptr(),
-    options: std::ptr::null(),
+    options: null(),
     flags: 0,
     state_size: std::mem::size_of::<Game>(),
     start,
     feed,
     show,
     finish,
-    view: None,
+    view: Some(view),
     hint: None,
+    presets: null(),
+    notes_name: null(),
+    notes: None,
 };
