@@ -97,8 +97,10 @@ wait_for_a_second_of_play() {
     wait_for '0-kinds, usual 1 move'
     assert_equal "$(screen | grep -c '^ *0-kinds, usual')" 2
     keys Enter DC
+    wait_for 'Press Del again'
+    keys Down Up DC DC
     wait_for '> Continue 0-kinds, usual: 1 move'
-    keys DC
+    keys DC DC
     eventually lacks Continue
 }
 

@@ -168,3 +168,11 @@ END
     eventually has_texts_on 77 one,two,three
     assert_equal "$(screen -e | grep -c '38;5;196m.*Word?')" 4
 }
+
+@test "a game that keeps a secret does not show its earlier screens when it is resumed" {
+    gamehost "--game=$FIXTURE_PLUGINS/cave.so" --record=game.transcript <<<'take lamp' >/dev/null
+    open_terminal
+    enter "clear; gamehost --tui --game=$FIXTURE_PLUGINS/cave.so --resume=game.transcript"
+    wait_for 'you can go down'
+    lacks lamp
+}

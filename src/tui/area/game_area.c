@@ -86,17 +86,18 @@ static void add_earlier_turns(struct printed_text *text, const struct transcript
 
 void game_area_recall_text(struct game_area *area, const char *path)
 {
+    if (!game_area_shows_text(area) || has_flag(area, GAMEHOST_KEEPS_SECRET)) {
+        return;
+    }
     struct contents contents = {0};
     struct transcript transcript = {0};
     struct error unused;
-    if (game_area_shows_text(area) &&
-        contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused)) {
-        struct reader reader = reader_of(contents.bytes);
-        if (reader_last(&reader, &transcript, &unused)) {
-            printed_text_free(&area->text);
-            add_earlier_turns(&area->text, &transcript);
-            add_output(&area->text, session_reply(area->session));
-        }
+    const bool is_loaded = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused);
+    struct reader reader = reader_of(contents.bytes);
+    if (is_loaded && reader_last(&reader, &transcript, &unused)) {
+        printed_text_free(&area->text);
+        add_earlier_turns(&area->text, &transcript);
+        add_output(&area->text, session_reply(area->session));
     }
     transcript_free(&transcript);
     contents_free(&contents);

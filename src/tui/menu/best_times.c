@@ -53,7 +53,11 @@ void best_times_show(struct window *window, const struct session_settings *setti
                               .heading =
                                   format_string("Best times%s%s", name[0] ? ": " : "", name)};
     list_times(&page.list, &scores);
-    for (struct event event; !closes_page((event = window_next_event(window, draw, &page)).key);) {
+    for (;;) {
+        const struct event event = window_next_event(window, draw, &page);
+        if (closes_page(event.key)) {
+            break;
+        }
         struct error error;
         buffer_clear(&page.message);
         if (list_take_event(&page.list, event) &&

@@ -290,9 +290,22 @@ static bool take_event(struct menu *menu, struct event event)
     return list_take_event(&menu->choices.list, event) && had_focus;
 }
 
+/* As in a game, a key that loses something is pressed twice. Returns whether it was the first. */
+static bool discard_chosen(struct menu *menu, bool is_confirmed)
+{
+    if (is_confirmed) {
+        discard_saved_game(pointed_at(menu).resume);
+        load_games(menu);
+    } else {
+        buffer_add_text(&menu->message, "Press Del again to discard this game.");
+    }
+    return !is_confirmed;
+}
+
 struct session *menu_choose(struct menu *menu, struct window *window)
 {
     struct session *session = NULL;
+    bool has_asked = false;
     load_games(menu);
     while (!session) {
         const struct event event = window_next_event(window, draw, menu);
@@ -300,12 +313,13 @@ struct session *menu_choose(struct menu *menu, struct window *window)
             (event.key == HOST_KEY_QUIT && menu->focus != FOCUS_ARGUMENTS)) {
             break;
         }
+        const bool is_confirmed = has_asked;
+        has_asked = false;
         buffer_clear(&menu->message);
         if (event.key == MENU_KEY_BEST_TIMES && pointed_at(menu).has_best_times) {
             show_best_times(menu, window);
         } else if (event.key == INPUT_DELETE && pointed_at(menu).resume) {
-            discard_saved_game(pointed_at(menu).resume);
-            load_games(menu);
+            has_asked = discard_chosen(menu, is_confirmed);
         } else if (take_event(menu, event)) {
             session = start_chosen(menu);
         }

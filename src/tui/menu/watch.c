@@ -88,15 +88,20 @@ static size_t goal_of(const struct watch *watch, int key)
 static bool run(struct watch *watch, struct window *window, struct error *error)
 {
     game_area_begin(&watch->area);
-    for (int key; !closes_page(key = usual_key(window_next_event(window, draw, watch).key));) {
+    for (;;) {
+        const int key = usual_key(window_next_event(window, draw, watch).key);
+        if (closes_page(key)) {
+            return true;
+        }
         if (!go_to(watch, goal_of(watch, key), error)) {
             return false;
         }
-        game_area_take_key(&watch->area, key == INPUT_UP || key == INPUT_DOWN ? key : INPUT_NONE);
+        if (key == INPUT_UP || key == INPUT_DOWN) {
+            game_area_take_key(&watch->area, key);
+        }
         const bool goes_on = key == INPUT_TIME || (key == INPUT_ENTER && !watch->is_running);
         watch->is_running = goes_on && watch->done < watch->lines.count;
     }
-    return true;
 }
 
 static bool show(struct window *window, struct session_settings settings,
