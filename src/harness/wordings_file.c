@@ -14,7 +14,8 @@
 
 static const char introduction[] =
     "# Each entry is one way in which a program's output (+) differs from a test's (-).\n"
-    "# Change \"undecided\" to \"accept\" or \"reject\", and grade again.\n";
+    "# Change \"undecided\" to \"accept\" or \"reject\", and grade again.\n"
+    "# Where both sides have the same numbers, the entry holds for any other numbers too.\n";
 
 static const char *const decision_names[] = {
     [DECISION_UNDECIDED] = "undecided", [DECISION_ACCEPT] = "accept", [DECISION_REJECT] = "reject"};
@@ -49,7 +50,7 @@ static bool end_entry(struct wordings_reader *reader, struct error *error)
         set_error(error,
                   "this entry says %s, but line %zu says %s of the same difference%s; change one",
                   decision_name(reader->decision), same->line, decision_name(same->decision),
-                  span_is(lines, same->lines) ? "" : ", under this --ignore");
+                  span_is(lines, same->lines) ? "" : ", but for numbers or --ignore");
     } else {
         wordings_add(reader->wordings, lines, reader->decision)->line = reader->decision_line;
         return true;

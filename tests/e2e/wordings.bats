@@ -86,6 +86,23 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     assert_equal "$marks" "ann,2 bob,0"
 }
 
+@test "one entry holds for all numbers, but never for a wrong one" {
+    transcript b.transcript '| Menu' '? Choice: $' '> 12' '| Total: 60' '| Bye' '! exit 0'
+    PROGRAM="sh -c 'cat before; read -r line; . ./after'"
+    enrol ann 'Menu\nChoice: ' 'echo "Sum: $((5 * line))"; echo Bye'
+    grade
+    assert_equal "$(grep -v '^#' words)" '
+undecided: 1 submission, 2 tests; first in a.transcript, turn 2
+-| Total: 5
++| Sum: 5'
+    sed -i s/^undecided/accept/ words
+    enrol fixed 'Menu\nChoice: ' 'echo "Sum: 5"; echo Bye'
+    enrol negative 'Menu\nChoice: ' 'echo "Sum: -$((5 * line))"; echo Bye'
+    enrol zero 'Menu\nChoice: ' 'echo "Sum: 0"; echo Bye'
+    grade
+    assert_equal "$marks" "ann,2 fixed,1 negative,0 zero,0"
+}
+
 @test "replay only reads the file, and its diff leaves out what is accepted" {
     enrol ann 'Menu\nChoice: ' 'Sum: 5\nCiao\n'
     replay ann
