@@ -22,12 +22,7 @@ struct search {
     bool takes_lone_input;
     struct words folders; /* Those found so far; each is read in turn. */
     void *entered; /* A tsearch() tree of identities: there may be a folder for every file. */
-};
-
-/* The pairs of the folder in which a file was last named: a shell's "folder/x*" names many. */
-struct neighbours {
-    char *folder; /* With its slash, or empty. */
-    struct pair_groups groups;
+    struct pair_groups others; /* For pair_group_complete(). */
 };
 
 static void add_string(struct file_list *list, const char *text)
@@ -117,13 +112,14 @@ static bool is_first_visit(struct search *search, DIR *folder)
 }
 
 /* What could be a program's data, such as input.txt, is a test only if it is named. */
-static void consider_pair(const struct search *search, struct pair_group *group)
+static void consider_pair(struct search *search, struct pair_group *group)
 {
+    pair_group_complete(group, &search->others);
     const char *path = pair_group_path(group);
     const bool has_number = !group->is_numbered || strpbrk(file_name_of(path), "0123456789");
     const bool may_be_lone = group->input && !group->is_numbered && search->takes_lone_input;
     if (path == group->output) {
-        if (strcmp(file_name_of(path), "a.out") != 0) {
+        if (!group->has_input_elsewhere && strcmp(file_name_of(path), "a.out") != 0) {
             complain("warning: %s is skipped: no file of input goes with it", path);
         }
     } else if (!group->output && !may_be_lone) {
@@ -140,7 +136,7 @@ static void consider_pair(const struct search *search, struct pair_group *group)
 struct listing {
     struct words folders;
     struct pair_groups pairs;
-    struct file_list *transcripts; /* NULL if they are not wanted. */
+    struct file_list *transcripts;
 };
 
 /* `prefix` is put before each name. False if the folder could not be read to its end. */
@@ -159,7 +155,7 @@ static bool read_listing(struct listing *listing, DIR *folder, const char *prefi
         const unsigned char type = entry->d_type;
         if (type == DT_DIR || ((type == DT_LNK || type == DT_UNKNOWN) && is_folder(text))) {
             words_add(&listing->folders, buffer_span(&path));
-        } else if (listing->transcripts && is_transcript_name(text)) {
+        } else if (is_transcript_name(text)) {
             add_path(listing->transcripts, text, NULL);
         } else if (is_pair_name(text)) {
             words_add(&listing->pairs.paths, buffer_span(&path));
@@ -205,57 +201,45 @@ static void add_folder(struct file_list *list, const char *root, bool takes_lone
     }
     sort_from(list, first);
     words_free(&search.folders);
+    pair_groups_free(&search.others);
     tdestroy(search.entered, free);
 }
 
-static void read_neighbours(struct neighbours *neighbours, const char *path)
+/* Any file of a pair names it, and it is checked once however many are named. An output in a folder
+ * of its own is left to its input. */
+static void add_file(struct file_list *list, const char *path, struct pair_groups *neighbours,
+                     struct pair_groups *others)
 {
-    free(neighbours->folder);
-    neighbours->folder = copy_span((struct span){path, (size_t)(file_name_of(path) - path)});
-    struct listing listing = {0};
-    DIR *folder = opendir(neighbours->folder[0] ? neighbours->folder : ".");
-    if (folder) {
-        read_listing(&listing, folder, neighbours->folder);
-        closedir(folder);
+    struct pair_group *group =
+        is_pair_name(path) && access(path, F_OK) == 0 ? pair_group_of(path, neighbours) : NULL;
+    if (group && group->is_taken) {
+        return;
     }
-    words_free(&listing.folders);
-    pair_groups_free(&neighbours->groups);
-    neighbours->groups = listing.pairs;
-    pair_groups_make(&neighbours->groups);
-}
-
-/* Any file of a pair names it, and it is checked once however many are named. */
-static void add_file(struct file_list *list, const char *path, struct neighbours *neighbours)
-{
-    struct pair_group *group = NULL;
-    if (is_pair_name(path) && access(path, F_OK) == 0) {
-        const struct span folder = {path, (size_t)(file_name_of(path) - path)};
-        if (!neighbours->folder || !span_is(folder, neighbours->folder)) {
-            read_neighbours(neighbours, path);
-        }
-        group = pair_groups_find(&neighbours->groups, path);
+    if (group) {
+        pair_group_complete(group, others);
     }
+    const bool is_repeated =
+        list->count > 0 && strcmp(file_list_path(list, list->count - 1), path) == 0;
     if (group && pair_group_path(group) != group->output) {
-        if (!group->is_taken) {
-            add_pair(list, group);
-        }
-    } else if (list->count == 0 || strcmp(file_list_path(list, list->count - 1), path) != 0) {
+        add_pair(list, group);
+    } else if (!is_repeated && !(group && group->has_input_elsewhere)) {
         add_path(list, path, NULL);
     }
 }
 
 void file_list_add(struct file_list *list, const struct words *paths, bool takes_lone_input)
 {
-    struct neighbours neighbours = {0};
+    struct pair_groups neighbours = {0};
+    struct pair_groups others = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (is_folder(paths->items[i])) {
             add_folder(list, paths->items[i], takes_lone_input);
         } else {
-            add_file(list, paths->items[i], &neighbours);
+            add_file(list, paths->items[i], &neighbours, &others);
         }
     }
-    pair_groups_free(&neighbours.groups);
-    free(neighbours.folder);
+    pair_groups_free(&neighbours);
+    pair_groups_free(&others);
 }
 
 size_t shard_start(struct shard shard, size_t total)

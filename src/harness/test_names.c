@@ -2,6 +2,7 @@
 
 #include "transcript/transcript.h"
 #include "util/file.h"
+#include "util/folder.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -140,11 +141,79 @@ static int compare_with_group(const void *path, const void *group)
     return compare_stems(parse_name(path), parse_name(pair_group_path(group)));
 }
 
-struct pair_group *pair_groups_find(const struct pair_groups *groups, const char *path)
+/* `folder` ends in a slash, or is empty. */
+static void read_folder(struct pair_groups *groups, struct span folder)
 {
+    pair_groups_free(groups);
+    groups->folder = copy_span(folder);
+    struct words names = {0};
+    folder_list(folder.length > 0 ? groups->folder : ".", &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = format_string("%s%s", groups->folder, names.items[i]);
+        if (names.items[i][0] != '.' && is_pair_name(path) && !is_folder(path)) {
+            WORDS_ADD(&groups->paths, path);
+        }
+        free(path);
+    }
+    words_free(&names);
+    pair_groups_make(groups);
+}
+
+static struct pair_group *find_in(struct span folder, const char *path, struct pair_groups *groups)
+{
+    if (!groups->folder || !span_is(folder, groups->folder)) {
+        read_folder(groups, folder);
+    }
     return groups->count == 0 ? NULL
                               : bsearch(path, groups->items, groups->count, sizeof *groups->items,
                                         compare_with_group);
+}
+
+static struct span folder_of(const char *path)
+{
+    return (struct span){path, (size_t)(file_name_of(path) - path)};
+}
+
+struct pair_group *pair_group_of(const char *path, struct pair_groups *groups)
+{
+    return find_in(folder_of(path), path, groups);
+}
+
+/* "tests/output/" for a file of input in "tests/input/", and the other way round. For the caller to
+ * free; or NULL. */
+static char *other_folder_of(const char *path, bool is_output)
+{
+    static const char *const names[][2] = {
+        {"input/", "output/"}, {"inputs/", "outputs/"}, {"in/", "out/"}};
+    const struct span folder = folder_of(path);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (span_ends_with(folder, names[i][is_output])) {
+            const int start = (int)(folder.length - strlen(names[i][is_output]));
+            if (start == 0 || path[start - 1] == '/') {
+                return format_string("%.*s%s", start, path, names[i][!is_output]);
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool is_only_output(const struct pair_group *group)
+{
+    return pair_group_path(group) == group->output;
+}
+
+void pair_group_complete(struct pair_group *group, struct pair_groups *others)
+{
+    const char *path = pair_group_path(group);
+    const bool is_whole = group->output && !is_only_output(group);
+    char *folder = is_whole ? NULL : other_folder_of(path, is_only_output(group));
+    const struct pair_group *other = folder ? find_in(span_of(folder), path, others) : NULL;
+    if (other && !group->output && is_only_output(other)) {
+        group->output = other->output;
+    } else if (other && group->output && !other->output) {
+        group->has_input_elsewhere = true;
+    }
+    free(folder);
 }
 
 char *pair_group_usual_output(const struct pair_group *group)
@@ -159,5 +228,6 @@ void pair_groups_free(struct pair_groups *groups)
 {
     words_free(&groups->paths);
     free(groups->items);
+    free(groups->folder);
     *groups = (struct pair_groups){0};
 }

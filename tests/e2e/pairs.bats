@@ -21,6 +21,30 @@ load programs
     assert_contains "$output" "0 passed, 7 failed"
 }
 
+@test "the input and the output may each have a folder" {
+    mkdir -p set/{input,output,in,out,login,logout}
+    echo 0 | tee set/input/input00.txt >set/output/output00.txt
+    echo 1 | tee set/input/input01.txt >set/output/output01.txt
+    echo a | tee set/in/a.in >set/out/a.ans
+    for paths in set 'set/*' 'set/*/*'; do
+        # shellcheck disable=SC2086 # the shell expands them
+        run -0 gamehost replay --exec=cat $paths
+        assert_equal "$output" "3 passed, 0 failed"
+    done
+    run -1 gamehost replay --exec=true set/input
+    assert_contains "$output" "set/output/output01.txt:1: wrong output"
+    assert_passes --update --exec='echo new' set/in
+    assert_equal "$(cat set/out/a.ans)" new
+
+    # A whole pair keeps its own output, and what has no other half is still named.
+    echo a >set/in/a.out
+    touch set/output/output02.txt set/login/b.args set/logout/b.out
+    run -0 --separate-stderr gamehost replay --exec=cat set
+    assert_equal "$output" "3 passed, 0 failed"
+    assert_equal "$(cut -d ' ' -f 3 <<<"$stderr" | sort | xargs)" \
+        "set/login/b.args set/logout/b.out set/out/a.ans set/output/output02.txt"
+}
+
 @test "arguments and an output make a test with no input" {
     echo "'x  y'" >a.ARGS
     echo 'x  y' >a.out
