@@ -119,7 +119,7 @@ fills-folder,0,2,crashed,crashed
 fills-tmp,0,2,crashed,crashed
 one-file,0,2,crashed,crashed
 within,2,2,passed,passed"
-    assert_contains "$(cat marks.html)" "File size limit exceeded"
+    assert_contains "$(cat marks.html)" "it wrote more than it may (--max-disk)"
     run grade --max-disk=1M --no-sandbox --only=within
     assert_contains "$output" "warning: --max-disk cannot be enforced without the sandbox"
 }
@@ -135,10 +135,9 @@ touch /tmp/left /dev/shm/left left && echo kept out'
 
 @test "a command has no capability, and can make no user namespace" {
     needs unshare
-    enrol_script rights <<<'grep "^Cap.*[1-9a-f]$" /proc/self/status; echo kept out'
+    enrol_script rights <<<'grep "^Cap.*[1-9a-f]$" /proc/self/status
+grep "^proc /proc " /proc/mounts | tail -n 1 | grep " rw,"; echo kept out'
     assert_contains "$(grade --csv=-)" rights,1,1,passed
-    unshare --user true && [[ -w /proc/sys/user/max_user_namespaces || $EUID != 0 ]] ||
-        skip "this machine has no say over user namespaces"
     assert_kept_out 'unshare --user true'
 }
 

@@ -148,6 +148,16 @@ subtracts,0.3,2.3,wrong-output,passed,passed,wrong-output"
     assert_contains "$(grade --csv=- --no-pin)" clock,0,1,wrong-output
 }
 
+@test "a JVM is told its limit" {
+    needs javac
+    mkdir class/heap
+    echo 'public class Heap { public static void main(String[] arguments) {
+        System.out.println(Runtime.getRuntime().maxMemory() < 400 << 20); } }' >class/heap/Heap.java
+    transcript_2 checks/adds.transcript '| true' '! exit 0'
+    run grade --build='javac Heap.java' --exec='java Heap' --max-memory=400M --csv=-
+    assert_contains "$output" heap,1,1,passed
+}
+
 @test "Python and Java run in the sandbox" {
     needs python3
     needs java

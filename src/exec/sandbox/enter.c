@@ -47,14 +47,19 @@ static int open_namespace(const char *path)
     return must(open(path, O_RDONLY | O_CLOEXEC), "open a namespace");
 }
 
-/* The limit is that of the present user namespace. Some containers do not let it be set. */
-static void forbid_user_namespaces(void)
+/* The limit that is set is that of the present user namespace, and of those in it. Afterwards
+ * nothing in /proc can be written, which matters most when the user is root. */
+static void mount_proc(void)
 {
-    const int fd = open("/proc/sys/user/max_user_namespaces", O_WRONLY | O_CLOEXEC);
-    if (fd >= 0) {
-        dprintf(fd, "0");
-        close(fd);
+    const unsigned long flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
+    must(mount("proc", "/proc", "proc", flags, NULL), "mount /proc");
+    const int limit = open("/proc/sys/user/max_user_namespaces", O_WRONLY);
+    if (limit >= 0) {
+        dprintf(limit, "0");
+        close(limit);
     }
+    must(mount(NULL, "/proc", NULL, MS_REMOUNT | MS_BIND | MS_RDONLY | flags, NULL),
+         "protect /proc");
 }
 
 static void set_up_network(void)
@@ -88,8 +93,7 @@ static void mount_empty(const char *folder, const char *size)
 /* `terminal` may be NULL. It is shown so that ttyname() finds a name for it. */
 static void mount_all(char **arguments, const char *terminal)
 {
-    const unsigned long flags = MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC;
-    must(mount("proc", "/proc", "proc", flags, NULL), "mount /proc");
+    mount_proc();
     mount_empty("/tmp", arguments[ENTER_SIZE]);
     mount_empty("/dev/shm", arguments[ENTER_SIZE]);
     if (terminal) {
@@ -197,7 +201,6 @@ int main(int count, char **arguments)
     const char *terminal = ttyname(STDOUT_FILENO);
 
     must(setns(owner, CLONE_NEWUSER), "enter the user namespace");
-    forbid_user_namespaces();
     must(setns(mounts, CLONE_NEWNS), "enter the mount namespace");
     must(unshare(NEW_NAMESPACES), "make namespaces");
     set_up_network();
