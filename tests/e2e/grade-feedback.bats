@@ -46,6 +46,15 @@ assert_keeps_secrets() {
     assert_equal "$(query new/pages/ada.html 'count(//pre)')" 0
 }
 
+@test "a failure that repeats is explained once" {
+    make_class
+    sed 's/^title.*/title: again/' checks/1.transcript >checks/3.transcript
+    grade --submissions=download --feedback=pages --only=kurt
+    assert_equal "$(grep -c 'class="diff"' pages/kurt.html)" 1
+    assert_equal "$(grep -c 'seed: 77' pages/kurt.html)" 2
+    assert_contains "$(cat pages/kurt.html)" 'The same happens as in <a href="#t1">'
+}
+
 @test "a wrong ending is told without the transcript's notation" {
     make_class
     echo 'exit 3' >>download/ada/main.sh
@@ -96,6 +105,7 @@ assert_keeps_secrets() {
         "Test 3, checks/3.transcript passed by 0 of the 4 that were built"
     assert_equal "$(query marks.html 'string((//h2)[2])')" "The most common differences"
     assert_contains "$(query marks.html 'string(//div[@class="common"]/div)')" "-| Bye"
+    assert_equal "$(query marks.html 'string(//div[@class="common"])' | grep -c '^+| Sum: -\?[0-9]*$')" 1
     assert_contains "$(query marks.html 'string(/)')" "Sum: 5678"
 }
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define DIFFERENCES_SHOWN 8
+#define DIGITS "0123456789"
 
 /* A test is suspect if at most one in five pass it, of at least three that were built. */
 #define SUSPECT_ONE_IN 5
@@ -15,7 +16,7 @@
 
 /* The grid scrolls under its headings, and a submission's diffs are laid out only once in view. */
 static const char style[] =
-    "body { max-width: 70rem; }\n"
+    "body { max-width: 80rem; }\n"
     ".common { display: grid; gap: 0 1rem; margin-top: -.4rem;\n"
     "  grid-template-columns: repeat(auto-fill, minmax(min(100%, 26rem), 1fr)); }\n"
     ".common > div { min-width: 0; } .common p { margin: .6rem 0 0; }\n"
@@ -27,6 +28,7 @@ static const char style[] =
     ".grid tbody th { font-weight: normal; max-width: min(20rem, 36vw); overflow: hidden;\n"
     "  text-overflow: ellipsis; }\n"
     ".grid td[title], .grid th[title] { padding: 0; text-align: center; min-width: 1.7rem; }\n"
+    ".grid th[title] { font-size: .8rem; }\n"
     ".grid td a { display: block; padding: .3rem 0; text-decoration: none; }\n"
     ".grid td.bad { background: #e5484d26; } .grid td.near { background: #e3b34133; }\n"
     "tbody tr:hover, h3:target { background: var(--soft); }\n"
@@ -74,21 +76,49 @@ static void add_difference(struct buffer *out, const struct wording *wording, bo
     buffer_add_text(out, "</div>\n");
 }
 
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, DIGITS);
+        b += strspn(b, DIGITS);
+        if (*a != *b || *a == '\0') {
+            return *a == *b;
+        }
+    }
+}
+
+/* One wrong sum gives a difference in every turn, and would crowd out all others. */
+static bool is_like_any(const struct wording *wording, const struct wording *const *shown,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (differ_only_in_numbers(wording->lines, shown[i]->lines)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_common_differences(struct buffer *out, const struct check_settings *settings)
 {
     const struct wording **common = wordings_most_common(settings->wordings);
+    const struct wording *shown[DIFFERENCES_SHOWN];
+    size_t shown_count = 0;
     size_t count = 0;
     for (const struct wording **at = common; *at; at++) {
-        if ((*at)->decision != DECISION_ACCEPT && count++ < DIFFERENCES_SHOWN) {
-            buffer_add_text(out, count > 1 ? ""
-                                           : "<h2>The most common differences</h2>\n"
-                                             "<div class=\"common\">\n");
+        const bool is_open = (*at)->decision != DECISION_ACCEPT;
+        count += is_open;
+        if (is_open && shown_count < DIFFERENCES_SHOWN && !is_like_any(*at, shown, shown_count)) {
+            buffer_add_text(out, shown_count > 0 ? ""
+                                                 : "<h2>The most common differences</h2>\n"
+                                                   "<div class=\"common\">\n");
             add_difference(out, *at, settings->wordings_path != NULL);
+            shown[shown_count++] = *at;
         }
     }
     if (count > 0) {
-        buffer_print(out, "</div>\n<p><small>%zu different one%s in all. %s</small></p>\n%s", count,
-                     plural(count),
+        buffer_print(out, "</div>\n<p><small>%zu of %zu shown. %s</small></p>\n%s", shown_count,
+                     count,
                      settings->wordings_path
                          ? "Accept or reject each in the file of <code>--wordings</code>."
                          : "<code>--wordings=FILE</code> lets you accept one for the whole class.",
@@ -105,7 +135,7 @@ static void open_page(struct buffer *out, const struct class_totals *totals)
     buffer_add_text(out, ".</p>\n");
     add_suspect_tests(out, totals);
     add_common_differences(out, &totals->settings->check);
-    buffer_add_text(out, "<h2 id=\"class\"><a href=\"#class\">The class</a></h2>\n"
+    buffer_add_text(out, "<h2 id=\"class\">The class</h2>\n"
                          "<div class=\"grid\" tabindex=\"0\"><table>\n"
                          "<thead><tr><th>Submission</th><th class=\"number\">Points</th>");
     for (size_t i = 0; i < totals->rubric->count; i++) {

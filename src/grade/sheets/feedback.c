@@ -11,12 +11,9 @@ static const struct {
     const char *headline, *advice;
 } words_for[VERDICT_UNUSABLE + 1] = {
     [VERDICT_PASSED] = {"Passed", ""},
-    [VERDICT_NEARLY] = {"Nearly right",
-                        "Only small things differ, such as capitals, punctuation or spacing. That "
-                        "earns a part of the points."},
+    [VERDICT_NEARLY] = {"Nearly right", "That is close enough for a part of the points."},
     [VERDICT_WRONG_OUTPUT] = {"Wrong output", ""},
-    [VERDICT_WHITE_SPACE] = {"Wrong spacing",
-                             "The text is right, but the spaces or line breaks are not."},
+    [VERDICT_WHITE_SPACE] = {"Wrong spacing", "Check the spaces and the line breaks."},
     [VERDICT_WRONG_EXIT] = {"Wrong ending",
                             "Check when it should stop. Status 0 means that all went well."},
     [VERDICT_CRASHED] = {"Crashed", "Look for an index out of range, a bad pointer, a division by "
@@ -205,25 +202,53 @@ static void add_without_headings(struct buffer *out, struct span diff)
     }
 }
 
-static void add_failure(struct buffer *out, const struct class_totals *totals,
-                        const struct result *result, size_t index)
+/* The first test that failed just as this one did. One slip often fails them all. */
+static size_t first_alike(const struct mark *mark, size_t index)
+{
+    const struct result *result = &mark->results[index];
+    size_t first = 0;
+    for (const struct result *other = mark->results;
+         !is_explained(mark, other) || other->verdict != result->verdict ||
+         !span_equals(other->texts[RESULT_CAUSE], result->texts[RESULT_CAUSE]) ||
+         !span_equals(other->texts[RESULT_DETAIL], result->texts[RESULT_DETAIL]);
+         other++) {
+        first++;
+    }
+    return first;
+}
+
+static void add_what_happened(struct buffer *out, const struct result *result)
 {
     struct buffer text = {0};
-    buffer_print(out, "<section id=\"t%zu\">\n<h2><span class=\"%s\">%s:</span> ", index + 1,
-                 html_class_of(result->verdict), words_for[result->verdict].headline);
-    html_add(out, "", span_of(totals->rubric->items[index].title), "</h2>\n");
     add_explanation(&text, result);
     html_add(out, "<p>", buffer_span(&text), "</p>\n");
     buffer_clear(&text);
     add_without_headings(&text, result->texts[RESULT_DETAIL]);
     html_add_diff(out, buffer_span(&text));
     add_legend(out, buffer_span(&text));
-    buffer_clear(&text);
-    add_repeat(&text, totals->settings, result);
-    buffer_add_text(out, "<h3>To repeat it</h3>\n");
-    html_add_listing(out, buffer_span(&text));
-    buffer_add_text(out, "</section>\n");
     buffer_free(&text);
+}
+
+static void add_failure(struct buffer *out, const struct class_totals *totals,
+                        const struct mark *mark, size_t index)
+{
+    const struct result *result = &mark->results[index];
+    const size_t first = first_alike(mark, index);
+    buffer_print(out, "<section id=\"t%zu\">\n<h2><span class=\"%s\">%s:</span> ", index + 1,
+                 html_class_of(result->verdict), words_for[result->verdict].headline);
+    html_add(out, "", span_of(totals->rubric->items[index].title), "</h2>\n");
+    if (first == index) {
+        add_what_happened(out, result);
+    } else {
+        buffer_print(out, "<p>The same happens as in <a href=\"#t%zu\">", first + 1);
+        html_add(out, "", span_of(totals->rubric->items[first].title), "</a>.</p>\n");
+    }
+    struct buffer repeat = {0};
+    add_repeat(&repeat, totals->settings, result);
+    buffer_add_text(out, "<h3>To repeat it</h3>\n");
+    html_add_listing(out, buffer_span(&repeat));
+    buffer_add_text(out, "</section>\n");
+    buffer_free(&repeat);
 }
 
 static void add_seed_note(struct buffer *out, const struct grade_settings *settings)
@@ -269,7 +294,7 @@ void add_student_page(struct buffer *out, const struct class_totals *totals,
     bool is_seeded = false;
     for (size_t i = 0; i < mark->count; i++) {
         if (is_explained(mark, &mark->results[i])) {
-            add_failure(out, totals, &mark->results[i], i);
+            add_failure(out, totals, mark, i);
             is_seeded = !totals->settings->exec.is_unpinned;
         }
     }
