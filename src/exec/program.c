@@ -32,6 +32,7 @@ struct program {
     bool has_cursor_keys_on;
 
     /* Of the turn. */
+    struct buffer echo;            /* What a line editor would print for its line. */
     int key_signal;                /* What its key raised, or 0. */
     size_t noticed;                /* How much of the output has been acted on. */
     double last_output, last_look; /* On the wall clock. */
@@ -72,12 +73,18 @@ void program_stop(struct program *program)
     if (program->exit_signal >= 0) {
         close(program->exit_signal);
     }
+    buffer_free(&program->echo);
     free(program);
 }
 
 void program_type_line(struct program *program, struct span line)
 {
-    pty_type_line(&program->streams.pty, line);
+    struct streams *streams = &program->streams;
+    if (program->plan.conditions.format > 1 && !streams->emulator && pty_is_raw(&streams->pty)) {
+        buffer_set(&program->echo, line);
+        buffer_add_text(&program->echo, "\r\n");
+    }
+    pty_type_line(&streams->pty, line);
 }
 
 void program_type_key(struct program *program, struct key key)
@@ -100,6 +107,14 @@ void program_allow(struct program *program, double seconds, size_t output)
     program->observer.used = (struct lap){0};
     program->plan.limits.seconds = seconds;
     program->plan.limits.output = output;
+}
+
+/* Node's readline echoes in the terminal's place, and a transcript has the line already. */
+static struct span output_without_echo(const struct program *program)
+{
+    const struct span output = buffer_span(&program->streams.output);
+    const struct span echo = buffer_span(&program->echo);
+    return span_starts_with(output, echo) ? span_from(output, echo.length) : output;
 }
 
 /* Each function from here on is true if it has ended the turn, and then has set the reply. */
@@ -186,8 +201,10 @@ static bool notice_output(struct program *program)
     if (!emulator) {
         wait_detector_note_output(&program->observer.detector);
     }
-    return plan->notice &&
-           plan->notice(plan->context, emulator ? emulator_paint(emulator) : output) &&
+    const bool may_be_echo = span_starts_with(buffer_span(&program->echo), output);
+    return plan->notice && !may_be_echo &&
+           plan->notice(plan->context,
+                        emulator ? emulator_paint(emulator) : output_without_echo(program)) &&
            end_turn(program, REPLY_WAITING);
 }
 
@@ -273,8 +290,9 @@ const struct reply *program_run_turn(struct program *program)
     } else {
         program->plan.limits.output -= streams->output.length;
     }
+    reply->output = output_without_echo(program);
+    buffer_clear(&program->echo);
     program->key_signal = 0;
-    reply->output = buffer_span(&streams->output);
     reply->errors = buffer_span(&streams->error_tail);
     reply->moves_by_itself = program->observer.detector.moves_by_itself;
     if (streams->emulator) {
