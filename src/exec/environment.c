@@ -134,11 +134,15 @@ static void add_terminal(struct words *variables, const char *runtime, bool has_
 
 static void add_format_2(struct words *variables, const char *runtime)
 {
-    /* By these, programs choose their language and colours. */
-    static const char *const tastes[] = {"LANGUAGE",  "NO_COLOR", "FORCE_COLOR",  "CLICOLOR_FORCE",
-                                         "COLORTERM", "TMUX",     "TERM_PROGRAM", "CI"};
-    for (size_t i = 0; i < COUNT_OF(tastes); i++) {
-        unset(variables, tastes[i]);
+    static const char *const preferences[] = {
+        /* By these, programs choose their language and colours. */
+        "LANGUAGE", "NO_COLOR", "FORCE_COLOR", "CLICOLOR_FORCE", "COLORTERM", "TMUX",
+        "TERM_PROGRAM", "CI",
+        /* These change what a runtime prints. A JVM announces its three. */
+        "PYTHONIOENCODING", "PYTHONWARNINGS", "RUST_BACKTRACE", "JAVA_TOOL_OPTIONS",
+        "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"};
+    for (size_t i = 0; i < COUNT_OF(preferences); i++) {
+        unset(variables, preferences[i]);
     }
     environment_set(variables, FORMAT_VARIABLE, "2");
     environment_set(variables, "LANG", "C.UTF-8");
