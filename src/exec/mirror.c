@@ -13,9 +13,8 @@
 #include <unistd.h>
 
 /* These bound what a play pays for its folder. The first counts entries of subfolders only. */
-#define ENTRY_LIMIT 200
-#define BYTE_LIMIT (8 * MIB)
-#define LARGEST_COPY MIB
+#define ENTRY_LIMIT 2000
+#define BYTE_LIMIT (64 * MIB)
 
 struct folder_listing {
     char *from, *to;
@@ -23,12 +22,12 @@ struct folder_listing {
     size_t count;
 };
 
+/* Its folders are filled in order, so that the nearest are copied before the limits are spent. */
 struct mirror {
-    const char *top;
+    const char *original, *top;
     dev_t device;
     size_t entries_left, bytes_left;
-    struct folder_listing
-        *folders; /* Filled in this order, so that the nearest get what is left. */
+    struct folder_listing *folders;
     size_t count, capacity;
 };
 
@@ -62,11 +61,33 @@ static void add_folder(struct mirror *mirror, struct folder_listing listing)
     mirror->folders[mirror->count++] = listing;
 }
 
+/* What follows `folder` in `path`, such as "" or "/name"; NULL if the path lies elsewhere. */
+static const char *path_below(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    const bool is_below =
+        strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+    return is_below ? path + length : NULL;
+}
+
+/* A repository, installed packages or a cache, such as cargo's: large, and no program's data. */
+static bool belongs_to_tool(const struct folder_listing *listing)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct span name = span_of(listing->entries[i]->d_name);
+        if (span_is(name, "pyvenv.cfg") || span_is(name, "CACHEDIR.TAG")) {
+            return true;
+        }
+    }
+    const struct span name = span_of(file_name_of(listing->from));
+    return span_is(name, ".git") || span_is(name, "node_modules");
+}
+
 static bool copy_folder(struct mirror *mirror, const char *from, const char *to)
 {
     struct folder_listing listing;
     if (!listing_read(&listing, from, to) || listing.count >= mirror->entries_left ||
-        mkdir(to, S_IRWXU) != 0) {
+        belongs_to_tool(&listing) || mkdir(to, S_IRWXU) != 0) {
         listing_free(&listing);
         return false;
     }
@@ -87,24 +108,34 @@ static bool is_binary(const char *path)
     return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
 }
 
-/* False if it is to be linked instead. A copy that broke off is left, so that the link fails too.
- */
+/* A link that stays within the folder stays within its stand-in. */
+static bool copy_link(const struct mirror *mirror, const char *from, const char *to)
+{
+    char *target = realpath(from, NULL);
+    const char *below = target ? path_below(target, mirror->original) : NULL;
+    char *inside = below ? format_string("%s%s", mirror->top, below) : NULL;
+    const bool ok = inside && symlink(inside, to) == 0;
+    free(inside);
+    free(target);
+    return ok;
+}
+
+/* False if it is to be linked instead. A copy that broke off stays, so that the link fails too. */
 static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
 {
     struct stat file;
     if (lstat(from, &file) != 0) {
         return false;
     }
+    if (S_ISLNK(file.st_mode)) {
+        return copy_link(mirror, from, to);
+    }
     if (S_ISDIR(file.st_mode)) {
-        const size_t length = strlen(from);
-        const bool holds_mirror =
-            strncmp(mirror->top, from, length) == 0 && mirror->top[length] == '/';
-        return mirror->entries_left > 0 && file.st_dev == mirror->device && !holds_mirror &&
-               strcmp(file_name_of(from), ".git") != 0 && copy_folder(mirror, from, to);
+        return mirror->entries_left > 0 && file.st_dev == mirror->device &&
+               !path_below(mirror->top, from) && copy_folder(mirror, from, to);
     }
     const size_t size = (size_t)file.st_size;
-    if (!S_ISREG(file.st_mode) || size > LARGEST_COPY || size > mirror->bytes_left ||
-        is_binary(from)) {
+    if (!S_ISREG(file.st_mode) || size > mirror->bytes_left || is_binary(from)) {
         return false;
     }
     mirror->bytes_left -= size;
@@ -145,7 +176,11 @@ static bool copy_entries(const char *from, const char *to)
     if (stat(from, &folder) != 0 || mkdir(to, S_IRWXU) != 0) {
         return false;
     }
-    struct mirror mirror = {to, folder.st_dev, ENTRY_LIMIT, BYTE_LIMIT, NULL, 0, 0};
+    struct mirror mirror = {.original = from,
+                            .top = to,
+                            .device = folder.st_dev,
+                            .entries_left = ENTRY_LIMIT,
+                            .bytes_left = BYTE_LIMIT};
     struct folder_listing first;
     listing_read(&first, from, to);
     add_folder(&mirror, first);

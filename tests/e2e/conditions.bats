@@ -34,6 +34,21 @@ setup() {
     assert_passes --exec="sh -c 'stty raw; od -An -tx1 -N2'" .
 }
 
+@test "a line editor's echo is no part of the output, but an answer that repeats the line is" {
+    needs node
+    echo 'require("readline").createInterface(process.stdin, process.stdout).on("line", console.log)' >same.js
+    transcript_2 new.transcript '> Zoë' '| Zoë' '>' '|' '! waiting'
+    transcript old.transcript '> a' '| a\r$' '| a' '! waiting'
+    assert_passes --exec='node same.js' .
+    assert_equal "$(echo a | gamehost record --exec='node same.js' t 2>/dev/null)" a
+}
+
+@test "the caller's settings for a language do not reach the program" {
+    transcript_2 t.transcript '! exit 1'
+    JAVA_TOOL_OPTIONS=-Da RUST_BACKTRACE=1 PYTHONIOENCODING=ascii assert_passes \
+        --exec='printenv JAVA_TOOL_OPTIONS RUST_BACKTRACE PYTHONIOENCODING' t.transcript
+}
+
 @test "a pair's output goes to a file, and its folder is the caller's" {
     echo hello >t.in
     echo hello >t.out
@@ -103,12 +118,27 @@ END
     assert_equal "$(cat ../outside/*)" $'precious\nprecious\nprecious'
 }
 
-@test "a large folder is shown without being copied" {
+@test "a data set, a full subfolder and a link within the folder are left as they were too" {
     mkdir many
     touch many/{1..300}
-    head -c 2000000 /dev/zero >large
-    transcript_2 t.transcript '| 300' '! exit 0'
-    assert_passes --exec="sh -c 'test -L large -a -L many && ls many/ | wc -l'" t.transcript
+    truncate -s 5M large
+    echo 1 >small
+    ln -s small near
+    ln -s "$PWD/many" far
+    transcript_2 t.transcript '| 2' '! exit 0'
+    local before
+    before=$(find . -type f -exec cksum {} +)
+    assert_passes --exec="sh -c 'echo 2 | tee large many/new near >far/2; rm many/1; cat small'" .
+    assert_equal "$(find . -type f -exec cksum {} +)" "$before"
+}
+
+@test "what is huge, or belongs to a tool, is shown without being copied" {
+    mkdir many venv node_modules
+    touch many/{1..2500} venv/pyvenv.cfg
+    truncate -s 100M huge
+    transcript_2 t.transcript '| 2500' '| huge many node_modules venv' '! exit 0'
+    # shellcheck disable=SC2016 # for the program's shell
+    assert_passes --exec='sh -c "ls many/ | wc -l; echo \$(find * -type l)"' t.transcript
 }
 
 @test "without a place for scratch folders, only format 2 is refused" {
