@@ -16,6 +16,8 @@ load tmux
     click 0 1 2
     wait_for 'You win!'
     wait_for '1 F 1'
+    eventually shows 'You won!'
+    assert_contains "$(texts_on 28)" ',F,Youwon!'
 }
 
 @test "mines opens around a number by the middle button, and shows the cell that was safe" {

@@ -104,6 +104,20 @@ wait_for_a_second_of_play() {
     eventually lacks Continue
 }
 
+@test "only the latest 20 unfinished games are kept, and play on a pipe keeps none" {
+    gamehost --game=lightsout --seed=5 <<<'1 1' >/dev/null
+    [[ ! -e $XDG_STATE_HOME ]]
+    start_usual
+    for _ in {1..22}; do
+        keys 1 n n
+    done
+    keys Right 1 q
+    wait_for 'Choose a game'
+    local kept=("$XDG_STATE_HOME"/gamehost/games/*.transcript)
+    assert_equal "${#kept[@]}" 20
+    grep -q '^> d=1' "${kept[@]}"
+}
+
 @test "wins and streaks are counted, and a best game is watched move by move" {
     start_usual
     keys Right 1 Down 1 w

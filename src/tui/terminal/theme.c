@@ -101,6 +101,10 @@ struct look theme_look(enum palette palette, enum role role)
     if (palette == PALETTE_NONE) {
         return colorless(bars[role].emphasis);
     }
+    /* A field is such a bar, and the terminal's dark caret must show in it. */
+    if (palette == PALETTE_256_LIGHT && role == ROLE_BAR) {
+        return (struct look){235, 252, 0};
+    }
     return palette == PALETTE_8 ? bars[role].of_8 : bars[role].of_256;
 }
 
