@@ -108,6 +108,7 @@ END
     expected=$(ruby -e 'srand(9); p rand')
     assert_equal "$(printed 2 9 "ruby -e 'p rand'")" "$expected"
     assert_equal "$(printed 2 1 "ruby -e 'srand(9); p rand'")" "$expected"
+    assert_equal "$(printed 2 1 "ruby -we 'p Random.ancestors'")" "$(ruby -e 'p Random.ancestors')"
 }
 
 @test "Perl" {
@@ -129,4 +130,5 @@ END
     # shellcheck disable=SC2016 # it is the program's to expand
     echo 'echo $RANDOM $RANDOM $SRANDOM $EPOCHSECONDS $(shuf -i 1-1000000 -n 1)' >chance.sh
     assert_follows_seed 'bash chance.sh' 5
+    assert_equal "$(printed 2 1 'bash -xc :')" '+ :'
 }

@@ -29,6 +29,10 @@ needs_screens() {
     assert_passes --exec="$CONSOLE" lines.transcript pair.in
 }
 
+@test "a program finds the commands without gamehost too" {
+    assert_equal "$(printf qx | TERM=dumb "$CONSOLE" 2>&1)" $'key 0 to 0 of 80F!\nx after a sleep'
+}
+
 @test "color lasts until the program sets another, and the files of a program share the colours" {
     needs g++
     needs_screens
@@ -60,14 +64,14 @@ END
 @test "the mines example passes, and a wrong flood shows the cells that stayed hidden" {
     needs g++
     needs_screens
+    [[ $HAVE_INIH != no ]] || skip "built without inih"
     mines=$SRCDIR/docs/examples/assignments/mines
     "$mines/../make-class" "$mines" class
-    g++ -I "$HEADERS" -o right class/console/mines.cpp
-    g++ -I "$HEADERS" -o wrong class/no-diagonals/mines.cpp
-    assert_passes --exec=./right "$mines/checks"
-    run gamehost replay --exec=./wrong "$mines/checks"
-    assert_status 1
-    assert_contains "$output" "turn 2, after the input 'o 0 0': wrong output"
+    run gamehost grade --config="$mines/assignment.conf" --submissions=class --csv=- --no-sandbox
+    assert_contains "$output" $'\nconsole,8,8,passed,passed,passed'
+    assert_contains "$output" $'\nno-diagonals,4,8,passed,wrong-output,passed'
+    assert_contains "$output" $'\nred-flag,6,8,wrong-output,passed,passed'
+    run gamehost grade --config="$mines/assignment.conf" --submission=class/no-diagonals --no-sandbox
+    assert_contains "$output" "Wrong output: A cell with no mine around it opens its neighbours"
     assert_contains "$output" "+|  2  1  1  1  1  1  1  .  1  #  #"$'\n'"$(printf '%32s' ^)"
-    assert_contains "$output" "2 passed, 1 failed"
 }

@@ -15,6 +15,7 @@
 #define GAMEHOST_PLAIN_COLORS 7
 
 extern long gamehost_read(int fd, void *bytes, size_t length) __asm__("read");
+extern int gamehost_setenv(const char *name, const char *value, int replaces) __asm__("setenv");
 
 struct gamehost_console {
     int has_colors, colors; /* As Windows numbers them. */
@@ -119,9 +120,23 @@ GAMEHOST_INLINE int gamehost_read_byte(void)
     return gamehost_read(0, &byte, 1) == 1 ? byte : EOF;
 }
 
-/* Programs count on Windows showing each character at once. */
+/* Lets system("CLS") work without gamehost too. The commands lie in a folder beside this file's. */
+GAMEHOST_INLINE void gamehost_add_commands(void)
+{
+    static const char header[] = __FILE__;
+    const char *old = getenv("PATH");
+    char *path = old && header[0] == '/' ? (char *)malloc(strlen(old) + sizeof header) : NULL;
+    if (path) {
+        sprintf(path, "%s:%.*s/../bin", old, (int)(strrchr(header, '/') - header), header);
+        gamehost_setenv("PATH", path, 1);
+        free(path);
+    }
+}
+
 __attribute__((constructor)) static void gamehost_open_console(void)
 {
+    gamehost_add_commands();
+    /* Programs count on Windows showing each character at once. */
     if (gamehost_can_draw()) {
         setvbuf(stdout, NULL, _IONBF, 0);
     }

@@ -1,7 +1,12 @@
 -- Run by Lua 5.4 as it starts under gamehost, through LUA_INIT_5_4. It would mix an address into its
 -- seed. Earlier versions use the C library's numbers.
+local digits = os.getenv("GAMEHOST_PIN_SEED")
+if not digits then
+    return
+end
+
 local seed = 0
-for digit in os.getenv("GAMEHOST_PIN_SEED"):gmatch("%d") do
+for digit in digits:gmatch("%d") do
     seed = seed * 10 + tonumber(digit) -- Wraps around, where tonumber() would round.
 end
 

@@ -2,13 +2,20 @@
 # address into a seed. The first generator gets the transcript's seed, and the next one more.
 if ENV["GAMEHOST_PIN_SEED"]
   last_seed = Integer(ENV["GAMEHOST_PIN_SEED"], 10)
-  srand(last_seed)
+  plain_srand = Random.method(:srand)
+  plain_initialize = Random.instance_method(:initialize)
+  plain_srand.call(last_seed)
 
-  Random.singleton_class.prepend(Module.new { define_method(:new_seed) { last_seed += 1 } })
-  Random.prepend(Module.new { define_method(:initialize) { |seed = Random.new_seed| super(seed) } })
-
+  # Methods are replaced in place, since a module in front would show among a class's ancestors.
+  was_verbose, $VERBOSE = $VERBOSE, nil
+  Random.define_singleton_method(:new_seed) { last_seed += 1 }
+  Random.define_method(:initialize) do |seed = Random.new_seed|
+    plain_initialize.bind(self).call(seed)
+  end
   # Seeding again with no number changes nothing, as in C.
-  keep_stream = Module.new { def srand(*seed) seed.empty? ? Random.seed : super end }
-  [Random, Kernel].each { |owner| owner.singleton_class.prepend(keep_stream) }
-  Object.prepend(Module.new { private def srand(*seed) Kernel.srand(*seed) end })
+  [Kernel, Kernel.singleton_class, Random.singleton_class].each do |owner|
+    owner.define_method(:srand) { |*seed| seed.empty? ? Random.seed : plain_srand.call(*seed) }
+  end
+  Kernel.send(:private, :srand)
+  $VERBOSE = was_verbose
 end
