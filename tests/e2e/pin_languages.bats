@@ -50,7 +50,9 @@ END
     [[ -f $BUILDDIR/src/exec/runtime/gamehost-java-agent.so ]] || skip "no JDK was configured"
     javac -d . "$PROGRAMS/Chance.java"
     assert_follows_seed 'java Chance' 9
-    assert_equal "$(LC_ALL=C printed 2 7 'java Chance known')" "♠ true -1170105035 20 20"
+    # The option makes the JVM's own thread time out often.
+    assert_equal "$(LC_ALL=C printed 2 7 'java -XX:GuaranteedSafepointInterval=10 Chance known')" \
+        "♠ true -1170105035 20 20 0"
 }
 
 @test "Node" {
@@ -65,18 +67,23 @@ END
         "0.4684900748426659 2000-01-01T00:00:01.000Z 946684801020"
 }
 
-@test "Node's timers move its clocks, and a stack trace holds nothing of gamehost's" {
+@test "only a Node program's own timers move its clocks, and a stack trace shows none of that" {
     needs node
     cat >timers.js <<'END'
 const start = Date.now();
-const timer = setInterval(() => {
+const timer = setInterval(async () => {
     if (Date.now() - start >= 30) {
         clearInterval(timer);
-        console.log(new Date() - start, performance.now(), new Error().stack.includes("-pin"));
+        console.log(new Error().stack.includes("-pin"), new Date() - start);
+        await require("timers/promises").setTimeout(10);
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+        // The event loop times out here without setTimeout(), as it does for Node's collector.
+        await require("timers/promises").scheduler.wait(20);
+        console.log(Math.round(performance.now()));
     }
 }, 10);
 END
-    assert_equal "$(printed 2 1 'node timers.js')" "30 30 false"
+    assert_equal "$(printed 2 1 'node timers.js')" "false 30 45"
 }
 
 @test "Rust" {

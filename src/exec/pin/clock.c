@@ -18,6 +18,15 @@ static struct {
 
 static THREAD_LOCAL int64_t last_timeout, last_monotonic;
 
+static atomic_bool has_runtime_threads;
+static THREAD_LOCAL bool is_program_thread;
+
+void gamehost_pin_program_thread(void)
+{
+    has_runtime_threads = true;
+    is_program_thread = true;
+}
+
 static int64_t first_moment(void)
 {
     return (FIRST_SECOND + (int64_t)(pinned_seed() % SPAN_SECONDS)) * SECOND;
@@ -62,6 +71,9 @@ static void keep_pace(void)
 
 int64_t clock_read(void)
 {
+    if (has_runtime_threads && !is_program_thread) {
+        return first_moment() + elapsed;
+    }
     keep_pace();
     if (move_on_to(last_due())) {
         leave_note(PIN_NOTE_TIMER);
@@ -92,7 +104,7 @@ void clock_count_sleep(int64_t start, int64_t length)
 {
     if (is_format_1()) {
         elapsed += length;
-    } else {
+    } else if (!has_runtime_threads) {
         move_on_to(start + length); /* Threads that sleep side by side do not add up. */
     }
 }

@@ -38,6 +38,10 @@ void clock_count_sleep(int64_t start, int64_t length);
  * threads that tick in the background of a language's runtime do not move it. */
 void clock_count_timeout(int64_t end);
 
+/* For a runtime whose own threads wait, sleep and read the clock as they please. Once any thread
+ * has called this, only the readings and timeouts of those that have called it move the clock. */
+__attribute__((visibility("default"))) void gamehost_pin_program_thread(void);
+
 /* The clock follows the timer that was set last, as that fires. A `first` of 0 stops it. */
 void clock_follow_timer(int64_t first, int64_t interval);
 

@@ -20,45 +20,68 @@ function pinRandom(seed) {
     };
 }
 
-// The pinned clock gains what the event loop waits, which is a little less than a timer's delay,
-// and never the same. So each timer also moves the date to where it was due.
-function pinDate() {
-    const pinnedNow = Date.now;
-    const start = pinnedNow();
-    let lastDue = 0;
-    const now = () => Math.max(pinnedNow(), lastDue);
+// The pinned clock would gain whatever the event loop waits, which is never the same, and includes
+// the timers of Node's own collector. So the program gets a clock that only its own waits move.
+const start = Date.now();
+let microseconds = 0;
+const now = () => start + Math.floor(++microseconds / 1000);
 
-    // The getter runs before each call. A trap would do too, but would show in stack traces.
-    const moveClockBefore = (callback, delay) => {
-        let due = now();
-        return new Proxy(callback, {
-            get apply() {
-                due += delay >= 1 && delay < 2 ** 31 ? Math.trunc(delay) : 1;
-                lastDue = Math.max(lastDue, due);
-                return undefined;
-            },
-        });
+// Returns a function that moves the clock on by one more `delay`, counted from this moment.
+function timerFor(delay) {
+    const length = 1000 * (delay >= 1 && delay < 2 ** 31 ? Math.trunc(delay) : 1);
+    let due = microseconds;
+    return () => {
+        due += length;
+        microseconds = Math.max(microseconds, due);
     };
+}
+
+// A proxy keeps the name and the properties of what it stands for.
+function wrap(owner, name, call) {
+    owner[name] = new Proxy(owner[name], { apply: (plain, self, given) => call(plain, ...given) });
+}
+
+function followTimers() {
+    const timers = require("timers");
     for (const name of ["setTimeout", "setInterval"]) {
-        globalThis[name] = new Proxy(globalThis[name], {
-            apply(set, self, [callback, delay, ...rest]) {
-                const isValid = typeof callback === "function";
-                return set(isValid ? moveClockBefore(callback, delay) : callback, delay, ...rest);
-            },
+        wrap(timers, name, (plain, callback, delay, ...rest) => {
+            // This getter runs before each call. A trap would too, but would show in stack traces.
+            const handler = Object.defineProperty({}, "apply", { get: timerFor(delay) });
+            const isValid = typeof callback === "function";
+            return plain(isValid ? new Proxy(callback, handler) : callback, delay, ...rest);
+        });
+        globalThis[name] = timers[name];
+    }
+    if (require("module").builtinModules.includes("timers/promises")) {
+        wrap(require("timers/promises"), "setTimeout", (plain, delay, ...rest) => {
+            const fire = timerFor(delay);
+            return plain(delay, ...rest).then((value) => (fire(), value));
         });
     }
+    wrap(Atomics, "wait", (plain, array, index, value, delay) => {
+        const fire = timerFor(delay);
+        const outcome = plain(array, index, value, delay);
+        if (outcome === "timed-out") {
+            fire();
+        }
+        return outcome;
+    });
+}
 
+function pinDate() {
     Date.now = now;
     globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
+        apply: (plain) => new plain(now()).toString(),
         construct: (plain, given, kind) =>
             Reflect.construct(plain, given.length > 0 ? given : [now()], kind),
     });
     if (globalThis.performance) {
-        performance.now = () => now() - start;
+        performance.now = () => ++microseconds / 1000;
     }
 }
 
 if (process.env.GAMEHOST_PIN_SEED) {
     pinRandom(BigInt(process.env.GAMEHOST_PIN_SEED));
     pinDate();
+    followTimers();
 }

@@ -40,7 +40,7 @@ static int64_t read_clock(clockid_t clock)
     return nanoseconds_of(now);
 }
 
-/* The JVM's own threads read the pinned clock too, so its microseconds are not to be trusted. */
+/* The microseconds are counted here, since each JVM reads the pinned clock in its own way. */
 static jlong read_pinned_clock(void)
 {
     static _Atomic int64_t readings;
@@ -84,21 +84,35 @@ static void JNICALL bind_method(jvmtiEnv *unused, JNIEnv *jni, jthread thread, j
     }
 }
 
+/* The JVM's collectors and compilers are not announced. */
+static void JNICALL start_thread(jvmtiEnv *unused, JNIEnv *jni, jthread thread)
+{
+    (void)unused, (void)jni, (void)thread;
+    gamehost_pin_program_thread();
+}
+
+static jvmtiError listen_to(jvmtiEvent event)
+{
+    return (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, event, NULL);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it so. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserved)
 {
     (void)options, (void)reserved;
     const char *text = getenv(SEED_VARIABLE);
     const jvmtiCapabilities wanted = {.can_generate_native_method_bind_events = 1};
-    const jvmtiEventCallbacks callbacks = {.NativeMethodBind = bind_method};
+    const jvmtiEventCallbacks callbacks = {.NativeMethodBind = bind_method,
+                                           .ThreadStart = start_thread};
     if (!text || tools) {
         return JNI_OK; /* A launcher that starts itself again names the agent twice. */
     }
     seed = (jlong)strtoull(text, NULL, 10);
+    gamehost_pin_program_thread(); /* This one goes on to run main(). */
     const bool has_failed = (*machine)->GetEnv(machine, (void **)&tools, JVMTI_VERSION_1_0) ||
                             (*tools)->AddCapabilities(tools, &wanted) ||
                             (*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks) ||
-                            (*tools)->SetEventNotificationMode(
-                                tools, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND, NULL);
+                            listen_to(JVMTI_EVENT_NATIVE_METHOD_BIND) ||
+                            listen_to(JVMTI_EVENT_THREAD_START);
     return has_failed ? JNI_ERR : JNI_OK;
 }
