@@ -183,7 +183,7 @@ static bool act_on_wait(struct program *program)
                                               : end_turn(program, REPLY_WAITING);
     }
     pty_type_end(&program->streams.pty);
-    wait_detector_begin_turn(&program->observer.detector);
+    observer_repeat_end(&program->observer);
     program->last_output = clock_seconds();
     return false;
 }

@@ -5,11 +5,21 @@
 
 #define LONGEST_POLLING_PAUSE 0.25
 
+/* A loop that meets the end of input for ever spends nearly all of its time waiting for gamehost.
+ * So that it times out, and after the same number of rounds under any load, each counts as this. */
+#define END_OF_INPUT_SECONDS 200e-6
+
 void observer_begin_turn(struct observer *observer)
 {
     observer->polling = 0;
     wait_detector_begin_turn(&observer->detector);
     stopwatch_resume(&observer->stopwatch);
+}
+
+void observer_repeat_end(struct observer *observer)
+{
+    wait_detector_begin_turn(&observer->detector);
+    observer->used.asleep += END_OF_INPUT_SECONDS;
 }
 
 /* A game loop asks for a key without waiting, and then sleeps for a moment. */

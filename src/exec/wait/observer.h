@@ -26,6 +26,9 @@ struct observer {
 
 void observer_begin_turn(struct observer *observer);
 
+/* The end of input has been typed once more. */
+void observer_repeat_end(struct observer *observer);
+
 /* Never gives WAIT_LOOK_AGAIN. */
 enum wait_state observer_look(struct observer *observer, enum program_phase phase);
 
