@@ -75,12 +75,6 @@ bool process_tree_list(struct process_tree *tree)
     return text != NULL;
 }
 
-static bool has_children(void)
-{
-    siginfo_t unused;
-    return waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT) == 0;
-}
-
 static void reap(pid_t pid)
 {
     while (waitpid(pid, NULL, 0) < 0 && errno == EINTR) {
@@ -116,17 +110,18 @@ static bool end_generation(const struct process_tree *tree)
 
 void process_tree_end(struct process_tree *tree)
 {
-    const pid_t known[] = {tree->root, tree->leader};
-    tree->root = tree->leader = 0;
+    const pid_t root = tree->root;
+    tree->root = 0;
     tree->children.count = 0;
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (known[i] > 0) {
-            kill(-known[i], SIGKILL);
-            kill(known[i], SIGKILL);
-            reap(known[i]);
-        }
+    if (tree->leader > 0) {
+        kill(tree->leader, SIGKILL);
     }
-    while (has_children() && end_generation(tree)) {
+    if (root > 0) {
+        kill(-root, SIGKILL);
+        kill(root, SIGKILL);
+        reap(root);
+    }
+    while (end_generation(tree)) {
     }
 }
 
@@ -151,10 +146,13 @@ void process_tree_open(struct process_tree *tree)
 
 void process_tree_close(struct process_tree *tree)
 {
-    if (tree->leader > 0) {
+    if (tree->root > 0) {
         process_tree_end(tree);
     }
     guard_remove(&tree->hook);
+    if (tree->leader > 0) {
+        reap(tree->leader);
+    }
     struct process_tree **link = &open_trees;
     while (*link != tree) {
         link = &(*link)->next_open;
@@ -162,7 +160,7 @@ void process_tree_close(struct process_tree *tree)
     *link = tree->next_open;
     prctl(PR_SET_CHILD_SUBREAPER, open_trees != NULL);
     proc_free(&tree->proc);
-    free(tree->stacks);
+    free(tree->leader_memory);
     free(tree->children.items);
     free(tree->inherited.items);
 }

@@ -15,9 +15,9 @@ struct pids {
 
 struct process_tree {
     /* spawn() sets these three. */
-    pid_t root;   /* The program, which leads a process group. */
-    pid_t leader; /* Of the terminal's session. It is no part of the program. */
-    char *stacks; /* In use for as long as the leader lives. */
+    pid_t root;          /* The program, which leads a process group. */
+    pid_t leader;        /* Of the terminal's session. It is no part of the program. */
+    void *leader_memory; /* Freed once the leader is gone. */
 
     struct pids children;  /* Its members that were children of this process when last listed. */
     struct pids inherited; /* Children from before, as a shell leaves for `> >(tee log)`. */
@@ -33,7 +33,7 @@ void process_tree_close(struct process_tree *tree);
 /* Brings `children` up to date. False if the kernel does not tell. */
 bool process_tree_list(struct process_tree *tree);
 
-/* Kills and reaps every member. Safe in a signal handler. */
+/* Kills every member and the leader, and reaps the members. Safe in a signal handler. */
 void process_tree_end(struct process_tree *tree);
 
 void pids_add(struct pids *pids, pid_t pid);

@@ -68,8 +68,12 @@ void program_stop(struct program *program)
     if (!program) {
         return;
     }
-    process_tree_close(&program->tree);
+    /* In this order, the leader ends while the terminal is being closed. */
+    if (program->tree.root > 0) {
+        process_tree_end(&program->tree);
+    }
     streams_close(&program->streams);
+    process_tree_close(&program->tree);
     if (program->exit_signal >= 0) {
         close(program->exit_signal);
     }

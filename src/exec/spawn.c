@@ -8,22 +8,29 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define DEFAULT_PATH "/bin:/usr/bin"
-#define STACK_SIZE (64 * KIB)
+#define STACK_SIZE (32 * KIB)
 
 struct job {
     const struct invocation *invocation;
     const struct streams *streams;
-    char *program_stack;
-    pid_t program;
+    pid_t parent, program;
     int failure; /* An errno. */
+
+    /* The kernel clears it, and wakes the parent, once the program runs or either process ends. */
+    _Atomic pid_t is_starting;
+
+    _Alignas(max_align_t) char leader_stack[STACK_SIZE], program_stack[STACK_SIZE];
 };
 
 void invocation_free(struct invocation *invocation)
@@ -80,49 +87,44 @@ static int become_program(void *context)
     return EXIT_FAILURE;
 }
 
-/* The terminal hangs up only if gamehost has died, and then the program must not run on. */
+static pid_t start_process(int (*run)(void *), struct job *job, char *stack, int flags, pid_t *pid)
+{
+    flags |= CLONE_VM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD;
+    return clone(run, stack + STACK_SIZE, flags, job, pid, NULL, &job->is_starting);
+}
+
+/* Its one other task is to end the program if gamehost is killed outright. */
 static int lead_session(void *context)
 {
     struct job *job = context;
     sigset_t hangup;
     sigemptyset(&hangup);
     sigaddset(&hangup, SIGHUP);
-    const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | SIGCHLD;
-    const pid_t program = setsid() > 0 && ioctl(job->streams->pty.slave, TIOCSCTTY, 0) == 0
-                              ? clone(become_program, job->program_stack, flags, job)
-                              : -1;
-    job->program = program;
-    if (program < 0) {
+    if (prctl(PR_SET_PDEATHSIG, SIGHUP) != 0 || getppid() != job->parent || setsid() < 0 ||
+        ioctl(job->streams->pty.slave, TIOCSCTTY, 0) != 0 ||
+        start_process(become_program, job, job->program_stack, CLONE_VFORK | CLONE_PARENT,
+                      &job->program) < 0) {
         job->failure = errno;
         return EXIT_FAILURE;
     }
-    closefrom(0); /* This tells the parent to go on, so `job` is gone from here. */
     int number = 0;
     sigwait(&hangup, &number);
-    return kill(-program, SIGKILL);
+    return kill(-job->program, SIGKILL);
 }
 
 static void start_job(struct job *job, struct process_tree *tree)
 {
-    int ready[2];
-    if (pipe2(ready, O_CLOEXEC) != 0) {
-        job->failure = errno;
-        return;
-    }
-    tree->stacks = must_have(malloc(2 * STACK_SIZE));
-    job->program_stack = tree->stacks + STACK_SIZE;
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
-    tree->leader = clone(lead_session, tree->stacks + 2 * STACK_SIZE, CLONE_VM | SIGCHLD, job);
-    if (tree->leader < 0) {
+    if (start_process(lead_session, job, job->leader_stack, CLONE_FILES, &tree->leader) < 0) {
         job->failure = errno;
+        job->is_starting = false;
     }
-    close(ready[1]);
-    for (char byte; read(ready[0], &byte, 1) > 0;) {
+    while (job->is_starting) {
+        syscall(SYS_futex, &job->is_starting, FUTEX_WAIT, true, NULL);
     }
-    close(ready[0]);
     tree->root = job->program;
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
@@ -130,14 +132,19 @@ static void start_job(struct job *job, struct process_tree *tree)
 bool spawn(const struct invocation *invocation, const struct streams *streams,
            struct process_tree *tree, struct error *error)
 {
-    struct job job = {.invocation = invocation, .streams = streams};
-    start_job(&job, tree);
-    if (job.failure != 0) {
+    struct job *job = tree->leader_memory = must_have(malloc(sizeof *job));
+    job->invocation = invocation;
+    job->streams = streams;
+    job->parent = getpid();
+    job->program = job->failure = 0;
+    job->is_starting = true;
+    start_job(job, tree);
+    if (job->failure != 0) {
         set_error(
-            error, "cannot run '%s': %s%s", invocation->arguments.items[0], strerror(job.failure),
-            job.failure == ENOEXEC ? "; it is neither built for this system nor a script with #!"
-                                   : "");
+            error, "cannot run '%s': %s%s", invocation->arguments.items[0], strerror(job->failure),
+            job->failure == ENOEXEC ? "; it is neither built for this system nor a script with #!"
+                                    : "");
     }
-    errno = job.failure;
-    return job.failure == 0;
+    errno = job->failure;
+    return job->failure == 0;
 }
