@@ -90,6 +90,21 @@ static enum errors_to errors_of(const struct launch *launch)
     return launch->is_live ? ERRORS_PASSED_ON : ERRORS_KEPT;
 }
 
+/* A person can wait for lines as long as they like. But a screen that never waits for a key would
+ * leave them typing in vain. */
+static double live_turn_seconds(const struct launch *launch)
+{
+    return launch->deal.conditions.screen.columns > 0 ? launch->timeout : 0;
+}
+
+static const char *timeout_advice(const struct launch *launch)
+{
+    return !launch->is_live                ? " (--timeout)"
+           : live_turn_seconds(launch) > 0 ? " without a wait for input: one that never rests, or "
+                                             "moves by itself, cannot be recorded"
+                                           : "";
+}
+
 /* Returns the refusal, or NULL once the program has started. */
 static const struct reply *launch_program(struct program_subject *self, const struct launch *launch,
                                           struct program_plan plan)
@@ -108,9 +123,10 @@ static const struct reply *launch_program(struct program_subject *self, const st
         }
     }
     plan.noun = self->subject.noun;
-    plan.timeout_option = launch->is_live ? "" : " (--timeout)";
-    plan.limits = (struct limits){.seconds = launch->is_live ? 0 : launch->timeout,
-                                  .output = launch->output_limit};
+    plan.timeout_option = timeout_advice(launch);
+    plan.limits =
+        (struct limits){.seconds = launch->is_live ? live_turn_seconds(launch) : launch->timeout,
+                        .output = launch->output_limit};
     plan.conditions = deal->conditions;
     plan.errors = errors_of(launch);
     plan.is_pair = launch->is_pair;
@@ -151,14 +167,14 @@ static struct program *program_for_turn(struct program_subject *self, double liv
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
     struct program_subject *self = (struct program_subject *)subject;
-    program_type_line(program_for_turn(self, 0), line);
+    program_type_line(program_for_turn(self, live_turn_seconds(&self->launch)), line);
     return run_turn(self);
 }
 
 static const struct reply *send_key(struct subject *subject, struct key key)
 {
     struct program_subject *self = (struct program_subject *)subject;
-    program_type_key(program_for_turn(self, 0), key);
+    program_type_key(program_for_turn(self, live_turn_seconds(&self->launch)), key);
     return run_turn(self);
 }
 

@@ -106,6 +106,11 @@ END
     assert_contains "$output" "the program moves by itself"
 }
 
+@test "nor is one that never waits for a key" {
+    run -1 gamehost record --exec="sh -c 'while sleep 1; do echo .; done'" --screen t.transcript </dev/null
+    assert_contains "$output" "one that never rests, or moves by itself, cannot be recorded"
+}
+
 @test "gamehost's own full screen is tested as any program is" {
     export XDG_STATE_HOME=$PWD/state
     assert_passes --no-pin --exec="$GAMEHOST" "$PROGRAMS/full_screen.transcript"

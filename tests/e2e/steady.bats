@@ -106,6 +106,12 @@ in_format_1() {
     taskset -c "$processor" "$GAMEHOST" replay -j12 --timeout=0.3 --exec=./busy .
 }
 
+@test "a loop that meets the end of input for ever times out" {
+    transcript_2 t.transcript '< end' '! exit 0'
+    run gamehost replay --timeout=0.1 --exec="sh -c 'while :; do read -r line; done'" t.transcript
+    assert_contains "$output" "the program timed out after 0.1 s (--timeout)"
+}
+
 @test "time spent asleep or at work does count, in any process" {
     transcript t.transcript '! exit 0'
     for command in 'sleep 600' 'while :; do :; done' 'while :; do /bin/true; done'; do
