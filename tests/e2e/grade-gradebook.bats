@@ -72,6 +72,8 @@ assert_refused() {
     top='\xef\xbb\xbfsep=;\r\nStudent;ID;Section;HW (5);\r\n;;;;\r\nPoints Possible;;;2,50;\r\n\r\n'
     fill "$top"'Lovelace, Ada; 11 ;A;;\r\nG\xf6del, Kurt;12\r\n;;;;\r\n'
     assert_book "$top"'Lovelace, Ada; 11 ;A;2,5;\r\nG\xf6del, Kurt;12;;0\r\n;;;;\r\n'
+    fill 'HW (5),ID\r\n\r\n,11\r\n"1",12\r\n'
+    assert_book 'HW (5),ID\r\n\r\n2.5,11\r\n"0",12\r\n'
     fill 'Student\tID\tHW (5)\nAda\t11\t\nKurt\t12\tEX\n'
     assert_book 'Student\tID\tHW (5)\nAda\t11\t2.5\nKurt\t12\tEX\n'
     assert_contains "$stderr" "gödelkurt_LATE_12 is excused"

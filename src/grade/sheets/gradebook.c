@@ -80,9 +80,11 @@ static bool find_rows(struct gradebook *book, struct keyed_row *rows, size_t cou
         }
     }
     return has_anyone ||
-           FAIL(error, "none of its students has a submission; no row of '%s' is %s, for one",
+           FAIL(error,
+                "none of its students has a submission: the column '%s' does not hold '%s', the "
+                "key of %s",
                 roster_cell(&book->roster.rows[book->roster.heading], book->roster.key),
-                class->items[0].id);
+                class->items[0].id, class->items[0].name);
 }
 
 static void warn_of_missing_submission(const struct gradebook *book, const struct keyed_row *keyed)
@@ -234,7 +236,9 @@ static void add_row(struct buffer *out, const struct gradebook *book, size_t ind
     /* A spreadsheet may leave out the empty cells at the end of a row. */
     const bool is_short = book->column >= count;
     const size_t end = row->ends[is_short ? count - 1 : book->column];
-    const size_t start = is_short ? end : row->ends[book->column - 1] + 1;
+    const size_t start = is_short           ? end
+                         : book->column > 0 ? row->ends[book->column - 1] + 1
+                                            : row->start;
     buffer_add(out, span_slice(file, *copied, start));
     buffer_repeat(out, book->roster.separator, is_short ? book->column - count + 1 : 0);
     const bool is_quoted =

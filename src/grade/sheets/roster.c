@@ -60,11 +60,12 @@ static void take_row(int terminator, void *context)
     }
     if (is_empty) {
         free_row(&reading->row);
-        return;
+    } else {
+        roster->rows =
+            grow(roster->rows, &roster->capacity, roster->count + 1, sizeof *roster->rows);
+        roster->rows[roster->count++] = reading->row;
     }
-    roster->rows = grow(roster->rows, &roster->capacity, roster->count + 1, sizeof *roster->rows);
-    roster->rows[roster->count++] = reading->row;
-    reading->row = (struct roster_row){0};
+    reading->row = (struct roster_row){.start = reading->offset + 1};
 }
 
 /* Libcsv would also take a tab for a space, though it is the separator. */
@@ -80,7 +81,7 @@ static bool read_rows(struct roster *roster, struct error *error)
     struct csv_reading reading = {
         .roster = roster, .offset = file.length - without_byte_order_mark(file).length, .line = 1};
     struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)roster->separator);
     csv_set_space_func(&parser, is_space);
     while (reading.offset < file.length &&

@@ -10,7 +10,7 @@ struct roster_row {
     struct words cells; /* Without the white space around them. */
     size_t *ends;       /* Where each ends in the file: at its separator, or the end of the line. */
     size_t ends_capacity;
-    size_t line;
+    size_t start, line;
 };
 
 struct roster {

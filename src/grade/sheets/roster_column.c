@@ -82,9 +82,8 @@ bool roster_choose_column(const struct roster *roster, const char *name, const c
     }
     buffer_free(&list);
     return !is_unknown && count == 1 &&
-           ((*column != roster->key && *column > 0) ||
-            FAIL(error,
-                 "the marks cannot go in the first column, nor in that of the students' keys"));
+           (*column != roster->key ||
+            FAIL(error, "the marks cannot go in the column of the students' keys"));
 }
 
 struct span roster_maximum(const struct roster *roster, size_t column)
