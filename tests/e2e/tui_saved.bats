@@ -69,6 +69,28 @@ wait_for_a_second_of_play() {
     wait_for 'Fed <d=1>'
 }
 
+@test "a program that reads a file is continued in its folder, and elsewhere says so" {
+    echo 'Once upon a time' >story
+    printf '%s\n' '#!/bin/sh' 'cat story; while read -r _; do echo "And then?"; done' >tell
+    chmod +x tell
+    open_terminal
+    enter 'gamehost --tui --game=./tell'
+    wait_for 'Once upon a time'
+    enter more
+    enter :quit
+    assert_ends_with 0
+    enter 'clear; (cd / && gamehost)'
+    wait_for '> Continue tell: 1 move'
+    keys Enter
+    wait_for 'continue it in the folder where it began'
+    keys q
+    assert_ends_with 0
+    enter gamehost
+    wait_for '> Continue'
+    keys Enter
+    wait_for $'Once upon a time\nmore\nAnd then?'
+}
+
 @test "a disk that fills in mid-game does not end it, and q then asks first" {
     open_terminal
     enter 'ulimit -f 4'

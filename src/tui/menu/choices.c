@@ -54,7 +54,9 @@ static void add_preset(struct choices *choices, const char *game, const char *na
     struct buffer text = {0};
     describe_scores(&text, &scores);
     add(choices, name, buffer_string(&text),
-        (struct choice){copy_string(game), copy_string(arguments), NULL, scores.best_count > 0});
+        (struct choice){.game = copy_string(game),
+                        .arguments = copy_string(arguments),
+                        .has_best_times = scores.best_count > 0});
     buffer_free(&text);
     scores_free(&scores);
     words_free(&words);
@@ -120,7 +122,11 @@ void choices_to_continue(struct choices *choices, const struct catalog *catalog)
                                    format_time(saved->progress.milliseconds).text,
                                    format_date(saved->last_played.tv_sec).text);
         add(choices, buffer_string(&name), text,
-            (struct choice){game, copy_string(""), copy_string(saved->transcript), false});
+            (struct choice){.game = game,
+                            .arguments = copy_string(""),
+                            .resume = copy_string(saved->transcript),
+                            .is_saved_program =
+                                !span_ends_with(span_of(saved->game), PLUGIN_SUFFIX)});
         free(text);
         buffer_free(&name);
     }

@@ -11,6 +11,7 @@ struct choice {
     char *arguments; /* Quoted as in a shell. */
     char *resume;    /* The saved game, or NULL. */
     bool has_best_times;
+    bool is_saved_program;
 };
 
 struct choices {

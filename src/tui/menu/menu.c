@@ -223,6 +223,11 @@ static struct session *start_chosen(struct menu *menu)
     if (!get_settings(menu, &settings, &arguments, &error) ||
         session_open(&session, &settings, &error) != STATUS_OK) {
         buffer_add_text(&menu->message, error.message);
+        if (pointed_at(menu).is_saved_program) {
+            buffer_add_text(
+                &menu->message,
+                "\nIf the program reads files, continue it in the folder where it began.");
+        }
     } else {
         menu->settings.seed = random_fresh_seed();
     }
