@@ -197,23 +197,25 @@ static char *other_folder_of(const char *path, bool is_output)
     return NULL;
 }
 
-static bool is_only_output(const struct pair_group *group)
+static const struct pair_group *find_other_half(const char *path, bool is_output,
+                                                struct pair_groups *others)
 {
-    return pair_group_path(group) == group->output;
+    char *folder = other_folder_of(path, is_output);
+    const struct pair_group *other = folder ? find_in(span_of(folder), path, others) : NULL;
+    free(folder);
+    return other;
 }
 
 void pair_group_complete(struct pair_group *group, struct pair_groups *others)
 {
-    const char *path = pair_group_path(group);
-    const bool is_whole = group->output && !is_only_output(group);
-    char *folder = is_whole ? NULL : other_folder_of(path, is_only_output(group));
-    const struct pair_group *other = folder ? find_in(span_of(folder), path, others) : NULL;
-    if (other && !group->output && is_only_output(other)) {
-        group->output = other->output;
-    } else if (other && group->output && !other->output) {
-        group->has_input_elsewhere = true;
+    const char *start = group->input ? group->input : group->arguments;
+    if (start && !group->output) {
+        const struct pair_group *other = find_other_half(start, false, others);
+        group->output = other && !other->input && !other->arguments ? other->output : NULL;
+    } else if (!start && group->output) {
+        const struct pair_group *other = find_other_half(group->output, true, others);
+        group->has_input_elsewhere = other && !other->output;
     }
-    free(folder);
 }
 
 char *pair_group_usual_output(const struct pair_group *group)
