@@ -122,6 +122,16 @@ Kurt Gödel_12 passed"
     assert_equal "$(verdicts --submissions=download --exec='sh data.zip')" "ada passed"
 }
 
+@test "a plain folder is tried as it is, before its wrappers are taken off" {
+    upload ada/src/main.sh
+    upload kurt/hw1/main.sh
+    echo 'cp src/main.sh run.sh || cp main.sh run.sh' >build.sh
+    assert_equal "$(verdicts --submissions=download --build="sh '$PWD/build.sh'" --exec='sh run.sh')" \
+        $'ada passed\nkurt passed'
+    assert_equal "$(verdicts --submissions=download --exec="sh -c 'sh */main.sh'")" \
+        $'ada passed\nkurt passed'
+}
+
 @test "a bad archive costs that student alone, with the cause" {
     needs_archives
     upload good_1_1_main.sh

@@ -72,7 +72,7 @@ enum copy_outcome copy_submission(struct copy *copy, struct error *error)
     if (copy->lms == LMS_CANVAS) {
         sources_drop_upload_numbers(copy);
     }
-    const enum copy_outcome outcome = tidy(copy, error);
+    const enum copy_outcome outcome = copy->keeps_wrappers ? COPY_DONE : tidy(copy, error);
     return outcome == COPY_DONE ? sources_find(copy, error) : outcome;
 }
 

@@ -12,7 +12,8 @@ struct copy {
     const struct submission *submission;
     const struct words *skipped; /* Folders of gamehost's own, which may lie in a submission. */
     enum lms lms;
-    const char *folder; /* It must be empty. */
+    const char *folder;  /* It must be empty. */
+    bool keeps_wrappers; /* No lone folder is entered, and no archive is unpacked. */
 
     struct buffer *notes; /* Takes what the student and the teacher should know, a line each. */
     struct quota quota;   /* Zero it. */

@@ -54,14 +54,36 @@ static void list_visible(const char *folder, struct words *names)
     words_free(&all);
 }
 
+static bool is_lone_folder(const struct copy *copy, const char *folder, const struct words *names)
+{
+    return names->count == 1 && has_type(folder, names->items[0], S_IFDIR) &&
+           !settings_name_folder(copy->settings, names->items[0]);
+}
+
+static bool is_to_unpack(const struct copy *copy, const char *folder, const char *name)
+{
+    return archive_stem_length(name) > 0 && has_type(folder, name, S_IFREG) &&
+           !settings_name_file(copy->settings, name);
+}
+
+bool is_wrapped(const struct copy *copy)
+{
+    struct words names = {0};
+    list_visible(copy->folder, &names);
+    bool is_it = is_lone_folder(copy, copy->folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        is_it = is_it || is_to_unpack(copy, copy->folder, names.items[i]);
+    }
+    words_free(&names);
+    return is_it;
+}
+
 /* Leaves in `names` what the folder then holds. */
 static bool enter_lone_folders(const struct copy *copy, const char *folder, struct words *names,
                                struct error *error)
 {
     bool ok = true;
-    for (list_visible(folder, names);
-         ok && names->count == 1 && has_type(folder, names->items[0], S_IFDIR) &&
-         !settings_name_folder(copy->settings, names->items[0]);
+    for (list_visible(folder, names); ok && is_lone_folder(copy, folder, names);
          list_visible(folder, names)) {
         char *inner = format_string("%s/%s", folder, names->items[0]);
         ok = lift_folder(inner, folder, error);
@@ -112,8 +134,7 @@ static enum copy_outcome tidy_folder(struct copy *copy, const char *folder, unsi
     for (size_t i = 0; outcome == COPY_DONE && depth < ARCHIVE_DEPTH_LIMIT && i < names.count;
          i++) {
         const char *name = names.items[i];
-        if (archive_stem_length(name) > 0 && has_type(folder, name, S_IFREG) &&
-            !settings_name_file(copy->settings, name)) {
+        if (is_to_unpack(copy, folder, name)) {
             outcome = replace_archive(copy, folder, name, depth, error);
         }
         /* The other files may be all that the build needs. */

@@ -1,7 +1,7 @@
 #include "grade/marking/working_copy.h"
 
 #include "exec/program_subject.h"
-#include "grade/copy/copy.h"
+#include "grade/copy/tidy.h"
 #include "grade/marking/build.h"
 #include "grade/marking/program_file.h"
 #include "grade/marking/work_area.h"
@@ -17,6 +17,7 @@ struct working_copy {
     struct work_area area;
     char *built; /* The folder as it was built, if plays may change that; or NULL. */
     struct subject *subject;
+    bool is_still_wrapped; /* In a lone folder or an archive. */
 
     struct buffer notes, log;
     struct error failure;
@@ -38,7 +39,8 @@ static void limit_file_size(size_t bytes)
 
 /* Each step is VERDICT_PASSED, or sets the failure. */
 
-static enum verdict fill(struct working_copy *self, const struct submission *submission)
+static enum verdict fill(struct working_copy *self, const struct submission *submission,
+                         bool keeps_wrappers)
 {
     const struct assignment *assignment = self->assignment;
     if (submission->fault) {
@@ -54,9 +56,11 @@ static enum verdict fill(struct working_copy *self, const struct submission *sub
         .skipped = &assignment->own_folders,
         .lms = assignment->class.lms,
         .folder = self->area.folder,
+        .keeps_wrappers = keeps_wrappers,
         .notes = &self->notes,
     };
     const enum copy_outcome outcome = copy_submission(&copy, &self->failure);
+    self->is_still_wrapped = outcome == COPY_DONE && keeps_wrappers && is_wrapped(&copy);
     if (outcome == COPY_DONE && assignment->class.is_download) {
         program_file_make_runnable(self->settings->exec.command, copy.folder);
     }
@@ -149,16 +153,37 @@ static void pack_build(const struct working_copy *self, enum verdict verdict, st
     buffer_free(&message);
 }
 
-struct working_copy *working_copy_build(const struct assignment *assignment,
-                                        const struct submission *submission, struct buffer *result)
+static struct working_copy *create(const struct assignment *assignment)
 {
     struct working_copy *self = allocate(1, sizeof *self);
     self->assignment = assignment;
     self->settings = assignment->settings;
-    enum verdict verdict = fill(self, submission);
+    return self;
+}
+
+static enum verdict prepare(struct working_copy *self, const struct submission *submission,
+                            bool keeps_wrappers)
+{
+    enum verdict verdict = fill(self, submission, keeps_wrappers);
     verdict = verdict == VERDICT_PASSED ? run_build(self) : verdict;
     verdict = verdict == VERDICT_PASSED ? make_room_for_plays(self) : verdict;
-    verdict = verdict == VERDICT_PASSED ? find_program(self) : verdict;
+    return verdict == VERDICT_PASSED ? find_program(self) : verdict;
+}
+
+/* A class of plain folders is first tried as it is: the teacher's script or makefile may count on a
+ * lone src/, though no command names it. */
+struct working_copy *working_copy_build(const struct assignment *assignment,
+                                        const struct submission *submission, struct buffer *result)
+{
+    const bool is_plain =
+        !assignment->class.is_download && assignment->settings->sources.count == 0;
+    struct working_copy *self = create(assignment);
+    enum verdict verdict = prepare(self, submission, is_plain);
+    if (verdict == VERDICT_NOT_BUILT && self->is_still_wrapped) {
+        working_copy_destroy(self);
+        self = create(assignment);
+        verdict = prepare(self, submission, false);
+    }
     pack_build(self, verdict, result);
     if (verdict != VERDICT_PASSED) {
         working_copy_destroy(self);
