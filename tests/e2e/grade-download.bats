@@ -179,13 +179,16 @@ Kurt Gödel_12 passed"
 
 @test "--source gives the name to the one file that can be meant" {
     for path in case/Main.SH 'copy/main (1).sh' copy/helper.sh other/hw1.sh exact/main.sh exact/b.sh \
-        none/main.txt two/a.sh two/b.sh deep/report.pdf deep/code/lib.inc; do
+        none/main.txt two/a.sh two/b.sh deep/report.pdf deep/code/lib.inc \
+        notepad/main.sh.txt; do
         upload "$path"
     done
+    upload notepad/helper.sh wrong
     echo '. ./lib.inc' >download/deep/code/main.sh
     run --separate-stderr -0 grade --submissions=download --source=main.sh --exec='sh main.sh' \
         --format=tap
-    assert_equal "$(grep ^ok <<<"$output" | cut -d ' ' -f 4 | xargs)" "case: copy: deep: exact: other:"
+    assert_equal "$(grep ^ok <<<"$output" | cut -d ' ' -f 4 | xargs)" \
+        "case: copy: deep: exact: notepad: other:"
     assert_contains "$output" "there is no main.sh, nor any other file that could be it"
     assert_contains "$output" "there is no main.sh, and both a.sh and b.sh could be it"
     assert_contains "$stderr" "warning: copy: main (1).sh was taken for main.sh"

@@ -105,6 +105,7 @@ struct candidates {
     bool is_there;
     struct words of_kind; /* With its suffix, and not meant for another source. */
     struct words alike;   /* Of those, with its name but for case and a number. */
+    struct words as_text; /* With its name and the ".txt" that Notepad adds. */
 };
 
 static bool is_alike(const char *path, const char *source)
@@ -114,6 +115,14 @@ static bool is_alike(const char *path, const char *source)
                        span_is_any_case(span_of(plain), file_name_of(source));
     free(plain);
     return is_it;
+}
+
+static bool is_saved_as_text(const char *path, const char *source)
+{
+    const char *name = file_name_of(path);
+    const char *suffix = suffix_of(name);
+    return span_is_any_case(span_of(suffix), ".txt") &&
+           span_is_any_case((struct span){name, (size_t)(suffix - name)}, file_name_of(source));
 }
 
 static bool is_meant_for_another(const struct candidates *candidates, const char *path)
@@ -151,6 +160,9 @@ static enum walk_step consider(void *context, const struct folder_entry *entry, 
         if (is_alike(path, candidates->source)) {
             WORDS_ADD(&candidates->alike, path);
         }
+        if (is_saved_as_text(path, candidates->source)) {
+            WORDS_ADD(&candidates->as_text, path);
+        }
     }
     return WALK_ON;
 }
@@ -177,7 +189,9 @@ static enum copy_outcome find_source(const struct copy *copy, const char *source
     struct candidates found = {.sources = &copy->settings->sources, .source = source};
     enum copy_outcome outcome =
         folder_walk(copy->folder, consider, &found, error) ? COPY_DONE : COPY_FAILED;
-    const struct words *best = found.alike.count > 0 ? &found.alike : &found.of_kind;
+    const struct words *best = found.alike.count > 0     ? &found.alike
+                               : found.as_text.count > 0 ? &found.as_text
+                                                         : &found.of_kind;
     if (outcome == COPY_DONE && !found.is_there) {
         if (best->count == 0) {
             set_error(error, "there is no %s, nor any other file that could be it", source);
@@ -189,6 +203,7 @@ static enum copy_outcome find_source(const struct copy *copy, const char *source
     }
     words_free(&found.of_kind);
     words_free(&found.alike);
+    words_free(&found.as_text);
     return outcome;
 }
 
