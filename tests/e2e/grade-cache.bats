@@ -88,6 +88,17 @@ ALL="$ADA kurt:build kurt:a kurt:b"
     assert_runs "" --build="sh '$PWD/teacher.sh'"
 }
 
+@test "a change in a folder that a command names runs everything" {
+    mkdir -p course/{include,lib/python}
+    build="--build=sh build.sh '-I$PWD/course'"
+    assert_runs "$ALL" "$build"
+    assert_runs "" "$build"
+    for change in 'touch include/a.h' 'echo >>include/a.h' 'mkdir lib/python/new'; do
+        (cd course && eval "$change")
+        assert_runs "$ALL" "$build"
+    done
+}
+
 @test "tests of format 1 share a folder, so they are run again together" {
     rm -r class/kurt
     echo 'cat left 2>/dev/null; echo "$line" >left' >>class/ada/main.sh

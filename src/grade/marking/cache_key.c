@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Deep enough for lib/python3.11/dist-packages, which changes as pip adds a package to it. */
+#define NEAR_DEPTH 2
+
 struct hashing {
     const struct assignment *assignment;
     uint64_t hash;
@@ -52,7 +55,9 @@ static enum walk_step add_entry(void *context, const struct folder_entry *entry,
 {
     (void)error;
     struct hashing *hashing = context;
-    if (entry->below[0] && words_contain(&hashing->assignment->secrets, entry->path)) {
+    /* What cannot be read here cannot be read by a submission either, and must not end the walk. */
+    if (access(entry->path, S_ISDIR(entry->status->st_mode) ? R_OK | X_OK : R_OK) != 0 ||
+        (entry->below[0] && words_contain(&hashing->assignment->secrets, entry->path))) {
         return WALK_SKIP;
     }
     hashing->hash = hash_text(hashing->hash, span_of(entry->path));
@@ -62,14 +67,38 @@ static enum walk_step add_entry(void *context, const struct folder_entry *entry,
     return WALK_ON;
 }
 
-/* What cannot be read here cannot be read by a submission either. */
 static void add_folder(struct hashing *hashing, const char *path)
 {
     struct error unused;
     folder_walk(path, add_entry, hashing, &unused);
 }
 
-/* A word of a command may be a program in PATH, or a file of the teacher's. */
+static enum walk_step add_near_entry(void *context, const struct folder_entry *entry,
+                                     struct error *error)
+{
+    const enum walk_step step = add_entry(context, entry, error);
+    if (step == WALK_ON && span_count(span_of(entry->below), '/') == NEAR_DEPTH) {
+        add_file(context, entry->path);
+        return WALK_SKIP;
+    }
+    return step;
+}
+
+/* A file, or the first levels of a folder that may be large. */
+static void add_top_of(struct hashing *hashing, const char *path)
+{
+    struct error unused;
+    folder_walk(path, add_near_entry, hashing, &unused);
+}
+
+/* These change all the time, and the sandbox has its own. */
+static bool is_passing(const char *path)
+{
+    return strcmp(path, "/") == 0 || strcmp(path, "/tmp") == 0 || path_lies_in(path, "/dev") ||
+           path_lies_in(path, "/proc");
+}
+
+/* A word of a command may be a program in PATH, or a file or folder of the teacher's. */
 static void add_files_of(struct hashing *hashing, const char *command)
 {
     const char *search_path = getenv("PATH");
@@ -79,8 +108,8 @@ static void add_files_of(struct hashing *hashing, const char *command)
         char *name = copy_span(word);
         /* As in -I/course/include. */
         const char *path = name[0] == '-' ? strchr(name, '/') : name[0] == '/' ? name : NULL;
-        if (path && !is_folder(path) && !path_lies_in(path, "/dev")) {
-            add_file(hashing, path);
+        if (path && !is_passing(path)) {
+            add_top_of(hashing, path);
         }
         for (struct span rest = span_of(search_path && !path ? search_path : "");
              rest.length > 0;) {
@@ -105,6 +134,9 @@ static void add_system(struct hashing *hashing)
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         add_file(hashing, paths[i]);
     }
+    /* Where pip and "make install" put a course's library. */
+    add_top_of(hashing, "/usr/local/include");
+    add_top_of(hashing, "/usr/local/lib");
     struct error unused;
     char *runtime = environment_find_runtime(&unused);
     if (runtime) {
