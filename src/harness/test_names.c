@@ -142,27 +142,28 @@ static int compare_with_group(const void *path, const void *group)
 }
 
 /* `folder` ends in a slash, or is empty. */
-static void read_folder(struct pair_groups *groups, struct span folder)
+static struct pair_groups read_folder(struct span folder)
 {
-    pair_groups_free(groups);
-    groups->folder = copy_span(folder);
+    struct pair_groups groups = {.folder = copy_span(folder)};
     struct words names = {0};
-    folder_list(folder.length > 0 ? groups->folder : ".", &names);
+    folder_list(folder.length > 0 ? groups.folder : ".", &names);
     for (size_t i = 0; i < names.count; i++) {
-        char *path = format_string("%s%s", groups->folder, names.items[i]);
+        char *path = format_string("%s%s", groups.folder, names.items[i]);
         if (names.items[i][0] != '.' && is_pair_name(path) && !is_folder(path)) {
-            WORDS_ADD(&groups->paths, path);
+            WORDS_ADD(&groups.paths, path);
         }
         free(path);
     }
     words_free(&names);
-    pair_groups_make(groups);
+    pair_groups_make(&groups);
+    return groups;
 }
 
 static struct pair_group *find_in(struct span folder, const char *path, struct pair_groups *groups)
 {
     if (!groups->folder || !span_is(folder, groups->folder)) {
-        read_folder(groups, folder);
+        pair_groups_free(groups);
+        *groups = read_folder(folder);
     }
     return groups->count == 0 ? NULL
                               : bsearch(path, groups->items, groups->count, sizeof *groups->items,
