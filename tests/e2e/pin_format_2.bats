@@ -31,7 +31,7 @@ seeding() {
 @test "seeding from the clock, in any of the usual ways, or not at all gives Park and Miller's" {
     ways='never time twice plus xor times negated squared divided remainder masked pid'
     ways+=' time-times-pid time-xor-pid clock time-plus-clock usec msec sec-times-usec nsec'
-    ways+=' monotonic urandom srandom own-then-time'
+    ways+=' usec-xor-pid monotonic urandom srandom own-then-time'
     for seed in 1 42 98765432123; do
         assert_equal "$(printed 2 $seed "$(seeding 9 "$ways")")" \
             "$(each "$ways" $((seed % 2147483647 * 16807 % 2147483647)))"

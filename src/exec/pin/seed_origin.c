@@ -105,18 +105,21 @@ static bool is_mixed_with_source(uint32_t seed, uint32_t a)
     return false;
 }
 
+static bool is_made_of(uint32_t seed, enum source source, uint64_t value)
+{
+    if (source == SOURCE_PROCESS_NUMBER) {
+        /* What is made of this would not repeat, so here the guess goes the other way. */
+        return seed >= SMALL || seed == value || is_mixed_with_source(seed, (uint32_t)value);
+    }
+    return is_part(seed, value) || (seed >= SMALL && is_mixed_with_source(seed, (uint32_t)value)) ||
+           (source < SOURCE_FIRST_ERRATIC && is_mixed_with_constant(seed, value));
+}
+
 static bool is_computed(uint32_t seed)
 {
-    /* What is made of a process number would not repeat, so here the guess goes the other way. */
-    if (seed >= SMALL && sources[SOURCE_PROCESS_NUMBER] != 0) {
-        return true;
-    }
     for (enum source source = 0; seed != 0 && source < SOURCE_COUNT; source++) {
         const uint64_t value = sources[source];
-        if (value != 0 &&
-            (is_part(seed, value) ||
-             (seed >= SMALL && is_mixed_with_source(seed, (uint32_t)value)) ||
-             (source < SOURCE_FIRST_ERRATIC && is_mixed_with_constant(seed, value)))) {
+        if (value != 0 && is_made_of(seed, source, value)) {
             return true;
         }
     }
