@@ -6,6 +6,9 @@
 #include "util/file.h"
 #include "util/memory.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 #define DEFAULT_SCREEN "80x24"
 
 static const char usage[] =
@@ -87,6 +90,10 @@ static const char *name_of_given(const char *path, const char *config_folder)
     if (config_folder && span_starts_with(span_of(path), span_of(config_folder))) {
         path += strlen(config_folder);
     }
+    char here[PATH_MAX];
+    if (getcwd(here, sizeof here) && path_lies_in(path, here) && path[strlen(here)] == '/') {
+        path += strlen(here) + 1;
+    }
     const bool leads_out = path[0] == '/' || strstr(path, "../");
     return leads_out ? file_name_of(path) : path;
 }
@@ -130,8 +137,10 @@ static enum status record(struct record_options *options, size_t file_count)
                               "'gamehost --game=NAME --record=FILE'");
     }
     if (file_count != 1) {
-        return options_refuse(&options->line, "name one file to record into; the program's "
-                                              "arguments go after it, behind --");
+        return options_refuse(
+            &options->line,
+            "name one file to record into. A command of several words needs "
+            "quotes, as in --exec='python3 main.py'; the test's own arguments go last, behind --");
     }
     struct error error;
     if (screen->has_styles && screen->columns == 0) {

@@ -4,6 +4,7 @@
 #include "record/live_screen.h"
 #include "record/review.h"
 #include "record/sample.h"
+#include "transcript/line.h"
 #include "util/clock.h"
 
 #include <unistd.h>
@@ -123,16 +124,32 @@ static enum status play_and_review(const struct record_settings *settings, struc
     return status;
 }
 
-/* A file that is in the way is refused before the program runs, as it is without a sample. */
-static bool prepare_sample(struct sample *sample, const struct record_settings *settings,
-                           struct error *error)
+/* False for a file that has something else in it. */
+static bool may_be_transcript(const char *path)
+{
+    struct contents contents = {0};
+    struct error unused;
+    const bool may_be =
+        !contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused) ||
+        contents.bytes.length == 0 ||
+        memmem(contents.bytes.bytes, contents.bytes.length, FORMAT_NAME, strlen(FORMAT_NAME));
+    contents_free(&contents);
+    return may_be;
+}
+
+/* With a sample, the session would meet the file only after the play. And whoever has typed
+ * --exec=python3 main.py needs a warning before being told of --force. */
+static bool check_path_is_free(const struct record_settings *settings, struct error *error)
 {
     struct stat file;
-    if (!sample_load(sample, settings->sample, error)) {
-        return false;
+    if (settings->force || is_older_spelling(settings) || stat(settings->path, &file) != 0 ||
+        !S_ISREG(file.st_mode)) {
+        return true;
     }
-    return settings->force || stat(settings->path, &file) != 0 || !S_ISREG(file.st_mode) ||
-           FAIL(error, "%s: the file exists; --force replaces it", settings->path);
+    return FAIL(error, "%s: the file exists%s; --force replaces it", settings->path,
+                may_be_transcript(settings->path)
+                    ? ""
+                    : ", and is no transcript (a command of several words needs quotes)");
 }
 
 enum status record_run(const struct record_settings *settings)
@@ -141,9 +158,9 @@ enum status record_run(const struct record_settings *settings)
     exec.is_for_recording = true;
     struct sample sample = {0};
     struct error error;
-    struct subject *subject = !settings->sample || prepare_sample(&sample, settings, &error)
-                                  ? exec_subject_create(&exec, &error)
-                                  : NULL;
+    const bool is_ready = check_path_is_free(settings, &error) &&
+                          (!settings->sample || sample_load(&sample, settings->sample, &error));
+    struct subject *subject = is_ready ? exec_subject_create(&exec, &error) : NULL;
     const enum status status =
         subject ? play_and_review(settings, subject, settings->sample ? &sample : NULL)
                 : fail(STATUS_USAGE, &error);

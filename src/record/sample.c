@@ -91,6 +91,24 @@ static const char *describe_difference(struct span expected, struct span actual)
                                 : "the program's output differs from the sample";
 }
 
+/* Says what the two lines would not show. */
+static void add_cause(struct buffer *out, const struct sample *sample, struct span expected,
+                      struct span actual)
+{
+    const struct lookalike *in_sample = lookalike_at(expected);
+    const struct lookalike *lookalike = in_sample ? in_sample : lookalike_at(actual);
+    uint32_t unused;
+    if (expected.length > 0 && utf8_decode(expected, &unused) == 0) {
+        buffer_add_text(out, "the sample is not in UTF-8; save it as that\n");
+    } else if (lookalike) {
+        buffer_print(out, "the difference is %s in the %s\n", lookalike->name,
+                     in_sample ? "sample" : "program's output");
+    } else if (sample->bare_enter) {
+        buffer_print(out, "a bare Enter was typed for line %zu of the sample\n",
+                     line_number(sample, sample->bare_enter));
+    }
+}
+
 static void show_difference(const struct sample *sample, struct span output, struct span actual,
                             bool is_colored)
 {
@@ -102,12 +120,7 @@ static void show_difference(const struct sample *sample, struct span output, str
     buffer_add_text(&diff, "@@ -the sample +the program @@\n");
     add_line(&diff, '-', sample->text, expected);
     add_line(&diff, '+', output, actual);
-    const struct lookalike *in_sample = lookalike_at(expected);
-    const struct lookalike *lookalike = in_sample ? in_sample : lookalike_at(actual);
-    if (lookalike) {
-        buffer_print(&diff, "the difference is %s in the %s\n", lookalike->name,
-                     in_sample ? "sample" : "program's output");
-    }
+    add_cause(&diff, sample, expected, actual);
     struct buffer text = {0};
     highlight_for_terminal(&text, buffer_span(&diff), is_colored);
     write_all(STDERR_FILENO, buffer_span(&text));
@@ -182,6 +195,7 @@ bool sample_play(struct sample *sample, struct session *session, bool is_colored
         }
         take_line_ends(sample, output);
         const struct span line = span_trim(span_take(&sample->rest, '\n'));
+        sample->bare_enter = line.length == 0 ? line.bytes : NULL;
         struct error error;
         if (!check_input(sample, line, &error) ||
             session_play(session, line, &error) != STEP_DONE) {

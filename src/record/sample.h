@@ -11,7 +11,8 @@ struct sample {
     const char *path;
     struct contents contents;
     struct span text;
-    struct span rest; /* What has been neither printed nor typed yet. */
+    struct span rest;       /* What has been neither printed nor typed yet. */
+    const char *bare_enter; /* Where the last input stands, if that was empty. */
 };
 
 bool sample_load(struct sample *sample, const char *path, struct error *error);

@@ -61,7 +61,7 @@ assert_turns() {
     echo 3 >best
     echo Ann >data/names
     echo away >"$BATS_FILE_TMPDIR/far"
-    record --given=./best --given=data/names --given="$BATS_FILE_TMPDIR/far" --written=best \
+    record --given=./best --given="$(pwd -P)/data/names" --given="$BATS_FILE_TMPDIR/far" --written=best \
         --written=log t <<<5
     assert_status 0
     assert_turns '@ given best' '| 3' '@ given data/names' '| Ann' '@ given far' '| away' '@ play' \
@@ -161,6 +161,8 @@ Name: Ann\nHallo, Ann!\n|2: the program's output differs|-| Hallo, Ann!
 Name: Ann\nHello,\xc2\xa0Ann!\n|2: the program's output differs|a non-breaking space (U+00A0) in the sample
 Name:\xc2\xa0Ann\n|1: the input has|a non-breaking space
 Name: Ann\nHello, Ann!\nSay \xe2\x80\x9cmore\xe2\x80\x9d:\n|3: |a curly quote (U+201C) in the sample
+Name: A\nHello, A!\nSay \x93more\x94:\n|3: |the sample is not in UTF-8
+Name: A\nHello, A!\nSay "more":\n\nb\n\n[b]\n|5: |a bare Enter was typed for line 4
 Name: Ann\nHello, Ann!\n|2: the sample ends here|+| Say "more":
 Name: A\nHello, A!\nSay "more":\nb\n[b]\nBye\n|6: the program has ended|-| Bye
 END
@@ -178,6 +180,8 @@ END
     done <<'END'
 |name one file
 t word|name one file
+main.py t|--exec='python3 main.py'
+program|program: the file exists, and is no transcript
 -- word|name one file
 old|the file exists
 old --from=program|the file exists
