@@ -61,9 +61,13 @@ bool game_open(struct game *game, const struct words *folders, const char *name,
     *game = (struct game){0};
     char *path = search_find(folders, name, error);
     const bool ok = path && (is_program(path) ? open_program : open_plugin)(game, path, error);
-    game->name = ok ? search_name_of(path) : NULL;
+    if (!ok) {
+        free(path);
+        return false;
+    }
+    game->name = search_name_of(path);
     game->file = path;
-    return ok;
+    return true;
 }
 
 void game_close(struct game *game)

@@ -13,7 +13,7 @@ struct game {
     struct subject *subject;
 };
 
-/* `name` is looked up in `folders`, or is a file if it has a slash. */
+/* `name` is looked up in `folders`, or is a file if it has a slash. A failure leaves no game. */
 bool game_open(struct game *game, const struct words *folders, const char *name,
                struct error *error);
 void game_close(struct game *game);
