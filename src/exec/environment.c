@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "exec/pin/variables.h"
+#include "exec/spawn.h"
 #include "util/file.h"
 #include "util/memory.h"
 
@@ -14,9 +15,6 @@
 #define JAVA_AGENT "gamehost-java-agent.so"
 #define BUILT_RUNTIME "src/exec/runtime"
 #define INSTALLED_RUNTIME PKGLIBDIR "/runtime"
-
-/* Where the C library looks for a program when PATH is not set. */
-#define DEFAULT_PATH "/bin:/usr/bin"
 
 static bool holds_library(const char *folder)
 {
@@ -148,7 +146,8 @@ static void add_format_2(struct words *variables, const char *runtime)
     environment_set(variables, "LANG", "C.UTF-8");
     environment_set(variables, "LC_ALL", "C.UTF-8");
     const char *path = environment_get(variables, "PATH");
-    set_owned(variables, "PATH", format_string("%s/bin:%s", runtime, path ? path : DEFAULT_PATH));
+    set_owned(variables, "PATH",
+              format_string("%s/bin:%s", runtime, path ? path : program_search_path()));
 }
 
 static void add_preload(struct words *variables, const char *runtime, const char *library)

@@ -1,6 +1,6 @@
 #include "exec/executable.h"
 
-#include "util/span.h"
+#include "util/text.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -10,7 +10,6 @@
 
 #define NATIVE_CLASS (sizeof(void *) == sizeof(Elf64_Addr) ? ELFCLASS64 : ELFCLASS32)
 #define FIRST_LINE_SIZE 256 /* The kernel reads no more of a script. */
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 union file_start {
     char text[FIRST_LINE_SIZE];
@@ -91,10 +90,14 @@ static bool read_file(struct executable *executable, int fd, struct error *error
     }
     file.text[strcspn(file.text, "\n")] = '\0';
     const struct span line = span_of(file.text);
-    if (span_starts_with(line, span_of(BYTE_ORDER_MARK "#!"))) {
+    const struct span unmarked = without_byte_order_mark(line);
+    if (!span_starts_with(unmarked, span_of("#!"))) {
+        return true;
+    }
+    if (unmarked.length < line.length) {
         return FAIL(error, "a byte-order mark stands before its #!; save it as UTF-8 without one");
     }
-    return !span_starts_with(line, span_of("#!")) || read_script(executable, file.text + 2, error);
+    return read_script(executable, file.text + 2, error);
 }
 
 bool executable_read(struct executable *executable, const char *path, struct error *error)

@@ -61,15 +61,6 @@ static void add_folder(struct mirror *mirror, struct folder_listing listing)
     mirror->folders[mirror->count++] = listing;
 }
 
-/* What follows `folder` in `path`, such as "" or "/name"; NULL if the path lies elsewhere. */
-static const char *path_below(const char *path, const char *folder)
-{
-    const size_t length = strlen(folder);
-    const bool is_below =
-        strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
-    return is_below ? path + length : NULL;
-}
-
 /* A repository, installed packages or a cache, such as cargo's: large, and no program's data. */
 static bool belongs_to_tool(const struct folder_listing *listing)
 {
@@ -112,8 +103,9 @@ static bool is_binary(const char *path)
 static bool copy_link(const struct mirror *mirror, const char *from, const char *to)
 {
     char *target = realpath(from, NULL);
-    const char *below = target ? path_below(target, mirror->original) : NULL;
-    char *inside = below ? format_string("%s%s", mirror->top, below) : NULL;
+    char *inside = target && path_lies_in(target, mirror->original)
+                       ? format_string("%s%s", mirror->top, target + strlen(mirror->original))
+                       : NULL;
     const bool ok = inside && symlink(inside, to) == 0;
     free(inside);
     free(target);
@@ -132,7 +124,7 @@ static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
     }
     if (S_ISDIR(file.st_mode)) {
         return mirror->entries_left > 0 && file.st_dev == mirror->device &&
-               !path_below(mirror->top, from) && copy_folder(mirror, from, to);
+               !path_lies_in(mirror->top, from) && copy_folder(mirror, from, to);
     }
     const size_t size = (size_t)file.st_size;
     if (!S_ISREG(file.st_mode) || size > mirror->bytes_left || is_binary(from)) {

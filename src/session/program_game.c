@@ -109,13 +109,13 @@ static bool repeats(const struct program_game *self, size_t turn, const struct r
 {
     const struct span before =
         span_slice(buffer_span(&self->outputs), turn_start(self, turn), self->turn_ends[turn]);
-    return reply->kind <= REPLY_EXITED && span_equals(reply->output, before);
+    return reply_is_played(reply) && span_equals(reply->output, before);
 }
 
 static const struct reply *refuse(struct program_game *self, size_t turn, const struct reply *reply)
 {
     struct error reason;
-    if (reply->kind > REPLY_EXITED) {
+    if (!reply_is_played(reply)) {
         set_error(&reason, "%s", reply->cause);
     } else if (!command_resists_pinning(&self->command, &reason)) {
         pin_notes_explain(self->notes, &reason);

@@ -76,9 +76,8 @@ static bool play_turn(struct saved_game *saved, size_t turn, struct undoable *pl
         }
         write_output(saved->turns, saved->reply->output);
     }
-    return saved->reply->kind <= REPLY_EXITED ||
-           FAIL(error, "%s:%zu: %s", saved->path, transcript->turns[turn].line,
-                saved->reply->cause);
+    return reply_is_played(saved->reply) || FAIL(error, "%s:%zu: %s", saved->path,
+                                                 transcript->turns[turn].line, saved->reply->cause);
 }
 
 /* Whether the game still prints what the file says. Notes a last turn whose output stops short. */

@@ -26,7 +26,7 @@ static bool check_instance(const struct session *session, struct error *error)
 bool session_check_reply(const struct session *session, struct error *error)
 {
     const struct reply *reply = session->reply;
-    if (reply->kind <= REPLY_EXITED) {
+    if (reply_is_played(reply)) {
         return true;
     }
     if (session->game.plugin) {

@@ -63,6 +63,11 @@ struct reply {
     size_t style_count;
 };
 
+static inline bool reply_is_played(const struct reply *reply)
+{
+    return reply->kind == REPLY_WAITING || reply->kind == REPLY_EXITED;
+}
+
 static inline struct reply reply_of_fault(enum verdict fault, const struct error *cause)
 {
     return (struct reply){
