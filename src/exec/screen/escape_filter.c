@@ -27,6 +27,18 @@ static bool has_safe_parameters(struct span parameters)
     return number <= LARGEST_NUMBER && count <= PARAMETER_LIMIT;
 }
 
+/* libvterm takes the tone and voicing marks of East Asia for wide, and adds their widths to that of
+ * the letter, even beyond the screen's. It does not if a NUL parts them from what is around them.
+ */
+static void add_character(struct buffer *out, uint32_t character)
+{
+    const bool is_wide_mark =
+        (character >= 0x302A && character <= 0x302F) || character == 0x3099 || character == 0x309A;
+    buffer_repeat(out, '\0', is_wide_mark);
+    add_utf8(out, character);
+    buffer_repeat(out, '\0', is_wide_mark);
+}
+
 /* libvterm wraps a line too early after a repeat that ends beside the margin. */
 static void add_repeats(const struct escape_filter *filter, struct span parameters,
                         struct buffer *out)
@@ -36,7 +48,7 @@ static void add_repeats(const struct escape_filter *filter, struct span paramete
         count = 1;
     }
     for (uint64_t i = 0; i < count && i < MOST_REPEATS && filter->last_character; i++) {
-        add_utf8(out, filter->last_character);
+        add_character(out, filter->last_character);
     }
 }
 
@@ -104,7 +116,7 @@ static size_t pass_character(struct escape_filter *filter, struct span text, str
     }
     character = length > 0 ? character : REPLACEMENT_CHARACTER;
     if (character < 0x7F || character >= 0xA0) {
-        add_utf8(out, character);
+        add_character(out, character);
         filter->last_character = character >= ' ' ? character : filter->last_character;
     }
     return length > 0 ? length : 1;
