@@ -16,6 +16,9 @@
 #define ENTRY_LIMIT 2000
 #define BYTE_LIMIT (64 * MIB)
 
+/* A file of up to this size is copied even when large ones have used up the limit. */
+#define SMALL_FILE (64 * KIB)
+
 struct folder_listing {
     char *from, *to;
     struct dirent **entries;
@@ -126,11 +129,11 @@ static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
         return mirror->entries_left > 0 && file.st_dev == mirror->device &&
                !path_lies_in(mirror->top, from) && copy_folder(mirror, from, to);
     }
-    const size_t size = (size_t)file.st_size;
-    if (!S_ISREG(file.st_mode) || size > mirror->bytes_left || is_binary(from)) {
+    const size_t cost = (size_t)file.st_size > SMALL_FILE ? (size_t)file.st_size : 0;
+    if (!S_ISREG(file.st_mode) || cost > mirror->bytes_left || is_binary(from)) {
         return false;
     }
-    mirror->bytes_left -= size;
+    mirror->bytes_left -= cost;
     return file_copy(from, to, &file);
 }
 

@@ -135,7 +135,9 @@ END
 @test "what is huge, or belongs to a tool, is shown without being copied" {
     mkdir many venv node_modules
     touch many/{1..2500} venv/pyvenv.cfg
-    truncate -s 100M huge
+    truncate -s 64M fills-the-limit
+    truncate -s 1M huge
+    echo 1 >small
     transcript_2 t.transcript '| 2500' '| huge many node_modules venv' '! exit 0'
     # shellcheck disable=SC2016 # for the program's shell
     assert_passes --exec='sh -c "ls many/ | wc -l; echo \$(find * -type l)"' t.transcript
