@@ -24,7 +24,7 @@ make_in_tree() {
     copy_tree
     (cd tree && ./configure -q --disable-dependency-tracking CFLAGS=-O0 ${SANITIZE:+--enable-sanitizers})
     cp "$GAMEHOST" tree/gamehost
-    reuse=(-o gamehost -o src/libhost.a)
+    reuse=(-o gamehost -o gamehost-grade -o gamehost-enter -o src/libhost.a)
 
     gamehost new sticks
     mkdir -p tree/plugins/sticks/deep/er tree/transcripts/sticks
