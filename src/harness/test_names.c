@@ -119,11 +119,10 @@ static void add_to_group(struct pair_group *group, const char *path, struct pair
 void pair_groups_make(struct pair_groups *groups)
 {
     const struct words *paths = &groups->paths;
-    if (paths->count == 0) {
-        return;
+    if (paths->count > 0) {
+        qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
     }
-    qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
-    groups->items = allocate(paths->count, sizeof *groups->items);
+    groups->items = allocate(paths->count + 1, sizeof *groups->items);
     for (size_t i = 0; i < paths->count; i++) {
         const struct pair_name name = parse_name(paths->items[i]);
         groups->count += i == 0 || compare_stems(name, parse_name(paths->items[i - 1])) != 0;
@@ -165,9 +164,7 @@ static struct pair_group *find_in(struct span folder, const char *path, struct p
         pair_groups_free(groups);
         *groups = read_folder(folder);
     }
-    return groups->count == 0 ? NULL
-                              : bsearch(path, groups->items, groups->count, sizeof *groups->items,
-                                        compare_with_group);
+    return bsearch(path, groups->items, groups->count, sizeof *groups->items, compare_with_group);
 }
 
 static struct span folder_of(const char *path)
