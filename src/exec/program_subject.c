@@ -110,10 +110,8 @@ static const struct reply *launch_program(struct program_subject *self, const st
                                           struct program_plan plan)
 {
     const struct deal *deal = &launch->deal;
-    const bool has_files =
-        (deal->given && deal->given->count > 0) || (deal->written && deal->written->count > 0);
     self->launch = *launch;
-    if (!launch->is_pair && (deal->conditions.format > 1 || has_files)) {
+    if (!launch->is_pair && deal_needs_fresh_folder(deal)) {
         self->folder = fresh_folder_enter(self->fresh_folder, deal, &self->cause);
         if (!self->folder) {
             /* A submission's disk is its own. */

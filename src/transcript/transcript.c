@@ -17,7 +17,15 @@ struct deal transcript_deal(const struct transcript *transcript)
                          transcript->seed,
                          transcript->conditions,
                          &transcript->given,
-                         &transcript->written};
+                         &transcript->written,
+                         transcript->is_hidden};
+}
+
+/* In a shared folder, a program could keep a hidden test's input, and print it in the next. */
+bool deal_needs_fresh_folder(const struct deal *deal)
+{
+    return deal->conditions.format > 1 || deal->is_hidden ||
+           (deal->given && deal->given->count > 0) || (deal->written && deal->written->count > 0);
 }
 
 struct span transcript_input(const struct transcript *transcript, size_t turn)

@@ -37,7 +37,11 @@ struct deal {
     struct conditions conditions;
     const struct file_set *given;   /* May be NULL. */
     const struct file_set *written; /* The names of the files that it is to leave. May be NULL. */
+    bool is_hidden;
 };
+
+/* Whether a program is played in a folder of its own, and not in one that other plays share. */
+bool deal_needs_fresh_folder(const struct deal *deal);
 
 /* A '*', '/' or '-' line, which stands before the byte at `offset` in the transcript's output. */
 struct pattern {

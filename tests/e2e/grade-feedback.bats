@@ -66,6 +66,17 @@ assert_keeps_secrets() {
     assert_contains "$output" "exited with status 3, though more input was to come."
 }
 
+@test "a hidden test in format 1 leaves nothing for a later test to show" {
+    needs xmllint
+    mkdir download/ada
+    echo 'cat >>log; cat log' >download/ada/main.sh
+    transcript checks/1.transcript 'visibility: hidden' '> 5000' '< end' '| 5678' '! exit 0'
+    transcript checks/2.transcript '> 30' '< end' '| 34' '! exit 0'
+    grade --submissions=download --feedback=pages
+    assert_contains "$(query pages/ada.html 'string(//body)')" "+| 30"
+    assert_keeps_secrets "$(query pages/ada.html 'string(//body)')"
+}
+
 @test "a failed build is on the page once, with its command" {
     make_class
     grade --submissions=download --feedback=pages --only=ada --build="sh -c 'echo no\$((1))pe; exit 3'"

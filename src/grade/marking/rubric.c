@@ -43,9 +43,8 @@ static char *title_of(const struct test_case *test_case, const char *label)
 
 bool case_shares_folder(const struct test_case *test_case)
 {
-    const struct transcript *transcript = test_case->transcript;
-    return transcript->conditions.format < 2 &&
-           transcript->given.count + transcript->written.count == 0;
+    const struct deal deal = transcript_deal(test_case->transcript);
+    return !deal_needs_fresh_folder(&deal);
 }
 
 static void add_criterion(struct rubric *rubric, const struct test_case *test_case,
