@@ -59,6 +59,10 @@ void add_how_to_repeat(struct buffer *out, const struct test_case *test_case, si
     if (!transcript->conditions.is_unpinned) {
         buffer_print(out, "seed: %" PRIu64 "\n", transcript->seed);
     }
+    const struct screen_choice screen = transcript->conditions.screen;
+    if (screen.columns > 0) {
+        buffer_print(out, "window: %u columns, %u rows\n", screen.columns, screen.rows);
+    }
     for (size_t i = 0; i < transcript->given.count; i++) {
         buffer_add_text(out, "the file ");
         add_visible(out, span_of(transcript->given.files[i].name));

@@ -77,6 +77,25 @@ assert_keeps_secrets() {
     assert_keeps_secrets "$(query pages/ada.html 'string(//body)')"
 }
 
+@test "a screen goes through the wordings, the checker and the student's page" {
+    needs xmllint
+    [[ $HAVE_VTERM != no ]] || skip "built without libvterm"
+    rm checks/only.transcript
+    mkdir download/{ada,kurt}
+    printf '%s\n' 'printf "\033[2;3HSum: 34"' >download/ada/main.sh
+    sed s/34/26/ download/ada/main.sh >download/kurt/main.sh
+    transcript_2 checks/1.transcript 'screen: 20x4' 'check: x' '|' '|   Total: 34' '! exit 0'
+    printf '%s\n' accept '-|   Total: 34' '+|   Sum: 34' >words
+    set -- --submissions=download --wordings=words
+    assert_equal "$(verdicts "$@" --checker='grep -qF "\n  Sum: 34"' --feedback=pages)" \
+        $'ada passed\nkurt wrong-output'
+    assert_equal "$(verdicts "$@" --checker=false)" $'ada wrong-output\nkurt wrong-output'
+    assert_equal "$(tail -n 2 words)" $'-|   Total: 34\n+|   Sum: 26'
+    page=$(query pages/kurt.html 'string(//body)')
+    assert_contains "$page" "the actual screen"
+    assert_contains "$page" "window: 20 columns, 4 rows"
+}
+
 @test "a failed build is on the page once, with its command" {
     make_class
     grade --submissions=download --feedback=pages --only=ada --build="sh -c 'echo no\$((1))pe; exit 3'"
