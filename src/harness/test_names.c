@@ -161,8 +161,9 @@ static struct pair_groups read_folder(struct span folder)
 static struct pair_group *find_in(struct span folder, const char *path, struct pair_groups *groups)
 {
     if (!groups->folder || !span_is(folder, groups->folder)) {
-        pair_groups_free(groups);
+        struct pair_groups old = *groups;
         *groups = read_folder(folder);
+        pair_groups_free(&old);
     }
     return bsearch(path, groups->items, groups->count, sizeof *groups->items, compare_with_group);
 }
