@@ -104,6 +104,14 @@ assert_keeps_secrets() {
     assert_equal "$(ls pages)" ada.html
 }
 
+@test "a note on a submission that is not built is given once" {
+    upload ada/hw1.sh
+    for format in text tap; do
+        run -0 grade --submissions=download --source=main.sh --build=false --format=$format
+        assert_equal "$(grep -c 'hw1.sh was taken' <<<"$output")" 1
+    done
+}
+
 @test "--submission shows a student the diffs, and makes none of the class's files" {
     [[ ${HAVE_INIH:-} != no ]] || skip "built without inih"
     make_class

@@ -24,7 +24,9 @@ bool mark_read(struct mark *mark, const struct submission *submission, struct sp
     }
     for (size_t i = 0; i < mark->count; i++) {
         struct result *result = &mark->results[i];
+        /* A failed build stands for each test, but its notes are given only once. */
         *result = mark->build;
+        result->texts[RESULT_WARNINGS] = span_of("");
         if (mark_was_built(mark) && !take_result(&packed, result, error)) {
             return false;
         }
