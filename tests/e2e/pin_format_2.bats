@@ -125,6 +125,17 @@ END
     [[ $(printed 1 1 'sh devices.sh') != "$(printed 1 1 'sh devices.sh')" ]]
 }
 
+@test "'pin: none' leaves the clock and chance alone, for its own transcript only" {
+    bytes='od -An -N8 -tx8 /dev/urandom'
+    [[ $(printed 2 1 "$bytes" 'pin: none') != "$(printed 2 1 "$bytes" 'pin: none')" ]]
+    before=$(date +%s)
+    (($(printed 2 1 'date +%s' 'pin: none') >= before))
+    (($(printed 2 1 'date +%s') < before))
+    transcript_2 both.transcript 'pin: none' '*' '! exit 0'
+    cat printed.transcript >>both.transcript
+    assert_passes --exec='date +%s' both.transcript
+}
+
 @test "the locale is C.UTF-8 in format 2, pinned or not, and the caller's in format 1" {
     count="sh -c 'printf ♠ | wc -m'"
     assert_equal "$(LC_ALL=C printed 2 1 "$count")" 1
