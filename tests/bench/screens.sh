@@ -6,7 +6,7 @@ source "$SRCDIR/tests/bench/measure.bash"
 
 command -v tmux >/dev/null || { echo "this benchmark needs tmux" >&2 && exit 1; }
 export LC_ALL=C.UTF-8
-pairs=250
+pairs=100
 keys=$((2 * pairs))
 
 # shellcheck disable=SC2046 # the flags are words
