@@ -1,6 +1,6 @@
 #include "grade/class/submissions.h"
 
-#include "grade/class/download.h"
+#include "grade/class/named_entries.h"
 #include "grade/copy/unpack.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -8,19 +8,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-
-#define RECEIPT_SIZE_LIMIT MIB
-
-/* A file or folder of the download that has a name of the course system's. */
-struct named_entry {
-    const char *name;
-    struct lms_name parts;
-};
-
-struct named_entries {
-    struct named_entry *items;
-    size_t count, capacity;
-};
 
 static struct submission *add_submission(struct submissions *class, struct span name)
 {
@@ -98,82 +85,6 @@ static bool detect(const struct words *names, enum lms *lms, struct error *error
     return true;
 }
 
-/* The first line of Blackboard's receipt is "Name: Ada Lovelace (ada)". Returns the length of what
- * comes before that user name in the receipt's own name, or 0. */
-static size_t read_title_length(const struct download *download, const struct named_entry *receipt)
-{
-    char *path = format_string("%s/%s", download->folder, receipt->name);
-    struct contents contents = {0};
-    struct error unused;
-    size_t length = 0;
-    if (contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
-        struct span rest = contents.bytes;
-        const struct span line = span_trim(span_take(&rest, '\n'));
-        const char *open = memrchr(line.bytes, '(', line.length);
-        if (open && span_ends_with(line, ")")) {
-            const int user_length = (int)(line.bytes + line.length - 2 - open);
-            char *end = format_string("_%.*s", user_length, open + 1);
-            const struct span both = receipt->parts.id;
-            length = span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
-            free(end);
-        }
-    }
-    contents_free(&contents);
-    free(path);
-    return length;
-}
-
-/* Blackboard's "TITLE_", where both the title and the user names may hold underscores. With no
- * receipt to tell, it is all that the names have in common. */
-static struct span find_title(const struct download *download, const struct named_entries *entries)
-{
-    struct span common = entries->items[0].parts.id;
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct named_entry *entry = &entries->items[i];
-        const size_t length = entry->parts.is_upload ? 0 : read_title_length(download, entry);
-        if (length > 0) {
-            return span_slice(entry->parts.id, 0, length);
-        }
-        while (common.length > 0 &&
-               !(span_starts_with(entry->parts.id, common) && span_ends_with(common, "_"))) {
-            common.length--;
-        }
-    }
-    return common;
-}
-
-static bool remove_title(struct submissions *class, const struct download *download,
-                         struct named_entries *entries, struct error *error)
-{
-    const struct span title = find_title(download, entries);
-    for (size_t i = 0; i < entries->count; i++) {
-        struct lms_name *parts = &entries->items[i].parts;
-        if (title.length == 0 || !span_starts_with(parts->id, title)) {
-            return FAIL(error, "it holds more than one assignment: '%s' and '%s'",
-                        entries->items[0].name, entries->items[entries->count - 1].name);
-        }
-        parts->student = parts->id = span_from(parts->id, title.length);
-    }
-    class->title = copy_span(span_slice(title, 0, title.length - 1));
-    return true;
-}
-
-/* The shorter comes first, so that numbers are in order. */
-static int compare_spans(struct span a, struct span b)
-{
-    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
-                                : memcmp(a.bytes, b.bytes, a.length);
-}
-
-static int compare_entries(const void *first, const void *second)
-{
-    const struct named_entry *a = first;
-    const struct named_entry *b = second;
-    const int by_id = compare_spans(a->parts.id, b->parts.id);
-    const int by_version = compare_spans(a->parts.version, b->parts.version);
-    return by_id != 0 ? by_id : by_version != 0 ? by_version : strcmp(a->name, b->name);
-}
-
 /* The entries from `first` to `last` are one student's, and the latest comes last. */
 static void take_student(struct submissions *class, const struct download *download,
                          const struct named_entry *first, const struct named_entry *last)
@@ -198,33 +109,13 @@ static void take_student(struct submissions *class, const struct download *downl
     }
 }
 
-static void sort_out(const struct words *names, enum lms lms, struct named_entries *entries,
-                     struct words *others)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        struct named_entry entry = {.name = names->items[i]};
-        if (lms_read_name(lms, entry.name, &entry.parts)) {
-            entries->items =
-                grow(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
-            entries->items[entries->count++] = entry;
-        } else {
-            WORDS_ADD(others, entry.name);
-        }
-    }
-}
-
 static bool take_students(struct submissions *class, const struct download *download,
                           struct error *error)
 {
     struct named_entries entries = {0};
-    struct words others = {0};
-    sort_out(&download->folders, class->lms, &entries, &others);
-    sort_out(&download->files, class->lms, &entries, &others);
-    const bool ok =
-        (entries.count > 0 || FAIL(error, "no name in it is one of %s's", lms_title(class->lms))) &&
-        (class->lms != LMS_BLACKBOARD || remove_title(class, download, &entries, error));
+    const bool ok = named_entries_read(&entries, download, class->lms, error);
     if (ok) {
-        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+        class->title = entries.title ? copy_string(entries.title) : NULL;
         const struct named_entry *end = entries.items + entries.count;
         for (const struct named_entry *first = entries.items, *at = first; at < end; at++) {
             if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
@@ -232,10 +123,9 @@ static bool take_students(struct submissions *class, const struct download *down
                 first = at + 1;
             }
         }
-        warn_of_others(download, &others, "names no student", "name no student");
+        warn_of_others(download, &entries.others, "names no student", "name no student");
     }
-    free(entries.items);
-    words_free(&others);
+    named_entries_free(&entries);
     return ok;
 }
 
