@@ -207,6 +207,10 @@ static enum sweep sweep(int *folder)
 /* Only one folder is open at a time, and no path is kept, so no depth is too great. */
 bool folder_remove(const char *folder)
 {
+    struct stat top;
+    if (lstat(folder, &top) == 0 && S_ISDIR(top.st_mode)) {
+        chmod(folder, S_IRWXU);
+    }
     int current = open(folder, FOLDER_FLAGS);
     for (size_t depth = 0; current >= 0;) {
         const enum sweep outcome = sweep(&current);
