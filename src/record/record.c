@@ -124,19 +124,6 @@ static enum status play_and_review(const struct record_settings *settings, struc
     return status;
 }
 
-/* False for a file that has something else in it. */
-static bool may_be_transcript(const char *path)
-{
-    struct contents contents = {0};
-    struct error unused;
-    const bool may_be =
-        !contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused) ||
-        contents.bytes.length == 0 ||
-        memmem(contents.bytes.bytes, contents.bytes.length, FORMAT_NAME, strlen(FORMAT_NAME));
-    contents_free(&contents);
-    return may_be;
-}
-
 /* With a sample, the session would meet the file only after the play. And whoever has typed
  * --exec=python3 main.py needs a warning before being told of --force. */
 static bool check_path_is_free(const struct record_settings *settings, struct error *error)
@@ -147,7 +134,7 @@ static bool check_path_is_free(const struct record_settings *settings, struct er
         return true;
     }
     return FAIL(error, "%s: the file exists%s; --force replaces it", settings->path,
-                may_be_transcript(settings->path)
+                file.st_size == 0 || file_contains(settings->path, span_of(FORMAT_NAME))
                     ? ""
                     : ", and is no transcript (a command of several words needs quotes)");
 }

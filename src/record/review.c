@@ -66,17 +66,6 @@ void review_last_turn(struct review *review, const struct session *session)
     }
 }
 
-static bool asks_for_cursor(const char *path)
-{
-    struct contents contents = {0};
-    struct error unused;
-    const bool asks = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused) &&
-                      memmem(contents.bytes.bytes, contents.bytes.length, CURSOR_QUERY_AS_WRITTEN,
-                             strlen(CURSOR_QUERY_AS_WRITTEN));
-    contents_free(&contents);
-    return asks;
-}
-
 void review_curses(const struct review *review)
 {
     if (review->settings->program.conditions.screen.columns > 0) {
@@ -85,7 +74,7 @@ void review_curses(const struct review *review)
     if (pin_notes_has(review->notes, PIN_NOTE_CURSES)) {
         complain("warning: the program draws with curses, and a transcript of lines misses what it "
                  "draws; record it with --screen");
-    } else if (asks_for_cursor(review->settings->path)) {
+    } else if (file_contains(review->settings->path, span_of(CURSOR_QUERY_AS_WRITTEN))) {
         complain("warning: the program asks where the cursor is, and may take the input for the "
                  "answer; record it with --screen");
     }

@@ -15,14 +15,9 @@
 static bool is_plugin_by_another_name(const char *path)
 {
     struct executable executable;
-    struct contents contents = {0};
     struct error unused;
-    const bool is_plugin =
-        executable_read(&executable, path, &unused) && executable.kind == EXECUTABLE_STATIC &&
-        contents_load(&contents, path, GIB, &unused) &&
-        memmem(contents.bytes.bytes, contents.bytes.length, PLUGIN_SYMBOL, sizeof PLUGIN_SYMBOL);
-    contents_free(&contents);
-    return is_plugin;
+    return executable_read(&executable, path, &unused) && executable.kind == EXECUTABLE_STATIC &&
+           file_contains(path, (struct span){PLUGIN_SYMBOL, sizeof PLUGIN_SYMBOL});
 }
 
 static bool open_plugin(struct game *game, const char *path, struct error *error)

@@ -89,6 +89,17 @@ void contents_free(struct contents *contents)
     buffer_free(&contents->small);
 }
 
+bool file_contains(const char *path, struct span bytes)
+{
+    struct contents contents = {0};
+    struct error unused;
+    const bool is_found =
+        contents_load(&contents, path, GIB, &unused) &&
+        memmem(contents.bytes.bytes, contents.bytes.length, bytes.bytes, bytes.length);
+    contents_free(&contents);
+    return is_found;
+}
+
 bool write_all(int fd, struct span bytes)
 {
     while (bytes.length > 0) {

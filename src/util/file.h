@@ -20,6 +20,9 @@ bool contents_load(struct contents *contents, const char *path, size_t limit, st
 bool contents_load_open(struct contents *contents, int fd, size_t limit, struct error *error);
 void contents_free(struct contents *contents);
 
+/* Whether these bytes stand anywhere in the file. False if it cannot be loaded. */
+bool file_contains(const char *path, struct span bytes);
+
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
 
