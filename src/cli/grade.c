@@ -4,6 +4,7 @@
 #include "cli/process.h"
 #include "harness/test_names.h"
 #include "harness/wordings.h"
+#include "util/file.h"
 #include "util/file_set.h"
 #include "util/memory.h"
 #include "util/output_file.h"
@@ -152,6 +153,7 @@ static void settle(struct grade_options *options)
     settings->config_folder = options->line.config_folder;
     settings->shard = shared->shard;
     settings->exec = shared->exec;
+    settings->check = shared->check;
     settings->jobs = shared->jobs;
     settings->is_in_process = shared->is_in_process;
     settings->format = shared->format;
@@ -176,6 +178,32 @@ static void settle_check(struct grade_settings *settings, struct check_settings 
     settings->check = *check;
 }
 
+/* `input` may be NULL. */
+static bool would_replace(const char *output, const char *input)
+{
+    struct stat written;
+    struct stat read;
+    return input && strcmp(output, "-") != 0 && stat(output, &written) == 0 &&
+           stat(input, &read) == 0 && S_ISREG(read.st_mode) && is_same_file(&written, &read);
+}
+
+/* The gradebook may take the roster's place, since it holds all that the roster does. */
+static const char *find_loss(const struct grade_settings *settings, const char *output)
+{
+    /* As when the option's value is left out, and it takes the first transcript for one. */
+    if (is_transcript_name(output)) {
+        return "--csv, --html and --gradebook will not write over a transcript";
+    }
+    if (would_replace(output, settings->check.wordings_path) ||
+        would_replace(output, settings->submissions) ||
+        would_replace(output, settings->submission)) {
+        return "--csv, --html and --gradebook will not write over the wordings or the submissions";
+    }
+    return output != settings->gradebook && would_replace(output, settings->roster)
+               ? "--csv and --html will not write over the roster"
+               : NULL;
+}
+
 static const char *find_conflict_of_files(const struct grade_settings *settings)
 {
     const char *const paths[] = {settings->csv, settings->html, settings->gradebook};
@@ -183,15 +211,14 @@ static const char *find_conflict_of_files(const struct grade_settings *settings)
         if (settings_write_to(settings, paths[i]) > 1) {
             return "--csv, --html and --gradebook need a file each";
         }
-        /* As when the option's value is left out, and it takes the first transcript for one. */
-        if (paths[i] && is_transcript_name(paths[i])) {
-            return "--csv, --html and --gradebook will not write over a transcript";
+        const char *loss = paths[i] ? find_loss(settings, paths[i]) : NULL;
+        if (loss) {
+            return loss;
         }
     }
     if (!settings->roster != !settings->gradebook || (settings->column && !settings->roster)) {
         return "--roster names the course system's export, and --gradebook its copy with the "
-               "marks; "
-               "give both";
+               "marks; give both";
     }
     return settings->format != REPORT_TEXT && settings_write_to(settings, "-") > 0
                ? "--format takes the standard output, so --csv, --html and --gradebook need files"

@@ -117,6 +117,19 @@ END
     assert_contains "$output" "give both"
 }
 
+@test "no report takes the place of the roster, the wordings or the download" {
+    canvas_class
+    printf '%s\n' accept '+| Hello' | tee words download.zip >before
+    for option in --csv=./roster.csv --html=./words --csv=download.zip; do
+        fill 'Student,ID,HW (1)\nAda,11,\n' --wordings=words --submissions=download.zip "$option"
+        assert_refused "will not write over"
+    done
+    cmp words before
+    cmp download.zip before
+    grade --submissions=download --roster=roster.csv --gradebook=roster.csv
+    assert_equal "$(tail -n 1 roster.csv)" Ada,11,2.5
+}
+
 @test "folders are matched by their names" {
     make_class ada/main.sh kurt/main.sh
     fill 'Name,Username,Mark\nAda,ada,\nKurt,kurt,\n' --column=Mark --exec='sh main.sh'
