@@ -59,12 +59,14 @@ run_grade() {
 }
 
 # The two take turns, so that a drift falls on both alike.
-declare -A total=([bare]=0 [grade]=0)
+declare -A total=([bare]=0 [grade]=0) cpu=([bare]=0 [grade]=0)
+TIMEFORMAT='%R %U+%S'
 for turn in 'bare 1' 'grade 1' 'grade 2' 'bare 2'; do
     read -r who half <<<"$turn"
-    start=$EPOCHREALTIME
-    "run_$who" "$half"
-    total[$who]=$(calculate "${total[$who]} + $EPOCHREALTIME - $start")
+    { time "run_$who" "$half" 2>&3; } 3>&2 2>usage
+    read -r elapsed used <usage
+    total[$who]=$(calculate "${total[$who]} + $elapsed")
+    cpu[$who]=$(calculate "${cpu[$who]} + $used")
 done
 
 "${grade[@]}" --wordings=wordings 2>/dev/null | grep -q ", $((students * 3 / 5)) with full marks"
@@ -75,5 +77,6 @@ measure 3 3 "${grade[*]@Q} --ignore=case" "${grade[*]@Q} --wordings=wordings"
 report "Seconds for $students builds and their bare runs under xargs -P" "${total[bare]}"
 report "Seconds for the first marking" "${total[grade]}"
 report "First marking against xargs -P" "${total[grade]} / ${total[bare]}" '<= 1.25'
+report "The same in CPU time" "${cpu[grade]} / ${cpu[bare]}"
 report "Times faster from the cache, with a new --ignore" "${total[grade]} / ${seconds[0]}" '>= 20'
 report "Times faster from the cache, with new wordings" "${total[grade]} / ${seconds[1]}" '>= 20'
