@@ -1,23 +1,14 @@
 #include "harness/wordings.h"
 
-#include "transcript/line.h"
+#include "harness/wording_key.h"
 #include "transcript/match.h"
-#include "transcript/overlook.h"
-#include "util/hash.h"
 #include "util/memory.h"
 
-#include <ctype.h>
 #include <search.h>
 #include <stdlib.h>
 
 /* Of one test's differences. Past this, it is not a matter of wording. */
 #define MOST_BYTES_LISTED (16 * KIB)
-
-/* The output that each side of a difference stands for. */
-struct wording_key {
-    uint64_t hash; /* The same for any two that agree. */
-    struct buffer expected, actual;
-};
 
 struct wording_entry {
     struct wording wording;
@@ -34,89 +25,6 @@ struct wordings {
     size_t count, capacity;
     size_t submissions, tests; /* Counted so far. */
 };
-
-static uint64_t hash_on(uint64_t hash, struct span text, unsigned ignore)
-{
-    for (int byte; (byte = take_essential(&text, ignore)) != NO_BYTE;) {
-        hash = hash_byte(hash, (unsigned char)byte);
-    }
-    return hash_number(hash, 0);
-}
-
-/* Takes the text up to the end of its first run of digits. Returns that run, or nothing. */
-static struct span take_digits(struct span *text)
-{
-    size_t start = 0;
-    while (start < text->length && !isdigit((unsigned char)text->bytes[start])) {
-        start++;
-    }
-    size_t end = start;
-    while (end < text->length && isdigit((unsigned char)text->bytes[end])) {
-        end++;
-    }
-    const struct span digits = span_slice(*text, start, end);
-    *text = span_from(*text, end);
-    return digits;
-}
-
-static bool have_same_numbers(struct span a, struct span b)
-{
-    while (a.length > 0 || b.length > 0) {
-        if (!span_equals(take_digits(&a), take_digits(&b))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void zero_numbers(struct buffer *text)
-{
-    struct buffer zeroed = {0};
-    for (struct span rest = buffer_span(text); rest.length > 0;) {
-        const char *start = rest.bytes;
-        const struct span digits = take_digits(&rest);
-        buffer_add(&zeroed, (struct span){start, (size_t)(digits.bytes - start)});
-        buffer_repeat(&zeroed, '0', digits.length > 0);
-    }
-    buffer_free(text);
-    *text = zeroed;
-}
-
-static struct wording_key key_of(struct span lines, unsigned ignore)
-{
-    struct wording_key key = {0};
-    struct error unused;
-    while (lines.length > 0) {
-        struct buffer *side = lines.bytes[0] == '-' ? &key.expected : &key.actual;
-        lines = span_from(lines, 1);
-        const struct line line = line_take(&lines);
-        if (line.kind == LINE_REGEX) {
-            buffer_print(side, "/ %.*s\n", (int)line.text.length, line.text.bytes);
-        } else {
-            line_decode(&line, side, &unused);
-        }
-    }
-    /* "Sum: 5" for "Total: 5" is the same wording as "Sum: 12" for "Total: 12". */
-    if (have_same_numbers(buffer_span(&key.expected), buffer_span(&key.actual))) {
-        zero_numbers(&key.expected);
-        zero_numbers(&key.actual);
-    }
-    key.hash = hash_on(hash_on(HASH_START, buffer_span(&key.expected), ignore),
-                       buffer_span(&key.actual), ignore);
-    return key;
-}
-
-static void key_free(struct wording_key *key)
-{
-    buffer_free(&key->expected);
-    buffer_free(&key->actual);
-}
-
-static bool sides_agree(const struct buffer *a, const struct buffer *b, unsigned ignore)
-{
-    const struct expectation expected = {.output = buffer_span(a).bytes, .end = a->length};
-    return output_matches(&expected, buffer_span(b), (struct rules){ignore, 0}, MATCH_ALL);
-}
 
 static int compare_hashes(const void *a, const void *b)
 {
@@ -145,7 +53,7 @@ void wordings_destroy(struct wordings *wordings)
     tdestroy(wordings->tree, keep_entry);
     for (size_t i = 0; i < wordings->count; i++) {
         struct wording_entry *entry = wordings->entries[i];
-        key_free(&entry->key);
+        wording_key_free(&entry->key);
         free(entry->wording.lines);
         free(entry->wording.first);
         free(entry);
@@ -163,7 +71,7 @@ struct wording *wordings_add(struct wordings *wordings, struct span lines, enum 
 {
     struct wording_entry *entry = allocate(1, sizeof *entry);
     entry->wording = (struct wording){.decision = decision, .lines = copy_span(lines)};
-    entry->key = key_of(lines, wordings->ignore);
+    entry->key = wording_key_of(lines, wordings->ignore);
     entry->order = wordings->count;
     wordings->entries = grow(wordings->entries, &wordings->capacity, wordings->count + 1,
                              sizeof(struct wording_entry *));
@@ -178,17 +86,16 @@ struct wording *wordings_add(struct wordings *wordings, struct span lines, enum 
 
 struct wording *wordings_find(const struct wordings *wordings, struct span lines)
 {
-    struct wording_entry wanted = {.key = key_of(lines, wordings->ignore)};
+    struct wording_entry wanted = {.key = wording_key_of(lines, wordings->ignore)};
     struct wording_entry *const *first = tfind(&wanted, &wordings->tree, compare_hashes);
     struct wording *found = NULL;
     for (struct wording_entry *entry = first ? *first : NULL; entry; entry = entry->same_hash) {
         if ((!found || entry->wording.decision > found->decision) &&
-            sides_agree(&entry->key.expected, &wanted.key.expected, wordings->ignore) &&
-            sides_agree(&entry->key.actual, &wanted.key.actual, wordings->ignore)) {
+            wording_keys_agree(&entry->key, &wanted.key, wordings->ignore)) {
             found = &entry->wording;
         }
     }
-    key_free(&wanted.key);
+    wording_key_free(&wanted.key);
     return found;
 }
 
