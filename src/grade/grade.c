@@ -61,14 +61,16 @@ static bool find_class(struct assignment *assignment, struct error *error)
     return settings->submission
                ? submissions_take_one(&assignment->class, settings->submission, error)
                : submissions_find(&assignment->class, settings->submissions, settings->lms,
-                                  assignment->scratch, error);
+                                  assignment->scratch, &assignment->own_folders, error);
 }
 
 /* All that can be wrong with the teacher's part comes to light here, before anyone is marked. */
 static bool prepare(struct assignment *assignment, struct grading_plan *plan, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
-    if (!find_class(assignment, error)) {
+    WORDS_ADD(&assignment->own_folders, assignment->scratch);
+    if (!make_own_folder(assignment, settings->cache, error) ||
+        !make_own_folder(assignment, settings->feedback, error) || !find_class(assignment, error)) {
         return false;
     }
     plan->chosen = allocate(assignment->class.count, sizeof(const struct submission *));
@@ -79,11 +81,7 @@ static bool prepare(struct assignment *assignment, struct grading_plan *plan, st
         plan->gradebook =
             gradebook_create(settings, &assignment->class, assignment->rubric.total, error);
     }
-    WORDS_ADD(&assignment->own_folders, assignment->scratch);
-    const bool ok = (!settings->roster || plan->gradebook) &&
-                    make_own_folder(assignment, settings->cache, error) &&
-                    make_own_folder(assignment, settings->feedback, error) &&
-                    sandbox_set_up(assignment, error);
+    const bool ok = (!settings->roster || plan->gradebook) && sandbox_set_up(assignment, error);
     assignment->cache_key = ok && settings->cache ? cache_key_of_assignment(assignment) : 0;
     return ok;
 }

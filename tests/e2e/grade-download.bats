@@ -103,6 +103,14 @@ Kurt Gödel_12 passed"
         $'beside_2 passed\nlone_1 passed\ntwice_3 passed'
 }
 
+@test "the feedback and the cache are no students, though they lie in the download" {
+    upload ada_1_2_main.sh
+    for _ in first again; do
+        run -0 verdicts --submissions=download --feedback=download/pages --cache=./download/cache
+        assert_equal "$output" "ada_1 passed"
+    done
+}
+
 @test "a folder of archives is a class too" {
     needs_archives
     upload_zip ada.zip main.sh

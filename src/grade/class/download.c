@@ -9,6 +9,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
+static bool is_skipped(const struct download *download, const char *path)
+{
+    char *resolved = download->skipped ? realpath(path, NULL) : NULL;
+    const bool is_it = resolved && words_contain(download->skipped, resolved);
+    free(resolved);
+    return is_it;
+}
+
 static bool list(struct download *download, struct error *error)
 {
     struct words names = {0};
@@ -19,7 +27,7 @@ static bool list(struct download *download, struct error *error)
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         char *path = format_string("%s/%s", download->folder, name);
-        if (name[0] != '.' && !is_clutter(span_of(name))) {
+        if (name[0] != '.' && !is_clutter(span_of(name)) && !is_skipped(download, path)) {
             WORDS_ADD(is_folder(path) ? &download->folders : &download->files, name);
         }
         free(path);
@@ -123,11 +131,13 @@ static bool open_archive(struct download *download, const char *scratch, struct 
 }
 
 bool download_open(struct download *download, const char *path, const char *scratch,
-                   struct error *error)
+                   const struct words *skipped, struct error *error)
 {
     struct stat status;
-    *download = (struct download){
-        .shown = path, .is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode)};
+    *download =
+        (struct download){.shown = path,
+                          .skipped = skipped,
+                          .is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode)};
     if (download->is_archive) {
         return open_archive(download, scratch, error);
     }

@@ -8,6 +8,7 @@
 struct download {
     const char *shown; /* As the teacher named it. */
     char *folder;
+    const struct words *skipped; /* Folders of gamehost's own, free of links. May be NULL. */
     bool is_archive;
     struct words folders, files; /* The names in it, sorted, but for hidden ones. */
 
@@ -17,7 +18,7 @@ struct download {
 
 /* download_free() must follow, also after a failure. */
 bool download_open(struct download *download, const char *path, const char *scratch,
-                   struct error *error);
+                   const struct words *skipped, struct error *error);
 void download_free(struct download *download);
 
 /* Why some of that entry is missing, or NULL. */

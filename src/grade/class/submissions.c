@@ -172,12 +172,12 @@ static bool sort(struct submissions *class, struct error *error)
 }
 
 bool submissions_find(struct submissions *class, const char *path, enum lms lms,
-                      const char *scratch, struct error *error)
+                      const char *scratch, const struct words *skipped, struct error *error)
 {
     struct download download;
     class->lms = lms;
     const bool ok =
-        download_open(&download, path, scratch, error) &&
+        download_open(&download, path, scratch, skipped, error) &&
         ((take_all(class, &download, error) && (class->count == 0 || sort(class, error))) ||
          FAIL(error, "%s: %s", path, error->message));
     download_free(&download);

@@ -29,9 +29,10 @@ struct submissions {
 
 /* `path` is a folder, or an archive, which is unpacked in `scratch`. With LMS_NONE, a folder that
  * has subfolders holds a submission in each, and otherwise the names tell the layout. Warns of what
- * belongs to nobody. Finding nobody is a failure. */
+ * belongs to nobody, but for the folders of gamehost's own in `skipped`. Finding nobody is a
+ * failure. */
 bool submissions_find(struct submissions *class, const char *path, enum lms lms,
-                      const char *scratch, struct error *error);
+                      const char *scratch, const struct words *skipped, struct error *error);
 
 /* A class of one: a folder, an archive or a single file. */
 bool submissions_take_one(struct submissions *class, const char *path, struct error *error);
