@@ -97,11 +97,7 @@ build_memory() {
     needs python3
     draw="$PYTHON -c 'import random; print(random.random(), random.Random().random())'"
     expected=$(pinned 9 "$draw")
-    export PYTHONUSERBASE=$PWD/user
-    packages=$("$PYTHON" -c 'import site; print(site.getusersitepackages())')
-    mkdir -p "$packages"
-    echo 'import random' >"$packages/early.pth"
-    "$PYTHON" -c 'import sys; assert "random" in sys.modules' || skip "this Python has no user site"
+    import_random_early
     assert_equal "$(pinned 9 "$draw")" "$expected"
 }
 

@@ -43,3 +43,13 @@ is_running() {
 assert_none_running() {
     ! is_running "$1" || fail "left running:" "$(pgrep -ax "$1")"
 }
+
+# From now on Python imports random as it starts, as some installed packages make it do.
+import_random_early() {
+    export PYTHONUSERBASE=$PWD/user
+    local packages
+    packages=$("$PYTHON" -c 'import site; print(site.getusersitepackages())')
+    mkdir -p "$packages"
+    echo 'import random' >"$packages/early.pth"
+    "$PYTHON" -c 'import sys; assert "random" in sys.modules' || skip "this Python has no user site"
+}

@@ -2,6 +2,7 @@
 # What release 1 wrote still replays and resumes. Those files are never edited or updated.
 
 load common
+load programs
 
 RELEASE_1=$SRCDIR/tests/fixtures/release-1
 
@@ -39,5 +40,6 @@ assert_resumes() {
 
 @test "format 1 keeps a Python program's own seed, ignores standard error, and pins its clock" {
     needs python3
-    gamehost replay --exec="python3 '$RELEASE_1/dice.py'" "$RELEASE_1/dice-python.transcript"
+    import_random_early # As where it was recorded. In format 1, os.urandom() shows that.
+    gamehost replay --exec="$PYTHON '$RELEASE_1/dice.py'" "$RELEASE_1/dice-python.transcript"
 }
