@@ -35,6 +35,14 @@ END
     assert_follows_seed "$PYTHON chance.py" 5
 }
 
+@test "what Python's packages draw as it starts does not shift the program's numbers" {
+    needs python3
+    local draw="$PYTHON -c 'import os; print(os.urandom(4).hex())'"
+    assert_equal "$(printed 2 7 "$draw")" e4d78070
+    import_random_early
+    assert_equal "$(printed 2 7 "$draw")" e4d78070
+}
+
 @test "Python's prompt is in the output, and a traceback holds nothing of gamehost's" {
     needs python3
     printf '%s\n' 'gamehost transcript 2' '' '? Name? $' '< end' '! exit 1' >ask.transcript

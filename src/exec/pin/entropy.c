@@ -27,10 +27,16 @@ STAND_IN void arc4random_buf(void *bytes, size_t length);
 STAND_IN unsigned gnu_random_device(void *device) __asm__("_ZNSt13random_device9_M_getvalEv");
 STAND_IN unsigned llvm_random_device(void *device) __asm__("_ZNSt3__113random_deviceclEv");
 
+static _Atomic uint64_t draws;
+
+void gamehost_pin_restart_entropy(void)
+{
+    draws = 0;
+}
+
 /* The high half of SplitMix64, by Steele, Lea and Flood. */
 static uint32_t next_bits(void)
 {
-    static _Atomic uint64_t draws;
     uint64_t bits =
         pinned_seed() + (atomic_fetch_add(&draws, 1) + 1) * UINT64_C(0x9E3779B97F4A7C15);
     bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);

@@ -43,6 +43,16 @@ def pin_random(seed):
         importlib.reload(sys.modules["random"])
 
 
+def restart_entropy():
+    """An early import of random has drawn from the stream that os.urandom() and uuid4() use."""
+    try:
+        import ctypes
+
+        ctypes.CDLL(None).gamehost_pin_restart_entropy()
+    except (ImportError, AttributeError, OSError):  # No ctypes, or no pinning library.
+        pass
+
+
 def pin_stopwatch():
     """Programs time themselves by perf_counter(). Python's own waits go by monotonic()."""
     import time
@@ -73,4 +83,6 @@ if "GAMEHOST_PIN_SEED" in os.environ:
     pin_random(int(os.environ["GAMEHOST_PIN_SEED"]))
     if not is_format_1:
         pin_stopwatch()
+        if "random" in sys.modules:
+            restart_entropy()
 run_hidden_sitecustomize()
