@@ -44,13 +44,29 @@ def pin_random(seed):
 
 
 def restart_entropy():
-    """An early import of random has drawn from the stream that os.urandom() and uuid4() use."""
     try:
         import ctypes
 
         ctypes.CDLL(None).gamehost_pin_restart_entropy()
     except (ImportError, AttributeError, OSError):  # No ctypes, or no pinning library.
         pass
+
+
+def pin_urandom():
+    """Python draws from the system's stream as it starts, more or less by its version and its
+    packages. So the program's first draw starts that stream again."""
+    plain_urandom = os.urandom
+
+    class Urandom:  # Unlike a function, it does not become a method when a class holds it.
+        has_drawn = False
+
+        def __call__(self, size):
+            if not self.has_drawn:
+                self.has_drawn = True
+                restart_entropy()
+            return plain_urandom(size)
+
+    os.urandom = Urandom()
 
 
 def pin_stopwatch():
@@ -80,9 +96,8 @@ is_format_1 = "GAMEHOST_PIN_FORMAT" not in os.environ
 if is_format_1 or (os.isatty(1) and not os.isatty(2)):
     send_prompts_to_stdout()
 if "GAMEHOST_PIN_SEED" in os.environ:
-    pin_random(int(os.environ["GAMEHOST_PIN_SEED"]))
     if not is_format_1:
+        pin_urandom()
         pin_stopwatch()
-        if "random" in sys.modules:
-            restart_entropy()
+    pin_random(int(os.environ["GAMEHOST_PIN_SEED"]))
 run_hidden_sitecustomize()
