@@ -2,7 +2,7 @@
 
 #include "exec/command.h"
 #include "harness/check.h"
-#include "transcript/highlight.h"
+#include "transcript/diff/highlight.h"
 #include "util/clock.h"
 #include "util/file.h"
 

@@ -1,6 +1,6 @@
 #include "record/sample.h"
 
-#include "transcript/highlight.h"
+#include "transcript/diff/highlight.h"
 #include "util/line_reader.h"
 #include "util/memory.h"
 #include "util/text.h"

@@ -1,6 +1,6 @@
 /* The text report: silent on a pass, and one paragraph for each failure. */
 #include "report/format.h"
-#include "transcript/highlight.h"
+#include "transcript/diff/highlight.h"
 
 #define BOLD "1"
 #define BOLD_RED "1;31"

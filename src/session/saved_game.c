@@ -1,6 +1,6 @@
 #include "session/saved_game.h"
 
-#include "transcript/match.h"
+#include "transcript/match/match.h"
 #include "transcript/reader.h"
 #include "transcript/writer.h"
 

@@ -1,6 +1,6 @@
-#include "transcript/revision.h"
+#include "transcript/update/revision.h"
 #include "support/transcripts.h"
-#include "transcript/match.h"
+#include "transcript/match/match.h"
 #include "util/memory.h"
 
 struct revised {

@@ -1,8 +1,8 @@
 #include "grade/sheets/html.h"
 
 #include "grade/sheets/screen_colors.h"
-#include "transcript/diff.h"
-#include "transcript/highlight.h"
+#include "transcript/diff/diff.h"
+#include "transcript/diff/highlight.h"
 #include "util/text.h"
 
 static const char head[] =

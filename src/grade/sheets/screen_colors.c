@@ -1,6 +1,6 @@
 #include "grade/sheets/screen_colors.h"
 
-#include "transcript/characters.h"
+#include "transcript/diff/characters.h"
 #include "util/memory.h"
 #include "util/number.h"
 #include "util/text.h"

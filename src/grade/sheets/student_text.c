@@ -1,6 +1,6 @@
 /* --submission: what a student reads on their terminal. */
 #include "grade/sheets/feedback.h"
-#include "transcript/highlight.h"
+#include "transcript/diff/highlight.h"
 
 static void add_failure_text(struct buffer *out, const struct class_totals *totals,
                              const struct result *result, size_t index)

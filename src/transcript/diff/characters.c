@@ -1,4 +1,4 @@
-#include "transcript/characters.h"
+#include "transcript/diff/characters.h"
 
 #include "util/text.h"
 

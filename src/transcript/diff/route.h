@@ -1,8 +1,8 @@
 /* The cheapest way to pair off the next rows of both sides, as in an edit distance. */
-#ifndef TRANSCRIPT_ROUTE_H
-#define TRANSCRIPT_ROUTE_H
+#ifndef TRANSCRIPT_DIFF_ROUTE_H
+#define TRANSCRIPT_DIFF_ROUTE_H
 
-#include "transcript/piece.h"
+#include "transcript/match/piece.h"
 
 /* A line as a transcript would write it, so a run of blank lines is one row. */
 struct row {

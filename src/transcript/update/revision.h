@@ -1,7 +1,7 @@
 /* Builds a new text for a transcript, in which all but the turns and the ending that are replaced
  * stays as it was, byte for byte. A zeroed struct is ready for revision_begin(). */
-#ifndef TRANSCRIPT_REVISION_H
-#define TRANSCRIPT_REVISION_H
+#ifndef TRANSCRIPT_UPDATE_REVISION_H
+#define TRANSCRIPT_UPDATE_REVISION_H
 
 #include "transcript/transcript.h"
 

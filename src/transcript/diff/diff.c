@@ -1,7 +1,7 @@
-#include "transcript/diff.h"
+#include "transcript/diff/diff.h"
 
 #include "transcript/line.h"
-#include "transcript/match.h"
+#include "transcript/match/match.h"
 #include "util/text.h"
 
 #define MOST_ROWS 40

@@ -1,6 +1,6 @@
 /* Decides whether what a turn printed is what was expected, in time that follows its length. */
-#ifndef TRANSCRIPT_MATCH_H
-#define TRANSCRIPT_MATCH_H
+#ifndef TRANSCRIPT_MATCH_MATCH_H
+#define TRANSCRIPT_MATCH_MATCH_H
 
 #include "transcript/transcript.h"
 

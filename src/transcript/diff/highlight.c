@@ -1,7 +1,7 @@
-#include "transcript/highlight.h"
+#include "transcript/diff/highlight.h"
 
-#include "transcript/characters.h"
-#include "transcript/diff.h"
+#include "transcript/diff/characters.h"
+#include "transcript/diff/diff.h"
 #include "util/memory.h"
 #include "util/text.h"
 

@@ -1,9 +1,9 @@
 /* Draws a bounded unified diff in the transcript's own notation. That shows what a plain diff
  * hides: a space at the end of a line, a tab, a missing newline, the length of a blank run. */
-#ifndef TRANSCRIPT_DIFF_H
-#define TRANSCRIPT_DIFF_H
+#ifndef TRANSCRIPT_DIFF_DIFF_H
+#define TRANSCRIPT_DIFF_DIFF_H
 
-#include "transcript/align.h"
+#include "transcript/diff/align.h"
 
 /* In the place of a diff, two screens are shown whole, each under its line. */
 #define EXPECTED_SCREEN_LINE "@@ the expected screen @@"

@@ -1,4 +1,4 @@
-#include "transcript/overlook.h"
+#include "transcript/match/overlook.h"
 
 #include "util/number.h"
 #include "util/text.h"

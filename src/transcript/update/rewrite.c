@@ -1,8 +1,8 @@
-#include "transcript/rewrite.h"
+#include "transcript/update/rewrite.h"
 
 #include "transcript/line.h"
-#include "transcript/match.h"
-#include "transcript/piece.h"
+#include "transcript/match/match.h"
+#include "transcript/match/piece.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 #include "util/text.h"

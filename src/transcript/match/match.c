@@ -1,8 +1,8 @@
-#include "transcript/match.h"
+#include "transcript/match/match.h"
 
-#include "transcript/fingerprint.h"
-#include "transcript/overlook.h"
-#include "transcript/piece.h"
+#include "transcript/match/fingerprint.h"
+#include "transcript/match/overlook.h"
+#include "transcript/match/piece.h"
 #include "util/memory.h"
 
 #include <stdlib.h>

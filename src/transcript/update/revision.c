@@ -1,6 +1,6 @@
-#include "transcript/revision.h"
+#include "transcript/update/revision.h"
 
-#include "transcript/rewrite.h"
+#include "transcript/update/rewrite.h"
 #include "transcript/writer.h"
 #include "util/text.h"
 

@@ -1,6 +1,6 @@
-#include "transcript/route.h"
+#include "transcript/diff/route.h"
 
-#include "transcript/likeness.h"
+#include "transcript/diff/likeness.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 

@@ -1,7 +1,7 @@
 /* One line of an expectation or of output: the unit that matching, the diff and the update share.
  */
-#ifndef TRANSCRIPT_PIECE_H
-#define TRANSCRIPT_PIECE_H
+#ifndef TRANSCRIPT_MATCH_PIECE_H
+#define TRANSCRIPT_MATCH_PIECE_H
 
 #include "transcript/transcript.h"
 

@@ -1,8 +1,8 @@
 /* Writes a failing turn anew from what it printed, and keeps what its author wrote: every
  * comment, the bans that still hold, and the patterns among the leading and trailing lines that
  * still match. */
-#ifndef TRANSCRIPT_REWRITE_H
-#define TRANSCRIPT_REWRITE_H
+#ifndef TRANSCRIPT_UPDATE_REWRITE_H
+#define TRANSCRIPT_UPDATE_REWRITE_H
 
 #include "transcript/transcript.h"
 

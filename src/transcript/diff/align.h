@@ -1,8 +1,8 @@
 /* Lines expected output up with actual output, to find where they differ. */
-#ifndef TRANSCRIPT_ALIGN_H
-#define TRANSCRIPT_ALIGN_H
+#ifndef TRANSCRIPT_DIFF_ALIGN_H
+#define TRANSCRIPT_DIFF_ALIGN_H
 
-#include "transcript/route.h"
+#include "transcript/diff/route.h"
 
 /* Of a longer run of rows that agree, only this many are kept at each end, and one more. A screen
  * keeps all. */

@@ -1,6 +1,6 @@
 /* Finds the characters in which one row of a diff differs from another. */
-#ifndef TRANSCRIPT_CHARACTERS_H
-#define TRANSCRIPT_CHARACTERS_H
+#ifndef TRANSCRIPT_DIFF_CHARACTERS_H
+#define TRANSCRIPT_DIFF_CHARACTERS_H
 
 #include "util/span.h"
 

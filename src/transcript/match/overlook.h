@@ -1,6 +1,6 @@
 /* Compares two runs of text, overlooking what the rules say. It knows nothing of patterns. */
-#ifndef TRANSCRIPT_OVERLOOK_H
-#define TRANSCRIPT_OVERLOOK_H
+#ifndef TRANSCRIPT_MATCH_OVERLOOK_H
+#define TRANSCRIPT_MATCH_OVERLOOK_H
 
 #include "transcript/rules.h"
 

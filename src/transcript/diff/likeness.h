@@ -1,7 +1,7 @@
 /* How much two lines look alike, from a short digest of each. That is quick enough to ask of every
  * line that a '*' covers. */
-#ifndef TRANSCRIPT_LIKENESS_H
-#define TRANSCRIPT_LIKENESS_H
+#ifndef TRANSCRIPT_DIFF_LIKENESS_H
+#define TRANSCRIPT_DIFF_LIKENESS_H
 
 #include "util/span.h"
 

@@ -1,6 +1,6 @@
-#include "transcript/fingerprint.h"
+#include "transcript/match/fingerprint.h"
 
-#include "transcript/overlook.h"
+#include "transcript/match/overlook.h"
 
 /* The first byte has the weight 1, and each next one BASE times more, modulo 2^64. */
 #define BASE UINT64_C(0x9E3779B97F4A7C15)

@@ -1,8 +1,8 @@
 /* Tells quickly where some expected text cannot stand in the output. That keeps the search after a
  * '*' linear, even where lines repeat: it is Rabin and Karp's rolling hash, over the bytes that no
  * rule in force can overlook. */
-#ifndef TRANSCRIPT_FINGERPRINT_H
-#define TRANSCRIPT_FINGERPRINT_H
+#ifndef TRANSCRIPT_MATCH_FINGERPRINT_H
+#define TRANSCRIPT_MATCH_FINGERPRINT_H
 
 #include "util/span.h"
 

@@ -1,7 +1,7 @@
 /* Picks out the parts of a diff's text, and the characters that differ. Every way to show a diff
  * goes through here, so that they all agree: what was expected is red and what came is green. */
-#ifndef TRANSCRIPT_HIGHLIGHT_H
-#define TRANSCRIPT_HIGHLIGHT_H
+#ifndef TRANSCRIPT_DIFF_HIGHLIGHT_H
+#define TRANSCRIPT_DIFF_HIGHLIGHT_H
 
 #include "util/buffer.h"
 

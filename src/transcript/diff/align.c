@@ -1,7 +1,7 @@
-#include "transcript/align.h"
+#include "transcript/diff/align.h"
 
-#include "transcript/match.h"
-#include "transcript/overlook.h"
+#include "transcript/match/match.h"
+#include "transcript/match/overlook.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 

@@ -1,4 +1,4 @@
-#include "transcript/likeness.h"
+#include "transcript/diff/likeness.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
-#include "transcript/piece.h"
+#include "transcript/match/piece.h"
 
-#include "transcript/overlook.h"
+#include "transcript/match/overlook.h"
 #include "util/memory.h"
 
 struct piece take_actual(struct span *rest)
