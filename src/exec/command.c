@@ -193,6 +193,7 @@ struct program *command_start(const struct command *command, const struct words 
         plan.is_wrapped = true;
     }
     if (workspace && workspace->sandbox) {
+        plan.wrappers = SANDBOX_WRAPPERS;
         sandbox_wrap(workspace->sandbox, &invocation);
     }
     struct program *program = program_start(&invocation, &plan, error);

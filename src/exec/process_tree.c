@@ -75,6 +75,25 @@ bool process_tree_list(struct process_tree *tree)
     return text != NULL;
 }
 
+enum wrapped_state process_tree_find_wrapped(struct process_tree *tree, size_t wrappers)
+{
+    if (tree->children.count != 1) {
+        return WRAPPED_UNSURE;
+    }
+    pid_t pid = tree->root;
+    for (size_t i = 0; i < wrappers; i++) {
+        const char *text = proc_read(&tree->proc, (struct thread){pid, pid}, "children");
+        struct span rest = span_of(text ? text : "");
+        pid = take_pid(&rest);
+        if (pid == 0 || rest.length > 0) {
+            return text && pid == 0 ? WRAPPED_ABSENT : WRAPPED_UNSURE;
+        }
+    }
+    /* Any other is an orphan that has outlived the command. */
+    tree->wrapped = tree->wrapped ? tree->wrapped : pid;
+    return pid == tree->wrapped ? WRAPPED_ALONE : WRAPPED_UNSURE;
+}
+
 static void reap(pid_t pid)
 {
     while (waitpid(pid, NULL, 0) < 0 && errno == EINTR) {

@@ -19,6 +19,8 @@ struct process_tree {
     pid_t leader;        /* Of the terminal's session. It is no part of the program. */
     void *leader_memory; /* Freed once the leader is gone. */
 
+    pid_t wrapped; /* The command behind the root's wrappers, once it has been found. */
+
     struct pids children;  /* Its members that were children of this process when last listed. */
     struct pids inherited; /* Children from before, as a shell leaves for `> >(tee log)`. */
     struct proc proc;
@@ -32,6 +34,16 @@ void process_tree_close(struct process_tree *tree);
 
 /* Brings `children` up to date. False if the kernel does not tell. */
 bool process_tree_list(struct process_tree *tree);
+
+enum wrapped_state {
+    WRAPPED_ALONE,  /* The tree is just the wrappers, and `wrapped` with what is below it. */
+    WRAPPED_ABSENT, /* They are still starting it, or are ending. */
+    WRAPPED_UNSURE
+};
+
+/* For a root that is the first of `wrappers` processes, each of which starts the next and then only
+ * waits. Follows process_tree_list(). */
+enum wrapped_state process_tree_find_wrapped(struct process_tree *tree, size_t wrappers);
 
 /* Kills every member and the leader, and reaps the members. Safe in a signal handler. */
 void process_tree_end(struct process_tree *tree);

@@ -57,8 +57,9 @@ struct program *program_start(const struct invocation *invocation, const struct 
         errno = cause;
         return NULL;
     }
-    program->observer = (struct observer){&program->tree, &streams->pty, plan->limits.processes,
-                                          .detector.heeds_timers = streams->pty.has_keyboard};
+    program->observer =
+        (struct observer){&program->tree, &streams->pty, plan->limits.processes, plan->wrappers,
+                          .detector.heeds_timers = streams->pty.has_keyboard};
     program->exit_signal = (int)syscall(SYS_pidfd_open, program->tree.root, 0);
     return program;
 }
@@ -246,7 +247,13 @@ static bool look(struct program *program)
         wait_detector_note_output(&observer->detector);
         return false;
     }
-    return state == WAIT_FOR_INPUT && (is_past_limit(program) || act_on_wait(program));
+    /* A reader that the program has just left behind is no sign that the program waits. */
+    const enum program_phase seen = program->phase;
+    if (observer->threads.count > 1) {
+        check_for_exit(program);
+    }
+    return state == WAIT_FOR_INPUT && program->phase == seen &&
+           (is_past_limit(program) || act_on_wait(program));
 }
 
 static void pause_for_news(struct program *program)

@@ -31,6 +31,7 @@ struct program_plan {
      * such a status is a crash, unless it is `expected_status`. */
     bool is_wrapped;
     int expected_status;
+    size_t wrappers; /* How many processes of the sandbox stand around it, and only wait. */
 
     /* As `watch` and `has_next_key` in a launch. */
     bool (*notice)(void *context, struct span output);

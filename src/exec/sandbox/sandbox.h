@@ -12,6 +12,9 @@
 #define SANDBOX_WORK "/submission"
 #define SANDBOX_RUNTIME "/run/gamehost"
 
+/* The processes around a command: gamehost-enter, and process 1. */
+#define SANDBOX_WRAPPERS 2
+
 struct sandbox;
 
 /* `mounts` are those of mounts_add(). NULL on failure. */

@@ -5,6 +5,10 @@
 
 #define LONGEST_POLLING_PAUSE 0.25
 
+/* Most turns are over by then. In a longer one, the wrappers count too: they hold the time of the
+ * orphans that they have reaped, and one of them may have been stopped. */
+#define QUICK_LOOKS 32
+
 /* A loop that meets the end of input for ever spends nearly all of its time waiting for gamehost.
  * So that it times out, and after the same number of rounds under any load, each counts as this. */
 #define END_OF_INPUT_SECONDS 200e-6
@@ -12,6 +16,7 @@
 void observer_begin_turn(struct observer *observer)
 {
     observer->polling = 0;
+    observer->looks = 0;
     wait_detector_begin_turn(&observer->detector);
     stopwatch_resume(&observer->stopwatch);
 }
@@ -37,7 +42,9 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
     /* This comes first: until a line has been taken, the wait for it is still to be seen. */
     const bool may_wait =
         has_exited || (phase != PHASE_UNWATCHED && !pty_has_unread(observer->pty));
-    *threads = threads_inspect(observer->tree, observer->pty, observer->process_limit);
+    const bool is_quick = !has_exited && observer->looks++ < QUICK_LOOKS;
+    *threads = threads_inspect(observer->tree, observer->pty, observer->process_limit,
+                               is_quick ? observer->wrappers : 0);
     const struct lap lap = stopwatch_lap(&observer->stopwatch, threads);
     threads->needs_one_look |= has_exited && threads->count <= 1;
     threads->has_busy_filter &= !has_exited;

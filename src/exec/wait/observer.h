@@ -11,12 +11,13 @@ enum program_phase {
     PHASE_EXITED /* It is found waiting once all that it has left behind has come to rest. */
 };
 
-/* Zeroed when the program starts, but for the first three and the detector's setting. */
+/* Zeroed when the program starts, but for the first four and the detector's setting. */
 struct observer {
     struct process_tree *tree;
     const struct pty *pty;
-    size_t process_limit;
+    size_t process_limit, wrappers;
 
+    size_t looks; /* In this turn. */
     struct wait_detector detector;
     struct stopwatch stopwatch;
     struct threads threads; /* As they were at the last look. */

@@ -176,11 +176,20 @@ static void visit_process(struct walk *walk, pid_t pid)
 }
 
 struct threads threads_inspect(struct process_tree *tree, const struct pty *pty,
-                               size_t process_limit)
+                               size_t process_limit, size_t wrappers)
 {
     struct walk walk = {.pty = pty, .proc = &tree->proc};
     walk.found.has_unseen = !process_tree_list(tree);
-    for (size_t i = 0; i < tree->children.count; i++) {
+    const enum wrapped_state state =
+        wrappers > 0 ? process_tree_find_wrapped(tree, wrappers) : WRAPPED_UNSURE;
+    if (state == WRAPPED_ABSENT) {
+        return (struct threads){.count = 1, .running = 1};
+    }
+    if (state == WRAPPED_ALONE) {
+        walk.found.processes = wrappers;
+        pids_add(&walk.processes, tree->wrapped);
+    }
+    for (size_t i = 0; state == WRAPPED_UNSURE && i < tree->children.count; i++) {
         pids_add(&walk.processes, tree->children.items[i]);
     }
     for (size_t i = 0; i < walk.processes.count; i++) {

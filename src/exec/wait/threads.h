@@ -39,8 +39,9 @@ struct threads {
     uint64_t fingerprint;
 };
 
-/* Stops counting soon after `process_limit`, unless that is 0. */
+/* Stops counting soon after `process_limit`, unless that is 0. So many `wrappers` around the
+ * program are passed over where that is safe; their time and memory are then left out. */
 struct threads threads_inspect(struct process_tree *tree, const struct pty *pty,
-                               size_t process_limit);
+                               size_t process_limit, size_t wrappers);
 
 #endif
