@@ -35,12 +35,12 @@ void play_pack(struct buffer *out, const struct play *play)
 }
 
 /* Once the bytes have proved damaged, all that is taken from them is zero or empty. */
-struct unpacking {
+struct play_reader {
     struct span rest;
     bool is_damaged;
 };
 
-static struct span take_bytes(struct unpacking *from, size_t length)
+static struct span take_bytes(struct play_reader *from, size_t length)
 {
     from->is_damaged = from->is_damaged || length > from->rest.length;
     const struct span taken = span_slice(from->rest, 0, from->is_damaged ? 0 : length);
@@ -48,7 +48,7 @@ static struct span take_bytes(struct unpacking *from, size_t length)
     return taken;
 }
 
-static size_t take_number(struct unpacking *from, size_t largest)
+static size_t take_number(struct play_reader *from, size_t largest)
 {
     uint64_t number = 0;
     const struct span bytes = take_bytes(from, sizeof number);
@@ -57,14 +57,14 @@ static size_t take_number(struct unpacking *from, size_t largest)
     return from->is_damaged ? 0 : (size_t)number;
 }
 
-static struct span take_text(struct unpacking *from)
+static struct span take_text(struct play_reader *from)
 {
     return take_bytes(from, take_number(from, from->rest.length));
 }
 
 bool play_unpack(struct span bytes, struct play *play)
 {
-    struct unpacking from = {bytes, false};
+    struct play_reader from = {bytes, false};
     play_clear(play);
     play->end.kind = (enum reply_kind)take_number(&from, REPLY_UNSURE);
     play->end.status = (int)take_number(&from, UINT8_MAX);
