@@ -44,12 +44,6 @@ char *environment_find_runtime(struct error *error)
     return NULL;
 }
 
-static bool is_named(const char *variable, const char *name)
-{
-    const size_t length = strlen(name);
-    return strncmp(variable, name, length) == 0 && variable[length] == '=';
-}
-
 void environment_inherit(struct words *variables)
 {
     for (char **variable = environ; *variable; variable++) {
@@ -61,8 +55,12 @@ void environment_inherit(struct words *variables)
 
 static char **find(const struct words *variables, const char *name)
 {
+    const size_t length = strlen(name);
     for (size_t i = 0; i < variables->count; i++) {
-        if (is_named(variables->items[i], name)) {
+        const char *variable = variables->items[i];
+        /* Every play asks this thousands of times, and the first letter mostly settles it. */
+        if (variable[0] == name[0] && strncmp(variable, name, length) == 0 &&
+            variable[length] == '=') {
             return &variables->items[i];
         }
     }

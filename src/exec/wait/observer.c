@@ -65,6 +65,11 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
 
 enum wait_state observer_look(struct observer *observer, enum program_phase phase)
 {
+    /* Whatever an ended program has left behind is a child of this process by now. */
+    if (phase == PHASE_EXITED && process_tree_list(observer->tree) &&
+        observer->tree->children.count == 1) {
+        return WAIT_FOR_INPUT;
+    }
     enum wait_state state = WAIT_LOOK_AGAIN;
     while (state == WAIT_LOOK_AGAIN) {
         state = look_once(observer, phase);
