@@ -162,3 +162,16 @@ grep "^proc /proc " /proc/mounts | tail -n 1 | grep " rw,"; echo kept out'
     assert_equal "$stderr" ""
     assert_contains "$output" "1 with full marks"
 }
+
+@test "a port that one play has used is free for the next" {
+    needs perl
+    cp checks/adds.transcript checks/again.transcript
+    enrol_script server <<'END'
+exec perl -MIO::Socket::INET -e '
+    my $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1:5000", Listen => 1) or die $!;
+    my $client = IO::Socket::INET->new("127.0.0.1:5000") or die $!;
+    close $server->accept;
+    print "kept out\n"'
+END
+    assert_contains "$(grade --csv=-)" server,2,2,passed,passed
+}

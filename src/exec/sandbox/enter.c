@@ -1,9 +1,10 @@
 /* gamehost-enter: runs one command in a sandbox that bubblewrap has set up. Starting bubblewrap
  * for each command would cost several times what a short play does.
  *
- * The command gets namespaces of its own for mounts, processes, the network and IPC, and no
- * capability. Like bubblewrap, this takes three processes: the one outside, process 1 and the
- * command. Death by a signal is reported as a shell does. */
+ * The command gets namespaces of its own for mounts, processes and IPC, and no capability. The
+ * network, which is only a loopback interface, is the sandbox's: it is slow to make. Like
+ * bubblewrap, this takes three processes: the one outside, process 1 and the command. Death by a
+ * signal is reported as a shell does. */
 #include "exec/sandbox/enter.h"
 #include "util/signals.h"
 
@@ -12,12 +13,10 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/capability.h>
-#include <net/if.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -28,8 +27,7 @@
 #include <unistd.h>
 
 #define STATUS_CANNOT_RUN 127
-#define NEW_NAMESPACES                                                                             \
-    (CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP)
+#define NEW_NAMESPACES (CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP)
 
 static int failures = STDERR_FILENO;
 
@@ -47,28 +45,27 @@ static int open_namespace(const char *path)
     return must(open(path, O_RDONLY | O_CLOEXEC), "open a namespace");
 }
 
-/* The limit that is set is that of the present user namespace, and of those in it. Afterwards
- * nothing in /proc can be written, which matters most when the user is root. */
+/* Where the kernel allows it. */
+static void set_to_zero(const char *path)
+{
+    const int fd = open(path, O_WRONLY);
+    if (fd >= 0) {
+        dprintf(fd, "0");
+        close(fd);
+    }
+}
+
+/* The limits that are set are those of the present namespaces. Afterwards nothing in /proc can be
+ * written, which matters most when the user is root. */
 static void mount_proc(void)
 {
     const unsigned long flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
     must(mount("proc", "/proc", "proc", flags, NULL), "mount /proc");
-    const int limit = open("/proc/sys/user/max_user_namespaces", O_WRONLY);
-    if (limit >= 0) {
-        dprintf(limit, "0");
-        close(limit);
-    }
+    set_to_zero("/proc/sys/user/max_user_namespaces");
+    /* A closed connection would otherwise keep its port from the submission's next play. */
+    set_to_zero("/proc/sys/net/ipv4/tcp_max_tw_buckets");
     must(mount(NULL, "/proc", NULL, MS_REMOUNT | MS_BIND | MS_RDONLY | flags, NULL),
          "protect /proc");
-}
-
-static void set_up_network(void)
-{
-    struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP};
-    const int fd = must(socket(AF_INET, SOCK_DGRAM, 0), "make a socket");
-    must(ioctl(fd, SIOCSIFFLAGS, &loopback), "set up the loopback address");
-    close(fd);
-    must(sethostname(SANDBOX_HOST_NAME, strlen(SANDBOX_HOST_NAME)), "name the host");
 }
 
 /* What --expose shows below the folder stays in view. */
@@ -197,13 +194,15 @@ int main(int count, char **arguments)
     failures = must(open(arguments[ENTER_FAILURES], O_WRONLY | O_CLOEXEC), "open the failures");
     const int owner = open_namespace(arguments[ENTER_OWNER_NAMESPACE]);
     const int mounts = open_namespace(arguments[ENTER_MOUNT_NAMESPACE]);
+    const int network = open_namespace(arguments[ENTER_NETWORK_NAMESPACE]);
     const int user = open_namespace(arguments[ENTER_USER_NAMESPACE]);
     const char *terminal = ttyname(STDOUT_FILENO);
 
     must(setns(owner, CLONE_NEWUSER), "enter the user namespace");
     must(setns(mounts, CLONE_NEWNS), "enter the mount namespace");
+    must(setns(network, CLONE_NEWNET), "enter the network namespace");
     must(unshare(NEW_NAMESPACES), "make namespaces");
-    set_up_network();
+    must(sethostname(SANDBOX_HOST_NAME, strlen(SANDBOX_HOST_NAME)), "name the host");
 
     int early[2];
     must(pipe2(early, O_CLOEXEC), "make a pipe");

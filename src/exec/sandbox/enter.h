@@ -20,6 +20,7 @@ enum enter_argument {
     ENTER_FAILURES = 1,    /* Takes the message if the command cannot be given its sandbox. */
     ENTER_OWNER_NAMESPACE, /* The user namespace with the right to mount. */
     ENTER_MOUNT_NAMESPACE,
+    ENTER_NETWORK_NAMESPACE,
     ENTER_USER_NAMESPACE, /* The one in which the user has their own number. May be the same. */
     ENTER_FOLDER,         /* As seen inside: in SANDBOX_DISK. */
     ENTER_SIZE,           /* In bytes: of one file, of /tmp and of /dev/shm. */

@@ -26,7 +26,7 @@
 
 struct sandbox {
     int failures; /* A file in memory, for bubblewrap's messages and those of enter.c. */
-    int owner_namespace, mount_namespace, user_namespace, disk;
+    int owner_namespace, mount_namespace, network_namespace, user_namespace, disk;
     char *disk_path, *enter_path;
     size_t allowance;
 };
@@ -57,7 +57,7 @@ static void add_formatted(struct words *line, char *word)
 static void add_options(struct words *line, const struct bubblewrap *bubblewrap,
                         const struct words *mounts, const char *runtime)
 {
-    WORDS_ADD(line, BUBBLEWRAP, "--unshare-user", "--unshare-pid", "--as-pid-1");
+    WORDS_ADD(line, BUBBLEWRAP, "--unshare-user", "--unshare-net", "--unshare-pid", "--as-pid-1");
     WORDS_ADD(line, "--cap-drop", "ALL", "--die-with-parent", "--proc", "/proc", "--dev", "/dev");
     WORDS_ADD(line, "--dir", "/tmp", "--dev-bind", "/dev/null", "/dev/console");
     words_add_all(line, mounts);
@@ -112,7 +112,9 @@ static bool take_over(struct sandbox *sandbox, int info, struct error *error)
     sandbox->user_namespace = open_in_proc(pid, "ns/user", O_RDONLY);
     sandbox->disk = open_in_proc(pid, "root" SANDBOX_DISK, O_PATH);
     sandbox->mount_namespace = open_in_proc(pid, "ns/mnt", O_RDONLY);
-    if (sandbox->user_namespace >= 0 && sandbox->disk >= 0 && sandbox->mount_namespace >= 0) {
+    sandbox->network_namespace = open_in_proc(pid, "ns/net", O_RDONLY);
+    if (sandbox->user_namespace >= 0 && sandbox->disk >= 0 && sandbox->mount_namespace >= 0 &&
+        sandbox->network_namespace >= 0) {
         sandbox->owner_namespace = ioctl(sandbox->mount_namespace, NS_GET_USERNS);
     }
     sandbox->disk_path = format_string("/proc/self/fd/%d", sandbox->disk);
@@ -160,6 +162,7 @@ struct sandbox *sandbox_open(const struct words *mounts, struct error *error)
         .failures = memfd_create("failures", MFD_CLOEXEC),
         .owner_namespace = -1,
         .mount_namespace = -1,
+        .network_namespace = -1,
         .user_namespace = -1,
         .disk = -1,
         .enter_path = find_helper_program(ENTER_PROGRAM),
@@ -176,8 +179,9 @@ struct sandbox *sandbox_open(const struct words *mounts, struct error *error)
 void sandbox_close(struct sandbox *sandbox)
 {
     if (sandbox) {
-        const int all[] = {sandbox->failures, sandbox->owner_namespace, sandbox->mount_namespace,
-                           sandbox->user_namespace, sandbox->disk};
+        const int all[] = {sandbox->failures,        sandbox->owner_namespace,
+                           sandbox->mount_namespace, sandbox->network_namespace,
+                           sandbox->user_namespace,  sandbox->disk};
         close_all(all, COUNT_OF(all));
         free(sandbox->disk_path);
         free(sandbox->enter_path);
@@ -242,7 +246,7 @@ void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation)
     WORDS_ADD(&line, ENTER_PROGRAM);
     /* In the order of enum enter_argument. */
     const int opened[] = {sandbox->failures, sandbox->owner_namespace, sandbox->mount_namespace,
-                          sandbox->user_namespace};
+                          sandbox->network_namespace, sandbox->user_namespace};
     for (size_t i = 0; i < COUNT_OF(opened); i++) {
         add_formatted(&line, format_string("/proc/%d/fd/%d", getpid(), opened[i]));
     }
