@@ -87,6 +87,15 @@ AC_SUBST([JDK_CPPFLAGS])
 AC_CHECK_FUNC([__clock_gettime64])
 AM_CONDITIONAL([HAVE_TWO_TIME_SIZES], [test "$ac_cv_func___clock_gettime64" = yes])
 
+# Every sandboxed play starts gamehost-enter and forks it twice, which is quicker with no loader.
+AC_MSG_CHECKING([how to link gamehost-enter])
+other_libs=$LIBS
+LIBS=-static
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [STATIC_LINK=-static], [STATIC_LINK=])
+LIBS=$other_libs
+AC_MSG_RESULT([${STATIC_LINK:-dynamically}])
+AC_SUBST([STATIC_LINK])
+
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])], [], [enable_sanitizers=no])
 AS_IF([test "$enable_sanitizers" = yes],
