@@ -18,7 +18,6 @@
 struct plugin {
     void *library;
     char *path;
-    char *name;
     struct gamehost_game game;
 };
 
@@ -117,7 +116,6 @@ struct plugin *plugin_load(const struct words *folders, const char *game, struct
     }
     struct plugin *plugin = allocate(1, sizeof *plugin);
     plugin->path = path;
-    plugin->name = search_name_of(path);
     if (open_library(plugin, error) && copy_vtable(plugin, error) &&
         check_entries(&plugin->game, error) && check_presets(plugin->game.presets, error)) {
         return plugin;
@@ -135,14 +133,8 @@ void plugin_unload(struct plugin *plugin)
     if (plugin->library) {
         dlclose(plugin->library);
     }
-    free(plugin->name);
     free(plugin->path);
     free(plugin);
-}
-
-const char *plugin_name(const struct plugin *plugin)
-{
-    return plugin->name;
 }
 
 const char *plugin_path(const struct plugin *plugin)

@@ -14,7 +14,6 @@ struct plugin;
 struct plugin *plugin_load(const struct words *folders, const char *game, struct error *error);
 void plugin_unload(struct plugin *plugin);
 
-const char *plugin_name(const struct plugin *plugin);
 const char *plugin_path(const struct plugin *plugin);
 
 /* Always of today's size: entries that an older plugin lacks are zero. */
