@@ -1,4 +1,4 @@
-AC_INIT([gamehost], [1.0.0])
+AC_INIT([gamehost], [1.2.0])
 AC_CONFIG_SRCDIR([src/gamehost.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
