@@ -27,7 +27,8 @@ static const char *bracket_end(const char *at)
     at += at[1] == ']';
     while (at[1] && *++at != ']') {
         if (at[0] == '[' && at[1] && strchr(":.=", at[1])) {
-            const char *class_end = strstr(at + 2, (const char[]){at[1], ']', '\0'});
+            const char closing[] = {at[1], ']', '\0'};
+            const char *class_end = strstr(at + 2, closing);
             at = class_end ? class_end + 1 : at;
         }
     }

@@ -170,10 +170,12 @@ static void timespec(struct system_call *call, uint64_t address)
     add_time_at(call, address, 1e-9, 0);
 }
 
+#if defined SYS_select || defined SYS__newselect
 static void timeval(struct system_call *call, uint64_t address)
 {
     add_time_at(call, address, 1e-6, 0);
 }
+#endif
 
 static void deadline(struct system_call *call, uint64_t address, clockid_t clock)
 {
