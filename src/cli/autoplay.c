@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/values.h"
-#include "host/autoplay.h"
 #include "host/search.h"
+#include "tools/autoplay.h"
 #include "util/clock.h"
 #include "util/memory.h"
 

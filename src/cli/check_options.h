@@ -3,9 +3,9 @@
 #define CLI_CHECK_OPTIONS_H
 
 #include "cli/values.h"
-#include "exec/program_subject.h"
 #include "harness/check.h"
-#include "report/report.h"
+#include "harness/report.h"
+#include "program/program_subject.h"
 
 struct check_options {
     struct check_settings check;

@@ -1,5 +1,5 @@
 /* gamehost-grade, the program that 'gamehost grade' runs. */
-#include "grade/grade.h"
+#include "tools/grade/grade.h"
 #include "cli/check_options.h"
 #include "cli/process.h"
 #include "harness/test_names.h"

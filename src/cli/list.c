@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "host/catalog.h"
-#include "line_mode/replies.h"
-#include "session/game.h"
+#include "play/game.h"
+#include "play/replies.h"
 #include "util/guard.h"
 #include "util/text.h"
 

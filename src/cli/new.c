@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/values.h"
-#include "scaffold/scaffold.h"
+#include "tools/new.h"
 #include "util/memory.h"
 
 #include <stdio.h>

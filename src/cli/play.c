@@ -4,9 +4,9 @@
 #include "cli/values.h"
 #include "host/plugin.h"
 #include "host/search.h"
-#include "line_mode/line_mode.h"
-#include "record/record.h"
-#include "tui/tui.h"
+#include "play/line_mode.h"
+#include "play/tui/tui.h"
+#include "tools/record/record.h"
 #include "util/memory.h"
 
 #include <stdio.h>

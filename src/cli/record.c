@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/values.h"
-#include "record/record.h"
+#include "tools/record/record.h"
 #include "transcript/header.h"
 #include "util/file.h"
 #include "util/memory.h"

@@ -3,7 +3,7 @@
 #include "cli/check_options.h"
 #include "harness/runner.h"
 #include "host/search.h"
-#include "session/game_subject.h"
+#include "play/game_subject.h"
 #include "util/memory.h"
 
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 
 #include "cli/values.h"
 #include "host/search.h"
+#include "tools/validate/validator.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/output_file.h"
-#include "validator/validator.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 
 #include "harness/file_list.h"
 #include "harness/settings.h"
-#include "subject/verdict.h"
+#include "host/verdict.h"
 
 /* Where a case starts. With only `file` set, it is that file's first. */
 struct position {

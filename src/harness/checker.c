@@ -1,6 +1,6 @@
 #include "harness/checker.h"
 
-#include "exec/command.h"
+#include "program/command.h"
 #include "util/text.h"
 
 #include <errno.h>

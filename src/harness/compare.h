@@ -5,7 +5,7 @@
 
 #include "harness/cases.h"
 #include "harness/play.h"
-#include "transcript/match/match.h"
+#include "transcript/match.h"
 
 /* The most that a failure's advice ever suggests. */
 #define WIDEST_RULES ((struct rules){IGNORE_LOOSE, 0.01})

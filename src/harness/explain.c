@@ -2,7 +2,7 @@
 
 #include "harness/repeat.h"
 #include "harness/wordings.h"
-#include "transcript/diff/diff.h"
+#include "transcript/diff.h"
 #include "util/text.h"
 
 #define INPUT_COLUMNS_SHOWN 64

@@ -3,7 +3,7 @@
 #ifndef HARNESS_PLAY_H
 #define HARNESS_PLAY_H
 
-#include "subject/subject.h"
+#include "host/subject.h"
 #include "util/memory.h"
 
 enum play_text {

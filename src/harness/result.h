@@ -2,7 +2,7 @@
 #ifndef HARNESS_RESULT_H
 #define HARNESS_RESULT_H
 
-#include "subject/verdict.h"
+#include "host/verdict.h"
 #include "util/buffer.h"
 
 static inline bool verdict_is_pass(enum verdict verdict)

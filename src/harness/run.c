@@ -1,7 +1,7 @@
 #include "harness/run.h"
 
 #include "harness/compare.h"
-#include "subject/undoable.h"
+#include "host/undoable.h"
 #include "transcript/writer.h"
 #include "util/signals.h"
 
@@ -172,13 +172,13 @@ static struct launch launch_of(const struct test_case *test_case,
 {
     const struct transcript *transcript = test_case->transcript;
     struct launch launch = {
-        .deal = transcript_deal(transcript),
+        .setup = transcript_setup(transcript),
         .output_limit = transcript->output.length + settings->max_output,
         .timeout = settings->timeout,
         .expected_status = transcript->ending.status,
         .is_pair = test_case->is_pair,
     };
-    launch.deal.game = case_game(test_case, settings);
+    launch.setup.game = case_game(test_case, settings);
     return launch;
 }
 
@@ -218,7 +218,7 @@ void play_add_key(struct buffer *out, const struct test_case *test_case,
 
     /* The heading holds the game, the arguments, the seed, the conditions and the given files. It
      * has no NUL, and nor has a file's name. */
-    write_heading(out, NULL, &launch.deal);
+    write_heading(out, NULL, &launch.setup);
     for (size_t i = 0; i < transcript->written.count; i++) {
         buffer_print(out, "@ written %s\n", transcript->written.files[i].name);
     }

@@ -3,7 +3,7 @@
 #define HARNESS_UPDATE_H
 
 #include "harness/explain.h"
-#include "transcript/update/revision.h"
+#include "transcript/revision.h"
 
 /* A zeroed struct is ready, and one struct can hold edit after edit. */
 struct edit {

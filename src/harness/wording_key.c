@@ -1,8 +1,8 @@
 #include "harness/wording_key.h"
 
 #include "transcript/line.h"
-#include "transcript/match/match.h"
-#include "transcript/match/overlook.h"
+#include "transcript/match.h"
+#include "transcript/overlook.h"
 #include "util/hash.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "harness/wordings.h"
 
 #include "harness/wording_key.h"
-#include "transcript/match/match.h"
+#include "transcript/match.h"
 #include "util/memory.h"
 
 #include <search.h>

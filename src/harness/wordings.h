@@ -3,7 +3,7 @@
 #define HARNESS_WORDINGS_H
 
 #include "harness/result.h"
-#include "transcript/diff/align.h"
+#include "transcript/align.h"
 
 /* Where two entries are the same under --ignore, the later of these holds. */
 enum decision {

@@ -10,22 +10,23 @@ static const struct turn *turn_before(const struct transcript *transcript, size_
     return turn > 0 ? &transcript->turns[turn - 1] : &nothing;
 }
 
-struct deal transcript_deal(const struct transcript *transcript)
+struct setup transcript_setup(const struct transcript *transcript)
 {
-    return (struct deal){transcript->game.length > 0 ? transcript->game.bytes : NULL,
-                         &transcript->arguments,
-                         transcript->seed,
-                         transcript->conditions,
-                         &transcript->given,
-                         &transcript->written,
-                         transcript->is_hidden};
+    return (struct setup){transcript->game.length > 0 ? transcript->game.bytes : NULL,
+                          &transcript->arguments,
+                          transcript->seed,
+                          transcript->conditions,
+                          &transcript->given,
+                          &transcript->written,
+                          transcript->is_hidden};
 }
 
 /* In a shared folder, a program could keep a hidden test's input, and print it in the next. */
-bool deal_needs_fresh_folder(const struct deal *deal)
+bool setup_needs_fresh_folder(const struct setup *setup)
 {
-    return deal->conditions.format > 1 || deal->is_hidden ||
-           (deal->given && deal->given->count > 0) || (deal->written && deal->written->count > 0);
+    return setup->conditions.format > 1 || setup->is_hidden ||
+           (setup->given && setup->given->count > 0) ||
+           (setup->written && setup->written->count > 0);
 }
 
 struct span transcript_input(const struct transcript *transcript, size_t turn)

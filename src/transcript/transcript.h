@@ -30,7 +30,7 @@ struct conditions {
 };
 
 /* What a play starts from. */
-struct deal {
+struct setup {
     const char *game; /* NULL if none is named. */
     const struct words *arguments;
     uint64_t seed;
@@ -41,7 +41,7 @@ struct deal {
 };
 
 /* Whether a program is played in a folder of its own, and not in one that other plays share. */
-bool deal_needs_fresh_folder(const struct deal *deal);
+bool setup_needs_fresh_folder(const struct setup *setup);
 
 /* A '*', '/' or '-' line, which stands before the byte at `offset` in the transcript's output. */
 struct pattern {
@@ -123,7 +123,7 @@ struct transcript {
     struct span ending_source; /* With no ending, empty and where one would go. */
 };
 
-struct deal transcript_deal(const struct transcript *transcript);
+struct setup transcript_setup(const struct transcript *transcript);
 
 /* The line that starts the turn, or the name of its key. */
 struct span transcript_input(const struct transcript *transcript, size_t turn);

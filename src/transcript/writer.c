@@ -79,28 +79,28 @@ static void write_given_files(struct buffer *out, const struct file_set *given)
     buffer_add_text(out, "@ play\n");
 }
 
-void write_heading(struct buffer *out, const struct heading *heading, const struct deal *deal)
+void write_heading(struct buffer *out, const struct heading *heading, const struct setup *setup)
 {
-    const bool has_files = deal->given && deal->given->count > 0;
+    const bool has_files = setup->given && setup->given->count > 0;
     buffer_print(out, "%s %u\n", FORMAT_NAME,
-                 deal->conditions.format > 1 ? deal->conditions.format : 1);
+                 setup->conditions.format > 1 ? setup->conditions.format : 1);
     if (heading) {
         write_text_header(out, "title", heading->title);
         write_text_header(out, "points", heading->points);
     }
-    if (deal->game) {
-        buffer_print(out, "game: %s\n", deal->game);
+    if (setup->game) {
+        buffer_print(out, "game: %s\n", setup->game);
     }
-    if (deal->arguments->count > 0) {
+    if (setup->arguments->count > 0) {
         buffer_add_text(out, "args:");
-        add_quoted_words(out, deal->arguments);
+        add_quoted_words(out, setup->arguments);
         buffer_add_byte(out, '\n');
     }
-    buffer_print(out, "seed: %" PRIu64 "\n", deal->seed);
-    write_conditions(out, &deal->conditions);
+    buffer_print(out, "seed: %" PRIu64 "\n", setup->seed);
+    write_conditions(out, &setup->conditions);
     buffer_add_byte(out, '\n');
     if (has_files) {
-        write_given_files(out, deal->given);
+        write_given_files(out, setup->given);
     }
 }
 

@@ -16,7 +16,7 @@ struct heading {
 };
 
 /* All that comes before the first turn. `heading` may be NULL. */
-void write_heading(struct buffer *out, const struct heading *heading, const struct deal *deal);
+void write_heading(struct buffer *out, const struct heading *heading, const struct setup *setup);
 
 void write_input(struct buffer *out, struct span line);
 void write_key(struct buffer *out, struct key key);

@@ -43,7 +43,7 @@ static struct texts play_case(struct instance *instance, struct random *random, 
     words_add(&arguments, buffer_span(&texts.arguments));
     buffer_add_byte(&texts.arguments, '\n');
     write_heading(&texts.transcript, NULL,
-                  &(struct deal){.game = "lightsout", .arguments = &arguments, .seed = 1});
+                  &(struct setup){.game = "lightsout", .arguments = &arguments, .seed = 1});
     add_output(&texts, instance_start(instance, 1, &arguments));
     for (uint64_t turn = 0; turn < turns && !instance_is_over(instance); turn++) {
         const char row = (char)('1' + random_below(random, 5));

@@ -78,7 +78,7 @@ bootstrap_with() {
 @test "a packager's LDFLAGS have the last word on each shared object" {
     local object
     for object in plugins/mines.so src/exec/runtime/gamehost-pin.so; do
-        run commands_after_change 'src/gamehost.h src/exec/pin/*.c' LDFLAGS=-Wl,-z,relro "$object"
+        run commands_after_change 'src/gamehost.h src/program/runtime/*.c' LDFLAGS=-Wl,-z,relro "$object"
         assert_equal "$(grep -oE -- '-z,(no)?relro' <<<"$output" | tail -n 1)" -z,relro
     done
 }
@@ -87,7 +87,7 @@ bootstrap_with() {
     [[ $HAVE_CHECK == yes ]] || skip "built without Check"
     local object=tests/unit/validator_imports.test.o
     assert_contains "$(commands_after_change src/util/span.h $object)" "-o $object"
-    assert_equal "$(commands_after_change src/validator/trace.h $object)" ""
+    assert_equal "$(commands_after_change src/tools/validate/trace.h $object)" ""
 }
 
 @test "every link in the installed manual leads to an installed file or heading" {

@@ -6,7 +6,7 @@ load common
 setup() {
     common_setup
     # shellcheck source=/dev/null
-    source "$SRCDIR/src/install/completion.bash"
+    source "$SRCDIR/src/cli/completion.bash"
 }
 
 commands() {

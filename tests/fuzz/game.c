@@ -1,7 +1,7 @@
 /* Plays the game that it is linked with. The first line holds its arguments; the rest is input. */
+#include "host/plugin_subject.h"
 #include "host/scene.h"
-#include "subject/plugin_subject.h"
-#include "subject/undoable.h"
+#include "host/undoable.h"
 
 #include <stdlib.h>
 
@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct error error;
     struct undoable play = {0};
     struct subject *subject = plugin_subject_create(&gamehost_plugin);
-    const struct launch launch = {.deal = {.arguments = &arguments, .seed = size},
+    const struct launch launch = {.setup = {.arguments = &arguments, .seed = size},
                                   .output_limit = DEFAULT_MAX_OUTPUT,
                                   .is_live = true};
     if (words_split(&arguments, span_take(&lines, '\n'), &error)) {

@@ -1,10 +1,10 @@
 /* Reads the input as a transcript file. Each turn and written file is then compared with the next
  * turn's text, and updated to it; the updated transcript must parse, and expect that text. */
 #include "transcript/reader.h"
-#include "transcript/diff/diff.h"
-#include "transcript/diff/highlight.h"
-#include "transcript/match/match.h"
-#include "transcript/update/revision.h"
+#include "transcript/diff.h"
+#include "transcript/highlight.h"
+#include "transcript/match.h"
+#include "transcript/revision.h"
 
 #include <stdlib.h>
 

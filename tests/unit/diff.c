@@ -1,6 +1,6 @@
-#include "transcript/diff/diff.h"
+#include "transcript/diff.h"
 #include "support/transcripts.h"
-#include "transcript/diff/highlight.h"
+#include "transcript/highlight.h"
 
 static char *diff_of(const char *body, struct span actual)
 {

@@ -1,6 +1,6 @@
 /* What a screen shows for a program's output, and the bytes of keys. */
-#include "exec/keys.h"
-#include "exec/screen/emulator.h"
+#include "program/emulator.h"
+#include "program/keys.h"
 #include "support/text.h"
 
 static struct buffer answers;

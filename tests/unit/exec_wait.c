@@ -1,5 +1,5 @@
 /* The rules for when a program counts as waiting, on states that no real program gives at will. */
-#include "exec/wait/detector.h"
+#include "program/detector.h"
 #include "support/suite.h"
 
 #define STEP 0.01

@@ -1,4 +1,4 @@
-#include "subject/history.h"
+#include "host/history.h"
 #include "support/text.h"
 
 /* The first outputs of SplitMix64 for the seed 1234567. Every saved game depends on them. */

@@ -1,6 +1,6 @@
-#include "transcript/match/match.h"
+#include "transcript/match.h"
 #include "support/transcripts.h"
-#include "transcript/diff/diff.h"
+#include "transcript/diff.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 

@@ -9,7 +9,7 @@ START_TEST(reads_headers_in_any_case)
         span_of("# above\n\n" FIRST_LINE "Title: a: b \nGAME:mines\nargs: 'a b' \"\" $HOME *\n"
                 "seed: 18446744073709551615\nignore: case, space\npoints: 2.5\n"));
     assert_span(transcript.title, "a: b");
-    ck_assert_str_eq(transcript_deal(&transcript).game, "mines");
+    ck_assert_str_eq(transcript_setup(&transcript).game, "mines");
     ck_assert_uint_eq(transcript.arguments.count, 4);
     ck_assert_str_eq(transcript.arguments.items[0], "a b");
     ck_assert_str_eq(transcript.arguments.items[1], "");
@@ -25,7 +25,7 @@ END_TEST
 START_TEST(headers_have_defaults)
 {
     struct transcript transcript = read_one(span_of(FIRST_LINE));
-    ck_assert_ptr_null(transcript_deal(&transcript).game);
+    ck_assert_ptr_null(transcript_setup(&transcript).game);
     ck_assert_uint_eq(transcript.seed, 1);
     ck_assert_double_eq(transcript.points, 1);
     ck_assert_int_eq(transcript.ending.kind, ENDING_NONE);
@@ -63,7 +63,7 @@ START_TEST(reads_what_format_2_adds_under_either_version)
                       "| Best\n- [Ww]in\n^ ctrl-c\n| bye\n! any\n@ written out.txt\n*\n? 5\n",
                       _i);
     struct transcript transcript = read_one(span_of(text));
-    const struct conditions conditions = transcript_deal(&transcript).conditions;
+    const struct conditions conditions = transcript_setup(&transcript).conditions;
     ck_assert_uint_eq(conditions.format, _i);
     ck_assert(conditions.ignores_errors && conditions.is_unpinned && conditions.has_keys);
     ck_assert(conditions.screen.columns == 100 && conditions.screen.rows == 30);
@@ -217,14 +217,14 @@ static void check_round_trip(struct random *random)
     add_awkward_bytes(&input, random, 12);
     remove_byte(&input, '\n');
     add_awkward_bytes(&output, random, 40);
-    const struct deal deal = {
+    const struct setup setup = {
         .game = "game", .arguments = &arguments, .seed = random_below(random, 0)};
-    write_heading(&text, NULL, &deal);
+    write_heading(&text, NULL, &setup);
     write_input(&text, buffer_span(&input));
     write_output(&text, buffer_span(&output));
 
     struct transcript transcript = read_one(buffer_span(&text));
-    ck_assert_uint_eq(transcript.seed, deal.seed);
+    ck_assert_uint_eq(transcript.seed, setup.seed);
     ck_assert_uint_eq(transcript.arguments.count, 1);
     ck_assert_str_eq(transcript.arguments.items[0], arguments.items[0]);
     ck_assert(span_equals(transcript_input(&transcript, 1), buffer_span(&input)));
@@ -268,7 +268,7 @@ static void check_files_and_keys(struct random *random)
     add_awkward_bytes(&bytes, random, 40);
     ck_assert(file_set_add(&given, span_of("a b/#c $"), buffer_span(&bytes), &error));
     const struct key key = random_key(random);
-    write_heading(&text, NULL, &(struct deal){.arguments = &(struct words){0}, .given = &given});
+    write_heading(&text, NULL, &(struct setup){.arguments = &(struct words){0}, .given = &given});
     write_key(&text, key);
     write_ending(&text, (struct ending){ENDING_ANY, 0});
     write_written_file(&text, "d", buffer_span(&bytes));

@@ -1,6 +1,6 @@
-#include "transcript/update/revision.h"
+#include "transcript/revision.h"
 #include "support/transcripts.h"
-#include "transcript/match/match.h"
+#include "transcript/match.h"
 #include "util/memory.h"
 
 struct revised {

@@ -1,6 +1,6 @@
 /* What each word of --ignore and a tolerance forgive, and what they never do. */
 #include "support/transcripts.h"
-#include "transcript/match/match.h"
+#include "transcript/match.h"
 #include "transcript/writer.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* Games saved as they are played, and the scores, with real sessions in a folder of the test's. */
-#include "saved/autosave.h"
-#include "saved/scores.h"
-#include "saved/unfinished.h"
+#include "play/autosave.h"
+#include "play/scores.h"
+#include "play/unfinished.h"
 #include "support/suite.h"
 #include "util/folder.h"
 #include "util/memory.h"

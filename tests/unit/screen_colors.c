@@ -1,6 +1,6 @@
-#include "grade/sheets/html.h"
 #include "support/text.h"
-#include "transcript/diff/diff.h"
+#include "tools/grade/html.h"
+#include "transcript/diff.h"
 
 START_TEST(page_paints_each_screen_in_its_own_colours)
 {

@@ -1,5 +1,5 @@
 /* What only the full screen asks of a session: undo after the end, new games and autosaves. */
-#include "session/session.h"
+#include "play/session.h"
 #include "support/text.h"
 #include "util/file.h"
 

@@ -1,8 +1,8 @@
 /* Escape sequences, the keys of a game's actions, and editing a field. */
+#include "play/tui/bindings.h"
+#include "play/tui/escape.h"
+#include "play/tui/field.h"
 #include "support/suite.h"
-#include "tui/play/bindings.h"
-#include "tui/terminal/escape.h"
-#include "tui/widgets/field.h"
 #include "util/memory.h"
 
 static const struct {

@@ -1,8 +1,8 @@
 /* Where cells go, and whether their colours can be read. */
 #include "host/random.h"
+#include "play/tui/layout.h"
+#include "play/tui/theme.h"
 #include "support/suite.h"
-#include "tui/area/layout.h"
-#include "tui/terminal/theme.h"
 
 #include <math.h>
 

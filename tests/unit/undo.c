@@ -1,7 +1,7 @@
 /* Undo and redo against a game that shows every line that it was fed, and counts the calls. */
+#include "host/plugin_subject.h"
 #include "host/random.h"
-#include "subject/plugin_subject.h"
-#include "subject/undoable.h"
+#include "host/undoable.h"
 #include "support/text.h"
 #include "util/memory.h"
 
@@ -52,7 +52,7 @@ static void begin(struct undoable *play)
 {
     static const struct words no_arguments;
     const struct launch launch = {
-        .deal = {.arguments = &no_arguments}, .output_limit = KIB, .is_live = true};
+        .setup = {.arguments = &no_arguments}, .output_limit = KIB, .is_live = true};
     undoable_start(play, plugin_subject_create(&game), &launch);
 }
 

@@ -2,10 +2,10 @@
 #include "support/suite.h"
 
 #include "host/random.h"
+#include "tools/validate/elf_file.h"
+#include "tools/validate/imports.h"
 #include "util/file.h"
 #include "util/memory.h"
-#include "validator/elf_file.h"
-#include "validator/imports.h"
 
 #include <stdlib.h>
 

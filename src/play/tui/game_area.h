@@ -1,0 +1,49 @@
+/* The middle of the window, which shows a game: its board and captions, its printed text, and the
+ * line that the player is typing. */
+#ifndef PLAY_TUI_GAME_AREA_H
+#define PLAY_TUI_GAME_AREA_H
+
+#include "play/session.h"
+#include "play/tui/cursor.h"
+#include "play/tui/frame.h"
+#include "play/tui/printed_text.h"
+
+/* Set the session, zero the rest, and call game_area_begin(). */
+struct game_area {
+    struct session *session;
+    struct scene scene;
+    struct cursor cursor;
+    struct printed_text text;
+    struct field line;
+    bool shows_notes;
+};
+
+/* Shows a game that has just been dealt or resumed. */
+void game_area_begin(struct game_area *area);
+
+/* Puts the turns of the file that was resumed before the text. If that cannot be read, the game
+ * goes on without them. */
+void game_area_recall_text(struct game_area *area, const char *path);
+
+/* Adds a line that was played, and the session's answer, to the text. */
+void game_area_add_text(struct game_area *area, struct span line);
+
+/* Asks the game for its view, which follows every step. */
+void game_area_refresh(struct game_area *area);
+
+void game_area_free(struct game_area *area);
+
+bool game_area_has_cursor(const struct game_area *area);
+bool game_area_shows_text(const struct game_area *area);
+
+/* Moves the cursor or scrolls the text. False if the key does neither. */
+bool game_area_take_key(struct game_area *area, int key);
+
+/* Gives the frame its title, its status and its colour. */
+void game_area_describe(const struct game_area *area, struct frame *frame);
+
+/* Returns the line after those that it has used. A caption may use the line below `place`. */
+int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *area,
+                   bool asks_for_line);
+
+#endif

@@ -1,0 +1,29 @@
+/* The full screen, drawn from a game's view alone. Includes point down this list of folders:
+ *
+ *     menu/      choosing a game; best times, and watching them
+ *     play/      playing one: its keys, its clock, the footer and the help
+ *     area/      the middle of the window: a game's board or its text
+ *     widgets/   what all pages share: the frame, lists, fields and rows of keys
+ *     terminal/  curses: the window, input, drawing and colours */
+#ifndef PLAY_TUI_TUI_H
+#define PLAY_TUI_TUI_H
+
+#include "play/session.h"
+#include "util/terminal.h"
+
+/* Whether this build and this terminal allow it. If not, `reason` says why. It does not write to
+ * the terminal. */
+bool tui_can_start(struct error *reason);
+
+struct tui_options {
+    enum color_choice color;
+    bool is_seed_given;
+};
+
+/* Each complains of whatever goes wrong. The session is left open. */
+enum status tui_play(struct session *session, struct tui_options options);
+
+/* Lets the player choose and play games. `settings` names none, and its seed is for the first. */
+enum status tui_menu(const struct session_settings *settings, struct tui_options options);
+
+#endif

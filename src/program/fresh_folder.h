@@ -1,0 +1,26 @@
+/* The folder that a play of format 2 starts in: a submission as it was built, or else a stand-in
+ * for the current folder. Making one costs more than a short play, so one in which nothing has
+ * changed serves the next play too, in whichever worker. */
+#ifndef PROGRAM_FRESH_FOLDER_H
+#define PROGRAM_FRESH_FOLDER_H
+
+#include "program/command.h"
+
+struct fresh_folder;
+
+/* Comes before any worker is started, and `command` must outlive it. Until it is destroyed, a stop
+ * signal removes its folders too. */
+struct fresh_folder *fresh_folder_create(const struct command *command);
+void fresh_folder_destroy(struct fresh_folder *folder);
+
+/* Gets a folder ready, with the setup's given files and without those that are to be written.
+ * Returns its path, which is valid until fresh_folder_leave(); or NULL, with errno set too. */
+const char *fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup,
+                               struct error *error);
+void fresh_folder_leave(struct fresh_folder *folder);
+
+/* Reads what a program has left in the folder `path`, following no link. A failure's message is
+ * its bare cause. */
+bool read_written_file(const char *path, const char *name, struct buffer *out, struct error *error);
+
+#endif

@@ -1,0 +1,44 @@
+/* Where one submission's commands run: with no network, no other process in sight, the system's
+ * programs to read, and nothing to write to but a disk in memory, whose size the kernel keeps.
+ *
+ * Bubblewrap sets it up and exits. It then lasts as long as this process holds it open, and each
+ * command enters it through the program in enter.c. */
+#ifndef PROGRAM_SANDBOX_H
+#define PROGRAM_SANDBOX_H
+
+#include "program/spawn.h"
+
+/* A command's folder and that of the pinning library, as seen from inside. */
+#define SANDBOX_WORK "/submission"
+#define SANDBOX_RUNTIME "/run/gamehost"
+
+/* The processes around a command: gamehost-enter, and process 1. */
+#define SANDBOX_WRAPPERS 2
+
+struct sandbox;
+
+/* `mounts` are those of mounts_add(). NULL on failure. */
+struct sandbox *sandbox_open(const struct words *mounts, struct error *error);
+
+/* Drops the disk too. `sandbox` may be NULL. */
+void sandbox_close(struct sandbox *sandbox);
+
+/* The path by which this process reaches the disk. It does not survive realpath(). */
+const char *sandbox_disk(const struct sandbox *sandbox);
+
+/* Lets commands write `bytes` more from now on, and as much in /tmp. There is room besides for
+ * `copies` of what the disk holds now. Must come before the first command. */
+bool sandbox_allow(struct sandbox *sandbox, size_t bytes, size_t copies, struct error *error);
+
+/* The few of this process's variables that a command inside may see. */
+void sandbox_add_environment(struct words *variables);
+
+/* Makes the invocation run inside, with an empty /tmp. Its folder must lie on the disk, and is all
+ * of the disk that it sees. */
+void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation);
+
+/* False, with the cause, if a command could not be given its sandbox. That command's output and
+ * status then say nothing of the submission. */
+bool sandbox_has_worked(const struct sandbox *sandbox, struct error *error);
+
+#endif

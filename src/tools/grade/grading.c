@@ -1,0 +1,188 @@
+#include "tools/grade/grading.h"
+
+#include "harness/check.h"
+#include "harness/wordings_file.h"
+#include "program/process_tree.h"
+#include "tools/grade/marking.h"
+#include "tools/grade/sheets.h"
+#include "util/pool.h"
+#include "util/text.h"
+
+struct grading {
+    const struct assignment *assignment;
+    const struct submission *const *chosen;
+    size_t count;
+    struct sheets *sheets;
+    struct progress progress;
+    size_t delivered, ungraded, not_built;
+    struct error first_build_failure;
+};
+
+static void note_build(struct grading *grading, const struct mark *mark)
+{
+    if (!mark_was_built(mark) && grading->not_built++ == 0) {
+        struct span log = mark->build.texts[RESULT_DETAIL];
+        const struct span cause =
+            log.length > 0 ? span_take(&log, '\n') : mark->build.texts[RESULT_MESSAGE];
+        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
+    }
+}
+
+static void give_no_mark(struct grading *grading, const struct submission *submission,
+                         const char *cause)
+{
+    complain("%s was not graded: %s", submission->name, cause);
+    grading->ungraded++;
+}
+
+/* False if there is no point in going on. */
+static bool enter_mark(struct grading *grading, const struct submission *submission,
+                       struct span packed)
+{
+    struct buffer shown = {0};
+    add_visible(&shown, span_of(submission->name));
+    struct mark mark;
+    struct error error;
+    bool goes_on = true;
+    if (mark_read(&mark, submission, buffer_span(&shown), &grading->assignment->rubric, packed,
+                  &error)) {
+        note_build(grading, &mark);
+        struct wordings *wordings = grading->assignment->settings->check.wordings;
+        if (wordings) {
+            wordings_count(wordings, mark.results, mark.count);
+        }
+        goes_on = sheets_add(grading->sheets, &mark);
+    } else {
+        give_no_mark(grading, submission, error.message);
+    }
+    mark_free(&mark);
+    buffer_free(&shown);
+    return goes_on;
+}
+
+static void run_task(void *context, size_t task, struct worker *worker)
+{
+    const struct grading *grading = context;
+    struct buffer packed = {0};
+    mark_submission(grading->assignment, grading->chosen[task], worker, &packed);
+    worker_send(worker, buffer_span(&packed));
+    buffer_free(&packed);
+}
+
+static bool deliver_task(void *context, const struct pool_result *result)
+{
+    struct grading *grading = context;
+    const struct submission *submission = grading->chosen[grading->delivered++];
+    if (result->end.fate == WORKER_RETURNED) {
+        return enter_mark(grading, submission, buffer_span(result->sent));
+    }
+    struct error how;
+    const struct assignment *assignment = grading->assignment;
+    check_describe_death(&how, assignment->rubric.files, &assignment->settings->check,
+                         result->notes, result->end);
+    give_no_mark(grading, submission, how.message);
+    return true;
+}
+
+static void mark_in_workers(struct grading *grading)
+{
+    const struct pool_plan plan = {
+        .task_count = grading->count,
+        .jobs = grading->assignment->settings->jobs,
+        .notes_size = sizeof(struct check_progress),
+        .context = grading,
+        .run = run_task,
+        .deliver = deliver_task,
+        .progress = &grading->progress,
+        .units_per_task = 1,
+    };
+    struct error error;
+    /* Adopts and ends what a worker leaves if it is killed. */
+    struct process_tree orphans;
+    process_tree_open(&orphans);
+    const bool ok = pool_run(&plan, &error);
+    process_tree_end(&orphans);
+    process_tree_close(&orphans);
+    if (!ok) {
+        complain("%s", error.message);
+    }
+}
+
+static void mark_here(struct grading *grading)
+{
+    struct buffer packed = {0};
+    for (bool goes_on = true; goes_on && grading->delivered < grading->count;) {
+        progress_show(&grading->progress, grading->delivered);
+        const struct submission *submission = grading->chosen[grading->delivered++];
+        buffer_clear(&packed);
+        mark_submission(grading->assignment, submission, NULL, &packed);
+        progress_erase(&grading->progress);
+        goes_on = enter_mark(grading, submission, buffer_span(&packed));
+    }
+    buffer_free(&packed);
+}
+
+static size_t widest_name(const struct grading *grading)
+{
+    struct buffer shown = {0};
+    size_t widest = 0;
+    for (size_t i = 0; i < grading->count; i++) {
+        buffer_clear(&shown);
+        add_visible(&shown, span_of(grading->chosen[i]->name));
+        const size_t width = columns_of(buffer_span(&shown));
+        widest = width > widest ? width : widest;
+    }
+    buffer_free(&shown);
+    return widest;
+}
+
+/* When nobody's builds, the command is the likelier culprit. */
+static void warn_if_none_built(const struct grading *grading)
+{
+    const char *build = grading->assignment->settings->build;
+    if (grading->count > 1 && grading->not_built == grading->count) {
+        complain("warning: no submission was built; for the first: %s",
+                 grading->first_build_failure.message);
+        if (build && strpbrk(build, "*?$&|;<>") && !strstr(build, "sh -c")) {
+            complain("a command is not run by a shell; for that, write --build=\"sh -c '...'\"");
+        }
+    }
+}
+
+static bool save_wordings(const struct check_settings *settings)
+{
+    const char *path = settings->wordings_path;
+    struct wordings_summary summary = {0};
+    struct error error;
+    if (path && !wordings_save(settings->wordings, path, &summary, &error)) {
+        complain("the new wordings were not saved: %s", error.message);
+        return false;
+    }
+    if (summary.undecided > 0) {
+        complain("%s: %zu undecided (%zu new); accept or reject each, and grade again", path,
+                 summary.undecided, summary.added);
+    }
+    return true;
+}
+
+enum status grading_run(const struct grading_plan *plan)
+{
+    struct grading grading = {
+        .assignment = plan->assignment, .chosen = plan->chosen, .count = plan->count};
+    const struct grade_settings *settings = plan->assignment->settings;
+    grading.sheets = sheets_open(plan->assignment, plan->gradebook, widest_name(&grading));
+    if (!grading.sheets) {
+        return STATUS_FAILED;
+    }
+    grading.progress = progress_start("submissions", grading.count);
+    (settings->is_in_process ? mark_here : mark_in_workers)(&grading);
+    const bool is_complete = grading.delivered == grading.count;
+    const bool is_written = sheets_close(grading.sheets, is_complete);
+    const bool is_saved = save_wordings(&settings->check);
+    warn_if_none_built(&grading);
+    if (grading.ungraded > 0) {
+        complain("%zu submission%s got no mark", grading.ungraded, plural(grading.ungraded));
+    }
+    return is_complete && is_written && is_saved && grading.ungraded == 0 ? STATUS_OK
+                                                                          : STATUS_FAILED;
+}

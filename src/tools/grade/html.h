@@ -1,0 +1,23 @@
+/* What the class's page and a student's share. Neither needs another file, or a script. */
+#ifndef TOOLS_GRADE_HTML_H
+#define TOOLS_GRADE_HTML_H
+
+#include "harness/result.h"
+
+#define HTML_END "</body>\n</html>\n"
+
+/* Adds all up to the first heading, which is the title too. `style` is the page's own CSS. */
+void html_open(struct buffer *out, struct span title, const char *style);
+
+/* Adds visible text between two pieces of markup. */
+void html_add(struct buffer *out, const char *opening, struct span text, const char *closing);
+
+/* Each adds whole lines of visible text as a <pre>, or nothing if there are none. */
+void html_add_listing(struct buffer *out, struct span lines);
+void html_add_diff(struct buffer *out, struct span lines);
+
+/* The CSS class that colours the verdict, and a sign for it. */
+const char *html_class_of(enum verdict verdict);
+const char *html_sign_of(enum verdict verdict);
+
+#endif

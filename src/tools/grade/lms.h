@@ -1,0 +1,40 @@
+/* The names that a course system gives to the files in its download. */
+#ifndef TOOLS_GRADE_LMS_H
+#define TOOLS_GRADE_LMS_H
+
+#include "util/buffer.h"
+#include "util/error.h"
+
+/* The surest form of name comes first. */
+enum lms {
+    LMS_NONE,
+    LMS_MOODLE,
+    LMS_BLACKBOARD,
+    LMS_CANVAS,
+    LMS_COUNT
+};
+
+/* The parts of one name, into which they point. */
+struct lms_name {
+    struct span student; /* "lovelaceada_LATE_1815", "Ada Lovelace_1815" or "Homework 1_ada". */
+    struct span id; /* As the gradebook has it. For Blackboard, it still starts with the title. */
+    struct span version; /* Canvas's number of the file, or Blackboard's date of the attempt. */
+    struct span file;    /* As it was uploaded. Empty for Moodle's folder. */
+    bool is_upload;      /* Not typed text, a link or a receipt. */
+};
+
+bool lms_parse(const char *word, enum lms *lms, struct error *error);
+
+/* "Canvas" */
+const char *lms_title(enum lms lms);
+
+/* False if the system gives no such name. */
+bool lms_read_name(enum lms lms, const char *name, struct lms_name *parts);
+
+/* The system that gave this name, or LMS_NONE. */
+enum lms lms_of_name(const char *name);
+
+/* Adds the name under which the system's bulk upload gives a page to that student. */
+void lms_add_feedback_name(struct buffer *out, enum lms lms, const struct lms_name *parts);
+
+#endif

@@ -1,0 +1,244 @@
+#include "tools/grade/sheets.h"
+
+#include "tools/grade/sheet.h"
+#include "util/memory.h"
+#include "util/output_file.h"
+#include "util/spool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define FILE_LIMIT 4
+
+struct sheet_file {
+    const struct sheet *sheet; /* NULL for the gradebook. */
+    const char *name;          /* For messages. */
+    struct output_file *output;
+    struct spool rows, details;
+};
+
+struct sheets {
+    struct class_totals totals;
+    struct sheet_file files[FILE_LIMIT];
+    size_t file_count;
+    struct report *report;       /* In the place of the table, or NULL. */
+    struct gradebook *gradebook; /* May be NULL. */
+    bool has_lost_feedback;
+    struct buffer text;
+};
+
+static bool add_file(struct sheets *sheets, const struct sheet *sheet, const char *path,
+                     struct error *error)
+{
+    if (!path) {
+        return true;
+    }
+    const char *name = strcmp(path, "-") == 0 ? "the output" : path;
+    struct output_file *output = output_file_open(path, error);
+    if (!output) {
+        return FAIL(error, "cannot write %s: %s", name, error->message);
+    }
+    sheets->files[sheets->file_count++] =
+        (struct sheet_file){.sheet = sheet, .name = name, .output = output};
+    return true;
+}
+
+static bool add_files(struct sheets *sheets, struct error *error)
+{
+    const struct grade_settings *settings = sheets->totals.settings;
+    if (!add_file(sheets, &csv_sheet, settings->csv, error) ||
+        !add_file(sheets, &class_page_sheet, settings->html, error) ||
+        !add_file(sheets, NULL, settings->gradebook, error)) {
+        return false;
+    }
+    if (settings->format == REPORT_TEXT) {
+        return settings_write_to(settings, "-") > 0 ||
+               add_file(sheets, settings->submission ? &student_text_sheet : &table_sheet, "-",
+                        error);
+    }
+    sheets->report = report_create(settings->format, false, error);
+    return sheets->report != NULL;
+}
+
+static void write_part(struct sheets *sheets, const struct sheet_file *file,
+                       void (*part)(struct buffer *out, const struct class_totals *totals))
+{
+    if (part) {
+        buffer_clear(&sheets->text);
+        part(&sheets->text, &sheets->totals);
+        output_file_write(file->output, buffer_span(&sheets->text));
+    }
+}
+
+struct sheets *sheets_open(const struct assignment *assignment, struct gradebook *gradebook,
+                           size_t name_width)
+{
+    struct sheets *sheets = allocate(1, sizeof *sheets);
+    sheets->gradebook = gradebook;
+    sheets->totals = (struct class_totals){
+        .settings = assignment->settings,
+        .rubric = &assignment->rubric,
+        .name_width = name_width,
+        .passes = allocate(assignment->rubric.count, sizeof *sheets->totals.passes),
+    };
+    struct error error;
+    if (!add_files(sheets, &error)) {
+        complain("%s", error.message);
+        sheets_close(sheets, false);
+        return NULL;
+    }
+    for (const struct sheet_file *file = sheets->files; file < sheets->files + sheets->file_count;
+         file++) {
+        if (file->sheet && !file->sheet->opens_with_totals) {
+            write_part(sheets, file, file->sheet->open);
+        }
+    }
+    return sheets;
+}
+
+static void count(struct class_totals *totals, const struct mark *mark)
+{
+    totals->graded++;
+    totals->built += mark_was_built(mark);
+    totals->perfect += mark->passes == mark->count;
+    totals->points += mark->points;
+    for (size_t i = 0; i < mark->count; i++) {
+        totals->passes[i] += mark->results[i].verdict == VERDICT_PASSED;
+    }
+}
+
+static bool write_mark(struct sheets *sheets, struct sheet_file *file, const struct mark *mark)
+{
+    const struct sheet *sheet = file->sheet;
+    if (!sheet) {
+        gradebook_set(sheets->gradebook, mark->submission, mark->points);
+        return true;
+    }
+    if (sheet->add_details) {
+        buffer_clear(&sheets->text);
+        sheet->add_details(&sheets->text, &sheets->totals, mark);
+        spool_add(&file->details, buffer_span(&sheets->text));
+    }
+    buffer_clear(&sheets->text);
+    sheet->add_row(&sheets->text, &sheets->totals, mark);
+    return sheet->opens_with_totals ? spool_add(&file->rows, buffer_span(&sheets->text))
+                                    : output_file_write(file->output, buffer_span(&sheets->text));
+}
+
+static bool write_feedback(struct sheets *sheets, const struct mark *mark)
+{
+    char *path =
+        format_string("%s/%s", sheets->totals.settings->feedback, mark->submission->feedback_name);
+    buffer_clear(&sheets->text);
+    add_student_page(&sheets->text, &sheets->totals, mark);
+    struct error error;
+    const bool ok = replace_file(path, buffer_span(&sheets->text), &error);
+    if (!ok) {
+        complain("cannot write %s: %s", path, error.message);
+        sheets->has_lost_feedback = true;
+    }
+    free(path);
+    return ok;
+}
+
+/* Each pair of a submission and a transcript is one test. */
+static bool report_mark(struct sheets *sheets, const struct mark *mark)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < mark->count; i++) {
+        struct result result = mark->results[i];
+        if (!sheets->totals.settings->submission) {
+            buffer_set(&sheets->text, mark->name);
+            buffer_add_text(&sheets->text, ": ");
+            buffer_add(&sheets->text, result.texts[RESULT_NAME]);
+            result.texts[RESULT_NAME] = buffer_span(&sheets->text);
+        }
+        ok = report_add(sheets->report, &result);
+    }
+    return ok;
+}
+
+static void warn(const struct mark *mark, struct span line)
+{
+    complain("warning: %.*s: %.*s", (int)mark->name.length, mark->name.bytes, (int)line.length,
+             line.bytes);
+}
+
+static void give_warnings(const struct sheets *sheets, const struct mark *mark)
+{
+    for (struct span rest = mark->build.texts[RESULT_WARNINGS]; rest.length > 0;) {
+        warn(mark, span_take(&rest, '\n'));
+    }
+    /* A report gives the transcripts' warnings itself. One is enough, as they tend to be alike. */
+    for (size_t i = 0; !sheets->report && i < mark->count; i++) {
+        struct span warnings = mark->results[i].texts[RESULT_WARNINGS];
+        if (warnings.length > 0) {
+            warn(mark, span_take(&warnings, '\n'));
+            break;
+        }
+    }
+}
+
+bool sheets_add(struct sheets *sheets, const struct mark *mark)
+{
+    count(&sheets->totals, mark);
+    give_warnings(sheets, mark);
+    bool is_read = sheets->report && report_mark(sheets, mark);
+    is_read |= sheets->totals.settings->feedback && write_feedback(sheets, mark);
+    for (size_t i = 0; i < sheets->file_count; i++) {
+        is_read |= write_mark(sheets, &sheets->files[i], mark);
+    }
+    return is_read;
+}
+
+static void write_held(void *output, struct span text)
+{
+    output_file_write(output, text);
+}
+
+/* Sets errno if any of the text that was held back is lost. */
+static bool write_rest(struct sheets *sheets, struct sheet_file *file)
+{
+    const struct sheet *sheet = file->sheet;
+    if (!sheet) {
+        buffer_clear(&sheets->text);
+        gradebook_add_text(&sheets->text, sheets->gradebook);
+        output_file_write(file->output, buffer_span(&sheets->text));
+        return true;
+    }
+    write_part(sheets, file, sheet->opens_with_totals ? sheet->open : NULL);
+    if (!spool_drain(&file->rows, write_held, file->output)) {
+        return false;
+    }
+    write_part(sheets, file, sheet->close_rows);
+    if (!spool_drain(&file->details, write_held, file->output)) {
+        return false;
+    }
+    write_part(sheets, file, sheet->close);
+    return true;
+}
+
+static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_complete)
+{
+    struct error error;
+    bool ok = !is_complete || write_rest(sheets, file) || FAIL(&error, "%s", strerror(errno));
+    spool_drain(&file->rows, NULL, NULL);
+    spool_drain(&file->details, NULL, NULL);
+    ok = output_file_close(file->output, is_complete && ok, &error) && ok;
+    if (!ok) {
+        complain("cannot write %s: %s", file->name, error.message);
+    }
+    return ok;
+}
+
+bool sheets_close(struct sheets *sheets, bool is_complete)
+{
+    bool ok = (!sheets->report || report_close(sheets->report)) && !sheets->has_lost_feedback;
+    for (size_t i = 0; i < sheets->file_count; i++) {
+        ok = close_file(sheets, &sheets->files[i], is_complete) && ok;
+    }
+    free(sheets->totals.passes);
+    buffer_free(&sheets->text);
+    free(sheets);
+    return ok;
+}

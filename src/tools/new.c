@@ -1,0 +1,174 @@
+#include "tools/new.h"
+
+#include "transcript/transcript.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/output_file.h"
+#include "util/signals.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NAME_LIMIT 64
+#define FOLDER_MODE 0777
+
+/* The files in template/, as text. The build generates the definitions. */
+extern const char template_game_mk[];
+extern const char template_sticks_c[], template_sticks_cpp[], template_sticks_transcript[];
+extern const char template_grid_c[], template_grid_cpp[], template_grid_transcript[];
+
+/* A game plays the same in each language, so one transcript serves both. */
+static const struct template_game {
+    const char *sources[2]; /* By language. */
+    const char *transcript;
+    const char *play_options;
+} sticks = {{template_sticks_c, template_sticks_cpp}, template_sticks_transcript, ""},
+  grid = {{template_grid_c, template_grid_cpp}, template_grid_transcript, " --tui"};
+
+struct new_file {
+    char *path;
+    struct buffer text;
+};
+
+bool scaffold_check_name(const char *name, struct error *error)
+{
+    bool is_plain = isalnum((unsigned char)name[0]) && strlen(name) <= NAME_LIMIT;
+    for (const char *byte = name; *byte; byte++) {
+        is_plain = is_plain && (isalnum((unsigned char)*byte) || *byte == '-' || *byte == '_');
+    }
+    return is_plain ||
+           FAIL(error,
+                "'%s' cannot name a game: use up to %d ASCII letters, digits, '-' and '_', "
+                "starting with a letter or a digit%s",
+                name, NAME_LIMIT, strchr(name, '/') ? "; --dir says where it goes" : "");
+}
+
+/* The folder of this host's own gamehost.h, for the caller to free. */
+static char *find_header_folder(void)
+{
+    /* In a build tree; then in an installed one, even if that was staged or moved. */
+    static const char *const places[] = {"src/scaffold/include", "../include"};
+    char *beside = executable_folder();
+    char *found = NULL;
+    for (size_t i = 0; beside && !found && i < COUNT_OF(places); i++) {
+        char *folder = format_string("%s/%s", beside, places[i]);
+        char *header = format_string("%s/gamehost.h", folder);
+        found = access(header, R_OK) == 0 ? realpath(folder, NULL) : NULL;
+        free(header);
+        free(folder);
+    }
+    free(beside);
+    return found ? found : copy_string(INCLUDEDIR);
+}
+
+/* Quoted for the shell, and then for make. The caller frees it. */
+static char *make_word(const char *word)
+{
+    struct buffer quoted = {0};
+    struct buffer escaped = {0};
+    add_quoted(&quoted, word);
+    for (const char *byte = buffer_string(&quoted); *byte; byte++) {
+        buffer_add_text(&escaped, *byte == '$' ? "$" : *byte == '#' ? "\\" : "");
+        buffer_add_byte(&escaped, *byte);
+    }
+    char *result = copy_string(buffer_string(&escaped));
+    buffer_free(&escaped);
+    buffer_free(&quoted);
+    return result;
+}
+
+/* `values` holds pairs of a placeholder and its text, and then NULL. */
+static void fill_in(struct buffer *out, const char *template, const char *const *values)
+{
+    for (struct span rest = span_of(template); rest.length > 0;) {
+        const char *const *pair = values;
+        while (pair[0] && !span_starts_with(rest, span_of(pair[0]))) {
+            pair += 2;
+        }
+        buffer_add(out, pair[0] ? span_of(pair[1]) : span_slice(rest, 0, 1));
+        rest = span_from(rest, pair[0] ? strlen(pair[0]) : 1);
+    }
+}
+
+static void write_makefile(struct buffer *out, const char *name, const char *play_options)
+{
+    char *host = realpath("/proc/self/exe", NULL);
+    char *header_folder = find_header_folder();
+    char *host_word = make_word(host ? host : "gamehost");
+    char *folder_word = make_word(header_folder);
+    fill_in(out, template_game_mk,
+            (const char *[]){"@GAME@", name, "@GAMEHOST@", host_word, "@INCLUDE@", folder_word,
+                             "@PLAY_OPTIONS@", play_options, NULL});
+    free(folder_word);
+    free(host_word);
+    free(header_folder);
+    free(host);
+}
+
+/* A parent that cannot be made shows when the folder itself cannot. */
+static void make_parents(const char *folder)
+{
+    char *path = copy_string(folder);
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, FOLDER_MODE);
+        *slash = '/';
+    }
+    free(path);
+}
+
+static enum status write_folder(const char *folder, const struct new_file *files, size_t count,
+                                struct error *error)
+{
+    make_parents(folder);
+    if (mkdir(folder, FOLDER_MODE) != 0) {
+        const int cause = errno;
+        set_error(error, "%s: %s", folder,
+                  cause == EEXIST ? "it exists; choose another name or --dir" : strerror(cause));
+        return cause == EEXIST || cause == ENOTDIR ? STATUS_USAGE : STATUS_FAILED;
+    }
+    size_t done = 0;
+    while (done < count && replace_file(files[done].path, buffer_span(&files[done].text), error)) {
+        done++;
+    }
+    if (done == count) {
+        return STATUS_OK;
+    }
+    set_error(error, "%s: %s", files[done].path, error->message);
+    while (done > 0) {
+        unlink(files[--done].path);
+    }
+    rmdir(folder);
+    return STATUS_FAILED;
+}
+
+const char *scaffold_source_suffix(const struct scaffold *scaffold)
+{
+    return scaffold->language == SCAFFOLD_CXX ? ".cpp" : ".c";
+}
+
+enum status scaffold_write(const struct scaffold *scaffold, const char *folder, struct error *error)
+{
+    const struct template_game *game = scaffold->has_grid ? &grid : &sticks;
+    const char *name = scaffold->name;
+    struct new_file files[] = {
+        {.path = format_string("%s/Makefile", folder)},
+        {.path = format_string("%s/%s%s", folder, name, scaffold_source_suffix(scaffold))},
+        {.path = format_string("%s/%s" TRANSCRIPT_SUFFIX, folder, name)},
+    };
+    write_makefile(&files[0].text, name, game->play_options);
+    buffer_add_text(&files[1].text, game->sources[scaffold->language]);
+    fill_in(&files[2].text, game->transcript, (const char *[]){"@GAME@", name, NULL});
+
+    const sigset_t before = signals_hold();
+    const enum status status = write_folder(folder, files, COUNT_OF(files), error);
+    signals_release(&before);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        free(files[i].path);
+        buffer_free(&files[i].text);
+    }
+    return status;
+}

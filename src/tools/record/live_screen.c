@@ -1,0 +1,235 @@
+#include "tools/record/live_screen.h"
+
+#include "tools/record/keyboard.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/guard.h"
+#include "util/line_reader.h"
+#include "util/memory.h"
+#include "util/terminal.h"
+#include "util/text.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define ENTER_SCREEN "\033[?1049h\033[0m\033[H\033[2J"
+#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1049l"
+#define SAVE_CURSOR "\0337"
+#define RESTORE_CURSOR "\0338"
+#define INTERRUPT_KEY '\x03'
+
+/* A Ctrl-C that a busy program has not come back for by then stops the recording. */
+#define INTERRUPT_SECONDS 1.0
+
+struct live_screen {
+    struct subject *subject;
+    bool has_styles;
+    bool is_shown; /* Standard output is a terminal. */
+    struct keyboard keyboard;
+    struct termios modes_before;
+    struct guard_hook hook;
+    double interrupted_at; /* Or 0. */
+
+    struct buffer line; /* What has been typed of the next line. */
+    bool echoes;
+    struct buffer last_screen;
+};
+
+static void show(const struct live_screen *live, struct span codes)
+{
+    if (live->is_shown) {
+        write_all(STDOUT_FILENO, codes);
+    }
+}
+
+static void restore_terminal(void *context)
+{
+    const struct live_screen *live = context;
+    show(live, span_of(LEAVE_SCREEN));
+    if (live->keyboard.is_terminal) {
+        tcsetattr(STDIN_FILENO, TCSANOW, &live->modes_before);
+    }
+}
+
+static bool paint(void *context, struct span codes)
+{
+    const struct live_screen *live = context;
+    show(live, codes);
+    show(live, span_of(SAVE_CURSOR));
+    if (live->echoes) {
+        show(live, buffer_span(&live->line));
+    }
+    return false;
+}
+
+static bool has_next_key(void *context)
+{
+    struct live_screen *live = context;
+    const struct span ahead = keyboard_ahead(&live->keyboard);
+    if (live->interrupted_at == 0 && memchr(ahead.bytes, INTERRUPT_KEY, ahead.length)) {
+        live->interrupted_at = clock_seconds();
+    }
+    if (live->interrupted_at > 0 && clock_seconds() > live->interrupted_at + INTERRUPT_SECONDS) {
+        raise(SIGINT);
+    }
+    return ahead.length > 0;
+}
+
+static bool check_window(struct screen_choice screen, struct error *error)
+{
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    return window.ws_col == 0 ||
+           (window.ws_col >= screen.columns && window.ws_row >= screen.rows) ||
+           FAIL(error,
+                "a screen of %ux%u does not fit this window; enlarge it, or give --screen=%ux%u",
+                screen.columns, screen.rows, window.ws_col, window.ws_row);
+}
+
+struct live_screen *live_screen_open(struct program_settings *program, struct error *error)
+{
+    struct live_screen *live = allocate(1, sizeof *live);
+    live->subject = program->subject;
+    live->has_styles = program->conditions.screen.has_styles;
+    live->keyboard.is_terminal = tcgetattr(STDIN_FILENO, &live->modes_before) == 0;
+    live->is_shown = live->keyboard.is_terminal && terminal_is_capable(STDOUT_FILENO);
+    if (live->is_shown && !check_window(program->conditions.screen, error)) {
+        free(live);
+        return NULL;
+    }
+    live->hook = (struct guard_hook){.run = restore_terminal, .context = live};
+    guard_add(&live->hook);
+    if (live->keyboard.is_terminal) {
+        struct termios modes = live->modes_before;
+        cfmakeraw(&modes);
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+        program->has_next_key = has_next_key;
+    }
+    show(live, span_of(ENTER_SCREEN SAVE_CURSOR));
+    program->watch = paint;
+    program->context = live;
+    return live;
+}
+
+void live_screen_close(struct live_screen *live)
+{
+    if (!live) {
+        return;
+    }
+    restore_terminal(live);
+    guard_remove(&live->hook);
+    write_all(STDOUT_FILENO, buffer_span(&live->last_screen));
+    keyboard_free(&live->keyboard);
+    buffer_free(&live->line);
+    buffer_free(&live->last_screen);
+    free(live);
+}
+
+static void keep_screen(struct live_screen *live, struct span screen)
+{
+    /* The rows end where the lines about styles start. */
+    for (bool is_cut = !live->has_styles; !is_cut && screen.length > 0;) {
+        const struct span line = span_last_line(span_slice(screen, 0, screen.length - 1));
+        screen.length -= line.length + 1;
+        is_cut = span_starts_with(line, span_of("-- cursor: "));
+    }
+    buffer_set(&live->last_screen, screen);
+}
+
+/* Takes all from `length` on off the line, and off the terminal. */
+static void cut_line(struct live_screen *live, size_t length)
+{
+    struct buffer codes = {0};
+    buffer_add_text(&codes, RESTORE_CURSOR);
+    buffer_repeat(&codes, ' ', live->echoes ? columns_of(buffer_span(&live->line)) : 0);
+    buffer_add_text(&codes, RESTORE_CURSOR);
+    live->line.length = length;
+    paint(live, buffer_span(&codes));
+    buffer_free(&codes);
+}
+
+static size_t without_last_character(struct span line)
+{
+    while (line.length > 0 && (line.bytes[--line.length] & 0xC0) == 0x80) {
+    }
+    return line.length;
+}
+
+static bool is_control(struct key key, const char *letters)
+{
+    return key.modifiers == WITH_CTRL && key.code < NAMED_KEY_ENTER &&
+           strchr(letters, (int)key.code);
+}
+
+/* A line is one turn, so it is edited here, as the terminal would do it. */
+static enum step_outcome edit_line(struct live_screen *live, struct session *session,
+                                   struct key key, struct error *error)
+{
+    struct buffer *line = &live->line;
+    const size_t length = line->length;
+    if (key.code == NAMED_KEY_ENTER) {
+        char *typed = copy_span(buffer_span(line));
+        cut_line(live, 0);
+        const enum step_outcome outcome = session_play(session, span_of(typed), error);
+        free(typed);
+        return outcome;
+    }
+    if (key.code == NAMED_KEY_BACKSPACE || is_control(key, "H")) {
+        cut_line(live, without_last_character(buffer_span(line)));
+    } else if (is_control(key, "UC\\Z")) {
+        cut_line(live, 0);
+        return is_control(key, "U") ? STEP_DONE : session_send_key(session, key, error);
+    } else if (key.modifiers == 0 && (key.code < NAMED_KEY_ENTER || key.code == NAMED_KEY_TAB)) {
+        add_utf8(line, key.code == NAMED_KEY_TAB ? '\t' : key.code);
+        show(live, live->echoes ? span_from(buffer_span(line), length) : span_of(""));
+    }
+    return check_input_line(buffer_span(line), error) ? STEP_DONE : STEP_FAILED;
+}
+
+/* A last line needs no newline. */
+static enum step_outcome end_input(struct live_screen *live, struct session *session,
+                                   struct error *error)
+{
+    if (live->keyboard.failure != 0) {
+        set_error(error, "cannot read input: %s", strerror(live->keyboard.failure));
+        return STEP_FAILED;
+    }
+    const enum step_outcome outcome =
+        live->line.length > 0 ? edit_line(live, session, (struct key){NAMED_KEY_ENTER, 0}, error)
+                              : STEP_DONE;
+    return outcome == STEP_DONE && !session_is_over(session) && session_records_end(session)
+               ? session_end_input(session, error)
+               : outcome;
+}
+
+enum status live_screen_play(struct live_screen *live, struct session *session,
+                             struct error *message)
+{
+    enum step_outcome outcome = STEP_DONE;
+    bool has_input = true;
+    message->message[0] = '\0';
+    keep_screen(live, session_reply(session)->output);
+    while (has_input && outcome == STEP_DONE && !session_is_over(session)) {
+        const bool takes_keys = session_reply(session)->takes_keys;
+        live->echoes = session_reply(session)->echoes;
+        if (live->keyboard.is_terminal && keyboard_ahead(&live->keyboard).length == 0 &&
+            !live->subject->idle(live->subject, STDIN_FILENO)) {
+            set_error(message,
+                      "the program ended between two keys: it moves by itself, on a timer, "
+                      "so the recording cannot be trusted");
+            return STATUS_FAILED;
+        }
+        struct key key;
+        has_input = keyboard_next(&live->keyboard, &key) &&
+                    (takes_keys || live->line.length > 0 || !is_control(key, "D"));
+        live->interrupted_at = 0;
+        outcome = !has_input   ? end_input(live, session, message)
+                  : takes_keys ? session_send_key(session, key, message)
+                               : edit_line(live, session, key, message);
+        keep_screen(live, session_reply(session)->output);
+    }
+    return outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK;
+}

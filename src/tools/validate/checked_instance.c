@@ -1,0 +1,171 @@
+#include "tools/validate/checked_instance.h"
+
+#include "host/data_files.h"
+#include "host/history.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+/* Zeroes after the state, where a game that asked for too little leaves its mark. */
+#define MARGIN_SIZE (4 * KIB)
+
+struct checked_instance {
+    struct child *child;
+    struct gamehost_game game; /* With the margin in its state_size. */
+    struct instance *instance;
+    struct words arguments;
+    struct scene scene;
+    struct gamehost_hint hint;
+    bool is_mid_move;
+};
+
+struct checked_instance *checked_create(struct child *child)
+{
+    struct checked_instance *checked = allocate(1, sizeof *checked);
+    checked->child = child;
+    checked->game = *child->game;
+    checked->game.state_size += MARGIN_SIZE;
+    checked->instance = instance_create(&checked->game);
+    data_files_allow_reading(instance_files(checked->instance), child->settings->path);
+    child_add_arguments(child, &checked->arguments);
+    return checked;
+}
+
+static void end_call(struct checked_instance *checked)
+{
+    static const char untouched[MARGIN_SIZE];
+    struct child *child = checked->child;
+    const char *state = instance_state(checked->instance);
+    if (memcmp(state + child->game->state_size, untouched, MARGIN_SIZE) != 0) {
+        CHILD_FAIL(child, "%s wrote past the end of the state, whose .state_size is %zu",
+                   entry_name(child->notes->entry), child->game->state_size);
+    }
+    child_enter(child, ENTRY_NONE);
+}
+
+static const struct answer *end_answer(struct checked_instance *checked,
+                                       const struct answer *answer)
+{
+    if (answer->fault != FAULT_NONE) {
+        CHILD_FAIL(checked->child, "%s %s", entry_name(checked->child->notes->entry),
+                   answer_fault_text(answer->fault));
+    }
+    end_call(checked);
+    return answer;
+}
+
+static void finish(struct checked_instance *checked)
+{
+    child_enter(checked->child, ENTRY_FINISH);
+    instance_finish(checked->instance);
+    end_call(checked);
+}
+
+void checked_destroy(struct checked_instance *checked)
+{
+    if (checked) {
+        finish(checked);
+        instance_destroy(checked->instance);
+        words_free(&checked->arguments);
+        scene_free(&checked->scene);
+        free(checked);
+    }
+}
+
+void checked_set_muted(struct checked_instance *checked, bool muted)
+{
+    instance_set_muted(checked->instance, muted);
+}
+
+const struct answer *checked_start(struct checked_instance *checked, uint64_t seed)
+{
+    finish(checked);
+    checked->is_mid_move = false;
+    child_enter(checked->child, ENTRY_START);
+    const struct answer *answer =
+        end_answer(checked, instance_start(checked->instance, seed, &checked->arguments));
+    if (answer->result == GAMEHOST_INCOMPLETE) {
+        CHILD_FAIL(checked->child,
+                   "start() returned GAMEHOST_INCOMPLETE, which is for feed() alone");
+    }
+    const struct gamehost_preset *preset = child_preset(checked->child);
+    if (preset && answer->result == GAMEHOST_REJECTED) {
+        struct error refusal;
+        instance_describe_rejection(answer->output, preset->name, &refusal);
+        CHILD_FAIL(checked->child, "start() rejects the preset %s", refusal.message);
+    }
+    return answer;
+}
+
+const struct answer *checked_feed(struct checked_instance *checked, struct span line)
+{
+    child_enter(checked->child, ENTRY_FEED);
+    const struct answer *answer = end_answer(checked, instance_feed(checked->instance, line));
+    checked->is_mid_move = is_mid_move_after(checked->is_mid_move, line, answer->result);
+    return answer;
+}
+
+const struct answer *checked_show(struct checked_instance *checked)
+{
+    child_enter(checked->child, ENTRY_SHOW);
+    return end_answer(checked, instance_show(checked->instance));
+}
+
+const struct scene *checked_view(struct checked_instance *checked)
+{
+    child_enter(checked->child, ENTRY_VIEW);
+    scene_capture(&checked->scene, checked->instance);
+    end_call(checked);
+    return &checked->scene;
+}
+
+const struct gamehost_hint *checked_hint(struct checked_instance *checked)
+{
+    checked->hint = (struct gamehost_hint){0};
+    if (checked->game.hint && !checked->is_mid_move) {
+        child_enter(checked->child, ENTRY_HINT);
+        instance_hint(checked->instance, &checked->hint);
+        end_answer(checked, instance_answer(checked->instance));
+    }
+    return &checked->hint;
+}
+
+const struct scene *checked_add_notes(struct checked_instance *checked)
+{
+    if (checked->game.notes && !checked_is_over(checked)) {
+        child_enter(checked->child, ENTRY_NOTES);
+        scene_add_notes(&checked->scene, checked->instance);
+        end_call(checked);
+    }
+    return &checked->scene;
+}
+
+const struct scene *checked_add_hint(struct checked_instance *checked)
+{
+    scene_add_hint(&checked->scene, &checked->hint);
+    return &checked->scene;
+}
+
+const struct file_set *checked_files(const struct checked_instance *checked)
+{
+    return &instance_files(checked->instance)->copies;
+}
+
+bool checked_is_mid_move(const struct checked_instance *checked)
+{
+    return checked->is_mid_move;
+}
+
+bool checked_is_over(const struct checked_instance *checked)
+{
+    return instance_is_over(checked->instance);
+}
+
+struct span checked_take_line(struct checked_instance *checked, struct span *rest)
+{
+    struct child_notes *notes = checked->child->notes;
+    const struct span line = span_take(rest, '\n');
+    const size_t reached = notes->script.length - rest->length;
+    notes->reached = reached > notes->reached ? reached : notes->reached;
+    return line;
+}
