@@ -1,121 +1,13 @@
 /* gamehost-grade, the program that 'gamehost grade' runs. */
 #include "tools/grade/grade.h"
-#include "cli/check_options.h"
-#include "cli/process.h"
+#include "cli/test_options.h"
 #include "harness/test_names.h"
 #include "harness/wordings.h"
 #include "util/file.h"
-#include "util/file_set.h"
 #include "util/memory.h"
 #include "util/output_file.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
-
-static const char usage[] =
-    "Usage: gamehost grade --submissions=PATH --exec=COMMAND [OPTION]... PATH...\n"
-    "  or:  gamehost grade --config=FILE --submissions=PATH [OPTION]...\n"
-    "  or:  gamehost grade --config=FILE --submission=PATH\n"
-    "Build a scratch copy of each submission, and mark it against the transcripts.\n"
-    "Commands run in that copy, in a sandbox, and not through a shell.\n"
-    "Exits with 0 if everyone was graded, whatever the marks.\n";
-
-struct grade_options {
-    struct command_line line;
-    struct check_options shared;
-    struct grade_settings settings;
-};
-
-static bool read_exposed(const char *value, void *target, struct error *error)
-{
-    char resolved[PATH_MAX];
-    if (!realpath(value, resolved)) {
-        return FAIL(error, "%s: %s", value, strerror(errno));
-    }
-    words_add(target, span_of(resolved));
-    return strcmp(resolved, "/") != 0 || FAIL(error, "the whole system cannot be shown");
-}
-
-static bool read_lms(const char *value, void *target, struct error *error)
-{
-    return lms_parse(value, target, error);
-}
-
-static bool read_source(const char *value, void *target, struct error *error)
-{
-    struct file_set checked = {0};
-    const bool ok = file_set_add(&checked, span_of(value), span_of(""), error);
-    if (ok && !words_contain(target, checked.files[0].name)) {
-        WORDS_ADD(target, checked.files[0].name);
-    }
-    file_set_free(&checked);
-    return ok;
-}
-
-static void add_options(struct grade_options *options)
-{
-    struct grade_settings *settings = &options->settings;
-    settings->build_timeout = DEFAULT_BUILD_TIMEOUT;
-    settings->max_memory = DEFAULT_MAX_MEMORY;
-    settings->max_disk = DEFAULT_MAX_DISK;
-    const struct option table[] = {
-        {"--submissions", "PATH", "the class: a download, or a folder of folders", read_text,
-         &settings->submissions, 0},
-        {"--submission", "PATH", "check this one, and show a student the diffs", read_text,
-         &settings->submission, 0},
-        {"--lms", "SYSTEM", "canvas, moodle or blackboard, if the names do not tell", read_lms,
-         &settings->lms, 0},
-        {"--only", "TEXT", "mark just those whose names hold this", read_text, &settings->only, 0},
-        {"--source", "NAME", "a file that each must hand in; may be repeated", read_source,
-         &settings->sources, 0},
-        {"--build", "COMMAND", "run this first, once for each submission", read_text,
-         &settings->build, 0},
-        {"--windows", NULL, "build with stand-ins for windows.h and conio.h", read_flag,
-         &settings->is_for_windows, 0},
-        {"--csv", "FILE", "write the marks for a spreadsheet; - is the output", read_text,
-         &settings->csv, 0},
-        {"--html", "FILE", "write a page with every diff and build error", read_text,
-         &settings->html, 0},
-        {"--feedback", "DIR", "write a page for each student", read_text, &settings->feedback, 0},
-        {"--roster", "FILE", "the gradebook as the course system exports it", read_text,
-         &settings->roster, 0},
-        {"--gradebook", "FILE", "write a copy of the roster with the marks in it", read_text,
-         &settings->gradebook, 0},
-        {"--column", "NAME", "the roster's column that takes the marks", read_text,
-         &settings->column, 0},
-        {"--cache", "DIR", "keep what each did, and run only what has changed", read_text,
-         &settings->cache, 0},
-        {"--build-timeout", "SECONDS", "for one build (default: 60)", read_seconds,
-         &settings->build_timeout, 0},
-        {"--max-memory", "SIZE", "of a program and its children (default: 1G)", read_size,
-         &settings->max_memory, 0},
-        {"--max-disk", "SIZE", "that a program may write (default: 256M)", read_size,
-         &settings->max_disk, 0},
-        {"--expose", "DIR", "let the sandbox read this folder; may be repeated", read_exposed,
-         &settings->exposed, 0},
-        {"--no-sandbox", NULL, "run the submissions with all of your rights", read_flag,
-         &settings->is_unsandboxed, 0},
-    };
-    options_add(&options->line, table, COUNT_OF(table));
-    check_options_add(&options->line, &options->shared);
-}
-
-/* Those of replay's options that have no meaning here get a reason, not "unknown option". */
-static const char *find_misfit(char **arguments)
-{
-    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++) {
-        const struct span name = {*arguments, strcspn(*arguments, "=")};
-        if (span_is(name, "--update")) {
-            return "grade never changes a transcript; use 'gamehost replay --update'";
-        }
-        if (span_is(name, "--game") || span_is(name, "--plugin-dir")) {
-            return "grade runs programs, not plugins: name the program with --exec";
-        }
-    }
-    return NULL;
-}
 
 static void forget_unless_typed(const struct command_line *line, const char **value)
 {
@@ -261,13 +153,9 @@ static enum status grade(struct grade_options *options)
 
 static enum status grade_main(char **arguments)
 {
-    struct grade_options options = {.line = {.command = "grade", .usage = usage}};
+    struct grade_options options = {0};
     enum status status = STATUS_OK;
-    add_options(&options);
-    const char *misfit = find_misfit(arguments);
-    if (misfit) {
-        status = options_refuse(&options.line, "%s", misfit);
-    } else if (options_parse(&options.line, arguments, &status)) {
+    if (grade_options_parse(&options, arguments, &status)) {
         status = grade(&options);
     }
     words_free(&options.settings.sources);
@@ -278,5 +166,5 @@ static enum status grade_main(char **arguments)
 
 int main(int argc, char **argv)
 {
-    return argc < 1 ? STATUS_FAILED : process_run(grade_main, argv + 1);
+    return argc < 1 ? STATUS_FAILED : run_command(grade_main, argv + 1);
 }

@@ -1,20 +1,23 @@
 #include "cli/options.h"
 
-#include "cli/config_file.h"
-#include "cli/values.h"
 #include "config.h"
-#include "util/file.h"
+#include "host/random.h"
 #include "util/memory.h"
+#include "util/number.h"
+#include "util/pool.h"
 #include "util/suggest.h"
 
 #include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define HELP_COLUMN 24
-
-/* The options of all commands that read --config, without their dashes, and then NULL. Those
- * commands are not all in one program, so the build takes the names from their man pages. */
-extern const char *const config_names[];
+#define JOB_LIMIT 512
 
 void options_add(struct command_line *line, const struct option *options, size_t count)
 {
@@ -65,11 +68,6 @@ static const struct option *find_option(const struct command_line *line, const c
     return NULL;
 }
 
-static bool needs_value(const struct option *option)
-{
-    return option->value && option->value[0] != '[';
-}
-
 static bool read_option(const struct option *option, const char *value, struct error *error)
 {
     if (needs_value(option) && !value) {
@@ -79,8 +77,10 @@ static bool read_option(const struct option *option, const char *value, struct e
     if (!option->value && value) {
         return FAIL(error, "%s takes no value", option->name);
     }
-    return option->read(value, option->target, error) ||
-           FAIL(error, "%s: %s", option->name, error->message);
+    if (!option->read(value, option->target, error)) {
+        return FAIL(error, "%s: %s", option->name, error->message);
+    }
+    return true;
 }
 
 static bool read_all(struct command_line *line, char **arguments, struct error *error)
@@ -110,107 +110,14 @@ static bool read_all(struct command_line *line, char **arguments, struct error *
     return true;
 }
 
-static bool is_one_of(struct span word, const char *const *list)
-{
-    while (*list && !span_is_any_case(word, *list)) {
-        list++;
-    }
-    return *list != NULL;
-}
-
-/* Values from the file last until the program ends, as those in argv do. */
-static const char *keep(struct span start, struct span end)
-{
-    static struct words kept;
-    struct buffer text = {0};
-    buffer_add(&text, start);
-    buffer_add(&text, end);
-    words_add(&kept, buffer_span(&text));
-    buffer_free(&text);
-    return kept.items[kept.count - 1];
-}
-
-static const char *keep_path(const struct command_line *line, struct span path)
-{
-    const bool is_relative = path.length > 0 && path.bytes[0] != '/' && !span_is(path, "-");
-    return keep(span_of(is_relative && line->config_folder ? line->config_folder : ""), path);
-}
-
-static bool set_option(const struct command_line *line, const struct option *option,
-                       struct span value, struct error *error)
-{
-    static const char *const paths[] = {"FILE", "DIR", "PATH", "SAMPLE", NULL};
-    static const char *const yes[] = {"yes", "true", "on", "1", NULL};
-    static const char *const no[] = {"no", "false", "off", "0", NULL};
-    if (!needs_value(option) && (is_one_of(value, yes) || is_one_of(value, no))) {
-        return is_one_of(value, no) || option->read(NULL, option->target, error);
-    }
-    if (!option->value) {
-        return FAIL(error, "expected yes or no, not '%.*s'", SPAN_SHOWN(value));
-    }
-    const bool is_path = is_one_of(span_of(option->value), paths);
-    return option->read(is_path ? keep_path(line, value) : keep(value, span_of("")), option->target,
-                        error);
-}
-
-static const struct option *find_by_name(const struct command_line *line, struct span name)
-{
-    for (size_t i = 0; i < line->option_count; i++) {
-        if (span_is_any_case(name, line->options[i].name + strlen("--"))) {
-            return &line->options[i];
-        }
-    }
-    return NULL;
-}
-
-static bool refuse_name(const char *name, struct error *error)
-{
-    struct suggestion suggestion = {.typed = span_of(name + strspn(name, "-"))};
-    suggestion_offer(&suggestion, "tests");
-    for (const char *const *known = config_names; *known; known++) {
-        suggestion_offer(&suggestion, *known);
-    }
-    set_error(error, "'%s' is no option that record, replay or grade reads from a file", name);
-    suggestion_add_to(&suggestion, error);
-    return false;
-}
-
-static bool take_setting(void *context, const char *name, struct span value, struct error *error)
-{
-    struct command_line *line = context;
-    if (span_is_any_case(span_of(name), "tests")) {
-        if (line->config_use == CONFIG_OPTIONS_AND_TESTS && line->typed_operand_count == 0) {
-            words_add(&line->operands, span_of(keep_path(line, value)));
-        }
-        return value.length > 0 || FAIL(error, "%s: the value is empty", name);
-    }
-    if (!is_one_of(span_of(name), config_names)) {
-        return refuse_name(name, error);
-    }
-    const struct option *option = find_by_name(line, span_of(name));
-    return !option || line->is_typed[option - line->options] ||
-           set_option(line, option, value, error) || FAIL(error, "%s: %s", name, error->message);
-}
-
-static bool read_config(struct command_line *line, struct error *error)
-{
-    const struct span folder = {line->config, (size_t)(file_name_of(line->config) - line->config)};
-    line->config_folder = folder.length > 0 ? keep(folder, span_of("")) : NULL;
-    line->typed_operand_count = line->operands.count;
-    return config_file_read(line->config, take_setting, line, error);
-}
-
-const char *options_folder_of(const struct command_line *line, const char *name)
-{
-    const struct option *option = find_by_name(line, span_of(name + strlen("--")));
-    return line->is_typed[option - line->options] ? NULL : line->config_folder;
-}
-
 static void print_help(const struct command_line *line)
 {
     printf("%s\nOptions:\n", line->usage);
     for (const struct option *option = line->options; option < line->options + line->option_count;
          option++) {
+        if (!option->help) {
+            continue;
+        }
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
         width += printf("%s%s%s", option->name, needs_value(option) ? "=" : "",
                         option->value ? option->value : "");
@@ -228,10 +135,6 @@ bool options_parse(struct command_line *line, char **arguments, enum status *sta
         {"--help", NULL, "show this help", read_flag, &line->wants_help, 0},
         {"--version", NULL, "show the version", read_flag, &line->wants_version, 0},
     };
-    const struct option config = {
-        "--config", "FILE",        "read options from its lines of NAME = VALUE",
-        read_text,  &line->config, 0};
-    options_add(line, &config, line->config_use == CONFIG_UNUSED ? 0 : 1);
     options_add(line, standard, COUNT_OF(standard));
     struct error error;
     *status = STATUS_OK;
@@ -242,11 +145,152 @@ bool options_parse(struct command_line *line, char **arguments, enum status *sta
         print_help(line);
     } else if (line->wants_version) {
         puts(PACKAGE_STRING);
-    } else if (line->config && !read_config(line, &error)) {
-        complain("%s", error.message);
-        *status = STATUS_USAGE;
     } else {
         return true;
     }
     return false;
+}
+
+/* The kinds of value, and the options that several commands share. */
+
+bool read_flag(const char *value, void *target, struct error *error)
+{
+    (void)value, (void)error;
+    *(bool *)target = true;
+    return true;
+}
+
+bool read_text(const char *value, void *target, struct error *error)
+{
+    *(const char **)target = value;
+    return value[0] || FAIL(error, "the value is empty");
+}
+
+static bool read_whole(const char *value, uint64_t least, uint64_t most, uint64_t *number,
+                       struct error *error)
+{
+    return (parse_whole(span_of(value), number) && *number >= least && *number <= most) ||
+           FAIL(error, "expected a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", least,
+                most, value);
+}
+
+bool read_count(const char *value, void *target, struct error *error)
+{
+    return read_whole(value, 1, INT64_MAX, target, error);
+}
+
+bool read_seconds(const char *value, void *target, struct error *error)
+{
+    double *seconds = target;
+    return (parse_decimal(span_of(value), seconds) && *seconds > 0) ||
+           FAIL(error, "expected a number of seconds above 0, such as 10 or 0.5, not '%s'", value);
+}
+
+bool read_size(const char *value, void *target, struct error *error)
+{
+    uint64_t size = 0;
+    if (!parse_size(span_of(value), &size) || size > SIZE_MAX / 2) {
+        return FAIL(error, "expected a size, such as 4096, 64K, 16M or 1G, not '%s'", value);
+    }
+    *(size_t *)target = (size_t)size;
+    return true;
+}
+
+static bool read_seed(const char *value, void *target, struct error *error)
+{
+    struct seed_choice *seed = target;
+    seed->is_given = true;
+    return read_whole(value, 0, UINT64_MAX, &seed->value, error);
+}
+
+struct option seed_option(struct seed_choice *seed, const char *help)
+{
+    return (struct option){"--seed", "N", help, read_seed, seed, 0};
+}
+
+uint64_t seed_of(struct seed_choice seed)
+{
+    return seed.is_given ? seed.value : random_fresh_seed();
+}
+
+static bool read_jobs(const char *value, void *target, struct error *error)
+{
+    uint64_t jobs = 0;
+    const bool ok = read_whole(value, 1, JOB_LIMIT, &jobs, error);
+    *(unsigned *)target = (unsigned)jobs;
+    return ok;
+}
+
+struct option jobs_option(unsigned *jobs)
+{
+    *jobs = pool_default_jobs();
+    return (struct option){"--jobs",  "N",  "workers (default: one for each core)",
+                           read_jobs, jobs, 'j'};
+}
+
+static bool read_color(const char *value, void *target, struct error *error)
+{
+    static const char *const names[] = {
+        [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(value, names[i]) == 0) {
+            *(enum color_choice *)target = (enum color_choice)i;
+            return true;
+        }
+    }
+    return FAIL(error, "expected auto, always or never, not '%s'", value);
+}
+
+struct option color_option(enum color_choice *color)
+{
+    return (struct option){"--color", "WHEN", "auto, always or never", read_color, color, 0};
+}
+
+/* A mistyped folder would let another game of the same name stand in, unnoticed. */
+static bool read_folder(const char *value, void *target, struct error *error)
+{
+    struct stat status;
+    if (stat(value, &status) != 0) {
+        return FAIL(error, "%s: %s", value, strerror(errno));
+    }
+    words_add(target, span_of(value));
+    return S_ISDIR(status.st_mode) || FAIL(error, "%s is not a folder", value);
+}
+
+struct option plugin_dir_option(struct words *folders)
+{
+    return (struct option){"--plugin-dir", "DIR",   "look for games here first; may be repeated",
+                           read_folder,    folders, 0};
+}
+
+/* The process around a command. */
+
+/* A closed standard stream would give its number to the next file opened, such as a recording.
+ * It is opened the wrong way round, so that using it still fails. */
+static bool hold_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int run_command(enum status (*command)(char **arguments), char **arguments)
+{
+    if (!hold_standard_streams()) {
+        return STATUS_FAILED;
+    }
+    /* A closed pipe and a file-size limit become errors of write(), which are checked. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    enum status status = command(arguments);
+    errno = EIO;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write the output: %s", strerror(errno));
+        status = status == STATUS_OK ? STATUS_FAILED : status;
+    }
+    return (int)status;
 }

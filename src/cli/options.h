@@ -1,9 +1,12 @@
-/* Command-line options, from a table that also gives --help. Names are never abbreviated, so a
- * new option cannot change what an old command line means. The same table reads --config. */
+/* What all commands share: options, from a table that also gives --help. Names are never
+ * abbreviated, so a new option cannot change what an old command line means. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "util/terminal.h"
 #include "util/words.h"
+
+#include <stdint.h>
 
 #define OPTION_LIMIT 64
 
@@ -13,25 +16,22 @@ typedef bool option_reader(const char *value, void *target, struct error *error)
 struct option {
     const char *name;  /* "--seed" */
     const char *value; /* "N"; "[=N]" if it may be left out; NULL if it takes none. */
-    const char *help;
+    const char *help;  /* NULL leaves an older option out of --help. */
     option_reader *read;
     void *target;
     char letter; /* For "-j", or 0. */
 };
 
-/* What a command takes from the file that --config names. */
-enum config_use {
-    CONFIG_UNUSED,
-    CONFIG_OPTIONS,
-    CONFIG_OPTIONS_AND_TESTS /* Its `tests` lines stand in for missing operands. */
-};
+static inline bool needs_value(const struct option *option)
+{
+    return option->value && option->value[0] != '[';
+}
 
-/* Fill in the first four, and zero the rest. */
+/* Fill in the first three, and zero the rest. */
 struct command_line {
     const char *command; /* "replay", or "" for playing. */
     const char *usage;   /* The lines of --help that come before the options. */
     bool passes_unknown; /* An unknown option is an operand: it is for the game. */
-    enum config_use config_use;
 
     struct option options[OPTION_LIMIT];
     size_t option_count;
@@ -39,11 +39,10 @@ struct command_line {
     struct words operands; /* The caller frees them. */
     bool had_dashes;       /* A "--" ended the options. */
     bool wants_help, wants_version;
+    bool is_typed[OPTION_LIMIT];
 
-    const char *config;          /* The file, or NULL. */
-    const char *config_folder;   /* Ends in a slash. NULL for the current one. */
-    bool is_typed[OPTION_LIMIT]; /* What is on the command line wins over the file. */
-    size_t typed_operand_count;
+    const char *config;        /* The file that --config names, or NULL. */
+    const char *config_folder; /* Ends in a slash. NULL for the current one. */
 };
 
 void options_add(struct command_line *line, const struct option *options, size_t count);
@@ -52,16 +51,35 @@ void options_add(struct command_line *line, const struct option *options, size_t
  * after --help or --version has been answered. */
 bool options_parse(struct command_line *line, char **arguments, enum status *status);
 
-/* The folder that the value of the option with this name ("--checker") starts at: that of the
- * --config file, or NULL for the current one. A value that is called FILE, DIR, PATH or SAMPLE
- * needs none, since the folder is put before it. */
-const char *options_folder_of(const struct command_line *line, const char *name);
-
 /* Adds "; did you mean '--seed'?" to the message, if `word` is close to one of the options. */
 void options_suggest(const struct command_line *line, const char *word, struct error *error);
 
 /* Complains, points to the command's --help, and returns STATUS_USAGE. */
 enum status options_refuse(const struct command_line *line, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+struct seed_choice {
+    bool is_given;
+    uint64_t value;
+};
+
+/* Each comment gives the type of the target. */
+option_reader read_flag;    /* bool */
+option_reader read_text;    /* const char *, never empty */
+option_reader read_count;   /* uint64_t, from 1 */
+option_reader read_seconds; /* double, above 0 */
+option_reader read_size;    /* size_t */
+
+struct option seed_option(struct seed_choice *seed, const char *help);
+struct option jobs_option(unsigned *jobs); /* Also sets the default. */
+struct option color_option(enum color_choice *color);
+struct option plugin_dir_option(struct words *folders);
+
+/* The seed that was given, or one from the system. */
+uint64_t seed_of(struct seed_choice seed);
+
+/* Prepares the process, runs the command, and checks that standard output was written. Returns
+ * main()'s status. */
+int run_command(enum status (*command)(char **arguments), char **arguments);
 
 #endif

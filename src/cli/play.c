@@ -1,13 +1,19 @@
 /* gamehost with no command: play, resume, record or list. */
 #include "cli/commands.h"
 
-#include "cli/values.h"
+#include "cli/options.h"
+#include "host/catalog.h"
 #include "host/plugin.h"
 #include "host/search.h"
+#include "play/game.h"
 #include "play/line_mode.h"
+#include "play/replies.h"
 #include "play/tui/tui.h"
 #include "tools/record/record.h"
+#include "util/guard.h"
 #include "util/memory.h"
+#include "util/suggest.h"
+#include "util/text.h"
 
 #include <stdio.h>
 
@@ -29,6 +35,7 @@ static const char usage[] =
 
 struct play_options {
     struct command_line line;
+    const struct subcommand *commands;
     struct words folders;
     struct session_settings session;
     struct seed_choice seed;
@@ -53,10 +60,9 @@ static void add_options(struct play_options *options)
         {"--list", NULL, "list the games", read_flag, &options->wants_list, 0},
         plugin_dir_option(&options->folders),
         color_option(&options->color),
-        {"--exec", "COMMAND", "with --record: the older form of gamehost record", read_text,
-         &options->exec.command, 0},
-        {"--no-pin", NULL, "with --exec: leave the program's random numbers and clock alone",
-         read_flag, &options->exec.is_unpinned, 0},
+        /* With --record, the older form of gamehost record. */
+        {"--exec", "COMMAND", NULL, read_text, &options->exec.command, 0},
+        {"--no-pin", NULL, NULL, read_flag, &options->exec.is_unpinned, 0},
     };
     options_add(&options->line, table, COUNT_OF(table));
 }
@@ -79,6 +85,73 @@ static const char *find_conflict(const struct play_options *options)
     return NULL;
 }
 
+/* What the host can tell of its games without playing one. */
+
+static int widest_name(const struct catalog *catalog)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const size_t width = catalog->entries[i].is_broken ? 0 : strlen(catalog->entries[i].name);
+        widest = width > widest ? width : widest;
+    }
+    return (int)widest;
+}
+
+static enum status list_games(const struct words *folders)
+{
+    struct catalog catalog;
+    struct error error;
+    if (!catalog_load(&catalog, folders, &error)) {
+        complain("%s", error.message);
+        return STATUS_FAILED;
+    }
+    const int width = widest_name(&catalog);
+    struct buffer name = {0};
+    for (size_t i = 0; i < catalog.count; i++) {
+        const struct catalog_entry *entry = &catalog.entries[i];
+        buffer_clear(&name);
+        add_visible(&name, span_of(entry->name));
+        if (entry->is_broken) {
+            complain("%s", entry->text);
+        } else {
+            printf("%-*s  %s\n", width, buffer_string(&name), entry->text);
+        }
+    }
+    if (catalog.count == 0) {
+        complain("no folder on the search path holds a game");
+    }
+    buffer_free(&name);
+    catalog_free(&catalog);
+    return STATUS_OK;
+}
+
+enum status print_game_help(const struct words *folders, const char *game)
+{
+    struct error error;
+    fflush(stdout);
+    guard_blame(game);
+    struct game loaded;
+    const enum status status = game_open(&loaded, folders, game, &error) ? STATUS_OK : STATUS_USAGE;
+    if (status == STATUS_OK) {
+        struct buffer help = {0};
+        add_visible(&help, span_of(loaded.name));
+        buffer_add_text(&help, ": ");
+        add_visible(&help, span_of(loaded.subject->game->summary));
+        buffer_add_byte(&help, '\n');
+        add_game_help(&help, "Game arguments", loaded.subject->game->options);
+        add_game_help(&help, "Moves", loaded.subject->game->moves);
+        printf("\n%s", buffer_string(&help));
+        buffer_free(&help);
+    } else {
+        complain("%s", error.message);
+    }
+    game_close(&loaded);
+    guard_blame(NULL);
+    return status;
+}
+
+/* Playing. */
+
 static enum status refuse_no_game(const struct play_options *options)
 {
     const struct command_line *line = &options->line;
@@ -97,7 +170,11 @@ static enum status refuse_no_game(const struct play_options *options)
     } else if (word[0] == '-') {
         options_suggest(line, word, &error);
     } else {
-        suggest_command(word, &error);
+        struct suggestion suggestion = {.typed = span_of(word)};
+        for (const struct subcommand *command = options->commands; command->name; command++) {
+            suggestion_offer(&suggestion, command->name);
+        }
+        suggestion_add_to(&suggestion, &error);
     }
     words_free(&games);
     return options_refuse(line, "%s", error.message);
@@ -196,9 +273,10 @@ static enum status run(struct play_options *options, const char *linked_game)
                                               : refuse_no_game(options);
 }
 
-enum status play_main(char **arguments, const char *linked_game)
+enum status play_main(char **arguments, const char *linked_game, const struct subcommand *commands)
 {
-    struct play_options options = {.line = {.command = "", .usage = usage, .passes_unknown = true}};
+    struct play_options options = {.line = {.command = "", .usage = usage, .passes_unknown = true},
+                                   .commands = commands};
     add_options(&options);
     enum status status = STATUS_OK;
     const bool goes_on = options_parse(&options.line, arguments, &status);
