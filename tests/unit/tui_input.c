@@ -1,7 +1,5 @@
 /* Escape sequences, the keys of a game's actions, and editing a field. */
-#include "play/tui/bindings.h"
-#include "play/tui/escape.h"
-#include "play/tui/field.h"
+#include "play/tui/input.h"
 #include "support/suite.h"
 #include "util/memory.h"
 

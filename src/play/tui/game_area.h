@@ -4,9 +4,27 @@
 #define PLAY_TUI_GAME_AREA_H
 
 #include "play/session.h"
-#include "play/tui/cursor.h"
-#include "play/tui/frame.h"
-#include "play/tui/printed_text.h"
+#include "play/tui/board.h"
+#include "play/tui/widgets.h"
+
+/* What a program has asked for by escape codes. A zeroed struct is plain. */
+struct pen {
+    enum gamehost_style ink, paper;
+    bool is_bold;
+};
+
+/* The end of what a game has printed and the player has typed, as a terminal would keep it. */
+struct printed_text {
+    struct buffer bytes;
+    struct buffer styles; /* One for each byte. */
+    size_t column;        /* Of the next character, for tabs. */
+    struct pen pen;
+    int lines_back; /* How far the player has scrolled up. */
+
+    /* As last drawn. */
+    int height;
+    bool has_more;
+};
 
 /* Set the session, zero the rest, and call game_area_begin(). */
 struct game_area {
@@ -18,7 +36,7 @@ struct game_area {
     bool shows_notes;
 };
 
-/* Shows a game that has just been dealt or resumed. */
+/* Shows a game that has just been started or resumed. */
 void game_area_begin(struct game_area *area);
 
 /* Puts the turns of the file that was resumed before the text. If that cannot be read, the game

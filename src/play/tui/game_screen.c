@@ -2,24 +2,482 @@
 
 #include "host/colon_command.h"
 #include "host/plugin.h"
+#include "host/random.h"
+#include "play/line_mode.h"
 #include "play/replies.h"
-#include "play/tui/current_game.h"
-#include "play/tui/help.h"
+#include "play/tui/game_area.h"
+#include "play/tui/tui.h"
+#include "util/memory.h"
 #include "util/text.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 struct game_screen {
     struct window *window;
+    struct autosave *autosave;
     struct session *session;
-    struct current_game game;
+    struct game_area area;
     struct bindings bindings;
     const char *quit_label;
+
+    /* The clock runs from the first move to the last, but for a pause. */
+    bool is_clock_running;
+    double clock_start, seconds; /* `seconds` are those before the clock last started. */
+
+    /* These last until the next key. */
+    struct buffer message;
+    bool is_message_faint;
+    struct gamehost_hint hint;
+    int key_to_confirm;
+
+    struct buffer ending; /* How the game has ended. */
     struct field file_name;
     bool asks_for_file, is_paused, has_quit;
     bool offers_escape; /* As last drawn. */
-    int key_to_confirm; /* It lasts until the next key. */
+
+    bool has_failed; /* It cannot go on, and `error` says why. */
+    struct error error;
 };
+
+/* Playing. Each step shows its result in the area, and may add to the message. */
+
+static double seconds_played(const struct game_screen *screen)
+{
+    return screen->seconds +
+           (screen->is_clock_running ? window_seconds(screen->window) - screen->clock_start : 0);
+}
+
+static uint64_t milliseconds(const struct game_screen *screen)
+{
+    return (uint64_t)(seconds_played(screen) * 1000);
+}
+
+static void run_clock(struct game_screen *screen, bool is_running)
+{
+    screen->seconds = seconds_played(screen);
+    screen->clock_start = window_seconds(screen->window);
+    screen->is_clock_running = is_running && !session_is_over(screen->session);
+}
+
+static void set_paused(struct game_screen *screen, bool is_paused)
+{
+    run_clock(screen, !is_paused && screen->seconds > 0);
+    autosave_update(screen->autosave, milliseconds(screen));
+}
+
+static void tell_problem(struct game_screen *screen)
+{
+    if (screen->area.scene.problem) {
+        buffer_print(&screen->message, "The game's view is faulty: %s.\n",
+                     screen->area.scene.problem);
+    }
+}
+
+static const char *ending_of(enum gamehost_result result)
+{
+    switch (result) {
+    case GAMEHOST_WON:
+        return "You won!";
+    case GAMEHOST_LOST:
+        return "You lost.";
+    case GAMEHOST_DRAWN:
+        return "It is a draw.";
+    default:
+        return "The game has ended.";
+    }
+}
+
+static void tell_ending(struct game_screen *screen, size_t place)
+{
+    const enum gamehost_result result = session_reply(screen->session)->result;
+    const struct time_text time = format_exact_time(milliseconds(screen));
+    buffer_add_text(&screen->ending, ending_of(result));
+    if (place == 1) {
+        buffer_print(&screen->ending, " %s is your best time.", time.text);
+    } else if (place > 1) {
+        buffer_print(&screen->ending, " %s is number %zu of your best times.", time.text, place);
+    } else if (result == GAMEHOST_WON && !autosave_counts(screen->autosave)) {
+        buffer_add_text(&screen->ending, " This game does not count for the scores.");
+    }
+}
+
+static void tell_notices(struct game_screen *screen)
+{
+    const char *notices[] = {session_take_notice(screen->session),
+                             autosave_take_notice(screen->autosave)};
+    for (size_t i = 0; i < COUNT_OF(notices); i++) {
+        if (notices[i]) {
+            struct error notice;
+            set_error(&notice, "%s", notices[i]);
+            reply_with_refusal(&screen->message, &notice);
+        }
+    }
+}
+
+/* Saves the game after a step, or scores it. */
+static void finish_step(struct game_screen *screen)
+{
+    const size_t place = autosave_update(screen->autosave, milliseconds(screen));
+    buffer_clear(&screen->ending);
+    if (session_is_over(screen->session)) {
+        tell_ending(screen, place);
+    }
+    tell_notices(screen);
+    tell_problem(screen);
+}
+
+/* A game that is continued has its clock running at once, or it could be studied for nothing. */
+static void start_at(struct game_screen *screen, uint64_t time)
+{
+    screen->is_clock_running = false;
+    screen->seconds = (double)time / 1000;
+    run_clock(screen, time > 0);
+    game_area_begin(&screen->area);
+    finish_step(screen);
+}
+
+static void begin_game(struct game_screen *screen)
+{
+    start_at(screen, autosave_begin(screen->autosave, screen->session));
+    const char *resumed = session_resumed_file(screen->session);
+    if (resumed) {
+        game_area_recall_text(&screen->area, resumed);
+    }
+}
+
+static void tell_rejection(struct game_screen *screen, struct span output)
+{
+    output = span_from(output, span_run_length(output, '\n'));
+    buffer_add(&screen->message, span_take(&output, '\n'));
+    buffer_add_byte(&screen->message, '\n');
+}
+
+static bool take_step(struct game_screen *screen, struct span line)
+{
+    const enum step_outcome outcome = session_play(screen->session, line, &screen->error);
+    if (outcome == STEP_REFUSED) {
+        reply_with_refusal(&screen->message, &screen->error);
+    }
+    screen->has_failed = outcome == STEP_FAILED;
+    return outcome == STEP_DONE;
+}
+
+/* Plays a line as the player typed it, which may be :undo, :redo or :restart. Returns whether
+ * the game took it. */
+static bool play_line(struct game_screen *screen, struct span line)
+{
+    struct game_area *area = &screen->area;
+    if (!take_step(screen, line)) {
+        return false;
+    }
+    game_area_add_text(area, line);
+    game_area_refresh(area);
+    const struct reply *reply = session_reply(area->session);
+    const bool is_taken = reply->result != GAMEHOST_REJECTED;
+    if (is_taken) {
+        run_clock(screen, true);
+    } else if (!game_area_shows_text(area)) {
+        tell_rejection(screen, reply->output);
+    }
+    /* Showing it anywhere but on the move would tell where the move was not. */
+    if (is_taken && (game_flags(session_game(area->session)) & GAMEHOST_KEEPS_SECRET)) {
+        cursor_reset(&area->cursor, &area->scene);
+        area->cursor.is_hidden = true;
+    }
+    finish_step(screen);
+    return is_taken;
+}
+
+/* Plays a line from the view or from a hint. */
+static bool play_move(struct game_screen *screen, const char *move)
+{
+    struct buffer line = {0};
+    colon_command_quote(&line, move);
+    const bool is_taken = play_line(screen, buffer_span(&line));
+    buffer_free(&line);
+    return is_taken;
+}
+
+static void give_hint(struct game_screen *screen)
+{
+    struct game_area *area = &screen->area;
+    if (!session_hint(area->session, &screen->hint, &screen->error)) {
+        screen->has_failed = true;
+        return;
+    }
+    reply_with_hint(&screen->message, &screen->hint);
+    if (screen->hint.move[0]) {
+        autosave_stop_counting(screen->autosave);
+        cursor_go_to_move(&area->cursor, &area->scene, screen->hint.move);
+    }
+    scene_add_hint(&area->scene, &screen->hint);
+    tell_problem(screen);
+}
+
+static void forget_message(struct game_screen *screen)
+{
+    if (screen->hint.cell_count != 0) {
+        game_area_refresh(&screen->area);
+    }
+    screen->hint = (struct gamehost_hint){0};
+    screen->is_message_faint = false;
+    buffer_clear(&screen->message);
+}
+
+static bool start_new_game(struct game_screen *screen, uint64_t seed)
+{
+    autosave_end(screen->autosave, milliseconds(screen));
+    screen->has_failed = session_new_game(screen->session, seed, &screen->error) != STEP_DONE;
+    if (!screen->has_failed) {
+        begin_game(screen);
+    }
+    return !screen->has_failed;
+}
+
+/* A finished game is started again from its seed, so that its recording stays finished. */
+static bool start_again(struct game_screen *screen)
+{
+    const struct session *session = screen->session;
+    if (session_is_over(session) && game_has_undo(session_game(session))) {
+        return start_new_game(screen, session_seed(session));
+    }
+    const bool is_done = take_step(screen, span_of(":restart"));
+    if (is_done) {
+        start_at(screen, 0);
+    }
+    return is_done;
+}
+
+/* The same board, from its opening if the view names one. */
+static void restart(struct game_screen *screen)
+{
+    struct game_area *area = &screen->area;
+    char *opening = area->scene.opening ? copy_string(area->scene.opening) : NULL;
+    if (start_again(screen)) {
+        autosave_stop_counting(screen->autosave);
+        if (opening && !session_is_over(area->session)) {
+            cursor_go_to_move(&area->cursor, &area->scene, opening);
+            play_move(screen, opening);
+        }
+    }
+    free(opening);
+}
+
+/* Telling the player which keys apply: in the footer, and at length on a page of its own */
+
+enum need {
+    NEEDS_PLAY = 1,
+    NEEDS_UNDO = 2,
+    NEEDS_HINT = 4
+};
+
+static const struct host_command {
+    enum host_key key;
+    unsigned needs;
+    const char *label, *meaning;
+} commands[] = {
+    {HOST_KEY_PAUSE, NEEDS_PLAY, "pause", "stop the clock, and hide the game"},
+    {HOST_KEY_UNDO, NEEDS_UNDO, "undo", "take back a move, even the last of the game"},
+    {HOST_KEY_REDO, NEEDS_UNDO | NEEDS_PLAY, "redo", "play a move that was taken back"},
+    {HOST_KEY_HINT, NEEDS_HINT | NEEDS_PLAY, "hint", "suggest a move, and say why"},
+    {HOST_KEY_RESTART, NEEDS_UNDO, "restart", "start this game again"},
+    {HOST_KEY_NEW, 0, "new game", "deal a new game"},
+    {HOST_KEY_SAVE, 0, "save", "save; gamehost --tui --resume=FILE goes on"},
+    {HOST_KEY_HELP, 0, "help", "show this"},
+    {HOST_KEY_QUIT, 0, NULL, "leave"},
+};
+
+static bool applies(const struct host_command *command, const struct session *session)
+{
+    const unsigned offered = (session_is_over(session) ? 0 : NEEDS_PLAY) |
+                             (game_has_undo(session_game(session)) ? NEEDS_UNDO : 0) |
+                             (session_game(session)->hint ? NEEDS_HINT : 0);
+    return (command->needs & ~offered) == 0;
+}
+
+static bool works_as(const struct bindings *bindings, int key, enum key_use use)
+{
+    return bindings_use(bindings, (struct event){.key = key}) == use;
+}
+
+struct footer {
+    const struct bindings *bindings;
+    bool needs_escape; /* A key was left out, because the game has taken it. */
+};
+
+static void offer(struct footer *footer, struct key_row *row, int key, enum key_use use,
+                  const char *meaning)
+{
+    if (meaning && works_as(footer->bindings, key, use)) {
+        key_row_add(row, key, meaning);
+    } else if (meaning) {
+        footer->needs_escape = true;
+    }
+}
+
+static void add_game_keys(struct footer *footer, struct key_row *row,
+                          const struct game_screen *screen)
+{
+    static const int page_keys[] = {INPUT_PAGE_UP, INPUT_PAGE_DOWN};
+    const struct bindings *bindings = footer->bindings;
+    const struct game_area *area = &screen->area;
+    const struct scene *scene = &area->scene;
+    const bool has_cursor = game_area_has_cursor(area);
+    if (has_cursor && works_as(bindings, INPUT_LEFT, USE_HOST)) {
+        key_row_add_arrows(row, "move");
+    }
+    if (screen->hint.move[0]) {
+        key_row_add(row, INPUT_ENTER, "play the hint");
+    } else if (works_as(bindings, INPUT_ENTER, USE_TYPING)) {
+        key_row_add(row, INPUT_ENTER, "send the line");
+    } else {
+        offer(footer, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
+    }
+    offer(footer, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
+    if (!bindings->is_after_escape) {
+        add_owned_keys(row, scene);
+    }
+    for (size_t i = 0; i < scene->action_count; i++) {
+        offer(footer, row, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
+    }
+    const struct gamehost_game *entries = session_game(area->session);
+    offer(footer, row, HOST_KEY_NOTES, USE_HOST, entries->notes ? entries->notes_name : NULL);
+    if (game_area_shows_text(area) && area->text.has_more) {
+        key_row_add_group(row, page_keys, COUNT_OF(page_keys), "scroll");
+    }
+}
+
+/* Lists the keys that work as the next key. Esc stands for those that the game has taken.
+ * Returns whether there are any. */
+static bool fill_footer(struct frame *frame, const struct game_screen *screen)
+{
+    const char *quit_label = screen->quit_label;
+    struct footer footer = {.bindings = &screen->bindings};
+    if (!session_is_over(screen->session)) {
+        add_game_keys(&footer, &frame->game_keys, screen);
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (applies(&commands[i], screen->session)) {
+            offer(&footer, &frame->host_keys, commands[i].key, USE_HOST,
+                  commands[i].label ? commands[i].label : quit_label);
+        }
+    }
+    offer(&footer, &frame->fewest_keys, HOST_KEY_HELP, USE_HOST, "help");
+    offer(&footer, &frame->fewest_keys, HOST_KEY_QUIT, USE_HOST, quit_label);
+    if (footer.needs_escape && !screen->bindings.is_after_escape) {
+        const bool has_others = frame->host_keys.count > 1;
+        key_row_add(&frame->host_keys, INPUT_ESCAPE, has_others ? "more" : "commands");
+        key_row_add(&frame->fewest_keys, INPUT_ESCAPE, "commands");
+    }
+    return footer.needs_escape;
+}
+
+#define PAGE_WIDTH 100
+
+struct help_page {
+    const char *title;
+    struct buffer text;
+    int first_line;
+    int height; /* As last drawn. */
+};
+
+static void explain(struct buffer *out, const char *keys, const char *meaning)
+{
+    if (meaning) {
+        buffer_print(out, "  %-26s%s\n", keys, meaning);
+    }
+}
+
+static void explain_key(struct buffer *out, const struct bindings *bindings, int key,
+                        enum key_use use, const char *meaning)
+{
+    char keys[] = "Esc, then ?";
+    keys[sizeof keys - 2] = (char)key;
+    explain(out, works_as(bindings, key, use) ? keys + sizeof keys - 2 : keys, meaning);
+}
+
+static void explain_game_keys(struct buffer *out, const struct game_area *area,
+                              const struct bindings *bindings)
+{
+    const struct scene *scene = &area->scene;
+    const bool has_cursor = game_area_has_cursor(area);
+    if (has_cursor) {
+        explain(out, works_as(bindings, 'h', USE_HOST) ? "Arrows, h j k l, wheel" : "Arrows, wheel",
+                "move");
+        explain(out, "PgUp PgDn Home End", "move far");
+    }
+    explain(out, has_cursor ? "Enter, space, left click" : "Left click", scene->left_verb);
+    explain(out, has_cursor ? "f, right click" : "Right click", scene->right_verb);
+    explain(out, "Middle click", owned_key_name(scene, INPUT_MIDDLE_CLICK));
+    struct key_row owned = {0};
+    add_owned_keys(&owned, scene);
+    for (size_t i = 0; i < owned.count; i++) {
+        explain(out, owned.labels[i].keys, owned.labels[i].meaning);
+    }
+    for (size_t i = 0; i < scene->action_count; i++) {
+        explain_key(out, bindings, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
+    }
+    explain(out, "PgUp PgDn", game_area_shows_text(area) ? "scroll the text" : NULL);
+}
+
+static void write_help(struct buffer *out, const struct game_area *area, struct bindings bindings)
+{
+    const struct gamehost_game *entries = session_game(area->session);
+    bindings.is_after_escape = false;
+    buffer_print(out, "%s\n\nKeys:\n", entries->summary);
+    explain_game_keys(out, area, &bindings);
+    explain_key(out, &bindings, HOST_KEY_NOTES, USE_HOST,
+                entries->notes ? entries->notes_name : NULL);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        explain_key(out, &bindings, commands[i].key, USE_HOST,
+                    applies(&commands[i], area->session) ? commands[i].meaning : NULL);
+    }
+    buffer_add_text(out, "\nTo deal this game again:\n  ");
+    reply_with_seed(out, area->session);
+    add_game_help(out, "\nThe moves, as hints and saved games spell them", entries->moves);
+}
+
+static void draw_help(struct canvas *canvas, void *context)
+{
+    struct help_page *page = context;
+    const struct rect area = centred_column(canvas, 2, canvas->height - 3, PAGE_WIDTH);
+    struct span text = buffer_span(&page->text);
+    const int hidden_lines = text_height(text, area.width) - area.height;
+    page->height = area.height;
+    page->first_line = clamp(page->first_line, 0, hidden_lines);
+    for (int i = 0; i < page->first_line; i++) {
+        text_take_line(&text, area.width);
+    }
+    const int left = draw_title_bar(canvas, ROLE_BAR, page->title) + 1;
+    canvas_write(canvas, (struct point){0, left}, ROLE_BAR, "Help");
+    draw_paragraph(canvas, area, ROLE_TEXT, ALIGN_LEFT, text);
+    struct key_row keys = {0};
+    if (hidden_lines > 0) {
+        key_row_add_arrows(&keys, page->first_line < hidden_lines ? "read on" : "read back");
+    }
+    key_row_add(&keys, INPUT_ESCAPE, "back to the game");
+    draw_key_row(canvas, canvas->height - 1, &keys);
+}
+
+/* Returns when the player closes the page. */
+static void show_help(struct game_screen *screen)
+{
+    struct help_page page = {.title = session_game_name(screen->session)};
+    set_paused(screen, true);
+    write_help(&page.text, &screen->area, screen->bindings);
+    int lines = 0;
+    do {
+        const int key = usual_key(window_next_event(screen->window, draw_help, &page).key);
+        lines = lines_to_go(key, page.height);
+        page.first_line += lines;
+    } while (lines != 0);
+    buffer_free(&page.text);
+    set_paused(screen, false);
+}
+
+/* The screen, and what each key does on it */
 
 static void draw_pause(struct canvas *canvas, struct frame *frame)
 {
@@ -34,45 +492,42 @@ static void draw_pause(struct canvas *canvas, struct frame *frame)
 static void draw(struct canvas *canvas, void *context)
 {
     struct game_screen *screen = context;
-    struct current_game *game = &screen->game;
     struct frame frame = {.file_name = screen->asks_for_file ? &screen->file_name : NULL};
-    game_describe(game, &frame);
+    game_area_describe(&screen->area, &frame);
+    frame.message = buffer_span(&screen->message);
+    frame.is_message_faint = screen->is_message_faint;
+    frame.banner = buffer_span(&screen->ending);
+    snprintf(frame.counters, sizeof frame.counters, "Moves: %zu  Time: %s ",
+             session_step_count(screen->session), format_time(milliseconds(screen)).text);
     if (screen->is_paused) {
         draw_pause(canvas, &frame);
         return;
     }
-    const double seconds = game_seconds(game);
-    canvas->lifetime = game->is_clock_running ? (double)((long)seconds + 1) - seconds : 0;
-    screen->offers_escape = help_fill_footer(&frame, game, &screen->bindings, screen->quit_label);
+    const double seconds = seconds_played(screen);
+    canvas->lifetime = screen->is_clock_running ? (double)((long)seconds + 1) - seconds : 0;
+    screen->offers_escape = fill_footer(&frame, screen);
     const struct rect place = frame_draw_top(canvas, &frame);
     frame_draw_bottom(canvas, &frame,
-                      game_area_draw(canvas, place, &game->area, screen->bindings.asks_for_line));
+                      game_area_draw(canvas, place, &screen->area, screen->bindings.asks_for_line));
 }
 
 static void pause_game(struct game_screen *screen)
 {
     screen->is_paused = true;
-    game_set_paused(&screen->game, true);
+    set_paused(screen, true);
     window_next_event(screen->window, draw, screen);
-    game_set_paused(&screen->game, false);
+    set_paused(screen, false);
     screen->is_paused = false;
-}
-
-static void show_help(struct game_screen *screen)
-{
-    game_set_paused(&screen->game, true);
-    help_show(screen->window, &screen->game, &screen->bindings);
-    game_set_paused(&screen->game, false);
 }
 
 static void suggest_file(struct game_screen *screen)
 {
-    const char *game = session_game_name(screen->session);
+    const char *title = session_game_name(screen->session);
     struct buffer name = {0};
-    buffer_print(&name, "%s.transcript", game);
+    buffer_print(&name, "%s.transcript", title);
     for (unsigned number = 2; access(buffer_string(&name), F_OK) == 0; number++) {
         buffer_clear(&name);
-        buffer_print(&name, "%s-%u.transcript", game, number);
+        buffer_print(&name, "%s-%u.transcript", title, number);
     }
     field_set(&screen->file_name, buffer_string(&name));
     buffer_free(&name);
@@ -92,7 +547,7 @@ static void save(struct game_screen *screen)
     screen->asks_for_file = false;
     const struct span file = span_trim(buffer_span(&screen->file_name.text));
     if (key == INPUT_ENTER && file.length > 0) {
-        reply_to_save(&screen->game.message, screen->session, file);
+        reply_to_save(&screen->message, screen->session, file);
     }
 }
 
@@ -104,38 +559,36 @@ static bool may_give_up(struct game_screen *screen, int key, int key_before, con
         return true;
     }
     screen->key_to_confirm = key;
-    buffer_print(&screen->game.message, "Press %c again to give up this game and %s.", key,
-                 purpose);
+    buffer_print(&screen->message, "Press %c again to give up this game and %s.", key, purpose);
     return false;
 }
 
 /* The keys that also serve once the game is over. False if it is none of them. */
 static bool take_session_key(struct game_screen *screen, int key, int key_before)
 {
-    struct current_game *game = &screen->game;
     if (key == HOST_KEY_NEW) {
         if (may_give_up(screen, key, key_before, "deal a new one")) {
             /* Or saving this game would offer to replace the last one. */
             field_set(&screen->file_name, "");
-            game_deal_new(game);
+            start_new_game(screen, random_fresh_seed());
         }
     } else if (key == HOST_KEY_RESTART) {
         if (!game_has_undo(session_game(screen->session)) ||
             may_give_up(screen, key, key_before, "start it again")) {
-            game_restart(game);
+            restart(screen);
         }
     } else if (key == HOST_KEY_UNDO) {
-        game_play_line(game, span_of(":undo"));
+        play_line(screen, span_of(":undo"));
     } else if (key == HOST_KEY_SAVE) {
         save(screen);
     } else if (key == HOST_KEY_HELP) {
         show_help(screen);
     } else if (key == HOST_KEY_QUIT || key == INPUT_CLOSED) {
-        screen->has_quit = key == INPUT_CLOSED || autosave_is_saved(game->autosave) ||
+        screen->has_quit = key == INPUT_CLOSED || autosave_is_saved(screen->autosave) ||
                            session_is_recorded(screen->session) ||
                            may_give_up(screen, key, key_before, "leave");
     } else {
-        return game_area_take_key(&game->area, key);
+        return game_area_take_key(&screen->area, key);
     }
     return true;
 }
@@ -143,81 +596,86 @@ static bool take_session_key(struct game_screen *screen, int key, int key_before
 /* Brings the cursor to a click. False if that missed, or if a key has only revealed the cursor. */
 static bool reach_cell(struct game_area *area, struct event event)
 {
-    return is_click(event) ? cursor_go_to_point(&area->cursor, &area->scene, event.at)
-                           : game_area_has_cursor(area) && !cursor_reveal(&area->cursor);
+    if (is_click(event)) {
+        return cursor_go_to_point(&area->cursor, &area->scene, event.at);
+    }
+    const bool was_shown = game_area_has_cursor(area) && !area->cursor.is_hidden;
+    area->cursor.is_hidden = false;
+    return was_shown;
 }
 
-static void play_cell(struct current_game *game, bool is_second)
+static void play_cell(struct game_screen *screen, bool is_second)
 {
-    const struct scene *scene = &game->area.scene;
-    const struct cell_index place = game->area.cursor.viewpoint.cursor;
+    const struct scene *scene = &screen->area.scene;
+    const struct cell_index place = screen->area.cursor.viewpoint.cursor;
     const struct scene_cell *cell = scene_cell(scene, place.row, place.column);
     const char *line = is_second ? cell->right_line : cell->left_line;
     const char *verb = is_second ? scene->right_verb : scene->left_verb;
     if (line) {
-        game_play_move(game, line);
+        play_move(screen, line);
     } else if (verb) {
-        buffer_print(&game->message, "Nothing to %s here.", verb);
+        buffer_print(&screen->message, "Nothing to %s here.", verb);
     }
 }
 
 static void take_playing_key(struct game_screen *screen, struct event event)
 {
-    struct current_game *game = &screen->game;
     const bool is_second = event.key == HOST_KEY_SECOND || event.key == INPUT_RIGHT_CLICK;
     if (is_second || event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK) {
-        if (reach_cell(&game->area, event)) {
-            play_cell(game, is_second);
+        if (reach_cell(&screen->area, event)) {
+            play_cell(screen, is_second);
         }
     } else if (event.key == HOST_KEY_REDO) {
-        game_play_line(game, span_of(":redo"));
+        play_line(screen, span_of(":redo"));
     } else if (event.key == HOST_KEY_HINT) {
-        game_give_hint(game);
+        give_hint(screen);
     } else if (event.key == HOST_KEY_NOTES && session_game(screen->session)->notes) {
-        game_toggle_notes(game);
+        autosave_stop_counting(screen->autosave);
+        screen->area.shows_notes = !screen->area.shows_notes;
+        game_area_refresh(&screen->area);
+        tell_problem(screen);
     } else if (event.key == HOST_KEY_PAUSE) {
         pause_game(screen);
     }
 }
 
 /* A key that does nothing now, as an arrow against a wall, is no mistake to shout about. */
-static void take_owned_key(struct current_game *game, struct event event)
+static void take_owned_key(struct game_screen *screen, struct event event)
 {
-    struct game_area *area = &game->area;
+    struct game_area *area = &screen->area;
     const bool is_on_cell = reach_cell(area, event);
     const struct cell_index nowhere = {-1, -1};
     const char *line = owned_key_line(&area->scene, event.key,
                                       is_on_cell ? area->cursor.viewpoint.cursor : nowhere);
-    game->is_message_faint = line && !game_play_move(game, line);
+    screen->is_message_faint = line && !play_move(screen, line);
 }
 
 /* Line mode's commands serve here too. */
 static void send_line(struct game_screen *screen, struct span line)
 {
-    struct current_game *game = &screen->game;
     struct span rest;
     struct error error;
     const enum colon_command command = colon_command_parse(line, &rest, &error);
     if (colon_command_is_recorded(command)) {
-        game_play_line(game, line);
+        play_line(screen, line);
     } else if (command == COMMAND_HINT) {
-        game_give_hint(game);
+        give_hint(screen);
     } else if (command == COMMAND_HELP) {
         show_help(screen);
     } else if (command == COMMAND_SEED) {
-        reply_with_seed(&game->message, screen->session);
+        reply_with_seed(&screen->message, screen->session);
     } else if (command == COMMAND_SAVE) {
-        reply_to_save(&game->message, screen->session, rest);
+        reply_to_save(&screen->message, screen->session, rest);
     } else if (command == COMMAND_QUIT) {
         screen->has_quit = true;
     } else {
-        reply_with_refusal(&game->message, &error);
+        reply_with_refusal(&screen->message, &error);
     }
 }
 
 static void take_typed_key(struct game_screen *screen, int key)
 {
-    struct field *line = &screen->game.area.line;
+    struct field *line = &screen->area.line;
     field_take_key(line, key);
     if (key == INPUT_ENTER) {
         struct field typed = *line;
@@ -229,20 +687,19 @@ static void take_typed_key(struct game_screen *screen, int key)
 
 static void take_event(struct game_screen *screen, struct event event)
 {
-    struct current_game *game = &screen->game;
-    const struct gamehost_hint hint = game->hint;
+    const struct gamehost_hint hint = screen->hint;
     const int key_before = screen->key_to_confirm;
     const enum key_use use = bindings_use(&screen->bindings, event);
     screen->key_to_confirm = INPUT_NONE;
-    game_forget_message(game);
+    forget_message(screen);
     if (hint.move[0] && (use == USE_HOST ? usual_key(event.key) : event.key) == INPUT_ENTER) {
-        game_play_move(game, hint.move);
+        play_move(screen, hint.move);
     } else if (use == USE_OWNED) {
-        take_owned_key(game, event);
+        take_owned_key(screen, event);
     } else if (use == USE_TYPING) {
         take_typed_key(screen, event.key);
     } else if (use == USE_ACTION) {
-        game_play_move(game, action_line(&screen->bindings, &game->area.scene, event.key));
+        play_move(screen, action_line(&screen->bindings, &screen->area.scene, event.key));
     } else {
         event.key = usual_key(event.key);
         if (!take_session_key(screen, event.key, key_before) && !session_is_over(screen->session)) {
@@ -255,7 +712,7 @@ static void take_event(struct game_screen *screen, struct event event)
 static bool has_left(const struct game_screen *screen)
 {
     return session_reply(screen->session)->result == GAMEHOST_LEFT &&
-           !game_area_shows_text(&screen->game.area);
+           !game_area_shows_text(&screen->area);
 }
 
 /* Adds them as whole lines that are safe to show. */
@@ -268,17 +725,17 @@ static void add_last_words(struct buffer *out, struct span words)
 
 static void play(struct game_screen *screen)
 {
-    struct current_game *game = &screen->game;
     struct bindings *bindings = &screen->bindings;
-    while (!game->has_failed && !screen->has_quit && !has_left(screen)) {
-        bindings_update(bindings, &game->area.scene, !session_is_over(screen->session));
-        bindings->is_typing = game->area.line.text.length > 0;
-        bindings->has_cursor = game_area_has_cursor(&game->area);
+    while (!screen->has_failed && !screen->has_quit && !has_left(screen)) {
+        bindings_update(bindings, &screen->area.scene, !session_is_over(screen->session));
+        bindings->is_typing = screen->area.line.text.length > 0;
+        bindings->has_cursor = game_area_has_cursor(&screen->area);
         const struct event event = window_next_event(screen->window, draw, screen);
         if (event.key == INPUT_TIME) {
-            game_note_time(game);
+            autosave_update(screen->autosave, milliseconds(screen));
+            tell_notices(screen);
         } else if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
-            game_forget_message(game);
+            forget_message(screen);
             bindings->is_after_escape = !bindings->is_after_escape && screen->offers_escape;
         } else {
             take_event(screen, event);
@@ -292,29 +749,57 @@ bool game_screen_play(const struct game_screen_settings *settings, struct sessio
 {
     struct game_screen screen = {
         .window = settings->window,
+        .autosave = settings->autosave,
         .session = session,
-        .game = {.window = settings->window, .autosave = settings->autosave},
+        .area = {.session = session},
         .quit_label = settings->is_from_menu ? "menu" : "quit",
         .key_to_confirm = INPUT_NONE,
     };
-    screen.game.area.session = session;
     session_set_full_screen(session);
-    game_begin(&screen.game);
+    begin_game(&screen);
     const char *resumed = session_resumed_file(session);
-    if (resumed && !autosave_is_saved(settings->autosave)) {
+    if (resumed && !autosave_is_saved(screen.autosave)) {
         field_set(&screen.file_name, resumed);
     } else if (!resumed && settings->is_seed_known) {
-        autosave_stop_counting(settings->autosave);
+        autosave_stop_counting(screen.autosave);
     }
     play(&screen);
-    if (!screen.game.has_failed && has_left(&screen)) {
+    if (!screen.has_failed && has_left(&screen)) {
         add_last_words(last_words, session_reply(session)->output);
-    } else if (autosave_is_saved(settings->autosave) && !settings->is_from_menu) {
+    } else if (autosave_is_saved(screen.autosave) && !settings->is_from_menu) {
         buffer_add_text(last_words,
                         "The game is saved. To go on, run gamehost and choose Continue.\n");
     }
-    *error = screen.game.error;
-    game_end(&screen.game);
+    /* After a failure, what was saved stays as it is. */
+    if (!screen.has_failed) {
+        autosave_end(screen.autosave, milliseconds(&screen));
+    }
+    *error = screen.error;
+    game_area_free(&screen.area);
+    buffer_free(&screen.message);
+    buffer_free(&screen.ending);
     field_free(&screen.file_name);
-    return !screen.game.has_failed;
+    return !screen.has_failed;
+}
+
+enum status tui_play(struct session *session, struct tui_options options)
+{
+    struct error error;
+    struct window *window = window_open(options.color, &error);
+    if (!window) {
+        complain("%s; using line mode", error.message);
+        return line_mode_play(session, options.color);
+    }
+    const struct game_screen_settings settings = {window, autosave_create(), false,
+                                                  options.is_seed_given};
+    struct buffer last_words = {0};
+    const bool is_played = game_screen_play(&settings, session, &last_words, &error);
+    window_close(window);
+    autosave_destroy(settings.autosave);
+    fputs(buffer_string(&last_words), stdout);
+    buffer_free(&last_words);
+    if (!is_played) {
+        complain("%s", error.message);
+    }
+    return is_played ? STATUS_OK : STATUS_FAILED;
 }

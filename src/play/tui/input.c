@@ -1,92 +1,536 @@
 #include "play/tui/input.h"
 
-#include "play/tui/escape.h"
+#include "util/line_reader.h"
 #include "util/memory.h"
 
-#include <curses.h>
+/* Escape sequences, as "XTerm Control Sequences" has them under Mouse Tracking and under Operating
+ * System Commands */
 
-#define ESC 0x1B
-#define DEL 0x7F
-#define ESCAPE_KEY_MILLISECONDS 50 /* An ESC with nothing behind it for this long is the key. */
-#define SEQUENCE_MILLISECONDS 500
-#define SEQUENCE_LIMIT 64
+#define OLD_REPORT "[M" /* Then three bytes: button, column and row, each plus 32. */
+#define OLD_REPORT_LENGTH 5
+#define OLD_REPORT_BIAS 32
+#define SGR_REPORT "[<"  /* Then "button;column;row", and M for a press or m for a release. */
+#define CONSOLE_KEY "[[" /* Then a letter: F1 to F5 on the Linux console. */
+#define BACKGROUND_REPORT "]11;rgb:" /* Then "RRRR/GGGG/BBBB", with 1 to 4 digits in each. */
+#define NUMBER_LENGTH_LIMIT 5
+#define MOUSE_WHEEL 64 /* The first of four buttons, in the order of `arrows`. */
+#define MOUSE_MODIFIERS (4 | 8 | 16)
 
-void input_set_up(void)
+static const int arrows[] = {INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT};
+static const struct event nothing = {.key = INPUT_NONE};
+
+bool escape_is_whole(struct span sequence)
 {
-    /* Not raw(), so that Ctrl-C and Ctrl-Z still send their signals. */
-    cbreak();
-    noecho();
-    keypad(stdscr, TRUE);
-    keyok(KEY_MOUSE, FALSE);
-    set_escdelay(ESCAPE_KEY_MILLISECONDS);
-}
-
-static int read_key(int milliseconds)
-{
-    wtimeout(stdscr, milliseconds);
-    return wgetch(stdscr);
-}
-
-/* A sequence is read to its end even if it means nothing, or its letters would act as keys. */
-static struct event read_escape(void)
-{
-    char bytes[SEQUENCE_LIMIT];
-    struct span sequence = {bytes, 0};
-    while (!escape_is_whole(sequence) && sequence.length < sizeof bytes) {
-        const int key = read_key(sequence.length == 0 ? 0 : SEQUENCE_MILLISECONDS);
-        if (key == ERR) {
-            break;
-        }
-        /* A report that starts with ']' may end in an ESC and a backslash. */
-        const bool is_next_key =
-            key >= KEY_MIN || (key == ESC && !span_starts_with(sequence, span_of("]")));
-        if (is_next_key || (sequence.length == 0 && key != '[' && key != 'O' && key != ']')) {
-            ungetch(key);
-            break;
-        }
-        bytes[sequence.length++] = (char)key;
+    if (sequence.length == 0 || span_is(sequence, "[") || span_is(sequence, "O") ||
+        span_is(sequence, CONSOLE_KEY)) {
+        return false;
     }
-    return escape_decode(sequence);
+    if (span_starts_with(sequence, span_of(OLD_REPORT))) {
+        return sequence.length >= OLD_REPORT_LENGTH;
+    }
+    if (sequence.bytes[0] == ']') {
+        return span_ends_with(sequence, "\a") || span_ends_with(sequence, "\033\\");
+    }
+    const char last = sequence.bytes[sequence.length - 1];
+    const bool is_parameter = last >= '0' && last <= '?';
+    return sequence.length == 1 || !is_parameter;
 }
 
-static int translate(int key)
+static int key_of_button(int button)
 {
-    static const struct {
-        int from, to;
-    } keys[] = {
-        {'\n', INPUT_ENTER},
-        {'\r', INPUT_ENTER},
-        {KEY_ENTER, INPUT_ENTER},
-        {'\b', INPUT_BACKSPACE},
-        {DEL, INPUT_BACKSPACE},
-        {KEY_BACKSPACE, INPUT_BACKSPACE},
-        {KEY_DC, INPUT_DELETE},
-        {KEY_UP, INPUT_UP},
-        {KEY_DOWN, INPUT_DOWN},
-        {KEY_LEFT, INPUT_LEFT},
-        {KEY_RIGHT, INPUT_RIGHT},
-        {KEY_PPAGE, INPUT_PAGE_UP},
-        {KEY_NPAGE, INPUT_PAGE_DOWN},
-        {KEY_SR, INPUT_PAGE_UP},
-        {KEY_SF, INPUT_PAGE_DOWN},
-        {KEY_SLEFT, INPUT_PAGE_LEFT},
-        {KEY_SRIGHT, INPUT_PAGE_RIGHT},
-        {KEY_HOME, INPUT_HOME},
-        {KEY_END, INPUT_END},
+    static const int clicks[] = {INPUT_LEFT_CLICK, INPUT_MIDDLE_CLICK, INPUT_RIGHT_CLICK};
+    const size_t number = (size_t)(button & ~MOUSE_MODIFIERS);
+    if (number < COUNT_OF(clicks)) {
+        return clicks[number];
+    }
+    const size_t turn = number - MOUSE_WHEEL;
+    return turn < COUNT_OF(arrows) ? arrows[turn] : INPUT_NONE;
+}
+
+static struct event mouse_event(int button, int column, int row)
+{
+    if (button < 0 || column < 1 || row < 1) {
+        return nothing;
+    }
+    return (struct event){key_of_button(button), {row - 1, column - 1}, button >= MOUSE_WHEEL};
+}
+
+/* -1 if there is none. */
+static int take_number(struct span *rest)
+{
+    const struct span digits = span_take(rest, ';');
+    int number = digits.length >= 1 && digits.length <= NUMBER_LENGTH_LIMIT ? 0 : -1;
+    for (size_t i = 0; i < digits.length && number >= 0; i++) {
+        const char digit = digits.bytes[i];
+        number = digit >= '0' && digit <= '9' ? number * 10 + (digit - '0') : -1;
+    }
+    return number;
+}
+
+static struct event decode_sgr_press(struct span sequence)
+{
+    struct span numbers = span_slice(sequence, strlen(SGR_REPORT), sequence.length - 1);
+    const int button = take_number(&numbers);
+    const int column = take_number(&numbers);
+    return mouse_event(button, column, take_number(&numbers));
+}
+
+static struct event decode_old_report(struct span sequence)
+{
+    const unsigned char *report = (const unsigned char *)sequence.bytes + strlen(OLD_REPORT);
+    return mouse_event(report[0] - OLD_REPORT_BIAS, report[1] - OLD_REPORT_BIAS,
+                       report[2] - OLD_REPORT_BIAS);
+}
+
+/* Green is most of how bright a colour looks, and its first digit is enough to tell. */
+static struct event decode_background(struct span sequence)
+{
+    const bool is_report = span_starts_with(sequence, span_of(BACKGROUND_REPORT));
+    span_take(&sequence, '/');
+    const bool is_light = is_report && sequence.length > 0 && sequence.bytes[0] >= '8';
+    return is_light ? (struct event){.key = INPUT_LIGHT} : nothing;
+}
+
+/* Arrows arrive like this with a modifier held, or where TERM names another terminal. */
+static struct event decode_arrow(struct span sequence)
+{
+    static const int by_letter[] = {INPUT_UP, INPUT_DOWN, INPUT_RIGHT, INPUT_LEFT};
+    const char last = sequence.bytes[sequence.length - 1];
+    const bool is_arrow = sequence.length > 1 && last >= 'A' && last <= 'D' &&
+                          !span_starts_with(sequence, span_of(CONSOLE_KEY));
+    return is_arrow ? (struct event){.key = by_letter[last - 'A']} : nothing;
+}
+
+struct event escape_decode(struct span sequence)
+{
+    if (sequence.length == 0) {
+        return (struct event){.key = INPUT_ESCAPE};
+    }
+    if (!escape_is_whole(sequence)) {
+        return nothing;
+    }
+    if (sequence.bytes[0] == ']') {
+        return decode_background(sequence);
+    }
+    if (span_starts_with(sequence, span_of(SGR_REPORT))) {
+        return span_ends_with(sequence, "M") ? decode_sgr_press(sequence) : nothing;
+    }
+    return span_starts_with(sequence, span_of(OLD_REPORT)) ? decode_old_report(sequence)
+                                                           : decode_arrow(sequence);
+}
+
+/* The host's keys */
+
+int usual_key(int key)
+{
+    switch (key) {
+    case 'h':
+        return INPUT_LEFT;
+    case 'j':
+        return INPUT_DOWN;
+    case 'k':
+        return INPUT_UP;
+    case 'l':
+        return INPUT_RIGHT;
+    case ' ':
+        return INPUT_ENTER;
+    case CONTROL('r'):
+        return HOST_KEY_REDO;
+    default:
+        return key;
+    }
+}
+
+int lines_to_go(int key, int height)
+{
+    switch (key) {
+    case INPUT_UP:
+        return -1;
+    case INPUT_DOWN:
+        return 1;
+    case INPUT_PAGE_UP:
+        return -larger(1, height);
+    case INPUT_PAGE_DOWN:
+        return larger(1, height);
+    default:
+        return 0;
+    }
+}
+
+/* A line of text */
+
+void field_set(struct field *field, const char *text)
+{
+    buffer_set(&field->text, span_of(text));
+    field->caret = field->text.length;
+}
+
+static bool is_inside_character(const struct field *field, size_t offset)
+{
+    return offset > 0 && offset < field->text.length && (field->text.bytes[offset] & 0xC0) == 0x80;
+}
+
+static size_t character_before(const struct field *field)
+{
+    size_t offset = field->caret - (field->caret > 0);
+    while (is_inside_character(field, offset)) {
+        offset--;
+    }
+    return offset;
+}
+
+static size_t character_after(const struct field *field)
+{
+    size_t offset = field->caret + (field->caret < field->text.length);
+    while (is_inside_character(field, offset)) {
+        offset++;
+    }
+    return offset;
+}
+
+static size_t word_before(const struct field *field)
+{
+    size_t offset = span_trim_end(span_slice(buffer_span(&field->text), 0, field->caret)).length;
+    while (offset > 0 && !is_blank(field->text.bytes[offset - 1])) {
+        offset--;
+    }
+    return offset;
+}
+
+static void delete_bytes(struct field *field, size_t start, size_t end)
+{
+    if (start < end) {
+        memmove(field->text.bytes + start, field->text.bytes + end, field->text.length - end);
+        field->text.length -= end - start;
+        field->caret = start;
+    }
+}
+
+static void insert_byte(struct field *field, char byte)
+{
+    buffer_add_byte(&field->text, byte);
+    char *gap = field->text.bytes + field->caret++;
+    memmove(gap + 1, gap, field->text.length - field->caret);
+    *gap = byte;
+}
+
+void field_take_key(struct field *field, int key)
+{
+    switch (key) {
+    case INPUT_LEFT:
+        field->caret = character_before(field);
+        break;
+    case INPUT_RIGHT:
+        field->caret = character_after(field);
+        break;
+    case INPUT_HOME:
+    case CONTROL('a'):
+        field->caret = 0;
+        break;
+    case INPUT_END:
+    case CONTROL('e'):
+        field->caret = field->text.length;
+        break;
+    case INPUT_BACKSPACE:
+        delete_bytes(field, character_before(field), field->caret);
+        break;
+    case INPUT_DELETE:
+        delete_bytes(field, field->caret, character_after(field));
+        break;
+    case CONTROL('w'):
+        delete_bytes(field, word_before(field), field->caret);
+        break;
+    case CONTROL('u'):
+        delete_bytes(field, 0, field->caret);
+        break;
+    default:
+        if (key >= ' ' && key < INPUT_NONE && field->text.length < INPUT_LINE_LIMIT) {
+            insert_byte(field, (char)key);
+        }
+    }
+}
+
+static bool field_uses_key(int key)
+{
+    return key < INPUT_NONE || key == INPUT_LEFT || key == INPUT_RIGHT || key == INPUT_HOME ||
+           key == INPUT_END || key == INPUT_BACKSPACE || key == INPUT_DELETE;
+}
+
+void field_free(struct field *field)
+{
+    buffer_free(&field->text);
+    field->caret = 0;
+}
+
+/* Rows of keys */
+
+#define SHORTEST_RANGE 3
+
+static void add_key_name(struct buffer *out, int key)
+{
+    static const char *const names[INPUT_COUNT] = {
+        [' '] = "Space",
+        [INPUT_ENTER] = "Enter",
+        [INPUT_ESCAPE] = "Esc",
+        [INPUT_BACKSPACE] = "Backspace",
+        [INPUT_DELETE] = "Del",
+        [INPUT_UP] = "Up",
+        [INPUT_DOWN] = "Down",
+        [INPUT_LEFT] = "Left",
+        [INPUT_RIGHT] = "Right",
+        [INPUT_PAGE_UP] = "PgUp",
+        [INPUT_PAGE_DOWN] = "PgDn",
+        [INPUT_HOME] = "Home",
+        [INPUT_END] = "End",
     };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].from == key) {
-            return keys[i].to;
-        }
+    if (names[key]) {
+        buffer_add_text(out, names[key]);
+    } else {
+        buffer_add_byte(out, (char)key);
     }
-    return key < INPUT_NONE ? key : INPUT_NONE;
 }
 
-bool input_read(struct event *event)
+/* Takes out of a set of keys those that go without saying: a capital beside its small letter, and
+ * the four arrows together. Returns whether it held the arrows. */
+static bool drop_implied_keys(bool is_listed[INPUT_COUNT])
 {
-    const int key = read_key(0);
-    if (key != ERR) {
-        *event = key == ESC ? read_escape() : (struct event){.key = translate(key)};
+    for (int key = 'a'; key <= 'z'; key++) {
+        is_listed[key - 'a' + 'A'] &= !is_listed[key];
     }
-    return key != ERR;
+    bool has_arrows = true;
+    for (size_t i = 0; i < COUNT_OF(arrows); i++) {
+        has_arrows = has_arrows && is_listed[arrows[i]];
+    }
+    for (size_t i = 0; has_arrows && i < COUNT_OF(arrows); i++) {
+        is_listed[arrows[i]] = false;
+    }
+    return has_arrows;
+}
+
+/* Adds the key, or the range of characters that it lies in, and takes those out of the set. */
+static void add_range(struct buffer *out, bool is_listed[INPUT_COUNT], int key)
+{
+    int first = key;
+    int last = key;
+    while (first > '!' && first <= '~' && is_listed[first - 1]) {
+        first--;
+    }
+    while (last > ' ' && last < '~' && is_listed[last + 1]) {
+        last++;
+    }
+    if (last - first + 1 < SHORTEST_RANGE) {
+        first = last = key;
+        add_key_name(out, key);
+    } else {
+        buffer_print(out, "%c-%c", first, last);
+    }
+    memset(is_listed + first, 0, (size_t)last - (size_t)first + 1);
+}
+
+static void add_key_names(struct buffer *out, const int *keys, size_t count)
+{
+    bool is_listed[INPUT_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        is_listed[keys[i]] = true;
+    }
+    buffer_add_text(out, drop_implied_keys(is_listed) ? "Arrows" : "");
+    for (size_t i = 0; i < count; i++) {
+        if (is_listed[keys[i]]) {
+            buffer_add_text(out, out->length > 0 ? " " : "");
+            add_range(out, is_listed, keys[i]);
+        }
+    }
+}
+
+void key_row_add_group(struct key_row *row, const int *keys, size_t count, const char *meaning)
+{
+    if (row->count == KEY_ROW_LIMIT) {
+        return;
+    }
+    struct key_label *label = &row->labels[row->count++];
+    *label = (struct key_label){.key = count == 1 ? keys[0] : INPUT_NONE, .meaning = meaning};
+    struct buffer names = {0};
+    add_key_names(&names, keys, count);
+    if (names.length >= sizeof label->keys) {
+        names.length = sizeof label->keys - sizeof "...";
+        buffer_add_text(&names, "...");
+    }
+    memcpy(label->keys, buffer_string(&names), names.length);
+    buffer_free(&names);
+}
+
+void key_row_add(struct key_row *row, int key, const char *meaning)
+{
+    key_row_add_group(row, &key, 1, meaning);
+}
+
+void key_row_add_arrows(struct key_row *row, const char *meaning)
+{
+    key_row_add_group(row, arrows, COUNT_OF(arrows), meaning);
+}
+
+/* The game's keys */
+
+#define SPARE_KEYS "123456789abcdegimopvwxyz"
+
+_Static_assert(sizeof SPARE_KEYS > SCENE_ACTION_LIMIT, "every action finds a spare key");
+
+/* An action may have the keys for pausing and for notes, since it could in ABI 1. */
+static bool is_free(char key, const char keys[SCENE_ACTION_LIMIT])
+{
+    static const char host_keys[] = {HOST_KEY_SECOND, HOST_KEY_UNDO,    HOST_KEY_REDO,
+                                     HOST_KEY_HINT,   HOST_KEY_RESTART, HOST_KEY_NEW,
+                                     HOST_KEY_SAVE,   HOST_KEY_HELP,    HOST_KEY_QUIT};
+    return key > ' ' && key <= '~' && usual_key(key) == key &&
+           !memchr(host_keys, key, COUNT_OF(host_keys)) && !memchr(keys, key, SCENE_ACTION_LIMIT);
+}
+
+static bool is_letter(char key)
+{
+    return (key >= 'a' && key <= 'z') || (key >= 'A' && key <= 'Z');
+}
+
+/* The easiest to remember: the same letter in the other case, or else a letter of the name. */
+static char other_key(const struct scene_action *action, const char keys[SCENE_ACTION_LIMIT])
+{
+    const char other_case = (char)(action->key ^ ('a' - 'A'));
+    if (is_letter(action->key) && is_free(other_case, keys)) {
+        return other_case;
+    }
+    for (const char *letter = action->name; *letter; letter++) {
+        if (is_letter(*letter) && is_free(*letter, keys)) {
+            return *letter;
+        }
+    }
+    const char *spare = SPARE_KEYS;
+    while (!is_free(*spare, keys)) {
+        spare++;
+    }
+    return *spare;
+}
+
+static void bind_actions(const struct scene *scene, char keys[SCENE_ACTION_LIMIT])
+{
+    memset(keys, 0, SCENE_ACTION_LIMIT);
+    /* Wishes come first, so that no substitute takes a key that a later action asked for. */
+    for (size_t i = 0; i < scene->action_count; i++) {
+        if (is_free(scene->actions[i].key, keys)) {
+            keys[i] = scene->actions[i].key;
+        }
+    }
+    for (size_t i = 0; i < scene->action_count; i++) {
+        if (!keys[i]) {
+            keys[i] = other_key(&scene->actions[i], keys);
+        }
+    }
+}
+
+static int input_of(int key)
+{
+    static const int inputs[] = {INPUT_UP,    INPUT_DOWN,      INPUT_LEFT,        INPUT_RIGHT,
+                                 INPUT_ENTER, INPUT_BACKSPACE, INPUT_MIDDLE_CLICK};
+    return key < GAMEHOST_KEY_UP ? key : inputs[key - GAMEHOST_KEY_UP];
+}
+
+void bindings_update(struct bindings *bindings, const struct scene *scene, bool is_playing)
+{
+    bind_actions(scene, bindings->action_keys);
+    for (size_t i = 0; i < scene->key_count; i++) {
+        bindings->is_owned[input_of(scene->keys[i].key)] = true;
+        bindings->owns_any = true;
+    }
+    bindings->is_owned[INPUT_DELETE] = bindings->is_owned[INPUT_BACKSPACE];
+    bindings->is_playing = is_playing;
+    bindings->asks_for_line =
+        is_playing && (scene->prompt || (!scene->cells && !bindings->owns_any));
+}
+
+static bool is_for_typing(const struct bindings *bindings, int key)
+{
+    if (bindings->is_typing) {
+        return key == INPUT_ENTER || field_uses_key(key);
+    }
+    const bool is_character = key >= ' ' && key < INPUT_NONE;
+    return !bindings->is_owned[key] &&
+           (is_character || (key == INPUT_ENTER && !bindings->has_cursor));
+}
+
+enum key_use bindings_use(const struct bindings *bindings, struct event event)
+{
+    const int key = event.key;
+    if (!bindings->is_playing || event.is_wheel) {
+        return USE_HOST;
+    }
+    const bool is_typed = bindings->asks_for_line && is_for_typing(bindings, key);
+    const bool is_action =
+        key > 0 && key < INPUT_NONE && memchr(bindings->action_keys, key, SCENE_ACTION_LIMIT);
+    if (!is_typed && !bindings->is_owned[key]) {
+        return is_action && !bindings->is_after_escape ? USE_ACTION : USE_HOST;
+    }
+    if (bindings->is_after_escape) {
+        return is_action ? USE_ACTION : USE_HOST;
+    }
+    return is_typed ? USE_TYPING : USE_OWNED;
+}
+
+const char *action_line(const struct bindings *bindings, const struct scene *scene, int key)
+{
+    const char *found =
+        key < INPUT_NONE ? memchr(bindings->action_keys, key, scene->action_count) : NULL;
+    return found ? scene->actions[found - bindings->action_keys].line : NULL;
+}
+
+const char *owned_key_line(const struct scene *scene, int key, struct cell_index cursor)
+{
+    const char *line = NULL;
+    for (size_t i = 0; i < scene->key_count; i++) {
+        const struct scene_key *bound = &scene->keys[i];
+        if (input_of(bound->key) != (key == INPUT_DELETE ? INPUT_BACKSPACE : key)) {
+            continue;
+        }
+        if (bound->row == cursor.row && bound->column == cursor.column) {
+            return bound->line;
+        }
+        line = bound->row < 0 ? bound->line : line;
+    }
+    return line;
+}
+
+const char *owned_key_name(const struct scene *scene, int key)
+{
+    for (size_t i = 0; i < scene->key_count; i++) {
+        if (input_of(scene->keys[i].key) == key && scene->keys[i].name) {
+            return scene->keys[i].name;
+        }
+    }
+    return NULL;
+}
+
+void add_owned_keys(struct key_row *row, const struct scene *scene)
+{
+    /* Each key once, with its first name, in the game's order. */
+    int keys[INPUT_COUNT];
+    size_t count = 0;
+    const char *names[INPUT_COUNT] = {0};
+    for (size_t i = 0; i < scene->key_count; i++) {
+        const int key = input_of(scene->keys[i].key);
+        if (!names[key] && scene->keys[i].name && key != INPUT_MIDDLE_CLICK) {
+            names[key] = scene->keys[i].name;
+            keys[count++] = key;
+        }
+    }
+    for (size_t first = 0; first < count; first++) {
+        const char *name = names[keys[first]];
+        int group[INPUT_COUNT];
+        size_t size = 0;
+        for (size_t i = first; name && i < count; i++) {
+            if (names[keys[i]] && strcmp(names[keys[i]], name) == 0) {
+                names[keys[i]] = NULL;
+                group[size++] = keys[i];
+            }
+        }
+        if (size > 0) {
+            key_row_add_group(row, group, size, name);
+        }
+    }
 }

@@ -1,10 +1,41 @@
-/* Where a board's cells lie in the window: how large they are, and which of them are in sight. */
+/* Places in the window, and where a board's cells lie in it: how large they are, and which of them
+ * are in sight. */
 #ifndef PLAY_TUI_LAYOUT_H
 #define PLAY_TUI_LAYOUT_H
 
-#include "play/tui/rect.h"
-
+#include <stdbool.h>
 #include <stdint.h>
+
+/* In characters, from the window's top left corner. */
+struct point {
+    int y, x;
+};
+
+struct rect {
+    int top, left, height, width;
+};
+
+static inline bool rect_holds(struct rect rect, struct point point)
+{
+    return point.y >= rect.top && point.y < rect.top + rect.height && point.x >= rect.left &&
+           point.x < rect.left + rect.width;
+}
+
+static inline int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* Where the bounds cross, `low` wins. */
+static inline int clamp(int value, int low, int high)
+{
+    return larger(low, smaller(value, high));
+}
 
 #define LAYOUT_MARGIN 2 /* The columns at the right, for the marks that say there is more. */
 

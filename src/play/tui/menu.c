@@ -1,16 +1,400 @@
-/* From the top down: "Continue" and the games, what the chosen one offers, and the keys. */
-#include "play/tui/menu.h"
+/* The menu of games, and the pages that it leads to. */
+#include "play/tui/tui.h"
 
+#include "host/catalog.h"
 #include "host/plugin.h"
 #include "host/random.h"
-#include "play/tui/best_times.h"
-#include "play/tui/choices.h"
-#include "play/tui/frame.h"
-#include "play/tui/keys.h"
+#include "host/search.h"
+#include "play/scores.h"
+#include "play/tui/game_area.h"
+#include "play/tui/game_screen.h"
+#include "play/unfinished.h"
+#include "transcript/reader.h"
+#include "util/file.h"
 #include "util/memory.h"
+#include "util/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* Watching a recorded game, move by move. Nothing is recorded, saved or scored. */
+
+#define SECONDS_A_MOVE 0.5
+
+struct watch {
+    struct game_area area;
+    struct words lines;
+    size_t done;
+    bool is_running;
+};
+
+static void draw_watch(struct canvas *canvas, void *context)
+{
+    static const int steps[] = {INPUT_LEFT, INPUT_RIGHT};
+    struct watch *watch = context;
+    struct frame frame = {0};
+    game_area_describe(&watch->area, &frame);
+    snprintf(frame.counters, sizeof frame.counters, "Move %zu of %zu ", watch->done,
+             watch->lines.count);
+    key_row_add(&frame.host_keys, INPUT_ENTER, watch->is_running ? "stop" : "play");
+    key_row_add_group(&frame.host_keys, steps, COUNT_OF(steps), "step");
+    key_row_add(&frame.host_keys, INPUT_HOME, "start");
+    key_row_add(&frame.host_keys, INPUT_END, "end");
+    key_row_add(&frame.host_keys, INPUT_ESCAPE, "back");
+    key_row_add(&frame.fewest_keys, INPUT_ESCAPE, "back");
+    canvas->lifetime = watch->is_running ? SECONDS_A_MOVE : 0;
+    const struct rect place = frame_draw_top(canvas, &frame);
+    frame_draw_bottom(canvas, &frame, game_area_draw(canvas, place, &watch->area, false));
+}
+
+/* Only the last move is looked at, since a view may cost far more than a move. */
+static bool go_to_move(struct watch *watch, size_t count, struct error *error)
+{
+    struct game_area *area = &watch->area;
+    if (count < watch->done) {
+        if (session_new_game(area->session, session_seed(area->session), error) != STEP_DONE) {
+            return false;
+        }
+        game_area_begin(area);
+        watch->done = 0;
+    }
+    for (; watch->done < count; watch->done++) {
+        const char *line = watch->lines.items[watch->done];
+        const bool is_last = watch->done + 1 == count;
+        if (session_is_over(area->session)) {
+            return FAIL(error, "the game has changed since this was recorded");
+        }
+        if (is_last) {
+            game_area_refresh(area);
+            cursor_go_to_move(&area->cursor, &area->scene, line);
+        }
+        if (session_play(area->session, span_of(line), error) != STEP_DONE) {
+            return false;
+        }
+        game_area_add_text(area, span_of(line));
+    }
+    game_area_refresh(area);
+    return true;
+}
+
+static size_t goal_of(const struct watch *watch, int key)
+{
+    switch (key) {
+    case INPUT_HOME:
+        return 0;
+    case INPUT_END:
+        return watch->lines.count;
+    case INPUT_LEFT:
+        return watch->done - (watch->done > 0);
+    case INPUT_RIGHT:
+    case INPUT_TIME:
+        return watch->done + (watch->done < watch->lines.count);
+    case INPUT_ENTER:
+        return watch->done < watch->lines.count ? watch->done : 0;
+    default:
+        return watch->done;
+    }
+}
+
+static bool run_watch(struct watch *watch, struct window *window, struct error *error)
+{
+    game_area_begin(&watch->area);
+    for (;;) {
+        const int key = usual_key(window_next_event(window, draw_watch, watch).key);
+        if (closes_page(key)) {
+            return true;
+        }
+        if (!go_to_move(watch, goal_of(watch, key), error)) {
+            return false;
+        }
+        if (key == INPUT_UP || key == INPUT_DOWN) {
+            game_area_take_key(&watch->area, key);
+        }
+        const bool goes_on = key == INPUT_TIME || (key == INPUT_ENTER && !watch->is_running);
+        watch->is_running = goes_on && watch->done < watch->lines.count;
+    }
+}
+
+static bool watch_game(struct window *window, struct session_settings settings,
+                       const struct transcript *transcript, struct error *error)
+{
+    struct watch watch = {0};
+    const struct setup setup = transcript_setup(transcript);
+    settings.arguments = setup.arguments;
+    settings.seed = setup.seed;
+    settings.given = setup.given;
+    if (session_open(&watch.area.session, &settings, error) != STATUS_OK) {
+        return false;
+    }
+    for (struct span rest = buffer_span(&transcript->input); rest.length > 0;) {
+        words_add(&watch.lines, span_take(&rest, '\n'));
+    }
+    const bool ok = run_watch(&watch, window, error);
+    session_close(watch.area.session);
+    game_area_free(&watch.area);
+    words_free(&watch.lines);
+    return ok;
+}
+
+/* `settings` names the game. Returns when the player leaves; false if it cannot be shown. */
+static bool watch_file(struct window *window, const struct session_settings *settings,
+                       const char *path, struct error *error)
+{
+    struct contents contents = {0};
+    struct transcript transcript = {0};
+    bool ok = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, error);
+    struct reader reader = reader_of(contents.bytes);
+    ok = ok && reader_last(&reader, &transcript, error) &&
+         watch_game(window, *settings, &transcript, error);
+    if (!ok) {
+        set_error(error, "%s: %s", path, error->message);
+    }
+    transcript_free(&transcript);
+    contents_free(&contents);
+    return ok;
+}
+
+/* A preset's best times, from which each of those games can be watched */
+
+#define BEST_TIMES_WIDTH 34
+
+struct best_times {
+    const char *game;
+    char *heading;
+    struct list list;
+    struct buffer message;
+};
+
+static void draw_best_times(struct canvas *canvas, void *context)
+{
+    struct best_times *page = context;
+    struct frame frame = {.bar = ROLE_BAR,
+                          .title = page->game,
+                          .status = page->heading,
+                          .message = buffer_span(&page->message)};
+    key_row_add_arrows(&frame.host_keys, "choose");
+    key_row_add(&frame.host_keys, INPUT_ENTER, "watch");
+    key_row_add(&frame.host_keys, INPUT_ESCAPE, "back");
+    key_row_add(&frame.fewest_keys, INPUT_ESCAPE, "back");
+    const struct rect place = frame_draw_top(canvas, &frame);
+    const struct rect column =
+        centred_column(canvas, place.top + 1, place.height - 1, BEST_TIMES_WIDTH);
+    frame_draw_bottom(canvas, &frame, list_draw(canvas, column, &page->list, LIST_FOCUSED));
+}
+
+static void list_times(struct list *list, const struct scores *scores)
+{
+    for (size_t i = 0; i < scores->best_count; i++) {
+        const struct best_time *best = &scores->best[i];
+        char *name = format_string("%zu. %8s", i + 1, format_exact_time(best->milliseconds).text);
+        list_add(list, name, format_date(best->date).text);
+        free(name);
+    }
+}
+
+/* `settings` names the game and its arguments, and `name` is the preset's, or empty. Returns when
+ * the player closes the page. */
+static void run_best_times(struct window *window, const struct session_settings *settings,
+                           const char *name)
+{
+    struct scores scores = scores_read(settings->game, settings->arguments);
+    struct best_times page = {.game = settings->game,
+                              .heading =
+                                  format_string("Best times%s%s", name[0] ? ": " : "", name)};
+    list_times(&page.list, &scores);
+    for (;;) {
+        const struct event event = window_next_event(window, draw_best_times, &page);
+        if (closes_page(event.key)) {
+            break;
+        }
+        struct error error;
+        buffer_clear(&page.message);
+        if (list_take_event(&page.list, event) &&
+            !watch_file(window, settings, scores.best[page.list.chosen].transcript, &error)) {
+            buffer_add_text(&page.message, error.message);
+        }
+    }
+    buffer_free(&page.message);
+    list_free(&page.list);
+    free(page.heading);
+    scores_free(&scores);
+}
+
+/* What an entry offers: a game's presets with their scores, or the games that can be continued */
+
+struct choice {
+    char *game;      /* A name or a file. */
+    char *arguments; /* Quoted as in a shell. */
+    char *resume;    /* The saved game, or NULL. */
+    bool has_best_times;
+    bool is_saved_program;
+};
+
+/* A zeroed struct offers nothing. */
+struct choices {
+    struct list list;
+    struct choice *items; /* One for each row. */
+    size_t capacity;
+};
+
+static void clear_choices(struct choices *choices)
+{
+    for (int i = 0; i < list_count(&choices->list); i++) {
+        free(choices->items[i].game);
+        free(choices->items[i].arguments);
+        free(choices->items[i].resume);
+    }
+    list_clear(&choices->list);
+}
+
+static void add_choice(struct choices *choices, const char *name, const char *text,
+                       struct choice choice)
+{
+    const size_t count = choices->list.names.count;
+    choices->items = grow(choices->items, &choices->capacity, count + 1, sizeof choice);
+    choices->items[count] = choice;
+    list_add(&choices->list, name, text);
+}
+
+static void describe_scores(struct buffer *out, const struct scores *scores)
+{
+    if (scores->played == 0) {
+        return;
+    }
+    buffer_print(out, "won %" PRIu64 " of %" PRIu64, scores->won, scores->played);
+    if (scores->won > 0) {
+        buffer_print(out, ", streak %" PRIu64 " (longest %" PRIu64 ")", scores->streak,
+                     scores->longest_streak);
+    }
+    if (scores->best_count > 0) {
+        buffer_print(out, ", best %s", format_exact_time(scores->best[0].milliseconds).text);
+    }
+}
+
+static void add_preset(struct choices *choices, const char *game, const char *name,
+                       const char *arguments)
+{
+    struct words words = {0};
+    struct error unused;
+    struct scores scores = words_split(&words, span_of(arguments), &unused)
+                               ? scores_read(game, &words)
+                               : (struct scores){0};
+    struct buffer text = {0};
+    describe_scores(&text, &scores);
+    add_choice(choices, name, buffer_string(&text),
+               (struct choice){.game = copy_string(game),
+                               .arguments = copy_string(arguments),
+                               .has_best_times = scores.best_count > 0});
+    buffer_free(&text);
+    scores_free(&scores);
+    words_free(&words);
+}
+
+/* A game also gets a row for `typed` arguments, or if it has no presets. */
+static void offer_presets(struct choices *choices, const struct catalog_entry *game,
+                          const char *typed)
+{
+    clear_choices(choices);
+    for (size_t i = 0; i < game->preset_names.count; i++) {
+        add_preset(choices, game->name, game->preset_names.items[i],
+                   game->preset_arguments.items[i]);
+    }
+    if (game->preset_names.count == 0) {
+        add_preset(choices, game->name, "New game", "");
+    }
+    if (typed[0]) {
+        add_preset(choices, game->name, typed, typed);
+    }
+}
+
+static bool spells(const char *quoted, const struct words *arguments)
+{
+    struct words words = {0};
+    struct error unused;
+    bool is_same = words_split(&words, span_of(quoted), &unused) && words.count == arguments->count;
+    for (size_t i = 0; is_same && i < words.count; i++) {
+        is_same = strcmp(words.items[i], arguments->items[i]) == 0;
+    }
+    words_free(&words);
+    return is_same;
+}
+
+/* "mines, expert", or else the game with its arguments. */
+static void name_saved_game(struct buffer *out, const char *game, const struct words *arguments,
+                            const struct catalog *catalog)
+{
+    char *name = search_name_of(game);
+    buffer_add_text(out, name);
+    free(name);
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_entry *entry = &catalog->entries[i];
+        for (size_t j = 0; strcmp(entry->name, game) == 0 && j < entry->preset_names.count; j++) {
+            if (spells(entry->preset_arguments.items[j], arguments)) {
+                buffer_print(out, ", %s", entry->preset_names.items[j]);
+                return;
+            }
+        }
+    }
+    add_quoted_words(out, arguments);
+}
+
+static void offer_saved_games(struct choices *choices, const struct catalog *catalog)
+{
+    clear_choices(choices);
+    struct unfinished_games games = unfinished_games_list();
+    for (size_t i = 0; i < games.count; i++) {
+        const struct unfinished_game *saved = &games.items[i];
+        struct buffer name = {0};
+        char *game = search_find_again(catalog->folders, saved->game);
+        name_saved_game(&name, game, &saved->arguments, catalog);
+        char *text = format_string("%" PRIu64 " move%s in %s, on %s", saved->progress.moves,
+                                   plural(saved->progress.moves),
+                                   format_time(saved->progress.milliseconds).text,
+                                   format_date(saved->last_played.tv_sec).text);
+        add_choice(choices, buffer_string(&name), text,
+                   (struct choice){.game = game,
+                                   .arguments = copy_string(""),
+                                   .resume = copy_string(saved->transcript),
+                                   .is_saved_program =
+                                       !span_ends_with(span_of(saved->game), PLUGIN_SUFFIX)});
+        free(text);
+        buffer_free(&name);
+    }
+    unfinished_games_free(&games);
+}
+
+static void free_choices(struct choices *choices)
+{
+    clear_choices(choices);
+    list_free(&choices->list);
+    free(choices->items);
+}
+
+/* NULL if nothing is offered. */
+static const struct choice *current_choice(const struct choices *choices)
+{
+    const struct list *list = &choices->list;
+    return list->chosen < list_count(list) ? &choices->items[list->chosen] : NULL;
+}
+
+/* Removes a choice's saved game for good, unless another window has it. */
+static void discard_saved_game(const char *transcript)
+{
+    /* Listed afresh, since another window may have taken it meanwhile. */
+    struct unfinished_games games = unfinished_games_list();
+    for (size_t i = 0; i < games.count; i++) {
+        struct unfinished_game *saved = &games.items[i];
+        struct progress_file file = {0};
+        if (strcmp(saved->transcript, transcript) == 0 &&
+            progress_file_reopen(&file, saved->transcript, &saved->progress)) {
+            progress_file_remove(&file);
+        }
+    }
+    unfinished_games_free(&games);
+}
+
+/* The menu. From the top down: "Continue" and the games, what the chosen one offers, the keys. */
 
 #define MENU_KEY_ARGUMENTS 'a'
 #define MENU_KEY_BEST_TIMES 'b'
@@ -24,7 +408,7 @@ enum menu_focus {
 };
 
 struct menu {
-    const struct catalog *catalog;
+    struct catalog catalog;
     struct session_settings settings;
     struct list games;
     int first_game; /* 1 if "Continue" stands before it. */
@@ -38,7 +422,7 @@ struct menu {
 static const struct catalog_entry *chosen_game(const struct menu *menu)
 {
     const int index = menu->games.chosen - menu->first_game;
-    return index < 0 ? NULL : &menu->catalog->entries[index];
+    return index < 0 ? NULL : &menu->catalog.entries[index];
 }
 
 static struct field *chosen_arguments(const struct menu *menu)
@@ -56,9 +440,9 @@ static void load_choices(struct menu *menu)
     const struct catalog_entry *game = chosen_game(menu);
     struct list *list = &menu->choices.list;
     if (game) {
-        choices_of_game(&menu->choices, game, buffer_string(&chosen_arguments(menu)->text));
+        offer_presets(&menu->choices, game, buffer_string(&chosen_arguments(menu)->text));
     } else {
-        choices_to_continue(&menu->choices, menu->catalog);
+        offer_saved_games(&menu->choices, &menu->catalog);
     }
     list->chosen = game ? clamp(list->chosen, 0, list_count(list) - 1) : 0;
     menu->focus = has_choices(menu) ? menu->focus : FOCUS_GAMES;
@@ -69,18 +453,18 @@ static void load_games(struct menu *menu)
 {
     const int index = list_count(&menu->games) > 0 ? menu->games.chosen - menu->first_game : -1;
     struct choices saved = {0};
-    choices_to_continue(&saved, menu->catalog);
+    offer_saved_games(&saved, &menu->catalog);
     list_clear(&menu->games);
     if (list_count(&saved.list) > 0) {
         char *text = format_string("%s: %s", saved.list.names.items[0], saved.list.texts.items[0]);
         list_add(&menu->games, "Continue", text);
         free(text);
     }
-    choices_free(&saved);
+    free_choices(&saved);
     menu->first_game = list_count(&menu->games);
     menu->games.chosen = larger(0, index + menu->first_game);
-    for (size_t i = 0; i < menu->catalog->count; i++) {
-        const struct catalog_entry *game = &menu->catalog->entries[i];
+    for (size_t i = 0; i < menu->catalog.count; i++) {
+        const struct catalog_entry *game = &menu->catalog.entries[i];
         list_add(&menu->games, game->name, game->is_broken ? "(broken)" : game->text);
     }
     menu->focus = index < 0 ? FOCUS_GAMES : menu->focus;
@@ -117,7 +501,7 @@ static void draw_details(struct canvas *canvas, struct menu *menu, struct rect p
 /* The choice that Enter would start, or a blank one. */
 static struct choice pointed_at(const struct menu *menu)
 {
-    const struct choice *choice = choices_chosen(&menu->choices);
+    const struct choice *choice = current_choice(&menu->choices);
     const enum menu_focus focus = has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES;
     return choice && menu->focus == focus ? *choice : (struct choice){0};
 }
@@ -147,7 +531,7 @@ static void add_keys(struct key_row *keys, const struct menu *menu)
     key_row_add(keys, HOST_KEY_QUIT, "quit");
 }
 
-static void draw(struct canvas *canvas, void *context)
+static void draw_menu(struct canvas *canvas, void *context)
 {
     struct menu *menu = context;
     struct frame frame = {.bar = ROLE_BAR,
@@ -168,32 +552,11 @@ static void draw(struct canvas *canvas, void *context)
     frame_draw_bottom(canvas, &frame, place.top - 1);
 }
 
-struct menu *menu_create(const struct catalog *catalog, const struct session_settings *settings)
-{
-    struct menu *menu = allocate(1, sizeof *menu);
-    menu->catalog = catalog;
-    menu->settings = *settings;
-    menu->arguments = allocate(catalog->count, sizeof *menu->arguments);
-    return menu;
-}
-
-void menu_destroy(struct menu *menu)
-{
-    for (size_t i = 0; i < menu->catalog->count; i++) {
-        field_free(&menu->arguments[i]);
-    }
-    free(menu->arguments);
-    list_free(&menu->games);
-    choices_free(&menu->choices);
-    buffer_free(&menu->message);
-    free(menu);
-}
-
 /* The settings for the chosen row, which point into `arguments`. */
 static bool get_settings(struct menu *menu, struct session_settings *settings,
                          struct words *arguments, struct error *error)
 {
-    const struct choice *choice = choices_chosen(&menu->choices);
+    const struct choice *choice = current_choice(&menu->choices);
     if (!choice) {
         return FAIL(error, "That game is now open in another window.");
     }
@@ -247,8 +610,7 @@ static void show_best_times(struct menu *menu, struct window *window)
     struct error unused;
     const struct list *list = &menu->choices.list;
     if (get_settings(menu, &settings, &arguments, &unused)) {
-        best_times_show(window, &settings,
-                        has_choices(menu) ? list->names.items[list->chosen] : "");
+        run_best_times(window, &settings, has_choices(menu) ? list->names.items[list->chosen] : "");
     }
     words_free(&arguments);
 }
@@ -307,13 +669,14 @@ static bool discard_chosen(struct menu *menu, bool is_confirmed)
     return !is_confirmed;
 }
 
-struct session *menu_choose(struct menu *menu, struct window *window)
+/* Returns the game that the player started, for the caller to close; or NULL if they quit. */
+static struct session *choose_game(struct menu *menu, struct window *window)
 {
     struct session *session = NULL;
     bool has_asked = false;
     load_games(menu);
     while (!session) {
-        const struct event event = window_next_event(window, draw, menu);
+        const struct event event = window_next_event(window, draw_menu, menu);
         if (event.key == INPUT_CLOSED ||
             (event.key == HOST_KEY_QUIT && menu->focus != FOCUS_ARGUMENTS)) {
             break;
@@ -332,7 +695,52 @@ struct session *menu_choose(struct menu *menu, struct window *window)
     return session;
 }
 
-struct buffer *menu_message(struct menu *menu)
+static bool play_games(struct menu *menu, struct tui_options options, struct error *error)
 {
-    return &menu->message;
+    struct window *window = window_open(options.color, error);
+    if (!window) {
+        return false;
+    }
+    struct game_screen_settings settings = {window, autosave_create(), true, options.is_seed_given};
+    struct session *session = choose_game(menu, window);
+    while (session && game_screen_play(&settings, session, &menu->message, error)) {
+        session_close(session);
+        settings.is_seed_known = false;
+        session = choose_game(menu, window);
+    }
+    window_close(window);
+    autosave_destroy(settings.autosave);
+    if (session) {
+        session_close(session);
+        return false;
+    }
+    return true;
+}
+
+enum status tui_menu(const struct session_settings *settings, struct tui_options options)
+{
+    struct menu menu = {.settings = *settings};
+    struct error error;
+    if (!catalog_load(&menu.catalog, settings->folders, &error)) {
+        complain("%s", error.message);
+        return STATUS_FAILED;
+    }
+    enum status status = STATUS_OK;
+    menu.arguments = allocate(menu.catalog.count, sizeof *menu.arguments);
+    if (menu.catalog.count == 0) {
+        complain("no games were found; name their folder with --plugin-dir=DIR");
+        status = STATUS_USAGE;
+    } else if (!play_games(&menu, options, &error)) {
+        complain("%s", error.message);
+        status = STATUS_FAILED;
+    }
+    for (size_t i = 0; i < menu.catalog.count; i++) {
+        field_free(&menu.arguments[i]);
+    }
+    free(menu.arguments);
+    list_free(&menu.games);
+    free_choices(&menu.choices);
+    buffer_free(&menu.message);
+    catalog_free(&menu.catalog);
+    return status;
 }

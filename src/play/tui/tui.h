@@ -1,10 +1,13 @@
-/* The full screen, drawn from a game's view alone. Includes point down this list of folders:
+/* The full screen, drawn from a game's view alone. Includes point down this list:
  *
- *     menu/      choosing a game; best times, and watching them
- *     play/      playing one: its keys, its clock, the footer and the help
- *     area/      the middle of the window: a game's board or its text
- *     widgets/   what all pages share: the frame, lists, fields and rows of keys
- *     terminal/  curses: the window, input, drawing and colours */
+ *     menu         choosing a game; best times, and watching them
+ *     game_screen  playing one: its keys, its clock, the footer and the help
+ *     game_area    the middle of the window: a game's board or its text
+ *     board        a grid's tiles and labels, and its cursor
+ *     widgets      what all pages share: the frame, lists, fields and rows of keys
+ *     window       curses: the terminal, reading from it and drawing on it
+ *
+ * Below those, input, layout and theme know no terminal, and are built without curses too. */
 #ifndef PLAY_TUI_TUI_H
 #define PLAY_TUI_TUI_H
 

@@ -1,11 +1,13 @@
 #include "play/tui/widgets.h"
 
-#include "play/tui/event.h"
 #include "util/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 #define LABEL_GAP 2
 
-static int label_width(struct key_label label)
+static int key_label_width(struct key_label label)
 {
     return (int)strlen(label.keys) + 1 + text_width(span_of(label.meaning));
 }
@@ -15,15 +17,15 @@ static size_t line_end(const struct canvas *canvas, const struct key_row *row, s
                        int *width)
 {
     size_t end = first + 1;
-    *width = label_width(row->labels[first]);
+    *width = key_label_width(row->labels[first]);
     while (end < row->count &&
-           *width + LABEL_GAP + label_width(row->labels[end]) <= canvas->width) {
-        *width += LABEL_GAP + label_width(row->labels[end++]);
+           *width + LABEL_GAP + key_label_width(row->labels[end]) <= canvas->width) {
+        *width += LABEL_GAP + key_label_width(row->labels[end++]);
     }
     return end;
 }
 
-int key_row_height(const struct canvas *canvas, const struct key_row *row)
+static int key_row_height(const struct canvas *canvas, const struct key_row *row)
 {
     int height = 0;
     int width = 0;
@@ -33,12 +35,12 @@ int key_row_height(const struct canvas *canvas, const struct key_row *row)
     return height;
 }
 
-static void draw_label(struct canvas *canvas, struct point at, struct key_label label)
+static void draw_key_label(struct canvas *canvas, struct point at, struct key_label label)
 {
     const int after_key = canvas_write(canvas, at, ROLE_STRONG, label.keys);
     canvas_write(canvas, (struct point){at.y, after_key + 1}, ROLE_QUIET, label.meaning);
     if (label.key != INPUT_NONE) {
-        canvas_add_button(canvas, (struct rect){at.y, at.x, 1, label_width(label)}, label.key);
+        canvas_add_button(canvas, (struct rect){at.y, at.x, 1, key_label_width(label)}, label.key);
     }
 }
 
@@ -48,8 +50,8 @@ void draw_key_row(struct canvas *canvas, int top, const struct key_row *row)
         int width = 0;
         const size_t end = line_end(canvas, row, i, &width);
         for (int x = larger(0, canvas->width - width) / 2; i < end; i++) {
-            draw_label(canvas, (struct point){top, x}, row->labels[i]);
-            x += label_width(row->labels[i]) + LABEL_GAP;
+            draw_key_label(canvas, (struct point){top, x}, row->labels[i]);
+            x += key_label_width(row->labels[i]) + LABEL_GAP;
         }
     }
 }
@@ -97,4 +99,234 @@ struct rect centred_column(const struct canvas *canvas, int top, int height, int
 {
     const int fitted = clamp(width, 1, canvas->width - 2);
     return (struct rect){top, (canvas->width - fitted) / 2, height, fitted};
+}
+
+/* The frame */
+
+#define STATUS_HEIGHT_LIMIT 3
+#define BOARD_HEIGHT_WANTED 4 /* The footer gives way before the board gets less. */
+#define PROMPT_WIDTH 60
+
+/* Returns its height: what the game says goes on lines of its own if it does not fit the first. */
+static int draw_status(const struct canvas *canvas, const struct frame *frame)
+{
+    const enum role role = frame->bar;
+    const struct span status = span_of(frame->status);
+    const int left = draw_title_bar(canvas, role, frame->title) + 1;
+    const int right = larger(left, canvas->width - (int)strlen(frame->counters));
+    canvas_write(canvas, (struct point){0, right}, role, frame->counters);
+    if (status.length == 0 || left + text_width(status) + 2 <= right) {
+        canvas_write(canvas, (struct point){0, left}, role, frame->status);
+        return 1;
+    }
+    struct rect area = centred_column(canvas, 1, 0, canvas->width);
+    area.height = smaller(text_height(status, area.width), STATUS_HEIGHT_LIMIT - 1);
+    canvas_fill(canvas, (struct rect){1, 0, area.height, canvas->width}, canvas_look(canvas, role),
+                " ");
+    return 1 + draw_paragraph(canvas, area, role, ALIGN_LEFT, status);
+}
+
+static int footer_height(const struct canvas *canvas, const struct frame *frame)
+{
+    /* An empty row keeps its line, so that the board stays put when the game ends. */
+    return larger(1, key_row_height(canvas, &frame->game_keys)) +
+           key_row_height(canvas, &frame->host_keys);
+}
+
+static int message_line(const struct canvas *canvas, const struct frame *frame)
+{
+    return canvas->height - footer_height(canvas, frame) - 1;
+}
+
+struct rect frame_draw_top(struct canvas *canvas, struct frame *frame)
+{
+    const int top = draw_status(canvas, frame);
+    if (message_line(canvas, frame) - top < BOARD_HEIGHT_WANTED) {
+        frame->game_keys = (struct key_row){0};
+        frame->host_keys = frame->fewest_keys;
+    }
+    return (struct rect){top, 0, message_line(canvas, frame) - top, canvas->width};
+}
+
+static void blank_lines(const struct canvas *canvas, int top, int height)
+{
+    canvas_fill(canvas, (struct rect){top, 0, height, canvas->width},
+                canvas_look(canvas, ROLE_TEXT), " ");
+}
+
+/* A long message takes the free lines under the board, then the footer's, and only then the
+ * board's, which never moves for it. Returns the line after it. */
+static int draw_message(const struct canvas *canvas, const struct frame *frame, int board_end)
+{
+    const struct span message = frame->message;
+    const int line = message_line(canvas, frame);
+    struct rect area = centred_column(canvas, 0, 0, canvas->width);
+    area.height = smaller(text_height(message, area.width), canvas->height);
+    area.top = clamp(line + 1 - area.height, smaller(board_end, line), line);
+    area.top = smaller(area.top, canvas->height - area.height);
+    blank_lines(canvas, area.top, area.height);
+    return area.top + draw_paragraph(canvas, area,
+                                     frame->is_message_faint ? ROLE_QUIET : ROLE_STRONG,
+                                     ALIGN_CENTRE, message);
+}
+
+static void draw_footer(struct canvas *canvas, const struct frame *frame, int first_free_line)
+{
+    const int game_top = canvas->height - footer_height(canvas, frame);
+    const int host_top = canvas->height - key_row_height(canvas, &frame->host_keys);
+    if (game_top >= first_free_line && frame->banner.length > 0) {
+        canvas_fill(canvas, (struct rect){game_top, 0, 1, canvas->width},
+                    canvas_look(canvas, frame->bar), " ");
+        draw_paragraph(canvas, centred_column(canvas, game_top, 1, canvas->width), frame->bar,
+                       ALIGN_CENTRE, frame->banner);
+    } else if (game_top >= first_free_line) {
+        draw_key_row(canvas, game_top, &frame->game_keys);
+    }
+    if (host_top >= first_free_line) {
+        draw_key_row(canvas, host_top, &frame->host_keys);
+    }
+}
+
+static void draw_file_prompt(struct canvas *canvas, const struct field *name)
+{
+    struct key_row keys = {0};
+    key_row_add(&keys, INPUT_ENTER, "save");
+    key_row_add(&keys, INPUT_ESCAPE, "cancel");
+    const int top = larger(0, canvas->height - 1 - key_row_height(canvas, &keys));
+    struct rect area = centred_column(canvas, top, 1, PROMPT_WIDTH);
+    blank_lines(canvas, top, canvas->height - top);
+    const int left = canvas_write(canvas, (struct point){top, area.left}, ROLE_STRONG, "Save as: ");
+    area.width -= left - area.left;
+    area.left = left;
+    draw_field(canvas, area, ROLE_BAR, name);
+    draw_key_row(canvas, top + 1, &keys);
+}
+
+void frame_draw_bottom(struct canvas *canvas, const struct frame *frame, int game_end)
+{
+    if (frame->file_name) {
+        draw_file_prompt(canvas, frame->file_name);
+    } else if (frame->message.length > 0) {
+        draw_footer(canvas, frame, draw_message(canvas, frame, game_end));
+    } else {
+        draw_footer(canvas, frame, game_end);
+    }
+}
+
+/* Lists */
+
+#define NAME_WIDTH_LIMIT 32
+#define MARK_WIDTH 2
+#define NAME_GAP 2
+
+void list_add(struct list *list, const char *name, const char *text)
+{
+    words_add(&list->names, span_of(name));
+    words_add(&list->texts, span_of(text));
+}
+
+void list_clear(struct list *list)
+{
+    words_clear(&list->names);
+    words_clear(&list->texts);
+    list->place = (struct rect){0};
+}
+
+void list_free(struct list *list)
+{
+    words_free(&list->names);
+    words_free(&list->texts);
+}
+
+bool list_is_clicked(const struct list *list, struct event event)
+{
+    return event.key == INPUT_LEFT_CLICK && rect_holds(list->place, event.at);
+}
+
+bool list_take_event(struct list *list, struct event event)
+{
+    const int before = list->chosen;
+    if (list_is_clicked(list, event)) {
+        list->chosen = list->first + event.at.y - list->place.top;
+        return list->chosen == before;
+    }
+    const int key = usual_key(event.key);
+    const int wanted = key == INPUT_HOME  ? 0
+                       : key == INPUT_END ? list_count(list)
+                                          : before + lines_to_go(key, list->place.height);
+    list->chosen = clamp(wanted, 0, list_count(list) - 1);
+    return key == INPUT_ENTER && list_count(list) > 0;
+}
+
+static int name_width(const struct list *list)
+{
+    int width = 0;
+    for (size_t i = 0; i < list->names.count; i++) {
+        width = larger(width, text_width(span_of(list->names.items[i])));
+    }
+    return smaller(width, NAME_WIDTH_LIMIT);
+}
+
+static void draw_list_row(struct canvas *canvas, const struct list *list, int index, int names,
+                          enum list_mark mark)
+{
+    const struct rect line = {list->place.top + index - list->first, list->place.left, 1,
+                              list->place.width};
+    const bool is_lit = mark == LIST_FOCUSED;
+    const struct look name_look = canvas_look(canvas, is_lit ? ROLE_ACCENT : ROLE_STRONG);
+    struct look text_look = canvas_look(canvas, is_lit ? ROLE_ACCENT : ROLE_TEXT);
+    text_look.emphasis &= ~(unsigned)LOOK_BOLD;
+    const int indent = MARK_WIDTH + names + NAME_GAP;
+    canvas_fill(canvas, line, text_look, " ");
+    canvas_put(canvas, (struct point){line.top, line.left}, 1, name_look,
+               span_of(mark == LIST_UNMARKED ? "" : ">"));
+    canvas_put(canvas, (struct point){line.top, line.left + MARK_WIDTH}, names, name_look,
+               span_of(list->names.items[index]));
+    canvas_put(canvas, (struct point){line.top, line.left + indent}, line.width - indent, text_look,
+               span_of(list->texts.items[index]));
+    if (is_lit) {
+        canvas->caret = (struct point){line.top, line.left};
+    }
+}
+
+int list_draw(struct canvas *canvas, struct rect place, struct list *list, enum list_mark mark)
+{
+    const int count = list_count(list);
+    const int names = name_width(list);
+    place.height = clamp(place.height, 0, count);
+    list->place = place;
+    list->first = clamp(list->first, list->chosen - place.height + 1, list->chosen);
+    list->first = clamp(list->first, 0, count - place.height);
+    for (int i = list->first; i < list->first + place.height; i++) {
+        draw_list_row(canvas, list, i, names, i == list->chosen ? mark : LIST_UNMARKED);
+    }
+    return place.top + place.height;
+}
+
+/* Times and dates */
+
+struct time_text format_time(uint64_t milliseconds)
+{
+    const uint64_t seconds = milliseconds / 1000;
+    struct time_text time;
+    snprintf(time.text, sizeof time.text, "%" PRIu64 ":%02" PRIu64, seconds / 60, seconds % 60);
+    return time;
+}
+
+struct time_text format_exact_time(uint64_t milliseconds)
+{
+    struct time_text time = format_time(milliseconds);
+    const size_t length = strlen(time.text);
+    snprintf(time.text + length, sizeof time.text - length, ".%" PRIu64, milliseconds / 100 % 10);
+    return time;
+}
+
+struct time_text format_date(time_t date)
+{
+    struct time_text time = {""};
+    struct tm parts;
+    if (localtime_r(&date, &parts)) {
+        strftime(time.text, sizeof time.text, "%Y-%m-%d %H:%M", &parts);
+    }
+    return time;
 }

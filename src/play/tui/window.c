@@ -1,12 +1,14 @@
+/* The only file that knows curses. Beware that <term.h> makes macros of plain words, such as
+ * `lines`, `columns` and `buttons`. */
 #include "play/tui/window.h"
 
-#include "play/tui/input.h"
-#include "play/tui/terminfo.h"
+#include "play/tui/tui.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/guard.h"
 #include "util/memory.h"
 #include "util/signals.h"
+#include "util/text.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -16,8 +18,229 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
+
+/* Drawing */
+
+/* One character of a text as it is drawn: itself, or the escape that makes it visible. */
+struct glyph {
+    wchar_t characters[ESCAPE_SIZE + 1];
+    int width;
+};
+
+static struct glyph take_glyph(struct span *rest)
+{
+    char bytes[ESCAPE_SIZE];
+    struct span visible = {bytes, take_visible(rest, bytes)};
+    struct glyph glyph = {0};
+    for (wchar_t *out = glyph.characters; visible.length > 0; out++) {
+        uint32_t code = 0;
+        visible = span_from(visible, utf8_decode(visible, &code));
+        /* The locale's character set may lack it. */
+        *out = wcwidth((wchar_t)code) < 0 ? L'?' : (wchar_t)code;
+        glyph.width += wcwidth(*out);
+    }
+    return glyph;
+}
+
+static void use_look(const struct canvas *canvas, struct look look)
+{
+    const attr_t attributes = (look.emphasis & LOOK_BOLD ? A_BOLD : 0) |
+                              (look.emphasis & LOOK_DIM ? A_DIM : 0) |
+                              (look.emphasis & LOOK_REVERSE ? A_REVERSE : 0);
+    const bool has_color =
+        canvas->palette != PALETTE_NONE && (look.ink != OWN_COLOR || look.paper != OWN_COLOR);
+    const int pair = has_color ? alloc_pair(look.ink, look.paper) : 0;
+    wattr_set(stdscr, attributes, (short)larger(pair, 0), NULL);
+}
+
+int canvas_put(const struct canvas *canvas, struct point at, int width, struct look look,
+               struct span text)
+{
+    if (!rect_holds((struct rect){0, 0, canvas->height, canvas->width}, at)) {
+        return 0;
+    }
+    const int room = smaller(width, canvas->width - at.x);
+    int used = 0;
+    use_look(canvas, look);
+    wmove(stdscr, at.y, at.x);
+    while (text.length > 0) {
+        const struct glyph glyph = take_glyph(&text);
+        if (used + glyph.width > room) {
+            break;
+        }
+        used += glyph.width;
+        /* A combining mark with nothing before it would join a neighbour's text. */
+        if (used > 0) {
+            waddwstr(stdscr, glyph.characters);
+        }
+    }
+    return used;
+}
+
+int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text)
+{
+    return at.x + canvas_put(canvas, at, canvas->width, canvas_look(canvas, role), span_of(text));
+}
+
+void canvas_fill(const struct canvas *canvas, struct rect area, struct look look, const char *glyph)
+{
+    for (int y = area.top; y < area.top + area.height; y++) {
+        for (int x = area.left; x < area.left + area.width; x++) {
+            canvas_put(canvas, (struct point){y, x}, 1, look, span_of(glyph));
+        }
+    }
+}
+
+void canvas_add_button(struct canvas *canvas, struct rect area, int key)
+{
+    if (canvas->button_count < BUTTON_LIMIT) {
+        canvas->button_list[canvas->button_count++] = (struct button){area, key};
+    }
+}
+
+int text_width(struct span text)
+{
+    int width = 0;
+    while (text.length > 0) {
+        width += take_glyph(&text).width;
+    }
+    return width;
+}
+
+/* The bytes that fit in `width` columns; at least one character, so that wrapping moves on. */
+static size_t fitting_length(struct span line, int width)
+{
+    size_t length = 0;
+    for (struct span rest = line; rest.length > 0; length = line.length - rest.length) {
+        width -= take_glyph(&rest).width;
+        if (width < 0 && length > 0) {
+            break;
+        }
+    }
+    return length;
+}
+
+struct span text_take_line(struct span *rest, int width)
+{
+    const struct span text = *rest;
+    const struct span line = span_take(rest, '\n');
+    const size_t length = fitting_length(line, width);
+    if (length == line.length) {
+        return line;
+    }
+    const size_t indent = span_run_length(line, ' ');
+    size_t end = length;
+    while (end > indent && line.bytes[end] != ' ') {
+        end--;
+    }
+    end = end > indent ? end : length;
+    *rest = span_from(text, end + span_run_length(span_from(line, end), ' '));
+    return span_slice(line, 0, end);
+}
+
+int text_height(struct span text, int width)
+{
+    int height = 0;
+    for (; text.length > 0; height++) {
+        text_take_line(&text, width);
+    }
+    return height;
+}
+
+/* Reading */
+
+#define ESC 0x1B
+#define DEL 0x7F
+#define ESCAPE_KEY_MILLISECONDS 50 /* An ESC with nothing behind it for this long is the key. */
+#define SEQUENCE_MILLISECONDS 500
+#define SEQUENCE_LIMIT 64
+
+static void set_up_input(void)
+{
+    /* Not raw(), so that Ctrl-C and Ctrl-Z still send their signals. */
+    cbreak();
+    noecho();
+    keypad(stdscr, TRUE);
+    keyok(KEY_MOUSE, FALSE);
+    set_escdelay(ESCAPE_KEY_MILLISECONDS);
+}
+
+static int read_key(int milliseconds)
+{
+    wtimeout(stdscr, milliseconds);
+    return wgetch(stdscr);
+}
+
+/* A sequence is read to its end even if it means nothing, or its letters would act as keys. */
+static struct event read_escape(void)
+{
+    char bytes[SEQUENCE_LIMIT];
+    struct span sequence = {bytes, 0};
+    while (!escape_is_whole(sequence) && sequence.length < sizeof bytes) {
+        const int key = read_key(sequence.length == 0 ? 0 : SEQUENCE_MILLISECONDS);
+        if (key == ERR) {
+            break;
+        }
+        /* A report that starts with ']' may end in an ESC and a backslash. */
+        const bool is_next_key =
+            key >= KEY_MIN || (key == ESC && !span_starts_with(sequence, span_of("]")));
+        if (is_next_key || (sequence.length == 0 && key != '[' && key != 'O' && key != ']')) {
+            ungetch(key);
+            break;
+        }
+        bytes[sequence.length++] = (char)key;
+    }
+    return escape_decode(sequence);
+}
+
+static int input_of(int key)
+{
+    static const struct {
+        int from, to;
+    } keys[] = {
+        {'\n', INPUT_ENTER},
+        {'\r', INPUT_ENTER},
+        {KEY_ENTER, INPUT_ENTER},
+        {'\b', INPUT_BACKSPACE},
+        {DEL, INPUT_BACKSPACE},
+        {KEY_BACKSPACE, INPUT_BACKSPACE},
+        {KEY_DC, INPUT_DELETE},
+        {KEY_UP, INPUT_UP},
+        {KEY_DOWN, INPUT_DOWN},
+        {KEY_LEFT, INPUT_LEFT},
+        {KEY_RIGHT, INPUT_RIGHT},
+        {KEY_PPAGE, INPUT_PAGE_UP},
+        {KEY_NPAGE, INPUT_PAGE_DOWN},
+        {KEY_SR, INPUT_PAGE_UP},
+        {KEY_SF, INPUT_PAGE_DOWN},
+        {KEY_SLEFT, INPUT_PAGE_LEFT},
+        {KEY_SRIGHT, INPUT_PAGE_RIGHT},
+        {KEY_HOME, INPUT_HOME},
+        {KEY_END, INPUT_END},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i].from == key) {
+            return keys[i].to;
+        }
+    }
+    return key < INPUT_NONE ? key : INPUT_NONE;
+}
+
+/* False if nothing has been typed. Waits only for the rest of an escape sequence. */
+static bool read_event(struct event *event)
+{
+    const int key = read_key(0);
+    if (key != ERR) {
+        *event = key == ESC ? read_escape() : (struct event){.key = input_of(key)};
+    }
+    return key != ERR;
+}
+
+/* Taking the terminal over, and giving it back */
 
 /* Report presses, and in the form that has no last column. */
 #define MOUSE_ON "\033[?1000h\033[?1006h"
@@ -46,6 +269,31 @@ struct window {
     struct termios shell_modes;
     struct buffer restore_codes;
 };
+
+bool tui_can_start(struct error *reason)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
+        return FAIL(reason, "the full screen needs a terminal, and standard %s is not one",
+                    isatty(STDIN_FILENO) ? "output" : "input");
+    }
+    const char *name = getenv("TERM");
+    if (!name || !name[0]) {
+        return FAIL(reason, "the full screen needs TERM to name the terminal");
+    }
+    bool can_address = false;
+    if (terminal_is_capable(STDOUT_FILENO)) {
+        int problem = 0;
+        if (setupterm(NULL, STDOUT_FILENO, &problem) != OK) {
+            return FAIL(reason, "the full screen does not know the terminal TERM=%s", name);
+        }
+        can_address = cursor_address != NULL;
+        del_curterm(cur_term);
+    }
+    if (!can_address) {
+        return FAIL(reason, "the terminal TERM=%s has no full screen", name);
+    }
+    return true;
+}
 
 static void note_signal(int number)
 {
@@ -153,18 +401,36 @@ static enum palette start_colors(enum color_choice color)
     return COLORS == 256 ? PALETTE_256 : PALETTE_8;
 }
 
+/* Leaves out the delays, written "$<5>", which only tputs() would carry out. */
+static void add_capability(struct buffer *out, const char *capability)
+{
+    for (struct span rest = span_of(capability ? capability : ""); rest.length > 0;) {
+        if (span_starts_with(rest, span_of("$<"))) {
+            span_take(&rest, '>');
+        } else {
+            buffer_add_byte(out, rest.bytes[0]);
+            rest = span_from(rest, 1);
+        }
+    }
+}
+
 static bool start_curses(struct window *window)
 {
     if (tcgetattr(STDIN_FILENO, &window->shell_modes) == 0) {
         window->curses = newterm(NULL, stdout, stdin);
     }
-    if (window->curses) {
-        window->has_mouse = terminfo_has_mouse();
-        buffer_add_text(&window->restore_codes, window->has_mouse ? MOUSE_OFF : "");
-        terminfo_add_restore_codes(&window->restore_codes);
-        window->holds_terminal = true;
+    if (!window->curses) {
+        return false;
     }
-    return window->curses != NULL;
+    window->has_mouse = key_mouse != NULL;
+    buffer_add_text(&window->restore_codes, window->has_mouse ? MOUSE_OFF : "");
+    const char *const steps[] = {exit_attribute_mode, orig_pair,     clear_screen,
+                                 exit_ca_mode,        cursor_normal, keypad_local};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        add_capability(&window->restore_codes, steps[i]);
+    }
+    window->holds_terminal = true;
+    return true;
 }
 
 struct window *window_open(enum color_choice color, struct error *error)
@@ -185,7 +451,7 @@ struct window *window_open(enum color_choice color, struct error *error)
         return NULL;
     }
     window->palette = start_colors(color);
-    input_set_up();
+    set_up_input();
     window->asks_background = window->palette == PALETTE_256;
     needs_repainting = true;
     uselocale(window->c_locale);
@@ -206,6 +472,8 @@ void window_close(struct window *window)
     buffer_free(&window->restore_codes);
     free(window);
 }
+
+/* Showing a frame, and waiting for the player */
 
 static void follow_window_size(void)
 {
@@ -249,14 +517,14 @@ static bool wait_for_event(struct window *window, struct event *event)
     if (window->is_gone) {
         return false;
     }
-    if (input_read(event)) {
+    if (read_event(event)) {
         return true;
     }
     const double seconds = window->canvas.lifetime;
     const struct timespec wait = {(time_t)seconds, (long)((seconds - (int)seconds) * 1e9)};
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     const int ready = ppoll(&input, 1, seconds > 0 ? &wait : NULL, &window->earlier_mask);
-    if (ready > 0 && input_read(event)) {
+    if (ready > 0 && read_event(event)) {
         return true;
     }
     if (ready == 0) {
@@ -271,8 +539,8 @@ static bool wait_for_event(struct window *window, struct event *event)
 static struct event press_button(const struct canvas *canvas, struct event event)
 {
     for (size_t i = 0; i < canvas->button_count && event.key == INPUT_LEFT_CLICK; i++) {
-        if (rect_holds(canvas->buttons[i].area, event.at)) {
-            event.key = canvas->buttons[i].key;
+        if (rect_holds(canvas->button_list[i].area, event.at)) {
+            event.key = canvas->button_list[i].key;
         }
     }
     return event;

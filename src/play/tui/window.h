@@ -1,11 +1,63 @@
-/* The terminal, from taking it over to giving it back. There is one window at a time. */
+/* The terminal, from taking it over to giving it back, and drawing on it. There is one window at a
+ * time. */
 #ifndef PLAY_TUI_WINDOW_H
 #define PLAY_TUI_WINDOW_H
 
-#include "play/tui/canvas.h"
-#include "play/tui/event.h"
+#include "play/tui/input.h"
+#include "play/tui/theme.h"
 #include "util/error.h"
 #include "util/terminal.h"
+
+/* Drawing. Any bytes may be drawn anywhere: they are made visible, and cut at the window's edge. */
+
+#define BUTTON_LIMIT 160
+
+/* A left click in `area` stands for `key`. */
+struct button {
+    struct rect area;
+    int key;
+};
+
+/* One frame. */
+struct canvas {
+    int height, width;
+    enum palette palette;
+    bool is_unicode;
+
+    /* What the drawing asks of the screen. */
+    struct button button_list[BUTTON_LIMIT];
+    size_t button_count;
+    struct point caret; /* Where the terminal's own cursor rests, for a screen reader to follow. */
+    bool shows_caret;
+    double lifetime; /* Seconds until the frame is out of date, or 0 for never. */
+};
+
+static inline struct look canvas_look(const struct canvas *canvas, enum role role)
+{
+    return theme_look(canvas->palette, role);
+}
+
+/* Draws at most `width` columns of `text`, and returns how many. */
+int canvas_put(const struct canvas *canvas, struct point at, int width, struct look look,
+               struct span text);
+
+/* Draws all that fits in the window, and returns the column after it. */
+int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text);
+
+/* `glyph` is one column wide. */
+void canvas_fill(const struct canvas *canvas, struct rect area, struct look look,
+                 const char *glyph);
+
+void canvas_add_button(struct canvas *canvas, struct rect area, int key);
+
+/* In columns. These depend on the locale, so they serve only while drawing. */
+int text_width(struct span text);
+
+/* Takes a line of at most `width` columns off `rest`: up to a newline, or else a space. */
+struct span text_take_line(struct span *rest, int width);
+int text_height(struct span text, int width);
+
+/* The window */
 
 struct window;
 
