@@ -3,7 +3,7 @@
 #include "host/plugin_subject.h"
 #include "host/search.h"
 #include "play/program_game.h"
-#include "program/executable.h"
+#include "program/command.h"
 #include "util/file.h"
 #include "util/memory.h"
 

@@ -2,7 +2,7 @@
 
 #include "host/history.h"
 #include "host/search.h"
-#include "program/pin_notes.h"
+#include "program/environment.h"
 #include "program/program_subject.h"
 #include "util/memory.h"
 

@@ -2,12 +2,126 @@
 
 #include "config.h"
 #include "program/environment.h"
-#include "program/pin_notes.h"
 #include "util/memory.h"
+#include "util/text.h"
 
+#include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* What the start of a program's file tells: its kind, and the other file that it needs to run. */
+
+#define NATIVE_CLASS (sizeof(void *) == sizeof(Elf64_Addr) ? ELFCLASS64 : ELFCLASS32)
+#define FIRST_LINE_SIZE 256 /* The kernel reads no more of a script. */
+
+union file_start {
+    char text[FIRST_LINE_SIZE];
+    Elf32_Ehdr narrow;
+    Elf64_Ehdr wide;
+};
+
+static bool read_at(int fd, uint64_t offset, void *bytes, size_t length)
+{
+    return pread(fd, bytes, length, (off_t)offset) == (ssize_t)length;
+}
+
+/* Gives a segment's header in the wide form, whichever the file has. False after the last. */
+static bool read_segment(int fd, const union file_start *file, size_t index, Elf64_Phdr *segment)
+{
+    if (file->text[EI_CLASS] == ELFCLASS64) {
+        return index < file->wide.e_phnum &&
+               read_at(fd, file->wide.e_phoff + index * sizeof *segment, segment, sizeof *segment);
+    }
+    Elf32_Phdr narrow = {0};
+    const bool ok =
+        index < file->narrow.e_phnum &&
+        read_at(fd, file->narrow.e_phoff + index * sizeof narrow, &narrow, sizeof narrow);
+    *segment = (Elf64_Phdr){
+        .p_type = narrow.p_type, .p_offset = narrow.p_offset, .p_filesz = narrow.p_filesz};
+    return ok;
+}
+
+static bool is_privileged(int fd)
+{
+    struct stat file;
+    return fstat(fd, &file) == 0 && ((file.st_mode & S_ISUID && file.st_uid != getuid()) ||
+                                     (file.st_mode & S_ISGID && file.st_gid != getgid()));
+}
+
+static void read_binary(struct executable *executable, int fd, const union file_start *file)
+{
+    executable->kind = EXECUTABLE_STATIC;
+    Elf64_Phdr segment;
+    for (size_t i = 0; read_segment(fd, file, i, &segment); i++) {
+        if (segment.p_type == PT_INTERP && segment.p_filesz < sizeof executable->interpreter &&
+            read_at(fd, segment.p_offset, executable->interpreter, (size_t)segment.p_filesz)) {
+            executable->kind = is_privileged(fd) ? EXECUTABLE_PRIVILEGED : EXECUTABLE_ORDINARY;
+        }
+    }
+    if (file->text[EI_CLASS] != NATIVE_CLASS) {
+        executable->kind = EXECUTABLE_FOREIGN;
+    }
+}
+
+static bool read_script(struct executable *executable, char *line, struct error *error)
+{
+    char *rest = NULL;
+    const char *interpreter = strtok_r(line, " \t", &rest);
+    const char *argument = strtok_r(NULL, " \t", &rest);
+    if (!interpreter) {
+        return FAIL(error, "its #! line names no interpreter");
+    }
+    executable->is_script = true;
+    snprintf(executable->interpreter, sizeof executable->interpreter, "%s", interpreter);
+    /* Perl overlooks a carriage return after its options, and so does `env -S`. */
+    const bool is_forgiven = strstr(interpreter, "perl") && argument;
+    const char *last = argument ? argument : interpreter;
+    if (!is_forgiven && span_ends_with(span_of(last), "\r")) {
+        return FAIL(error,
+                    "its #! line ends in a carriage return; save it with LF line ends, not CRLF");
+    }
+    return true;
+}
+
+static bool read_start(struct executable *executable, int fd, struct error *error)
+{
+    union file_start file = {0};
+    if (read(fd, file.text, sizeof file.text - 1) <= 0) {
+        return true;
+    }
+    if (memcmp(file.text, ELFMAG, SELFMAG) == 0) {
+        read_binary(executable, fd, &file);
+        return true;
+    }
+    file.text[strcspn(file.text, "\n")] = '\0';
+    const struct span line = span_of(file.text);
+    const struct span unmarked = without_byte_order_mark(line);
+    if (!span_starts_with(unmarked, span_of("#!"))) {
+        return true;
+    }
+    if (unmarked.length < line.length) {
+        return FAIL(error, "a byte-order mark stands before its #!; save it as UTF-8 without one");
+    }
+    return read_script(executable, file.text + 2, error);
+}
+
+bool executable_read(struct executable *executable, const char *path, struct error *error)
+{
+    *executable = (struct executable){0};
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0) {
+        return true;
+    }
+    const bool ok = read_start(executable, fd, error);
+    close(fd);
+    return ok;
+}
+
+/* Finding the program, and starting it. */
 
 /* Sets errno if not. */
 static bool is_runnable(const char *path)
@@ -78,9 +192,11 @@ static bool inspect(struct command *command, const char *path, struct error *err
     const bool is_in_sight =
         file.interpreter[0] == '/' &&
         !span_starts_with(span_of(file.interpreter), span_of(SANDBOX_WORK "/"));
-    return !is_in_sight || is_runnable(file.interpreter) ||
-           FAIL(error, "it needs the %s %s: %s", file.is_script ? "interpreter" : "loader",
-                file.interpreter, strerror(errno));
+    if (is_in_sight && !is_runnable(file.interpreter)) {
+        return FAIL(error, "it needs the %s %s: %s", file.is_script ? "interpreter" : "loader",
+                    file.interpreter, strerror(errno));
+    }
+    return true;
 }
 
 bool command_split(struct words *words, const char *text, struct error *error)
@@ -88,7 +204,10 @@ bool command_split(struct words *words, const char *text, struct error *error)
     if (!words_split(words, span_of(text), error)) {
         return FAIL(error, "cannot read the command '%s': %s", text, error->message);
     }
-    return (words->count > 0 && words->items[0][0]) || FAIL(error, "the command is empty");
+    if (words->count == 0 || !words->items[0][0]) {
+        return FAIL(error, "the command is empty");
+    }
+    return true;
 }
 
 bool command_prepare(struct command *command, const char *text, const struct workspace *workspace,
@@ -103,8 +222,13 @@ bool command_prepare(struct command *command, const char *text, const struct wor
         return true;
     }
     char *path = locate(name, workspace, error);
-    const bool ok = path && (inspect(command, path, error) ||
-                             FAIL(error, "cannot run '%s': %s", name, error->message));
+    if (!path) {
+        return false;
+    }
+    const bool ok = inspect(command, path, error);
+    if (!ok) {
+        set_error(error, "cannot run '%s': %s", name, error->message);
+    }
     free(path);
     return ok;
 }

@@ -1,7 +1,10 @@
-/* The variables that a program is given, as lists of NAME=VALUE. */
+/* The variables that a program is given, as lists of NAME=VALUE, and the notes that the pinning
+ * library sends back while a program is recorded. */
 #ifndef PROGRAM_ENVIRONMENT_H
 #define PROGRAM_ENVIRONMENT_H
 
+#include "program/runtime/variables.h"
+#include "util/error.h"
 #include "util/words.h"
 
 #include <stdint.h>
@@ -27,5 +30,23 @@ void environment_set(struct words *variables, const char *name, const char *valu
 /* Adds all that makes a program behave the same wherever it is played. */
 void environment_add(struct words *variables, const char *runtime,
                      const struct environment_plan *plan);
+
+struct pin_notes;
+
+/* NULL if the system has no room for them. The calls below take that as "nothing was noted". */
+struct pin_notes *pin_notes_open(void);
+void pin_notes_close(struct pin_notes *notes);
+
+/* For the program's environment; or NULL. */
+const char *pin_notes_path(const struct pin_notes *notes);
+
+bool pin_notes_has(const struct pin_notes *notes, enum pin_note note);
+
+/* Words the likely cause why a pinned program did not repeat itself, as "it ...". */
+void pin_notes_explain(const struct pin_notes *notes, struct error *cause);
+
+#define NO_JAVA_MESSAGE                                                                            \
+    "this gamehost was built without a JDK, so it cannot pin Java's random numbers; install a "    \
+    "JDK, and run ./configure and make again"
 
 #endif

@@ -1,9 +1,9 @@
 #include "program/program.h"
 
-#include "program/keys.h"
-#include "program/observer.h"
+#include "program/waiting.h"
 #include "util/clock.h"
 #include "util/memory.h"
+#include "util/number.h"
 #include "util/signals.h"
 
 #include <errno.h>
@@ -122,6 +122,39 @@ static struct span output_without_echo(const struct program *program)
     return span_starts_with(output, echo) ? span_from(output, echo.length) : output;
 }
 
+/* VERDICT_PASSED within the limits. Otherwise `cause` is set, to follow "the program ". */
+static enum verdict check_limits(const struct program *program, struct error *cause)
+{
+    const struct limits *limits = &program->plan.limits;
+    const struct threads *threads = &program->observer.threads;
+    const struct lap used = program->observer.used;
+    if (streams_output_length(&program->streams) > limits->output) {
+        set_error(cause, "printed too much");
+        return VERDICT_TOO_MUCH_OUTPUT;
+    }
+    if (limits->processes > 0 && threads->processes > limits->processes) {
+        set_error(cause, "was stopped for running more than %zu processes", limits->processes);
+        return VERDICT_CRASHED;
+    }
+    if (limits->memory > 0 && threads->resident_bytes > limits->memory) {
+        set_error(cause, "was stopped for using more than %s of memory (--max-memory)",
+                  format_size(limits->memory).text);
+        return VERDICT_CRASHED;
+    }
+    if (limits->seconds > 0 && lap_own_time(used) > limits->seconds) {
+        set_error(cause, "timed out after %g s%s", limits->seconds, program->plan.timeout_option);
+        return VERDICT_TIMED_OUT;
+    }
+    if (limits->seconds > 0 && used.wall > wall_clock_limit(limits->seconds)) {
+        set_error(cause,
+                  "timed out after %g s on the clock, most of them spent waiting for a "
+                  "processor or the disk",
+                  wall_clock_limit(limits->seconds));
+        return VERDICT_TIMED_OUT;
+    }
+    return VERDICT_PASSED;
+}
+
 /* Each function from here on is true if it has ended the turn, and then has set the reply. */
 
 static bool end_turn(struct program *program, enum reply_kind kind)
@@ -166,19 +199,10 @@ static bool end_unsure(struct program *program, enum wait_state state)
     return end_turn(program, REPLY_UNSURE);
 }
 
-static bool is_past_limit(struct program *program)
+static bool end_if_past_limit(struct program *program)
 {
-    const struct observer *observer = &program->observer;
-    const struct usage usage = {
-        .seconds = lap_own_time(observer->used),
-        .wall_seconds = observer->used.wall,
-        .output = streams_output_length(&program->streams),
-        .memory = observer->threads.resident_bytes,
-        .processes = observer->threads.processes,
-    };
-    const enum verdict verdict =
-        limits_check(&program->plan.limits, &usage, program->plan.timeout_option, &program->cause);
-    return verdict != VERDICT_PASSED && end_in_fault(program, verdict);
+    const enum verdict verdict = check_limits(program, &program->cause);
+    return verdict == VERDICT_PASSED ? false : end_in_fault(program, verdict);
 }
 
 static bool act_on_wait(struct program *program)
@@ -207,10 +231,11 @@ static bool notice_output(struct program *program)
         wait_detector_note_output(&program->observer.detector);
     }
     const bool may_be_echo = span_starts_with(buffer_span(&program->echo), output);
-    return plan->notice && !may_be_echo &&
-           plan->notice(plan->context,
-                        emulator ? emulator_paint(emulator) : output_without_echo(program)) &&
-           end_turn(program, REPLY_WAITING);
+    if (!plan->notice || may_be_echo) {
+        return false;
+    }
+    const struct span shown = emulator ? emulator_paint(emulator) : output_without_echo(program);
+    return plan->notice(plan->context, shown) ? end_turn(program, REPLY_WAITING) : false;
 }
 
 /* It is not reaped yet, so that its number still stands for its process group. */
@@ -252,8 +277,13 @@ static bool look(struct program *program)
     if (observer->threads.count > 1) {
         check_for_exit(program);
     }
-    return state == WAIT_FOR_INPUT && program->phase == seen &&
-           (is_past_limit(program) || act_on_wait(program));
+    if (state != WAIT_FOR_INPUT || program->phase != seen) {
+        return false;
+    }
+    if (end_if_past_limit(program)) {
+        return true;
+    }
+    return act_on_wait(program);
 }
 
 static void pause_for_news(struct program *program)
@@ -268,7 +298,7 @@ static void pause_for_news(struct program *program)
     program->observer.stopwatch.paused += taken < pause ? taken : pause;
 }
 
-static bool attend(struct program *program)
+static bool advance_turn(struct program *program)
 {
     const struct buffer *output = &program->streams.output;
     pause_for_news(program);
@@ -276,7 +306,13 @@ static bool attend(struct program *program)
     const bool is_worth_a_look = output->length == program->noticed ||
                                  output->bytes[output->length - 1] != '\n' ||
                                  clock_seconds() - program->last_look > LONGEST_PAUSE;
-    return notice_output(program) || (is_worth_a_look && look(program)) || is_past_limit(program);
+    if (notice_output(program)) {
+        return true;
+    }
+    if (is_worth_a_look && look(program)) {
+        return true;
+    }
+    return end_if_past_limit(program);
 }
 
 static void clear_output(struct program *program)
@@ -294,7 +330,7 @@ const struct reply *program_run_turn(struct program *program)
     clear_output(program);
     program->last_output = program->last_look = clock_seconds();
     observer_begin_turn(&program->observer);
-    while (!attend(program)) {
+    while (!advance_turn(program)) {
     }
     if (reply->kind == REPLY_FAULT) {
         streams_drain(streams, program->plan.limits.output);

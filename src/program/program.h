@@ -3,9 +3,20 @@
 #define PROGRAM_PROGRAM_H
 
 #include "host/subject.h"
-#include "program/limits.h"
-#include "program/spawn.h"
-#include "program/streams.h"
+#include "host/verdict.h"
+#include "program/process.h"
+#include "util/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* But for `output`, 0 means no limit. Memory and processes count all that the program starts. */
+struct limits {
+    double seconds;
+    size_t output;
+    size_t memory;
+    size_t processes;
+};
 
 #define UNSURE_MESSAGE "cannot tell when the program waits for input"
 

@@ -269,8 +269,10 @@ static bool prepare(struct command *command, const struct exec_settings *setting
     if (!settings->is_unpinned && command_resists_pinning(command, &warning)) {
         complain("warning: %s", warning.message);
     }
-    return !settings->is_for_recording || !command_resists_watching(command, &warning) ||
-           FAIL(error, "%s; so it cannot be recorded", warning.message);
+    if (settings->is_for_recording && command_resists_watching(command, &warning)) {
+        return FAIL(error, "%s; so it cannot be recorded", warning.message);
+    }
+    return true;
 }
 
 struct subject *exec_subject_create(const struct exec_settings *settings, struct error *error)

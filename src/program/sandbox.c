@@ -1,13 +1,15 @@
 #include "program/sandbox.h"
 
-#include "program/enter.h"
 #include "program/environment.h"
 #include "util/file.h"
+#include "util/folder.h"
 #include "util/memory.h"
 #include "util/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
 #include <linux/nsfs.h>
 #include <sched.h>
 #include <spawn.h>
@@ -20,12 +22,92 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* What can be read inside. */
+
+/* Of /etc and /var, only what compilers and interpreters need: the rest may hold secrets. */
+#define SYSTEM_PATHS                                                                               \
+    "/{usr,bin,sbin,lib,lib32,lib64,libx32,opt,var/lib/ghc,etc/{alternatives,ld.so.cache,"         \
+    "localtime,passwd,group,java*,fpc*.cfg,mono,maven,R}}"
+
+struct view {
+    struct words *options;
+    struct words secrets; /* Sorted, so a folder comes before those in it. */
+    struct words masks;   /* Those of them that have an empty folder mounted over them. */
+};
+
+static bool lies_in_any(const char *path, const struct words *folders, size_t first)
+{
+    for (size_t i = first; i < folders->count; i++) {
+        if (path_lies_in(path, folders->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mask(struct view *view, const char *secret)
+{
+    if (is_folder(secret)) {
+        WORDS_ADD(view->options, "--tmpfs", secret);
+        WORDS_ADD(&view->masks, secret);
+    } else {
+        WORDS_ADD(view->options, "--ro-bind", "/dev/null", secret);
+    }
+}
+
+static void show(struct view *view, const char *path)
+{
+    WORDS_ADD(view->options, "--ro-bind", path, path);
+    const size_t first = view->masks.count;
+    for (size_t i = 0; i < view->secrets.count; i++) {
+        const char *secret = view->secrets.items[i];
+        if (path_lies_in(secret, path) && !lies_in_any(secret, &view->masks, first)) {
+            mask(view, secret);
+        }
+    }
+}
+
+static void show_system(struct view *view)
+{
+    glob_t found = {0};
+    glob(SYSTEM_PATHS, GLOB_BRACE, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        char target[PATH_MAX] = "";
+        if (readlink(path, target, sizeof target - 1) > 0) {
+            WORDS_ADD(view->options, "--symlink", target, path);
+        } else {
+            show(view, path);
+        }
+    }
+    globfree(&found);
+}
+
+void mounts_add(struct words *options, const struct words *exposed, const struct words *secrets)
+{
+    struct view view = {.options = options};
+    words_add_all(&view.secrets, secrets);
+    words_sort(&view.secrets);
+    show_system(&view);
+    for (size_t i = 0; i < exposed->count; i++) {
+        show(&view, exposed->items[i]);
+    }
+    /* Last, since a folder that is shown may lie in a mask. */
+    for (size_t i = 0; i < view.masks.count; i++) {
+        WORDS_ADD(options, "--remount-ro", view.masks.items[i]);
+    }
+    words_free(&view.masks);
+    words_free(&view.secrets);
+}
+
+/* Setting it up, and running commands in it. */
+
 #define BUBBLEWRAP "bwrap"
 #define HOSTS "127.0.0.1 localhost " SANDBOX_HOST_NAME "\n::1 localhost\n"
 #define PID_FIELD "\"child-pid\":"
 
 struct sandbox {
-    int failures; /* A file in memory, for bubblewrap's messages and those of enter.c. */
+    int failures; /* A file in memory, for bubblewrap's messages and those of gamehost-enter. */
     int owner_namespace, mount_namespace, network_namespace, user_namespace, disk;
     char *disk_path, *enter_path;
     size_t allowance;
@@ -70,8 +152,15 @@ static void add_options(struct words *line, const struct bubblewrap *bubblewrap,
 }
 
 /* Sets errno on failure. */
-static bool start(struct bubblewrap *bubblewrap, const struct words *line, int failures)
+static bool start_bubblewrap(struct bubblewrap *bubblewrap, const struct words *line, int failures)
 {
+    if (failures < 0 || bubblewrap->info < 0 ||
+        pwrite(bubblewrap->hosts, HOSTS, strlen(HOSTS), 0) <= 0) {
+        return false;
+    }
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, bubblewrap->talk) != 0) {
+        return false;
+    }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const bool is_planned =
@@ -104,7 +193,7 @@ static int open_in_proc(long pid, const char *name, int flags)
     return fd;
 }
 
-static bool take_over(struct sandbox *sandbox, int info, struct error *error)
+static bool open_namespaces(struct sandbox *sandbox, int info, struct error *error)
 {
     char text[KIB] = "";
     const char *field = pread(info, text, sizeof text - 1, 0) > 0 ? strstr(text, PID_FIELD) : NULL;
@@ -118,8 +207,10 @@ static bool take_over(struct sandbox *sandbox, int info, struct error *error)
         sandbox->owner_namespace = ioctl(sandbox->mount_namespace, NS_GET_USERNS);
     }
     sandbox->disk_path = format_string("/proc/self/fd/%d", sandbox->disk);
-    return sandbox->owner_namespace >= 0 ||
-           FAIL(error, "cannot open bubblewrap's namespaces: %s", strerror(errno));
+    if (sandbox->owner_namespace < 0) {
+        return FAIL(error, "cannot open bubblewrap's namespaces: %s", strerror(errno));
+    }
+    return true;
 }
 
 /* 0 for success. */
@@ -129,6 +220,21 @@ static int wait_for(pid_t pid)
     return TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid ? status : -1;
 }
 
+static bool run_bubblewrap(struct sandbox *sandbox, struct bubblewrap *bubblewrap,
+                           const struct words *line, struct error *error)
+{
+    if (!start_bubblewrap(bubblewrap, line, sandbox->failures)) {
+        return FAIL(error, "cannot run '" BUBBLEWRAP "': %s", strerror(errno));
+    }
+    set_error(error, "bubblewrap ended without a word");
+    const bool ok = is_ready(bubblewrap) && open_namespaces(sandbox, bubblewrap->info, error);
+    shutdown(bubblewrap->talk[0], SHUT_WR);
+    if (wait_for(bubblewrap->pid) != 0 && !ok) {
+        sandbox_has_worked(sandbox, error);
+    }
+    return ok;
+}
+
 static bool set_up(struct sandbox *sandbox, const struct words *mounts, const char *runtime,
                    struct error *error)
 {
@@ -136,19 +242,7 @@ static bool set_up(struct sandbox *sandbox, const struct words *mounts, const ch
         .talk = {-1, -1}, .info = memfd_create("info", 0), .hosts = memfd_create("hosts", 0)};
     struct words line = {0};
     add_options(&line, &bubblewrap, mounts, runtime);
-    bool ok = (sandbox->failures >= 0 && bubblewrap.info >= 0 &&
-               pwrite(bubblewrap.hosts, HOSTS, strlen(HOSTS), 0) > 0 &&
-               socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, bubblewrap.talk) == 0 &&
-               start(&bubblewrap, &line, sandbox->failures)) ||
-              FAIL(error, "cannot run '" BUBBLEWRAP "': %s", strerror(errno));
-    if (ok) {
-        ok = is_ready(&bubblewrap) ? take_over(sandbox, bubblewrap.info, error)
-                                   : FAIL(error, "bubblewrap ended without a word");
-        shutdown(bubblewrap.talk[0], SHUT_WR);
-        if (wait_for(bubblewrap.pid) != 0 && !ok) {
-            sandbox_has_worked(sandbox, error);
-        }
-    }
+    const bool ok = run_bubblewrap(sandbox, &bubblewrap, &line, error);
     const int all[] = {bubblewrap.talk[0], bubblewrap.talk[1], bubblewrap.info, bubblewrap.hosts};
     close_all(all, COUNT_OF(all));
     words_free(&line);
@@ -213,15 +307,19 @@ static bool remount_disk(const struct sandbox *sandbox, const char *options)
 bool sandbox_allow(struct sandbox *sandbox, size_t bytes, size_t copies, struct error *error)
 {
     struct statvfs disk = {0};
-    const bool is_measured = fstatvfs(sandbox->disk, &disk) == 0;
+    if (fstatvfs(sandbox->disk, &disk) != 0) {
+        return FAIL(error, "cannot measure the sandbox's disk: %s", strerror(errno));
+    }
     const size_t used = (disk.f_blocks - disk.f_bfree) * disk.f_frsize;
     const size_t files = disk.f_files - disk.f_ffree;
     /* One block more, so that a disk that is full has had too much written to it. */
     char *options =
         format_string("size=%zu,nr_inodes=%zu", used * (1 + copies) + bytes + disk.f_frsize,
                       files * (1 + copies) + SANDBOX_FILE_LIMIT);
-    const bool ok = (is_measured && remount_disk(sandbox, options)) ||
-                    FAIL(error, "cannot limit the sandbox's disk: %s", strerror(errno));
+    const bool ok = remount_disk(sandbox, options);
+    if (!ok) {
+        set_error(error, "cannot limit the sandbox's disk: %s", strerror(errno));
+    }
     free(options);
     sandbox->allowance = bytes;
     return ok;
@@ -266,6 +364,8 @@ void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation)
 bool sandbox_has_worked(const struct sandbox *sandbox, struct error *error)
 {
     char text[KIB] = "";
-    return pread(sandbox->failures, text, sizeof text - 1, 0) <= 0 ||
-           FAIL(error, "%.*s", (int)strcspn(text, "\n"), text);
+    if (pread(sandbox->failures, text, sizeof text - 1, 0) > 0) {
+        return FAIL(error, "%.*s", (int)strcspn(text, "\n"), text);
+    }
+    return true;
 }

@@ -2,11 +2,17 @@
  * programs to read, and nothing to write to but a disk in memory, whose size the kernel keeps.
  *
  * Bubblewrap sets it up and exits. It then lasts as long as this process holds it open, and each
- * command enters it through the program in enter.c. */
+ * command enters it through the program in sandbox_enter.c. */
 #ifndef PROGRAM_SANDBOX_H
 #define PROGRAM_SANDBOX_H
 
-#include "program/spawn.h"
+#include "program/process.h"
+#include "util/words.h"
+
+/* Adds the options of bubblewrap that show the system's programs and libraries, and each folder of
+ * `exposed` under its own name. The files and folders of `secrets` cannot be read, even where they
+ * lie in a folder that is shown. All are absolute paths free of links. */
+void mounts_add(struct words *options, const struct words *exposed, const struct words *secrets);
 
 /* A command's folder and that of the pinning library, as seen from inside. */
 #define SANDBOX_WORK "/submission"
@@ -40,5 +46,30 @@ void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation);
 /* False, with the cause, if a command could not be given its sandbox. That command's output and
  * status then say nothing of the submission. */
 bool sandbox_has_worked(const struct sandbox *sandbox, struct error *error);
+
+/* The rest is what sandbox.c and sandbox_enter.c agree on. */
+
+#define ENTER_PROGRAM "gamehost-enter"
+
+#define SANDBOX_HOST_NAME "sandbox"
+
+/* A command sees neither of these, since its folder is mounted over them. */
+#define SANDBOX_DISK SANDBOX_WORK "/disk"
+#define SANDBOX_TERMINALS SANDBOX_WORK "/terminals"
+
+/* Each file costs the kernel memory, even an empty one. */
+#define SANDBOX_FILE_LIMIT 50000
+
+/* The program's arguments. Those up to the folder are paths to open. */
+enum enter_argument {
+    ENTER_FAILURES = 1,    /* Takes the message if the command cannot be given its sandbox. */
+    ENTER_OWNER_NAMESPACE, /* The user namespace with the right to mount. */
+    ENTER_MOUNT_NAMESPACE,
+    ENTER_NETWORK_NAMESPACE,
+    ENTER_USER_NAMESPACE, /* The one in which the user has their own number. May be the same. */
+    ENTER_FOLDER,         /* As seen inside: in SANDBOX_DISK. */
+    ENTER_SIZE,           /* In bytes: of one file, of /tmp and of /dev/shm. */
+    ENTER_VARIABLES       /* NAME=VALUE for each, then "--" and the command. */
+};
 
 #endif

@@ -1,6 +1,7 @@
+/* The pinned clock. clock.h says how it moves. */
 #include "clock.h"
 
-#include "library.h"
+#include "pin.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,0 +1,25 @@
+/* Records an outside program as a test. */
+#ifndef TOOLS_RECORD_H
+#define TOOLS_RECORD_H
+
+#include "play/session.h"
+#include "program/program_subject.h"
+#include "util/terminal.h"
+
+struct record_settings {
+    struct exec_settings exec;
+    struct program_settings program; /* All but its subject and its notes. */
+    const struct words *arguments;
+    const struct file_set *given; /* May be NULL. */
+    uint64_t seed;
+    const char *path;
+    bool force;
+    const char *sample; /* The file to take the input from; NULL for standard input. */
+    bool skips_check;
+    enum color_choice color;
+};
+
+/* Complains of whatever goes wrong. */
+enum status record_run(const struct record_settings *settings);
+
+#endif

@@ -1,0 +1,341 @@
+#include "tools/record_screen.h"
+
+#include "program/terminal.h"
+#include "transcript/key.h"
+#include "util/clock.h"
+#include "util/file.h"
+#include "util/guard.h"
+#include "util/line_reader.h"
+#include "util/memory.h"
+#include "util/number.h"
+#include "util/terminal.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+/* Standard input as keys: those of a terminal in raw mode, or the bytes of a pipe. */
+
+/* Zero it but for `is_terminal`. */
+struct keyboard {
+    bool is_terminal;
+    struct buffer pending;
+    size_t taken;
+    bool has_ended;
+    int failure; /* An errno, if that is why it has ended. */
+};
+
+#define READ_SIZE (4 * KIB)
+#define FOR_EVER (-1)
+
+/* A terminal sends the bytes of one key together. */
+#define KEY_MILLISECONDS 25
+
+static struct span unread(const struct keyboard *keyboard)
+{
+    return span_from(buffer_span(&keyboard->pending), keyboard->taken);
+}
+
+/* False if nothing more has come in that time, or ever will. */
+static bool read_more(struct keyboard *keyboard, int milliseconds)
+{
+    struct buffer *pending = &keyboard->pending;
+    if (keyboard->taken == pending->length) {
+        keyboard->taken = pending->length = 0;
+    }
+    if (keyboard->has_ended ||
+        poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) == 0) {
+        return false;
+    }
+    const ssize_t count = read(STDIN_FILENO, buffer_reserve(pending, READ_SIZE), READ_SIZE);
+    pending->length += count > 0 ? (size_t)count : 0;
+    keyboard->has_ended = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
+    /* EIO is a terminal that has hung up. */
+    keyboard->failure = keyboard->has_ended && count < 0 && errno != EIO ? errno : 0;
+    return !keyboard->has_ended;
+}
+
+/* What has been typed and not yet taken. Never waits. */
+static struct span keyboard_ahead(struct keyboard *keyboard)
+{
+    read_more(keyboard, 0);
+    return unread(keyboard);
+}
+
+static enum key_bytes read_key(struct keyboard *keyboard, struct key *key)
+{
+    for (bool is_all = false;;
+         is_all = !read_more(keyboard, keyboard->is_terminal ? KEY_MILLISECONDS : FOR_EVER)) {
+        struct span rest = unread(keyboard);
+        const enum key_bytes outcome = key_take_bytes(&rest, is_all, key);
+        if (outcome != KEY_BYTES_UNFINISHED) {
+            keyboard->taken = keyboard->pending.length - rest.length;
+            return outcome;
+        }
+    }
+}
+
+/* In a pipe, a line's end is Enter, with or without a carriage return. */
+static void join_line_end(struct keyboard *keyboard, struct key *key)
+{
+    if (key->code == 'J' && key->modifiers == WITH_CTRL) {
+        *key = (struct key){NAMED_KEY_ENTER, 0};
+    } else if (key->code == NAMED_KEY_ENTER) {
+        while (unread(keyboard).length == 0 && read_more(keyboard, FOR_EVER)) {
+        }
+        keyboard->taken += span_starts_with(unread(keyboard), span_of("\n"));
+    }
+}
+
+/* On a terminal, an Escape that comes together with one more byte stands for Alt. */
+static void join_alt(struct keyboard *keyboard, struct key *key)
+{
+    const struct span rest = unread(keyboard);
+    if (key->code == NAMED_KEY_ESCAPE && rest.length == 1 && rest.bytes[0] != '\033' &&
+        read_key(keyboard, key) == KEY_BYTES_TAKEN) {
+        key->modifiers |= WITH_ALT;
+    }
+}
+
+/* Waits for a key. False at the end of input. What names no key, such as a click, is skipped. */
+static bool keyboard_next(struct keyboard *keyboard, struct key *key)
+{
+    while (unread(keyboard).length > 0 || read_more(keyboard, FOR_EVER)) {
+        if (unread(keyboard).length > 0 && read_key(keyboard, key) == KEY_BYTES_TAKEN) {
+            (keyboard->is_terminal ? join_alt : join_line_end)(keyboard, key);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The screen. */
+
+#define ENTER_SCREEN "\033[?1049h\033[0m\033[H\033[2J"
+#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1049l"
+#define SAVE_CURSOR "\0337"
+#define RESTORE_CURSOR "\0338"
+#define INTERRUPT_KEY '\x03'
+
+/* A Ctrl-C that a busy program has not come back for by then stops the recording. */
+#define INTERRUPT_SECONDS 1.0
+
+struct live_screen {
+    struct subject *subject;
+    bool has_styles;
+    bool is_shown; /* Standard output is a terminal. */
+    struct keyboard keyboard;
+    struct termios modes_before;
+    struct guard_hook hook;
+    double interrupted_at; /* Or 0. */
+
+    struct buffer line; /* What has been typed of the next line. */
+    bool echoes;
+    struct buffer last_screen;
+};
+
+static void show(const struct live_screen *live, struct span codes)
+{
+    if (live->is_shown) {
+        write_all(STDOUT_FILENO, codes);
+    }
+}
+
+static void restore_terminal(void *context)
+{
+    const struct live_screen *live = context;
+    show(live, span_of(LEAVE_SCREEN));
+    if (live->keyboard.is_terminal) {
+        tcsetattr(STDIN_FILENO, TCSANOW, &live->modes_before);
+    }
+}
+
+static bool paint(void *context, struct span codes)
+{
+    const struct live_screen *live = context;
+    show(live, codes);
+    show(live, span_of(SAVE_CURSOR));
+    if (live->echoes) {
+        show(live, buffer_span(&live->line));
+    }
+    return false;
+}
+
+static bool has_next_key(void *context)
+{
+    struct live_screen *live = context;
+    const struct span ahead = keyboard_ahead(&live->keyboard);
+    if (live->interrupted_at == 0 && memchr(ahead.bytes, INTERRUPT_KEY, ahead.length)) {
+        live->interrupted_at = clock_seconds();
+    }
+    if (live->interrupted_at > 0 && clock_seconds() > live->interrupted_at + INTERRUPT_SECONDS) {
+        raise(SIGINT);
+    }
+    return ahead.length > 0;
+}
+
+static bool check_window(struct screen_choice screen, struct error *error)
+{
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    if (window.ws_col > 0 && (window.ws_col < screen.columns || window.ws_row < screen.rows)) {
+        return FAIL(
+            error, "a screen of %ux%u does not fit this window; enlarge it, or give --screen=%ux%u",
+            screen.columns, screen.rows, window.ws_col, window.ws_row);
+    }
+    return true;
+}
+
+struct live_screen *live_screen_open(struct program_settings *program, struct error *error)
+{
+    struct live_screen *live = allocate(1, sizeof *live);
+    live->subject = program->subject;
+    live->has_styles = program->conditions.screen.has_styles;
+    live->keyboard.is_terminal = tcgetattr(STDIN_FILENO, &live->modes_before) == 0;
+    live->is_shown = live->keyboard.is_terminal && terminal_is_capable(STDOUT_FILENO);
+    if (live->is_shown && !check_window(program->conditions.screen, error)) {
+        free(live);
+        return NULL;
+    }
+    live->hook = (struct guard_hook){.run = restore_terminal, .context = live};
+    guard_add(&live->hook);
+    if (live->keyboard.is_terminal) {
+        struct termios modes = live->modes_before;
+        cfmakeraw(&modes);
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+        program->has_next_key = has_next_key;
+    }
+    show(live, span_of(ENTER_SCREEN SAVE_CURSOR));
+    program->watch = paint;
+    program->context = live;
+    return live;
+}
+
+void live_screen_close(struct live_screen *live)
+{
+    if (!live) {
+        return;
+    }
+    restore_terminal(live);
+    guard_remove(&live->hook);
+    write_all(STDOUT_FILENO, buffer_span(&live->last_screen));
+    buffer_free(&live->keyboard.pending);
+    buffer_free(&live->line);
+    buffer_free(&live->last_screen);
+    free(live);
+}
+
+static void keep_screen(struct live_screen *live, struct span screen)
+{
+    /* The rows end where the lines about styles start. */
+    for (bool is_cut = !live->has_styles; !is_cut && screen.length > 0;) {
+        const struct span line = span_last_line(span_slice(screen, 0, screen.length - 1));
+        screen.length -= line.length + 1;
+        is_cut = span_starts_with(line, span_of("-- cursor: "));
+    }
+    buffer_set(&live->last_screen, screen);
+}
+
+/* Takes all from `length` on off the line, and off the terminal. */
+static void cut_line(struct live_screen *live, size_t length)
+{
+    struct buffer codes = {0};
+    buffer_add_text(&codes, RESTORE_CURSOR);
+    buffer_repeat(&codes, ' ', live->echoes ? columns_of(buffer_span(&live->line)) : 0);
+    buffer_add_text(&codes, RESTORE_CURSOR);
+    live->line.length = length;
+    paint(live, buffer_span(&codes));
+    buffer_free(&codes);
+}
+
+static size_t without_last_character(struct span line)
+{
+    while (line.length > 0 && (line.bytes[--line.length] & 0xC0) == 0x80) {
+    }
+    return line.length;
+}
+
+static bool is_control(struct key key, const char *letters)
+{
+    return key.modifiers == WITH_CTRL && key.code < NAMED_KEY_ENTER &&
+           strchr(letters, (int)key.code);
+}
+
+/* A line is one turn, so it is edited here, as the terminal would do it. */
+static enum step_outcome edit_line(struct live_screen *live, struct session *session,
+                                   struct key key, struct error *error)
+{
+    struct buffer *line = &live->line;
+    const size_t length = line->length;
+    if (key.code == NAMED_KEY_ENTER) {
+        char *typed = copy_span(buffer_span(line));
+        cut_line(live, 0);
+        const enum step_outcome outcome = session_play(session, span_of(typed), error);
+        free(typed);
+        return outcome;
+    }
+    if (key.code == NAMED_KEY_BACKSPACE || is_control(key, "H")) {
+        cut_line(live, without_last_character(buffer_span(line)));
+    } else if (is_control(key, "UC\\Z")) {
+        cut_line(live, 0);
+        return is_control(key, "U") ? STEP_DONE : session_send_key(session, key, error);
+    } else if (key.modifiers == 0 && (key.code < NAMED_KEY_ENTER || key.code == NAMED_KEY_TAB)) {
+        add_utf8(line, key.code == NAMED_KEY_TAB ? '\t' : key.code);
+        show(live, live->echoes ? span_from(buffer_span(line), length) : span_of(""));
+    }
+    return check_input_line(buffer_span(line), error) ? STEP_DONE : STEP_FAILED;
+}
+
+/* A last line needs no newline. */
+static enum step_outcome end_input(struct live_screen *live, struct session *session,
+                                   struct error *error)
+{
+    if (live->keyboard.failure != 0) {
+        set_error(error, "cannot read input: %s", strerror(live->keyboard.failure));
+        return STEP_FAILED;
+    }
+    const enum step_outcome outcome =
+        live->line.length > 0 ? edit_line(live, session, (struct key){NAMED_KEY_ENTER, 0}, error)
+                              : STEP_DONE;
+    return outcome == STEP_DONE && !session_is_over(session) && session_records_end(session)
+               ? session_end_input(session, error)
+               : outcome;
+}
+
+enum status live_screen_play(struct live_screen *live, struct session *session,
+                             struct error *message)
+{
+    enum step_outcome outcome = STEP_DONE;
+    bool has_input = true;
+    message->message[0] = '\0';
+    keep_screen(live, session_reply(session)->output);
+    while (has_input && outcome == STEP_DONE && !session_is_over(session)) {
+        const bool takes_keys = session_reply(session)->takes_keys;
+        live->echoes = session_reply(session)->echoes;
+        if (live->keyboard.is_terminal && keyboard_ahead(&live->keyboard).length == 0 &&
+            !live->subject->idle(live->subject, STDIN_FILENO)) {
+            set_error(message,
+                      "the program ended between two keys: it moves by itself, on a timer, "
+                      "so the recording cannot be trusted");
+            return STATUS_FAILED;
+        }
+        struct key key;
+        has_input = keyboard_next(&live->keyboard, &key) &&
+                    (takes_keys || live->line.length > 0 || !is_control(key, "D"));
+        live->interrupted_at = 0;
+        if (!has_input) {
+            outcome = end_input(live, session, message);
+        } else if (takes_keys) {
+            outcome = session_send_key(session, key, message);
+        } else {
+            outcome = edit_line(live, session, key, message);
+        }
+        keep_screen(live, session_reply(session)->output);
+    }
+    return outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK;
+}
