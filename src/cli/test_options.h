@@ -7,7 +7,7 @@
 #include "harness/check.h"
 #include "harness/report.h"
 #include "program/program_subject.h"
-#include "tools/grade/settings.h"
+#include "tools/grade/assignment.h"
 #include "tools/record/record.h"
 
 struct record_options {

@@ -2,9 +2,66 @@
 #ifndef TOOLS_GRADE_ASSIGNMENT_H
 #define TOOLS_GRADE_ASSIGNMENT_H
 
-#include "tools/grade/rubric.h"
-#include "tools/grade/settings.h"
+#include "harness/cases.h"
+#include "harness/check.h"
+#include "harness/report.h"
+#include "program/program_subject.h"
 #include "tools/grade/submissions.h"
+
+#define DEFAULT_BUILD_TIMEOUT 60
+#define DEFAULT_MAX_MEMORY GIB
+#define DEFAULT_MAX_DISK (256 * MIB)
+#define PROCESS_LIMIT 256
+
+/* What can stand next to a path in a command, also within sh -c '...'. */
+#define COMMAND_SEPARATORS " \t'\"=;&|<>():"
+
+/* What the teacher asked for. Each text but the command of `exec` is NULL if it was not given. */
+struct grade_settings {
+    const char *submissions, *submission; /* One of the two. */
+    enum lms lms;
+    const char *only;
+    struct shard shard; /* Its count is 0 for the whole class. */
+
+    struct words sources;
+    const char *build;
+    double build_timeout;
+    bool is_for_windows;
+    struct exec_settings exec;
+    struct check_settings check;
+    size_t max_memory, max_disk;
+
+    bool is_unsandboxed;
+    struct words exposed; /* Absolute paths, free of links. */
+
+    const char *config_folder; /* Ends in a slash. The tests are named from there. */
+    const char *cache;
+    unsigned jobs;
+    bool is_in_process;
+
+    enum report_format format; /* REPORT_TEXT is the table. */
+    bool is_colored;
+    const char *csv, *html, *feedback;
+    const char *roster, *gradebook, *column;
+};
+
+/* One test, and what it is worth. The strings are visible text, as util/text.h makes it. */
+struct criterion {
+    double points;
+    char *label; /* "FILE", with ":LINE" for all but a file's first transcript. */
+    char *name;  /* The label and the title. */
+    char *title; /* For a student: the title alone, or else the label without its folder. */
+    bool is_hidden;
+};
+
+struct rubric {
+    const struct file_list *files;
+    struct criterion *items;
+    size_t count, capacity;
+    double total;
+    bool has_hidden;
+    bool uses_shared_folder, uses_fresh_folders;
+};
 
 struct assignment {
     const struct grade_settings *settings;
@@ -17,5 +74,19 @@ struct assignment {
     struct words mounts;      /* Of the sandbox. Empty for none. */
     uint64_t cache_key;
 };
+
+/* How many of --csv, --html and --gradebook are this path. */
+size_t settings_write_to(const struct grade_settings *settings, const char *path);
+
+/* Whether the case is played in the submission's one folder, and not in a fresh copy. */
+bool case_shares_folder(const struct test_case *test_case);
+
+/* Complains of each test that nobody could pass, and is then false. `files` must outlive it. */
+bool assignment_load_tests(struct assignment *assignment, const struct file_list *files);
+
+/* Makes gamehost's own folders, finds the class, and settles what the sandbox hides from it. */
+bool assignment_load_class(struct assignment *assignment, struct error *error);
+
+void assignment_free(struct assignment *assignment);
 
 #endif

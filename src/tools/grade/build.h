@@ -1,23 +1,26 @@
-/* Runs a command that needs no input, such as a build, to its end. */
+/* A submission, copied to a workspace of its own and built there, in which tests are then played.
+ */
 #ifndef TOOLS_GRADE_BUILD_H
 #define TOOLS_GRADE_BUILD_H
 
-#include "program/command.h"
+#include "harness/run.h"
+#include "tools/grade/assignment.h"
 
-struct build {
-    const char *command;
-    const struct workspace *workspace;
-    double timeout;
+struct build;
 
-    /* The rest is filled in. */
-    int status;        /* -1 unless it exited. */
-    struct buffer log; /* The start of all that it printed, in visible lines. Free it. */
-    struct error failure;
-    bool lacks_windows; /* It failed for want of a header that --windows gives. */
-};
+/* Before anyone is marked: fails unless commands run, and the programs that the teacher's commands
+ * name are there. Warns of what will not be as the teacher expects. */
+bool build_try_commands(const struct assignment *assignment, struct error *error);
 
-/* VERDICT_PASSED for a status of 0. VERDICT_UNUSABLE if this machine is to blame for a failure, and
- * VERDICT_NOT_BUILT otherwise. */
-enum verdict build_run(struct build *build);
+/* Adds the build's packed result, and is NULL unless that is a pass. The result's warnings are the
+ * notes on the submission's files. An unusable one means that this machine failed. */
+struct build *build_create(const struct assignment *assignment, const struct submission *submission,
+                           struct buffer *result);
+
+/* As play_run(), as often as is wanted. If the sandbox fails, the play ends as unusable. */
+void build_play(struct build *build, const struct test_case *test_case, struct play *play);
+
+/* `build` may be NULL. */
+void build_destroy(struct build *build);
 
 #endif

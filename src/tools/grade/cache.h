@@ -3,9 +3,8 @@
 #ifndef TOOLS_GRADE_CACHE_H
 #define TOOLS_GRADE_CACHE_H
 
+#include "tools/grade/assignment.h"
 #include "util/file.h"
-
-#include <stdint.h>
 
 /* A zeroed entry keeps nothing, and recalls nothing. */
 struct cache_entry {
@@ -15,8 +14,14 @@ struct cache_entry {
     struct buffer fresh; /* Those that will take their place. */
 };
 
-/* An entry that is missing or damaged is empty. */
-void cache_open(struct cache_entry *entry, const char *folder, uint64_t key);
+/* What every kept build and play depends on: the commands and limits, the variables, gamehost
+ * itself, and the tools and files in reach. If any of it changes, so does the key. */
+uint64_t cache_key_of_assignment(const struct assignment *assignment);
+
+/* An entry that is missing or damaged is empty. It stays zeroed without --cache, or if the
+ * submission's files cannot be read. */
+void cache_open(struct cache_entry *entry, const struct assignment *assignment,
+                const struct submission *submission);
 
 bool cache_recall(const struct cache_entry *entry, uint64_t key, struct span *bytes);
 

@@ -1,51 +1,428 @@
 #include "tools/grade/copy.h"
 
-#include "tools/grade/sources.h"
-#include "tools/grade/tidy.h"
+#include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-struct upload_walk {
-    const char *name;
-    const struct words *skipped;
-    folder_visitor *visit;
-    void *context;
-};
-
-static enum walk_step visit_upload(void *context, const struct folder_entry *entry,
-                                   struct error *error)
+__attribute__((format(printf, 2, 3))) static void add_note(const struct copy *copy,
+                                                           const char *format, ...)
 {
-    const struct upload_walk *walk = context;
-    const bool is_top = entry->below[0] == '\0';
-    if (!is_top &&
-        (is_clutter(span_of(entry->name)) || words_contain(walk->skipped, entry->path))) {
-        return WALK_SKIP;
-    }
-    if (is_top && walk->name[0] == '\0') {
-        return WALK_ON;
-    }
-    char *below = format_string("%s%s%s", walk->name[0] ? "/" : "", walk->name, entry->below);
-    struct folder_entry renamed = *entry;
-    renamed.below = below;
-    const enum walk_step step = walk->visit(walk->context, &renamed, error);
-    free(below);
-    return step;
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprint(&text, format, arguments);
+    va_end(arguments);
+    add_visible(copy->notes, buffer_span(&text));
+    buffer_add_byte(copy->notes, '\n');
+    buffer_free(&text);
 }
 
-bool submission_walk(const struct submission *submission, const struct words *skipped,
-                     folder_visitor *visit, void *context, struct error *error)
+/* What --source or one of the teacher's commands names is left as it is. */
+
+static bool ends_path(char byte)
+{
+    return byte == '\0' || strchr(COMMAND_SEPARATORS, byte);
+}
+
+/* Whether `text` stands in the command where a path starts, and with `is_whole`, where it ends. */
+static bool command_holds(const char *command, const char *text, bool is_whole)
+{
+    for (const char *at = command; at && (at = strstr(at, text)); at++) {
+        if ((at == command || at[-1] == '/' || ends_path(at[-1])) &&
+            (!is_whole || ends_path(at[strlen(text)]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool commands_hold(const struct grade_settings *settings, const char *before,
+                          const char *name, const char *after)
+{
+    char *text = format_string("%s%s%s", before, name, after);
+    const bool is_whole = after[0] == '\0';
+    const bool holds = command_holds(settings->build, text, is_whole) ||
+                       command_holds(settings->exec.command, text, is_whole);
+    free(text);
+    return holds;
+}
+
+static bool is_named_file(const struct grade_settings *settings, const char *name)
+{
+    return words_contain(&settings->sources, name) || commands_hold(settings, "", name, "");
+}
+
+static bool is_named_folder(const struct grade_settings *settings, const char *name)
+{
+    /* The bare name is no sign: -o hw1 names a program, though the folder may be hw1 too. */
+    static const char *const takers[] = {"cd ", "-C ", "-I ", "-I", "-S ", "-cp ", "-m ", "find "};
+    bool is_named = commands_hold(settings, "", name, "/");
+    for (size_t i = 0; i < COUNT_OF(takers); i++) {
+        is_named |= commands_hold(settings, takers[i], name, "");
+    }
+    /* A package of Python's or of Java's. */
+    is_named |=
+        commands_hold(settings, "-m ", name, ".") || commands_hold(settings, "java ", name, ".");
+    for (size_t i = 0; i < settings->sources.count; i++) {
+        is_named |= path_lies_in(settings->sources.items[i], name);
+    }
+    return is_named;
+}
+
+/* What students wrap their files in: archives, and a folder that stands alone. */
+
+/* An archive in an archive is common enough. One can also hold itself. */
+#define ARCHIVE_DEPTH_LIMIT 3
+
+static bool has_type(const char *folder, const char *name, mode_t type)
+{
+    char *path = format_string("%s/%s", folder, name);
+    struct stat status;
+    const bool has_it = lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+    free(path);
+    return has_it;
+}
+
+/* Moves the entries of `inner` to `folder`, which holds it at any depth, and removes it. Where a
+ * name is taken, the outer entry stays. */
+static bool lift_folder(const char *inner, const char *folder, struct error *error)
+{
+    /* It is moved aside first, since it may hold its own name. */
+    char *aside = format_string("%s/.lifted-XXXXXX", folder);
+    struct words names = {0};
+    bool ok = mkdtemp(aside) && rename(inner, aside) == 0 && folder_list(aside, &names);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *from = format_string("%s/%s", aside, names.items[i]);
+        char *to = format_string("%s/%s", folder, names.items[i]);
+        struct stat unused;
+        ok = lstat(to, &unused) == 0 || rename(from, to) == 0;
+        free(to);
+        free(from);
+    }
+    ok = (ok && folder_remove(aside)) || FAIL(error, "cannot move a folder: %s", strerror(errno));
+    words_free(&names);
+    free(aside);
+    return ok;
+}
+
+/* Hidden entries are an editor's, and do not count. */
+static void list_visible(const char *folder, struct words *names)
+{
+    struct words all = {0};
+    words_clear(names);
+    folder_list(folder, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i][0] != '.') {
+            WORDS_ADD(names, all.items[i]);
+        }
+    }
+    words_free(&all);
+}
+
+static bool is_lone_folder(const struct copy *copy, const char *folder, const struct words *names)
+{
+    return names->count == 1 && has_type(folder, names->items[0], S_IFDIR) &&
+           !is_named_folder(copy->assignment->settings, names->items[0]);
+}
+
+static bool is_to_unpack(const struct copy *copy, const char *folder, const char *name)
+{
+    return archive_stem_length(name) > 0 && has_type(folder, name, S_IFREG) &&
+           !is_named_file(copy->assignment->settings, name);
+}
+
+bool copy_is_wrapped(const struct copy *copy)
+{
+    struct words names = {0};
+    list_visible(copy->folder, &names);
+    bool is_it = is_lone_folder(copy, copy->folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        is_it = is_it || is_to_unpack(copy, copy->folder, names.items[i]);
+    }
+    words_free(&names);
+    return is_it;
+}
+
+/* Leaves in `names` what the folder then holds. */
+static bool enter_lone_folders(const struct copy *copy, const char *folder, struct words *names,
+                               struct error *error)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < submission->paths.count; i++) {
-        struct upload_walk walk = {submission->names.items[i], skipped, visit, context};
-        ok = folder_walk(submission->paths.items[i], visit_upload, &walk, error);
+    for (list_visible(folder, names); ok && is_lone_folder(copy, folder, names);
+         list_visible(folder, names)) {
+        char *inner = format_string("%s/%s", folder, names->items[0]);
+        ok = lift_folder(inner, folder, error);
+        free(inner);
     }
     return ok;
 }
+
+static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned depth,
+                                struct error *error);
+
+/* Its files are unwrapped apart, so that its lone folder is entered whatever lies beside it. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than ARCHIVE_DEPTH_LIMIT */
+static enum copy_outcome replace_archive(struct copy *copy, const char *folder, const char *name,
+                                         unsigned depth, struct error *error)
+{
+    char *path = format_string("%s/%s", folder, name);
+    char *inner = format_string("%s/.unpacked-XXXXXX", folder);
+    enum copy_outcome outcome = COPY_FAILED;
+    if (mkdtemp(inner)) {
+        outcome = unpack(&(struct unpacking){path, inner, .quota = &copy->quota}, error);
+    } else {
+        set_error(error, "%s", strerror(errno));
+    }
+    if (outcome == COPY_DONE) {
+        remove(path);
+        outcome = unwrap(copy, inner, depth + 1, error);
+    } else {
+        set_error(error, "cannot unpack %s: %s", name, error->message);
+    }
+    if (outcome != COPY_DONE) {
+        folder_remove(inner);
+    } else if (!lift_folder(inner, folder, error)) {
+        outcome = COPY_FAILED;
+    }
+    free(inner);
+    free(path);
+    return outcome;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as above */
+static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned depth,
+                                struct error *error)
+{
+    struct words names = {0};
+    enum copy_outcome outcome =
+        enter_lone_folders(copy, folder, &names, error) ? COPY_DONE : COPY_FAILED;
+    for (size_t i = 0; outcome == COPY_DONE && depth < ARCHIVE_DEPTH_LIMIT && i < names.count;
+         i++) {
+        const char *name = names.items[i];
+        if (is_to_unpack(copy, folder, name)) {
+            outcome = replace_archive(copy, folder, name, depth, error);
+        }
+        /* The other files may be all that the build needs. */
+        if (outcome == COPY_REFUSED && names.count > 1) {
+            add_note(copy, "%s", error->message);
+            outcome = COPY_DONE;
+        }
+    }
+    words_free(&names);
+    return outcome;
+}
+
+/* The names that the assignment asks for. */
+
+#define SEARCHED_SIZE_LIMIT MIB
+#define DIGITS "0123456789"
+
+/* ".c", or "" */
+static const char *suffix_of(const char *path)
+{
+    const char *name = file_name_of(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
+}
+
+/* Returns "main.c" for "main-1.c", and with `has_brackets` for "main (1).c" too. For the caller to
+ * free. */
+static char *without_number(const char *name, bool has_brackets)
+{
+    const char *suffix = suffix_of(name);
+    const bool is_bracketed = has_brackets && suffix > name && suffix[-1] == ')';
+    const char *digits_end = suffix - is_bracketed;
+    const char *end = digits_end;
+    while (end > name && strchr(DIGITS, end[-1])) {
+        end--;
+    }
+    if (end == digits_end || end < name + 2 || end[-1] != (is_bracketed ? '(' : '-')) {
+        return copy_string(name);
+    }
+    const struct span stem = span_trim_end((struct span){name, (size_t)(end - 1 - name)});
+    return format_string("%.*s%s", (int)stem.length, stem.bytes, suffix);
+}
+
+static bool move_file(const struct copy *copy, const char *name, const char *new_name)
+{
+    char *from = format_string("%s/%s", copy->folder, name);
+    char *to = format_string("%s/%s", copy->folder, new_name);
+    char *parent = copy_span((struct span){to, (size_t)(file_name_of(to) - 1 - to)});
+    const bool ok = folder_make(parent, S_IRWXU) && rename(from, to) == 0;
+    free(parent);
+    free(to);
+    free(from);
+    return ok;
+}
+
+/* As a header is by an #include, or a source by a makefile. */
+static bool is_named_in_another(const struct copy *copy, size_t index)
+{
+    const struct submission *submission = copy->submission;
+    const char *name = submission->names.items[index];
+    struct contents contents = {0};
+    struct error unused;
+    bool is_named = false;
+    for (size_t i = 0; !is_named && i < submission->paths.count; i++) {
+        is_named =
+            i != index &&
+            contents_load(&contents, submission->paths.items[i], SEARCHED_SIZE_LIMIT, &unused) &&
+            memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name));
+    }
+    contents_free(&contents);
+    return is_named;
+}
+
+/* part-1.c and part-2.c are two files, unless part.c is there or is asked for. */
+static bool is_upload_of(const struct copy *copy, size_t index, const char *plain)
+{
+    const struct words *names = &copy->submission->names;
+    bool has_sibling = false;
+    for (size_t i = 0; i < names->count; i++) {
+        if (i > index && strcmp(names->items[i], plain) == 0) {
+            return false;
+        }
+        char *other = without_number(names->items[i], false);
+        has_sibling |= i != index && strcmp(other, plain) == 0;
+        free(other);
+    }
+    return (!has_sibling || words_contain(names, plain) ||
+            is_named_file(copy->assignment->settings, plain)) &&
+           !is_named_file(copy->assignment->settings, names->items[index]) &&
+           !is_named_in_another(copy, index);
+}
+
+/* Canvas calls a second upload of main.c main-1.c. */
+static void drop_upload_numbers(const struct copy *copy)
+{
+    const struct words *names = &copy->submission->names;
+    for (size_t i = 0; i < names->count; i++) {
+        char *plain = without_number(names->items[i], false);
+        if (strcmp(plain, names->items[i]) != 0 && is_upload_of(copy, i, plain)) {
+            move_file(copy, names->items[i], plain);
+        }
+        free(plain);
+    }
+}
+
+/* The files that could be meant for one source. Each list holds paths in the copy. */
+struct candidates {
+    const struct words *sources;
+    const char *source;
+    bool is_there;
+    struct words of_kind; /* With its suffix, and not meant for another source. */
+    struct words alike;   /* Of those, with its name but for case and a number. */
+    struct words as_text; /* With its name and the ".txt" that Notepad adds. */
+};
+
+static bool is_alike(const char *path, const char *source)
+{
+    char *plain = without_number(file_name_of(path), true);
+    const bool is_it = span_is_any_case(span_of(file_name_of(path)), file_name_of(source)) ||
+                       span_is_any_case(span_of(plain), file_name_of(source));
+    free(plain);
+    return is_it;
+}
+
+static bool is_saved_as_text(const char *path, const char *source)
+{
+    const char *name = file_name_of(path);
+    const char *suffix = suffix_of(name);
+    return span_is_any_case(span_of(suffix), ".txt") &&
+           span_is_any_case((struct span){name, (size_t)(suffix - name)}, file_name_of(source));
+}
+
+static bool is_meant_for_another(const struct candidates *candidates, const char *path)
+{
+    for (size_t i = 0; i < candidates->sources->count; i++) {
+        const char *other = candidates->sources->items[i];
+        if (other != candidates->source &&
+            (strcmp(path, other) == 0 ||
+             (is_alike(path, other) && !is_alike(path, candidates->source)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum walk_step add_candidate(void *context, const struct folder_entry *entry,
+                                    struct error *error)
+{
+    (void)error;
+    struct candidates *candidates = context;
+    if (entry->below[0] == '\0') {
+        return WALK_ON;
+    }
+    const char *path = entry->below + 1;
+    /* Nothing is moved through a link, which could lead anywhere. */
+    candidates->is_there |= S_ISLNK(entry->status->st_mode) ? path_lies_in(candidates->source, path)
+                                                            : strcmp(path, candidates->source) == 0;
+    if (entry->name[0] == '.') {
+        return WALK_SKIP;
+    }
+    const char *suffix = suffix_of(candidates->source);
+    if (S_ISREG(entry->status->st_mode) && !is_meant_for_another(candidates, path)) {
+        if (suffix[0] && span_is_any_case(span_of(suffix_of(path)), suffix)) {
+            WORDS_ADD(&candidates->of_kind, path);
+        }
+        if (is_alike(path, candidates->source)) {
+            WORDS_ADD(&candidates->alike, path);
+        }
+        if (is_saved_as_text(path, candidates->source)) {
+            WORDS_ADD(&candidates->as_text, path);
+        }
+    }
+    return WALK_ON;
+}
+
+/* A file that is found in a subfolder brings its neighbours, such as its headers. */
+static enum copy_outcome take_for_source(const struct copy *copy, const char *path,
+                                         const char *source, struct error *error)
+{
+    const char *name = file_name_of(path);
+    if (!move_file(copy, path, source)) {
+        set_error(error, "cannot take %s for %s: %s", path, source, strerror(errno));
+        return COPY_REFUSED;
+    }
+    add_note(copy, "%s was taken for %s, the name that the assignment asks for", path, source);
+    char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
+    const bool ok = name == path || strchr(source, '/') || lift_folder(inner, copy->folder, error);
+    free(inner);
+    return ok ? COPY_DONE : COPY_FAILED;
+}
+
+/* Refuses the submission unless it has this file, or one that can only be meant. */
+static enum copy_outcome find_source(const struct copy *copy, const char *source,
+                                     struct error *error)
+{
+    struct candidates found = {.sources = &copy->assignment->settings->sources, .source = source};
+    enum copy_outcome outcome =
+        folder_walk(copy->folder, add_candidate, &found, error) ? COPY_DONE : COPY_FAILED;
+    const struct words *best = found.alike.count > 0     ? &found.alike
+                               : found.as_text.count > 0 ? &found.as_text
+                                                         : &found.of_kind;
+    if (outcome == COPY_DONE && !found.is_there) {
+        if (best->count == 0) {
+            set_error(error, "there is no %s, nor any other file that could be it", source);
+        } else if (best->count > 1) {
+            set_error(error, "there is no %s, and both %s and %s could be it", source,
+                      best->items[0], best->items[1]);
+        }
+        outcome =
+            best->count == 1 ? take_for_source(copy, best->items[0], source, error) : COPY_REFUSED;
+    }
+    words_free(&found.of_kind);
+    words_free(&found.alike);
+    words_free(&found.as_text);
+    return outcome;
+}
+
+/* The copy. */
 
 static enum walk_step copy_entry(void *context, const struct folder_entry *entry,
                                  struct error *error)
@@ -66,24 +443,18 @@ static enum walk_step copy_entry(void *context, const struct folder_entry *entry
 
 enum copy_outcome copy_submission(struct copy *copy, struct error *error)
 {
-    if (!submission_walk(copy->submission, copy->skipped, copy_entry, copy, error)) {
+    const struct assignment *assignment = copy->assignment;
+    if (!submission_walk(copy->submission, &assignment->own_folders, copy_entry, copy, error)) {
         return errno == EFBIG || errno == ENAMETOOLONG ? COPY_REFUSED : COPY_FAILED;
     }
-    if (copy->lms == LMS_CANVAS) {
-        sources_drop_upload_numbers(copy);
+    if (assignment->class.lms == LMS_CANVAS) {
+        drop_upload_numbers(copy);
     }
-    const enum copy_outcome outcome = copy->keeps_wrappers ? COPY_DONE : tidy(copy, error);
-    return outcome == COPY_DONE ? sources_find(copy, error) : outcome;
-}
-
-void copy_add_note(const struct copy *copy, const char *format, ...)
-{
-    struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprint(&text, format, arguments);
-    va_end(arguments);
-    add_visible(copy->notes, buffer_span(&text));
-    buffer_add_byte(copy->notes, '\n');
-    buffer_free(&text);
+    enum copy_outcome outcome =
+        copy->keeps_wrappers ? COPY_DONE : unwrap(copy, copy->folder, 0, error);
+    const struct words *sources = &assignment->settings->sources;
+    for (size_t i = 0; outcome == COPY_DONE && i < sources->count; i++) {
+        outcome = find_source(copy, sources->items[i], error);
+    }
+    return outcome;
 }

@@ -2,16 +2,12 @@
 #ifndef TOOLS_GRADE_COPY_H
 #define TOOLS_GRADE_COPY_H
 
-#include "tools/grade/quota.h"
-#include "tools/grade/settings.h"
-#include "tools/grade/submissions.h"
-#include "util/folder.h"
+#include "tools/grade/assignment.h"
+#include "tools/grade/unpack.h"
 
 struct copy {
-    const struct grade_settings *settings;
+    const struct assignment *assignment;
     const struct submission *submission;
-    const struct words *skipped; /* Folders of gamehost's own, which may lie in a submission. */
-    enum lms lms;
     const char *folder;  /* It must be empty. */
     bool keeps_wrappers; /* No lone folder is entered, and no archive is unpacked. */
 
@@ -21,12 +17,7 @@ struct copy {
 
 enum copy_outcome copy_submission(struct copy *copy, struct error *error);
 
-/* Visits all that would be copied, in a fixed order. Each entry's `below` is its path in the copy.
- * Sets errno on failure. */
-bool submission_walk(const struct submission *submission, const struct words *skipped,
-                     folder_visitor *visit, void *context, struct error *error);
-
-void copy_add_note(const struct copy *copy, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Whether the copy still has a lone folder to enter, or an archive to unpack. */
+bool copy_is_wrapped(const struct copy *copy);
 
 #endif

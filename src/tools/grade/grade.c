@@ -1,13 +1,29 @@
 #include "tools/grade/grade.h"
 
-#include "tools/grade/cache_key.h"
-#include "tools/grade/grading.h"
-#include "tools/grade/sandbox_setup.h"
+#include "harness/wordings_file.h"
+#include "program/process_tree.h"
+#include "tools/grade/build.h"
+#include "tools/grade/cache.h"
+#include "tools/grade/mark.h"
+#include "tools/grade/sheets.h"
 #include "util/folder.h"
 #include "util/guard.h"
+#include "util/pool.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+struct grading {
+    const struct assignment *assignment;
+    const struct submission **chosen;
+    size_t count;
+    struct gradebook *gradebook; /* May be NULL. */
+    struct sheets *sheets;
+    struct progress progress;
+    size_t delivered, ungraded, not_built;
+    struct error first_build_failure;
+};
 
 /* In any case, as a teacher would type a name. */
 static bool is_chosen(const struct grade_settings *settings, const struct submission *submission)
@@ -16,11 +32,11 @@ static bool is_chosen(const struct grade_settings *settings, const struct submis
 }
 
 /* Fills `chosen` with those of --only that fall in the shard. */
-static bool choose(const struct assignment *assignment, const struct submission **chosen,
-                   size_t *count, struct error *error)
+static bool choose(struct grading *grading, struct error *error)
 {
-    const struct grade_settings *settings = assignment->settings;
-    const struct submissions *class = &assignment->class;
+    const struct grade_settings *settings = grading->assignment->settings;
+    const struct submissions *class = &grading->assignment->class;
+    grading->chosen = allocate(class->count, sizeof(const struct submission *));
     size_t total = 0;
     for (size_t i = 0; i < class->count; i++) {
         total += is_chosen(settings, &class->items[i]);
@@ -30,60 +46,206 @@ static bool choose(const struct assignment *assignment, const struct submission 
     const size_t end = shard_start((struct shard){shard.index + 1, shard.count}, total);
     for (size_t i = 0, rank = 0; i < class->count && rank < end; i++) {
         if (is_chosen(settings, &class->items[i]) && rank++ >= first) {
-            chosen[(*count)++] = &class->items[i];
+            grading->chosen[grading->count++] = &class->items[i];
         }
     }
     if (total == 0) {
         return FAIL(error, "--only: no submission's name holds '%s'", settings->only);
     }
-    return settings->format != REPORT_GRADESCOPE || *count == 1 ||
-           FAIL(error, "--format=gradescope gives the score of one submission, not of %zu", *count);
+    return settings->format != REPORT_GRADESCOPE || grading->count == 1 ||
+           FAIL(error, "--format=gradescope gives the score of one submission, not of %zu",
+                grading->count);
 }
 
-/* `path` may be NULL. */
-static bool make_own_folder(struct assignment *assignment, const char *path, struct error *error)
+static void note_build(struct grading *grading, const struct mark *mark)
 {
-    if (!path) {
-        return true;
+    if (!mark_was_built(mark) && grading->not_built++ == 0) {
+        struct span log = mark->build.texts[RESULT_DETAIL];
+        const struct span cause =
+            log.length > 0 ? span_take(&log, '\n') : mark->build.texts[RESULT_MESSAGE];
+        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
     }
-    char *resolved = folder_make(path, ACCESSPERMS) ? realpath(path, NULL) : NULL;
-    const bool ok = resolved || FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
-    if (ok) {
-        WORDS_ADD(&assignment->own_folders, resolved);
-    }
-    free(resolved);
-    return ok;
 }
 
-static bool find_class(struct assignment *assignment, struct error *error)
+static void give_no_mark(struct grading *grading, const struct submission *submission,
+                         const char *cause)
 {
-    const struct grade_settings *settings = assignment->settings;
-    return settings->submission
-               ? submissions_take_one(&assignment->class, settings->submission, error)
-               : submissions_find(&assignment->class, settings->submissions, settings->lms,
-                                  assignment->scratch, &assignment->own_folders, error);
+    complain("%s was not graded: %s", submission->name, cause);
+    grading->ungraded++;
+}
+
+/* False if there is no point in going on. */
+static bool enter_mark(struct grading *grading, const struct submission *submission,
+                       struct span packed)
+{
+    struct buffer shown = {0};
+    add_visible(&shown, span_of(submission->name));
+    struct mark mark;
+    struct error error;
+    bool goes_on = true;
+    if (mark_read(&mark, submission, buffer_span(&shown), &grading->assignment->rubric, packed,
+                  &error)) {
+        note_build(grading, &mark);
+        struct wordings *wordings = grading->assignment->settings->check.wordings;
+        if (wordings) {
+            wordings_count(wordings, mark.results, mark.count);
+        }
+        goes_on = sheets_add(grading->sheets, &mark);
+    } else {
+        give_no_mark(grading, submission, error.message);
+    }
+    mark_free(&mark);
+    buffer_free(&shown);
+    return goes_on;
+}
+
+static void run_task(void *context, size_t task, struct worker *worker)
+{
+    const struct grading *grading = context;
+    struct buffer packed = {0};
+    mark_submission(grading->assignment, grading->chosen[task], worker, &packed);
+    worker_send(worker, buffer_span(&packed));
+    buffer_free(&packed);
+}
+
+static bool deliver_task(void *context, const struct pool_result *result)
+{
+    struct grading *grading = context;
+    const struct submission *submission = grading->chosen[grading->delivered++];
+    if (result->end.fate == WORKER_RETURNED) {
+        return enter_mark(grading, submission, buffer_span(result->sent));
+    }
+    struct error how;
+    const struct assignment *assignment = grading->assignment;
+    check_describe_death(&how, assignment->rubric.files, &assignment->settings->check,
+                         result->notes, result->end);
+    give_no_mark(grading, submission, how.message);
+    return true;
+}
+
+static void mark_in_workers(struct grading *grading)
+{
+    const struct pool_plan plan = {
+        .task_count = grading->count,
+        .jobs = grading->assignment->settings->jobs,
+        .notes_size = sizeof(struct check_progress),
+        .context = grading,
+        .run = run_task,
+        .deliver = deliver_task,
+        .progress = &grading->progress,
+        .units_per_task = 1,
+    };
+    struct error error;
+    /* Adopts and ends what a worker leaves if it is killed. */
+    struct process_tree orphans;
+    process_tree_open(&orphans);
+    const bool ok = pool_run(&plan, &error);
+    process_tree_end(&orphans);
+    process_tree_close(&orphans);
+    if (!ok) {
+        complain("%s", error.message);
+    }
+}
+
+static void mark_here(struct grading *grading)
+{
+    struct buffer packed = {0};
+    for (bool goes_on = true; goes_on && grading->delivered < grading->count;) {
+        progress_show(&grading->progress, grading->delivered);
+        const struct submission *submission = grading->chosen[grading->delivered++];
+        buffer_clear(&packed);
+        mark_submission(grading->assignment, submission, NULL, &packed);
+        progress_erase(&grading->progress);
+        goes_on = enter_mark(grading, submission, buffer_span(&packed));
+    }
+    buffer_free(&packed);
+}
+
+static size_t widest_name(const struct grading *grading)
+{
+    struct buffer shown = {0};
+    size_t widest = 0;
+    for (size_t i = 0; i < grading->count; i++) {
+        buffer_clear(&shown);
+        add_visible(&shown, span_of(grading->chosen[i]->name));
+        const size_t width = columns_of(buffer_span(&shown));
+        widest = width > widest ? width : widest;
+    }
+    buffer_free(&shown);
+    return widest;
+}
+
+/* When nobody's builds, the command is the likelier culprit. */
+static void warn_if_none_built(const struct grading *grading)
+{
+    const char *build = grading->assignment->settings->build;
+    if (grading->count > 1 && grading->not_built == grading->count) {
+        complain("warning: no submission was built; for the first: %s",
+                 grading->first_build_failure.message);
+        if (build && strpbrk(build, "*?$&|;<>") && !strstr(build, "sh -c")) {
+            complain("a command is not run by a shell; for that, write --build=\"sh -c '...'\"");
+        }
+    }
+}
+
+static bool save_wordings(const struct check_settings *settings)
+{
+    const char *path = settings->wordings_path;
+    struct wordings_summary summary = {0};
+    struct error error;
+    if (path && !wordings_save(settings->wordings, path, &summary, &error)) {
+        complain("the new wordings were not saved: %s", error.message);
+        return false;
+    }
+    if (summary.undecided > 0) {
+        complain("%s: %zu undecided (%zu new); accept or reject each, and grade again", path,
+                 summary.undecided, summary.added);
+    }
+    return true;
+}
+
+static enum status mark_class(struct grading *grading)
+{
+    const struct grade_settings *settings = grading->assignment->settings;
+    grading->sheets = sheets_open(grading->assignment, grading->gradebook, widest_name(grading));
+    if (!grading->sheets) {
+        return STATUS_FAILED;
+    }
+    grading->progress = progress_start("submissions", grading->count);
+    if (settings->is_in_process) {
+        mark_here(grading);
+    } else {
+        mark_in_workers(grading);
+    }
+    const bool is_complete = grading->delivered == grading->count;
+    const bool is_written = sheets_close(grading->sheets, is_complete);
+    const bool is_saved = save_wordings(&settings->check);
+    warn_if_none_built(grading);
+    if (grading->ungraded > 0) {
+        complain("%zu submission%s got no mark", grading->ungraded, plural(grading->ungraded));
+    }
+    return is_complete && is_written && is_saved && grading->ungraded == 0 ? STATUS_OK
+                                                                           : STATUS_FAILED;
 }
 
 /* All that can be wrong with the teacher's part comes to light here, before anyone is marked. */
-static bool prepare(struct assignment *assignment, struct grading_plan *plan, struct error *error)
+static bool prepare(struct assignment *assignment, struct grading *grading, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
-    WORDS_ADD(&assignment->own_folders, assignment->scratch);
-    if (!make_own_folder(assignment, settings->cache, error) ||
-        !make_own_folder(assignment, settings->feedback, error) || !find_class(assignment, error)) {
-        return false;
-    }
-    plan->chosen = allocate(assignment->class.count, sizeof(const struct submission *));
-    if (!choose(assignment, plan->chosen, &plan->count, error)) {
+    if (!assignment_load_class(assignment, error) || !choose(grading, error)) {
         return false;
     }
     if (settings->roster) {
-        plan->gradebook =
-            gradebook_create(settings, &assignment->class, assignment->rubric.total, error);
+        grading->gradebook = gradebook_create(assignment, error);
+        if (!grading->gradebook) {
+            return false;
+        }
     }
-    const bool ok = (!settings->roster || plan->gradebook) && sandbox_set_up(assignment, error);
-    assignment->cache_key = ok && settings->cache ? cache_key_of_assignment(assignment) : 0;
-    return ok;
+    if (!build_try_commands(assignment, error)) {
+        return false;
+    }
+    assignment->cache_key = settings->cache ? cache_key_of_assignment(assignment) : 0;
+    return true;
 }
 
 static void remove_scratch(void *folder)
@@ -101,15 +263,15 @@ static enum status grade_in_scratch(struct assignment *assignment)
     }
     struct guard_hook hook = {.run = remove_scratch, .context = scratch};
     guard_add(&hook);
-    struct grading_plan plan = {.assignment = assignment};
+    struct grading grading = {.assignment = assignment};
     enum status status = STATUS_USAGE;
-    if (prepare(assignment, &plan, &error)) {
-        status = grading_run(&plan);
+    if (prepare(assignment, &grading, &error)) {
+        status = mark_class(&grading);
     } else {
         complain("%s", error.message);
     }
-    gradebook_destroy(plan.gradebook);
-    free(plan.chosen);
+    gradebook_destroy(grading.gradebook);
+    free(grading.chosen);
     if (!folder_remove(scratch)) {
         complain("warning: cannot remove %s: %s", scratch, strerror(errno));
     }
@@ -122,15 +284,11 @@ enum status grade_class(const struct grade_settings *settings, const struct file
 {
     struct assignment assignment = {.settings = settings};
     enum status status = STATUS_USAGE;
-    if (rubric_load(&assignment.rubric, transcripts, settings)) {
+    if (assignment_load_tests(&assignment, transcripts)) {
         status = grade_in_scratch(&assignment);
     } else {
         complain("nobody was graded");
     }
-    submissions_free(&assignment.class);
-    rubric_free(&assignment.rubric);
-    words_free(&assignment.own_folders);
-    words_free(&assignment.secrets);
-    words_free(&assignment.mounts);
+    assignment_free(&assignment);
     return status;
 }

@@ -1,18 +1,14 @@
-/* The file for the course system to import: its own export, byte for byte, with the marks put in.
- */
+/* The file for the course system to import: its own export, byte for byte, with the marks in it. */
 #ifndef TOOLS_GRADE_GRADEBOOK_H
 #define TOOLS_GRADE_GRADEBOOK_H
 
-#include "tools/grade/settings.h"
-#include "tools/grade/submissions.h"
+#include "tools/grade/assignment.h"
 
 struct gradebook;
 
 /* Reads the roster, and finds each student's row. Warns of those who are in only one of the two.
- * NULL if it is unclear where any mark belongs. `class` must outlive it. */
-struct gradebook *gradebook_create(const struct grade_settings *settings,
-                                   const struct submissions *class, double total,
-                                   struct error *error);
+ * NULL if it is unclear where any mark belongs. `assignment` must outlive it. */
+struct gradebook *gradebook_create(const struct assignment *assignment, struct error *error);
 
 /* `book` may be NULL. */
 void gradebook_destroy(struct gradebook *book);

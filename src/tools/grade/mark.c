@@ -1,10 +1,161 @@
 #include "tools/grade/mark.h"
 
+#include "harness/check.h"
+#include "tools/grade/build.h"
+#include "tools/grade/cache.h"
+#include "util/hash.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
 
-static bool take_result(struct span *packed, struct result *result, struct error *error)
+#define BUILD_KEY 0
+
+/* A play in the shared folder depends on those before it. So their keys form a chain, and either
+ * all of them are recalled or none is. */
+enum shared_plays {
+    SHARED_NONE_YET,
+    SHARED_RECALLED,
+    SHARED_RUN,
+    SHARED_BROKEN /* One is missing after others were recalled: the tests must start again. */
+};
+
+struct marking {
+    const struct assignment *assignment;
+    const struct submission *submission;
+    struct cache_entry cache;
+    struct build *build;                 /* NULL until a play is not in the cache. */
+    struct buffer build_result, results; /* Packed. */
+
+    enum shared_plays shared;
+    uint64_t chain;
+    struct buffer text;
+};
+
+static enum verdict build_verdict(const struct marking *marking)
+{
+    struct span packed = buffer_span(&marking->build_result);
+    struct result result;
+    return result_unpack(&packed, &result) ? result.verdict : VERDICT_UNUSABLE;
+}
+
+static bool build_submission(struct marking *marking)
+{
+    buffer_clear(&marking->build_result);
+    marking->build = build_create(marking->assignment, marking->submission, &marking->build_result);
+    return marking->build != NULL;
+}
+
+static uint64_t key_of(struct marking *marking, const struct test_case *test_case)
+{
+    buffer_clear(&marking->text);
+    play_add_key(&marking->text, test_case, &marking->assignment->settings->check);
+    if (!case_shares_folder(test_case)) {
+        return hash_text(HASH_START, buffer_span(&marking->text));
+    }
+    marking->chain = hash_text(marking->chain, buffer_span(&marking->text));
+    return marking->chain;
+}
+
+static bool recall(struct marking *marking, const struct test_case *test_case, uint64_t key,
+                   struct play *play)
+{
+    const bool is_shared = case_shares_folder(test_case);
+    struct span packed;
+    const bool is_recalled = !(is_shared && marking->shared == SHARED_RUN) &&
+                             cache_recall(&marking->cache, key, &packed) &&
+                             play_unpack(packed, play) &&
+                             play_serves(play, test_case, &marking->assignment->settings->check);
+    if (is_shared) {
+        marking->shared = is_recalled                          ? SHARED_RECALLED
+                          : marking->shared == SHARED_RECALLED ? SHARED_BROKEN
+                                                               : SHARED_RUN;
+    }
+    return is_recalled;
+}
+
+static void get_play(void *context, const struct test_case *test_case, struct play *play)
+{
+    struct marking *marking = context;
+    const uint64_t key = key_of(marking, test_case);
+    if (!recall(marking, test_case, key, play)) {
+        if (marking->shared != SHARED_BROKEN && (marking->build || build_submission(marking))) {
+            build_play(marking->build, test_case, play);
+        } else {
+            play_make_unusable(play, "it was not run");
+        }
+    }
+    if (marking->cache.path &&
+        !(play->end.kind == REPLY_FAULT && play->end.fault == VERDICT_UNUSABLE)) {
+        buffer_clear(&marking->text);
+        play_pack(&marking->text, play);
+        cache_keep(&marking->cache, key, buffer_span(&marking->text));
+    }
+}
+
+static bool keep_result(void *context, const struct result *result)
+{
+    struct marking *marking = context;
+    result_pack(&marking->results, result);
+    return marking->shared != SHARED_BROKEN && build_verdict(marking) == VERDICT_PASSED;
+}
+
+static void check_all(struct marking *marking, struct worker *worker, enum shared_plays shared)
+{
+    const struct assignment *assignment = marking->assignment;
+    const struct check_plan plan = {
+        .settings = &assignment->settings->check,
+        .files = assignment->rubric.files,
+        .end = assignment->rubric.files->count,
+        .worker = worker,
+        .get_play = get_play,
+        .take = keep_result,
+        .context = marking,
+    };
+    struct check_progress own;
+    struct check_progress *progress = worker ? worker_notes(worker) : &own;
+    *progress = (struct check_progress){0};
+    marking->shared = shared;
+    marking->chain = hash_number(HASH_START, 1);
+    buffer_clear(&marking->results);
+    buffer_clear(&marking->cache.fresh);
+    check_cases(&plan, progress);
+}
+
+void mark_submission(const struct assignment *assignment, const struct submission *submission,
+                     struct worker *worker, struct buffer *packed)
+{
+    struct marking marking = {.assignment = assignment, .submission = submission};
+    cache_open(&marking.cache, assignment, submission);
+    struct span kept;
+    if (cache_recall(&marking.cache, BUILD_KEY, &kept)) {
+        buffer_set(&marking.build_result, kept);
+    } else {
+        build_submission(&marking);
+    }
+    if (build_verdict(&marking) == VERDICT_PASSED) {
+        check_all(&marking, worker, SHARED_NONE_YET);
+    }
+    if (marking.shared == SHARED_BROKEN) {
+        check_all(&marking, worker, SHARED_RUN);
+    }
+    build_destroy(marking.build);
+
+    struct error error;
+    cache_keep(&marking.cache, BUILD_KEY, buffer_span(&marking.build_result));
+    if (build_verdict(&marking) != VERDICT_UNUSABLE && !cache_save(&marking.cache, &error)) {
+        complain("warning: %s", error.message);
+    }
+    buffer_add(packed, buffer_span(&marking.build_result));
+    buffer_add(packed, buffer_span(&marking.results));
+    cache_free(&marking.cache);
+    buffer_free(&marking.build_result);
+    buffer_free(&marking.results);
+    buffer_free(&marking.text);
+}
+
+/* The mark, read back from the packed results. */
+
+static bool unpack_result(struct span *packed, struct result *result, struct error *error)
 {
     if (!result_unpack(packed, result)) {
         return FAIL(error, "its results were lost");
@@ -19,7 +170,7 @@ bool mark_read(struct mark *mark, const struct submission *submission, struct sp
 {
     *mark = (struct mark){.submission = submission, .name = name, .count = rubric->count};
     mark->results = allocate(mark->count, sizeof *mark->results);
-    if (!take_result(&packed, &mark->build, error)) {
+    if (!unpack_result(&packed, &mark->build, error)) {
         return false;
     }
     for (size_t i = 0; i < mark->count; i++) {
@@ -27,7 +178,7 @@ bool mark_read(struct mark *mark, const struct submission *submission, struct sp
         /* A failed build stands for each test, but its notes are given only once. */
         *result = mark->build;
         result->texts[RESULT_WARNINGS] = span_of("");
-        if (mark_was_built(mark) && !take_result(&packed, result, error)) {
+        if (mark_was_built(mark) && !unpack_result(&packed, result, error)) {
             return false;
         }
         result->texts[RESULT_NAME] = span_of(rubric->items[i].name);
@@ -75,4 +226,14 @@ void add_points_of(struct buffer *out, double points, double total)
     add_points(out, points);
     buffer_add_text(out, " of ");
     add_points(out, total);
+}
+
+void add_class_summary(struct buffer *out, const struct class_totals *totals)
+{
+    buffer_print(out, "%zu graded", totals->graded);
+    if (totals->graded > 0) {
+        buffer_print(out, ", %zu with full marks, mean %.2f of ", totals->perfect,
+                     totals->points / (double)totals->graded);
+        add_points(out, totals->rubric->total);
+    }
 }

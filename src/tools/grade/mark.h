@@ -1,10 +1,10 @@
-/* What one submission earned. */
+/* Marks one submission: builds it and plays each test, or recalls what it did from the cache. */
 #ifndef TOOLS_GRADE_MARK_H
 #define TOOLS_GRADE_MARK_H
 
 #include "harness/result.h"
-#include "tools/grade/rubric.h"
-#include "tools/grade/submissions.h"
+#include "tools/grade/assignment.h"
+#include "util/worker.h"
 
 struct mark {
     const struct submission *submission;
@@ -15,10 +15,26 @@ struct mark {
     double points;
 };
 
+/* The class so far. */
+struct class_totals {
+    const struct grade_settings *settings;
+    const struct rubric *rubric;
+    size_t name_width; /* The columns that the widest name takes. */
+    size_t graded, built, perfect;
+    size_t *passes; /* For each criterion. */
+    double points;
+};
+
 static inline bool mark_was_built(const struct mark *mark)
 {
     return mark->build.verdict == VERDICT_PASSED;
 }
+
+/* Adds packed results, as mark_read() takes them: one for the build, then one for each criterion
+ * if it was built. An unusable one means that this machine or a test failed. `worker` may be NULL;
+ * its notes are a struct check_progress. */
+void mark_submission(const struct assignment *assignment, const struct submission *submission,
+                     struct worker *worker, struct buffer *packed);
 
 /* Takes what mark_submission() packed, into which the mark then points. False if the submission
  * could not be marked, through no fault of its own. mark_free() must follow either way. */
@@ -28,6 +44,9 @@ void mark_free(struct mark *mark);
 
 /* Adds "passed", "not-built" or "2 wrong-output, 1 crashed". */
 void mark_add_summary(struct buffer *out, const struct mark *mark);
+
+/* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
+void add_class_summary(struct buffer *out, const struct class_totals *totals);
 
 /* Adds points as every report spells them: "2.5", and "2.5 of 6". */
 void add_points(struct buffer *out, double points);

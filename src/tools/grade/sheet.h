@@ -2,18 +2,7 @@
 #ifndef TOOLS_GRADE_SHEET_H
 #define TOOLS_GRADE_SHEET_H
 
-#include "tools/grade/assignment.h"
 #include "tools/grade/mark.h"
-
-/* The class so far. */
-struct class_totals {
-    const struct grade_settings *settings;
-    const struct rubric *rubric;
-    size_t name_width; /* The columns that the widest name takes. */
-    size_t graded, built, perfect;
-    size_t *passes; /* For each criterion. */
-    double points;
-};
 
 struct sheet {
     /* The opening needs the final totals, so the rows are held back until then. */
@@ -30,14 +19,11 @@ struct sheet {
     void (*close)(struct buffer *out, const struct class_totals *totals);
 };
 
-extern const struct sheet table_sheet, csv_sheet, class_page_sheet;
+extern const struct sheet class_page_sheet;
 
 /* These two are for the student, and show nothing of a hidden test but its name and points. */
 extern const struct sheet student_text_sheet;
 void add_student_page(struct buffer *out, const struct class_totals *totals,
                       const struct mark *mark);
-
-/* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
-void add_class_summary(struct buffer *out, const struct class_totals *totals);
 
 #endif

@@ -4,9 +4,129 @@
 #include "util/memory.h"
 #include "util/output_file.h"
 #include "util/spool.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+/* The table for the terminal: one line a submission, printed as soon as it is marked. */
+
+#define NAME_HEADING "submission"
+#define WIDEST_NAME_COLUMN 40
+#define POINTS_WIDTH 11
+
+#define BOLD "\033[1m"
+#define RED "\033[31m"
+#define GREEN "\033[32m"
+#define PLAIN "\033[m"
+
+static void add_name(struct buffer *out, const struct class_totals *totals, struct span name)
+{
+    size_t column = totals->name_width;
+    column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
+    column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
+    const size_t width = columns_of(name);
+    buffer_add(out, name);
+    buffer_repeat(out, ' ', width < column ? column - width : 0);
+}
+
+static const char *style(const struct class_totals *totals, const char *code)
+{
+    return totals->settings->is_colored ? code : "";
+}
+
+static void open_table(struct buffer *out, const struct class_totals *totals)
+{
+    buffer_add_text(out, style(totals, BOLD));
+    add_name(out, totals, span_of(NAME_HEADING));
+    buffer_print(out, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(totals, PLAIN));
+}
+
+static void add_table_row(struct buffer *out, const struct class_totals *totals,
+                          const struct mark *mark)
+{
+    struct buffer points = {0};
+    add_points(&points, mark->points);
+    buffer_add_byte(&points, '/');
+    add_points(&points, totals->rubric->total);
+    add_name(out, totals, mark->name);
+    buffer_print(out, " %*s  %s", POINTS_WIDTH, buffer_string(&points),
+                 style(totals, mark->passes == mark->count ? GREEN : RED));
+    mark_add_summary(out, mark);
+    buffer_print(out, "%s\n", style(totals, PLAIN));
+    buffer_free(&points);
+}
+
+static void close_table(struct buffer *out, const struct class_totals *totals)
+{
+    add_class_summary(out, totals);
+    buffer_add_byte(out, '\n');
+}
+
+static const struct sheet table_sheet = {
+    .open = open_table, .add_row = add_table_row, .close = close_table};
+
+/* The marks for a spreadsheet. A row is always one line, so that shards merge with line tools. */
+
+static bool holds_any(struct span text, const char *bytes)
+{
+    for (; *bytes; bytes++) {
+        if (memchr(text.bytes, *bytes, text.length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Quotes alone do not keep a spreadsheet from running a formula. */
+static bool starts_like_formula(struct span text)
+{
+    const struct span trimmed = span_trim(text);
+    return trimmed.length > 0 && holds_any(span_slice(trimmed, 0, 1), "=+-@");
+}
+
+/* `text` is visible, so it has no tab and no line end. */
+static void add_cell(struct buffer *out, struct span text)
+{
+    const char *quote = holds_any(text, ",;\" ") ? "\"" : "";
+    buffer_add_text(out, quote);
+    for (size_t i = 0; i < text.length; i++) {
+        /* Where the semicolon is the separator, a cell can start after one. */
+        if ((i == 0 || text.bytes[i - 1] == ';') && starts_like_formula(span_from(text, i))) {
+            buffer_add_byte(out, '\'');
+        }
+        buffer_repeat(out, text.bytes[i], text.bytes[i] == '"' ? 2 : 1);
+    }
+    buffer_add_text(out, quote);
+}
+
+static void open_csv(struct buffer *out, const struct class_totals *totals)
+{
+    buffer_add_text(out, "submission,passed,total");
+    for (size_t i = 0; i < totals->rubric->count; i++) {
+        buffer_add_byte(out, ',');
+        add_cell(out, span_of(totals->rubric->items[i].label));
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static void add_csv_row(struct buffer *out, const struct class_totals *totals,
+                        const struct mark *mark)
+{
+    add_cell(out, mark->name);
+    buffer_add_byte(out, ',');
+    add_points(out, mark->points);
+    buffer_add_byte(out, ',');
+    add_points(out, totals->rubric->total);
+    for (size_t i = 0; i < mark->count; i++) {
+        buffer_print(out, ",%s", verdict_name(mark->results[i].verdict));
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static const struct sheet csv_sheet = {.open = open_csv, .add_row = add_csv_row};
+
+/* The files that the sheets go to. */
 
 #define FILE_LIMIT 4
 
@@ -96,7 +216,7 @@ struct sheets *sheets_open(const struct assignment *assignment, struct gradebook
     return sheets;
 }
 
-static void count(struct class_totals *totals, const struct mark *mark)
+static void add_to_totals(struct class_totals *totals, const struct mark *mark)
 {
     totals->graded++;
     totals->built += mark_was_built(mark);
@@ -181,7 +301,7 @@ static void give_warnings(const struct sheets *sheets, const struct mark *mark)
 
 bool sheets_add(struct sheets *sheets, const struct mark *mark)
 {
-    count(&sheets->totals, mark);
+    add_to_totals(&sheets->totals, mark);
     give_warnings(sheets, mark);
     bool is_read = sheets->report && report_mark(sheets, mark);
     is_read |= sheets->totals.settings->feedback && write_feedback(sheets, mark);
@@ -221,7 +341,10 @@ static bool write_rest(struct sheets *sheets, struct sheet_file *file)
 static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_complete)
 {
     struct error error;
-    bool ok = !is_complete || write_rest(sheets, file) || FAIL(&error, "%s", strerror(errno));
+    bool ok = true;
+    if (is_complete && !write_rest(sheets, file)) {
+        ok = FAIL(&error, "%s", strerror(errno));
+    }
     spool_drain(&file->rows, NULL, NULL);
     spool_drain(&file->details, NULL, NULL);
     ok = output_file_close(file->output, is_complete && ok, &error) && ok;

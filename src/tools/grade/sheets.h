@@ -2,7 +2,6 @@
 #ifndef TOOLS_GRADE_SHEETS_H
 #define TOOLS_GRADE_SHEETS_H
 
-#include "tools/grade/assignment.h"
 #include "tools/grade/gradebook.h"
 #include "tools/grade/mark.h"
 

@@ -1,13 +1,291 @@
 #include "tools/grade/submissions.h"
 
-#include "tools/grade/named_entries.h"
 #include "tools/grade/unpack.h"
 #include "util/file.h"
-#include "util/folder.h"
 #include "util/memory.h"
+#include "util/number.h"
 
 #include <errno.h>
 #include <stdlib.h>
+
+/* The download: what --submissions names, as a folder of entries. An archive is unpacked first. */
+
+/* A zeroed struct is empty. */
+struct download {
+    const char *shown; /* As the teacher named it. */
+    char *folder;
+    const struct words *skipped; /* Folders of gamehost's own, free of links. May be NULL. */
+    bool is_archive;
+    struct words folders, files; /* The names in it, sorted, but for hidden ones. */
+
+    /* The entries that could not be unpacked: each one's name in the folder, and why. */
+    struct words faulty, faults;
+};
+
+static void download_free(struct download *download)
+{
+    free(download->folder);
+    words_free(&download->folders);
+    words_free(&download->files);
+    words_free(&download->faulty);
+    words_free(&download->faults);
+}
+
+static bool is_skipped(const struct download *download, const char *path)
+{
+    char *resolved = download->skipped ? realpath(path, NULL) : NULL;
+    const bool is_it = resolved && words_contain(download->skipped, resolved);
+    free(resolved);
+    return is_it;
+}
+
+static bool list_entries(struct download *download, struct error *error)
+{
+    struct words names = {0};
+    const bool ok = folder_list(download->folder, &names) ||
+                    FAIL(error, "%s: %s", download->shown, strerror(errno));
+    words_clear(&download->folders);
+    words_clear(&download->files);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        char *path = format_string("%s/%s", download->folder, name);
+        if (name[0] != '.' && !is_clutter(span_of(name)) && !is_skipped(download, path)) {
+            WORDS_ADD(is_folder(path) ? &download->folders : &download->files, name);
+        }
+        free(path);
+    }
+    words_free(&names);
+    return ok;
+}
+
+static void note_fault(void *context, const char *entry, const char *cause)
+{
+    struct download *download = context;
+    char *fault = format_string("cannot unpack %s: %s", entry, cause);
+    WORDS_ADD(&download->faulty, strncmp(entry, "./", 2) == 0 ? entry + 2 : entry);
+    WORDS_ADD(&download->faults, fault);
+    free(fault);
+}
+
+static bool has_lms_name(const struct words *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (lms_of_name(names->items[i]) != LMS_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool are_archives(const struct words *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (archive_stem_length(names->items[i]) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whoever packs a class's folder gets an archive that holds that folder alone. Sets `prefix` to it,
+ * or leaves it if the lone folder looks like one student's. */
+static bool enter_lone_folder(struct download *download, struct buffer *prefix, struct error *error)
+{
+    if (download->files.count > 0 || download->folders.count != 1 ||
+        has_lms_name(&download->folders)) {
+        return true;
+    }
+    const char *name = download->folders.items[0];
+    struct download inner = {.shown = download->shown,
+                             .folder = format_string("%s/%s", download->folder, name)};
+    bool ok = list_entries(&inner, error);
+    if (ok &&
+        (inner.folders.count > 0 || has_lms_name(&inner.files) || are_archives(&inner.files))) {
+        buffer_print(prefix, "%s/", name);
+        free(download->folder);
+        download->folder = copy_string(inner.folder);
+        ok = list_entries(download, error);
+    }
+    download_free(&inner);
+    return ok;
+}
+
+/* A fault is laid at the entry of the folder that its path starts with. A student none of whose
+ * files could be unpacked is thereby still in the class. */
+static void place_faults(struct download *download, struct span prefix)
+{
+    for (size_t i = 0; i < download->faulty.count; i++) {
+        char **path = &download->faulty.items[i];
+        struct span rest = span_of(*path);
+        rest = span_starts_with(rest, prefix) ? span_from(rest, prefix.length) : rest;
+        char *name = copy_span(span_take(&rest, '/'));
+        if (name[0] == '\0' || name[0] == '.') {
+            complain("warning: %s: %s", download->shown, download->faults.items[i]);
+        } else if (!words_contain(&download->folders, name) &&
+                   !words_contain(&download->files, name)) {
+            WORDS_ADD(rest.length > 0 ? &download->folders : &download->files, name);
+        }
+        free(*path);
+        *path = name;
+    }
+    words_sort(&download->folders);
+    words_sort(&download->files);
+}
+
+static bool open_archive(struct download *download, const char *scratch, struct error *error)
+{
+    download->folder = format_string("%s/download", scratch);
+    const struct unpacking unpacking = {.archive = download->shown,
+                                        .folder = download->folder,
+                                        .take_fault = note_fault,
+                                        .context = download};
+    if (mkdir(download->folder, S_IRWXU) != 0) {
+        return FAIL(error, "cannot make a scratch folder: %s", strerror(errno));
+    }
+    if (unpack(&unpacking, error) != COPY_DONE) {
+        return FAIL(error, "cannot unpack %s: %s", download->shown, error->message);
+    }
+    struct buffer prefix = {0};
+    const bool ok = list_entries(download, error) && enter_lone_folder(download, &prefix, error);
+    place_faults(download, buffer_span(&prefix));
+    buffer_free(&prefix);
+    return ok;
+}
+
+/* download_free() must follow, also after a failure. */
+static bool download_open(struct download *download, const char *path, const char *scratch,
+                          const struct words *skipped, struct error *error)
+{
+    struct stat status;
+    *download =
+        (struct download){.shown = path,
+                          .skipped = skipped,
+                          .is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode)};
+    if (download->is_archive) {
+        return open_archive(download, scratch, error);
+    }
+    download->folder = copy_string(path);
+    return list_entries(download, error);
+}
+
+/* Why some of that entry is missing, or NULL. */
+static const char *download_fault_of(const struct download *download, const char *name)
+{
+    for (size_t i = 0; i < download->faulty.count; i++) {
+        if (strcmp(download->faulty.items[i], name) == 0) {
+            return download->faults.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The entries that a course system named, sorted by student. */
+
+struct named_entry {
+    const char *name; /* The download's. */
+    struct lms_name parts;
+};
+
+/* A zeroed list_entries is empty. */
+struct named_entries {
+    struct named_entry *items; /* By the student's id, and then from the earliest to the latest. */
+    size_t count, capacity;
+    struct words others; /* The names that are not the system's. */
+};
+
+#define RECEIPT_SIZE_LIMIT MIB
+
+/* The first line of Blackboard's receipt is "Name: Ada Lovelace (ada)". Returns the length of what
+ * comes before that user name in the receipt's own name, or 0. */
+static size_t read_title_length(const struct download *download, const struct named_entry *receipt)
+{
+    char *path = format_string("%s/%s", download->folder, receipt->name);
+    struct contents contents = {0};
+    struct error unused;
+    size_t length = 0;
+    if (contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
+        struct span rest = contents.bytes;
+        const struct span line = span_trim(span_take(&rest, '\n'));
+        const char *open = memrchr(line.bytes, '(', line.length);
+        if (open && span_ends_with(line, ")")) {
+            const int user_length = (int)(line.bytes + line.length - 2 - open);
+            char *end = format_string("_%.*s", user_length, open + 1);
+            const struct span both = receipt->parts.id;
+            length = span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
+            free(end);
+        }
+    }
+    contents_free(&contents);
+    free(path);
+    return length;
+}
+
+/* Blackboard's "TITLE_", where both the title and the user names may hold underscores. With no
+ * receipt to tell, it is all that the names have in common. */
+static struct span find_title(const struct download *download, const struct named_entries *entries)
+{
+    struct span common = entries->items[0].parts.id;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct named_entry *entry = &entries->items[i];
+        const size_t length = entry->parts.is_upload ? 0 : read_title_length(download, entry);
+        if (length > 0) {
+            return span_slice(entry->parts.id, 0, length);
+        }
+        while (common.length > 0 &&
+               !(span_starts_with(entry->parts.id, common) && span_ends_with(common, "_"))) {
+            common.length--;
+        }
+    }
+    return common;
+}
+
+static bool remove_title(struct submissions *class, const struct download *download,
+                         struct named_entries *entries, struct error *error)
+{
+    const struct span title = find_title(download, entries);
+    for (size_t i = 0; i < entries->count; i++) {
+        struct lms_name *parts = &entries->items[i].parts;
+        if (title.length == 0 || !span_starts_with(parts->id, title)) {
+            return FAIL(error, "it holds more than one assignment: '%s' and '%s'",
+                        entries->items[0].name, entries->items[entries->count - 1].name);
+        }
+        parts->student = parts->id = span_from(parts->id, title.length);
+    }
+    class->title = copy_span(span_slice(title, 0, title.length - 1));
+    return true;
+}
+
+/* The shorter comes first, so that numbers are in order. */
+static int compare_spans(struct span a, struct span b)
+{
+    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
+                                : memcmp(a.bytes, b.bytes, a.length);
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const struct named_entry *a = first;
+    const struct named_entry *b = second;
+    const int by_id = compare_spans(a->parts.id, b->parts.id);
+    const int by_version = compare_spans(a->parts.version, b->parts.version);
+    return by_id != 0 ? by_id : by_version != 0 ? by_version : strcmp(a->name, b->name);
+}
+
+static void read_names(const struct words *names, enum lms lms, struct named_entries *entries)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        struct named_entry entry = {.name = names->items[i]};
+        if (lms_read_name(lms, entry.name, &entry.parts)) {
+            entries->items =
+                grow(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
+            entries->items[entries->count++] = entry;
+        } else {
+            WORDS_ADD(&entries->others, entry.name);
+        }
+    }
+}
+
+/* The class. */
 
 static struct submission *add_submission(struct submissions *class, struct span name)
 {
@@ -72,7 +350,7 @@ static void take_archives(struct submissions *class, const struct download *down
 }
 
 /* Sets `lms` to the system that gave any of these names. Fails if that is not the one so far. */
-static bool detect(const struct words *names, enum lms *lms, struct error *error)
+static bool detect_lms(const struct words *names, enum lms *lms, struct error *error)
 {
     for (size_t i = 0; i < names->count; i++) {
         const enum lms found = lms_of_name(names->items[i]);
@@ -113,9 +391,15 @@ static bool take_students(struct submissions *class, const struct download *down
                           struct error *error)
 {
     struct named_entries entries = {0};
-    const bool ok = named_entries_read(&entries, download, class->lms, error);
+    read_names(&download->folders, class->lms, &entries);
+    read_names(&download->files, class->lms, &entries);
+    bool ok =
+        entries.count > 0 || FAIL(error, "no name in it is one of %s's", lms_title(class->lms));
+    if (ok && class->lms == LMS_BLACKBOARD) {
+        ok = remove_title(class, download, &entries, error);
+    }
     if (ok) {
-        class->title = entries.title ? copy_string(entries.title) : NULL;
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
         const struct named_entry *end = entries.items + entries.count;
         for (const struct named_entry *first = entries.items, *at = first; at < end; at++) {
             if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
@@ -125,7 +409,8 @@ static bool take_students(struct submissions *class, const struct download *down
         }
         warn_of_others(download, &entries.others, "names no student", "name no student");
     }
-    named_entries_free(&entries);
+    free(entries.items);
+    words_free(&entries.others);
     return ok;
 }
 
@@ -135,7 +420,7 @@ static bool take_all(struct submissions *class, const struct download *download,
     const bool is_of_folders = !download->is_archive && download->folders.count > 0;
     enum lms seen = LMS_NONE;
     const bool is_clear =
-        detect(&download->folders, &seen, error) && detect(&download->files, &seen, error);
+        detect_lms(&download->folders, &seen, error) && detect_lms(&download->files, &seen, error);
     if (class->lms == LMS_NONE && !is_of_folders) {
         if (!is_clear) {
             return false;
@@ -160,7 +445,7 @@ static int compare_submissions(const void *a, const void *b)
     return strcmp(((const struct submission *)a)->name, ((const struct submission *)b)->name);
 }
 
-static bool sort(struct submissions *class, struct error *error)
+static bool sort_submissions(struct submissions *class, struct error *error)
 {
     qsort(class->items, class->count, sizeof *class->items, compare_submissions);
     for (size_t i = 1; i < class->count; i++) {
@@ -176,17 +461,21 @@ bool submissions_find(struct submissions *class, const char *path, enum lms lms,
 {
     struct download download;
     class->lms = lms;
-    const bool ok =
-        download_open(&download, path, scratch, skipped, error) &&
-        ((take_all(class, &download, error) && (class->count == 0 || sort(class, error))) ||
-         FAIL(error, "%s: %s", path, error->message));
+    bool ok = download_open(&download, path, scratch, skipped, error);
+    if (ok && !take_all(class, &download, error)) {
+        ok = FAIL(error, "%s: %s", path, error->message);
+    }
     download_free(&download);
-    return ok &&
-           (class->count > 0 ||
-            FAIL(error,
-                 "no submission found in %s: each must be a folder or an archive in it, or be "
-                 "named as Canvas, Moodle or Blackboard names it",
-                 path));
+    if (!ok) {
+        return false;
+    }
+    if (class->count == 0) {
+        return FAIL(error,
+                    "no submission found in %s: each must be a folder or an archive in it, or be "
+                    "named as Canvas, Moodle or Blackboard names it",
+                    path);
+    }
+    return sort_submissions(class, error) || FAIL(error, "%s: %s", path, error->message);
 }
 
 bool submissions_take_one(struct submissions *class, const char *path, struct error *error)
@@ -217,4 +506,44 @@ void submissions_free(struct submissions *class)
     free(class->items);
     free(class->title);
     *class = (struct submissions){0};
+}
+
+/* One submission's files. */
+
+struct upload_walk {
+    const char *name;
+    const struct words *skipped;
+    folder_visitor *visit;
+    void *context;
+};
+
+static enum walk_step visit_upload(void *context, const struct folder_entry *entry,
+                                   struct error *error)
+{
+    const struct upload_walk *walk = context;
+    const bool is_top = entry->below[0] == '\0';
+    if (!is_top &&
+        (is_clutter(span_of(entry->name)) || words_contain(walk->skipped, entry->path))) {
+        return WALK_SKIP;
+    }
+    if (is_top && walk->name[0] == '\0') {
+        return WALK_ON;
+    }
+    char *below = format_string("%s%s%s", walk->name[0] ? "/" : "", walk->name, entry->below);
+    struct folder_entry renamed = *entry;
+    renamed.below = below;
+    const enum walk_step step = walk->visit(walk->context, &renamed, error);
+    free(below);
+    return step;
+}
+
+bool submission_walk(const struct submission *submission, const struct words *skipped,
+                     folder_visitor *visit, void *context, struct error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < submission->paths.count; i++) {
+        struct upload_walk walk = {submission->names.items[i], skipped, visit, context};
+        ok = folder_walk(submission->paths.items[i], visit_upload, &walk, error);
+    }
+    return ok;
 }

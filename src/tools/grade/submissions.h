@@ -3,7 +3,7 @@
 #define TOOLS_GRADE_SUBMISSIONS_H
 
 #include "tools/grade/lms.h"
-#include "util/words.h"
+#include "util/folder.h"
 
 struct submission {
     char *name;
@@ -38,5 +38,10 @@ bool submissions_find(struct submissions *class, const char *path, enum lms lms,
 bool submissions_take_one(struct submissions *class, const char *path, struct error *error);
 
 void submissions_free(struct submissions *class);
+
+/* Visits all that was handed in, in a fixed order, but for clutter and the folders in `skipped`.
+ * Each entry's `below` is its path in the submission. Sets errno on failure. */
+bool submission_walk(const struct submission *submission, const struct words *skipped,
+                     folder_visitor *visit, void *context, struct error *error);
 
 #endif

@@ -3,6 +3,24 @@
 #include "config.h"
 #include "util/memory.h"
 
+bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct error *error)
+{
+    if (bytes > SUBMISSION_SIZE_LIMIT - quota->bytes) {
+        return FAIL(error, "File too large: a submission may hold %s in all",
+                    format_size(SUBMISSION_SIZE_LIMIT).text);
+    }
+    quota->bytes += bytes;
+    quota->files += files;
+    return quota->files <= SUBMISSION_FILE_LIMIT ||
+           FAIL(error, "a submission may hold %d files in all", SUBMISSION_FILE_LIMIT);
+}
+
+bool is_clutter(struct span name)
+{
+    return span_is(name, ".git") || span_is(name, "__MACOSX") || span_is(name, ".DS_Store") ||
+           span_starts_with(name, span_of("._"));
+}
+
 size_t archive_stem_length(const char *name)
 {
     static const char *const suffixes[] = {".zip",    ".7z",      ".rar",    ".tar",    ".tgz",
@@ -126,9 +144,8 @@ static enum copy_outcome write_entry(struct archive *reader, struct archive *wri
         return blame_for_write(writer, error);
     }
     const enum copy_outcome outcome = copy_data(reader, writer, quota, error);
-    return archive_write_finish_entry(writer) >= ARCHIVE_WARN || outcome != COPY_DONE
-               ? outcome
-               : blame_for_write(writer, error);
+    const bool is_finished = archive_write_finish_entry(writer) >= ARCHIVE_WARN;
+    return outcome == COPY_DONE && !is_finished ? blame_for_write(writer, error) : outcome;
 }
 
 static enum copy_outcome write_entries(const struct unpacking *unpacking, struct archive *reader,

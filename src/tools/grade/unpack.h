@@ -2,7 +2,22 @@
 #ifndef TOOLS_GRADE_UNPACK_H
 #define TOOLS_GRADE_UNPACK_H
 
-#include "tools/grade/quota.h"
+#include "util/error.h"
+#include "util/number.h"
+
+#define SUBMISSION_SIZE_LIMIT (256 * MIB)
+#define SUBMISSION_FILE_LIMIT 20000
+
+enum copy_outcome {
+    COPY_DONE,
+    COPY_REFUSED, /* The submission is at fault. */
+    COPY_FAILED   /* This machine is. */
+};
+
+/* How much of a submission has been taken in so far, whether it is copied or unpacked. */
+struct quota {
+    uint64_t bytes, files;
+};
 
 struct unpacking {
     const char *archive;
@@ -16,6 +31,12 @@ struct unpacking {
     void (*take_fault)(void *context, const char *entry, const char *cause);
     void *context;
 };
+
+/* Fails if the submission would then hold too much. */
+bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct error *error);
+
+/* Whether a file or folder of this name is left out: git's history, and what macOS adds. */
+bool is_clutter(struct span name);
 
 /* Going by its suffix. If so, returns the length of what comes before that; otherwise 0. */
 size_t archive_stem_length(const char *name);

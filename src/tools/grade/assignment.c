@@ -1,0 +1,207 @@
+#include "tools/grade/assignment.h"
+
+#include "harness/judge.h"
+#include "program/mounts.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+size_t settings_write_to(const struct grade_settings *settings, const char *path)
+{
+    const char *const paths[] = {settings->csv, settings->html, settings->gradebook};
+    size_t count = 0;
+    for (size_t i = 0; path && i < COUNT_OF(paths); i++) {
+        count += paths[i] && strcmp(paths[i], path) == 0;
+    }
+    return count;
+}
+
+/* The tests. */
+
+static bool check_usable(const struct test_case *test_case, const struct check_settings *settings)
+{
+    if (test_case->problem) {
+        complain("%s", test_case->problem);
+    } else if (silence_passes(test_case, settings)) {
+        complain("warning: %s:%zu: a program that prints nothing would pass this test",
+                 test_case->path, test_case->transcript->line);
+    }
+    return !test_case->problem;
+}
+
+/* Its path starts at `folder`, if it lies there. That may be NULL. */
+static char *name_of(const struct test_case *test_case, const char *folder, bool with_title)
+{
+    struct test_case shown = *test_case;
+    if (folder && span_starts_with(span_of(shown.path), span_of(folder))) {
+        shown.path += strlen(folder);
+    }
+    struct buffer text = {0};
+    add_case_name(&text, &shown, with_title);
+    char *name = copy_span(buffer_span(&text));
+    buffer_free(&text);
+    return name;
+}
+
+static char *title_of(const struct test_case *test_case, const char *label)
+{
+    const struct span title = test_case->transcript ? test_case->transcript->title : span_of("");
+    struct buffer text = {0};
+    add_visible(&text, title);
+    char *shown = copy_string(title.length > 0 ? buffer_string(&text) : file_name_of(label));
+    buffer_free(&text);
+    return shown;
+}
+
+bool case_shares_folder(const struct test_case *test_case)
+{
+    const struct setup setup = transcript_setup(test_case->transcript);
+    return !setup_needs_fresh_folder(&setup);
+}
+
+static void add_criterion(struct rubric *rubric, const struct test_case *test_case,
+                          const char *folder)
+{
+    rubric->items =
+        grow(rubric->items, &rubric->capacity, rubric->count + 1, sizeof *rubric->items);
+    rubric->items[rubric->count++] = (struct criterion){
+        .points = case_points(test_case),
+        .label = name_of(test_case, folder, false),
+        .name = name_of(test_case, folder, true),
+    };
+    struct criterion *added = &rubric->items[rubric->count - 1];
+    added->title = title_of(test_case, added->label);
+    if (test_case->transcript) {
+        added->is_hidden = test_case->transcript->is_hidden;
+        rubric->has_hidden |= added->is_hidden;
+        rubric->uses_shared_folder |= case_shares_folder(test_case);
+        rubric->uses_fresh_folders |= !case_shares_folder(test_case);
+    }
+    rubric->total += case_points(test_case);
+}
+
+bool assignment_load_tests(struct assignment *assignment, const struct file_list *files)
+{
+    const struct grade_settings *settings = assignment->settings;
+    assignment->rubric.files = files;
+    struct cases *cases = cases_create(files, &settings->check);
+    bool ok = true;
+    for (struct position at = {0}; at.file < files->count;) {
+        const struct test_case *test_case = cases_load(cases, at);
+        ok = check_usable(test_case, &settings->check) && ok;
+        add_criterion(&assignment->rubric, test_case, settings->config_folder);
+        at = test_case->next;
+    }
+    cases_destroy(cases);
+    return ok;
+}
+
+/* The class, and what is hidden from it. */
+
+/* `path` may be NULL. */
+static bool make_own_folder(struct assignment *assignment, const char *path, struct error *error)
+{
+    char resolved[PATH_MAX];
+    if (!path) {
+        return true;
+    }
+    if (!folder_make(path, ACCESSPERMS) || !realpath(path, resolved)) {
+        return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
+    }
+    WORDS_ADD(&assignment->own_folders, resolved);
+    return true;
+}
+
+/* For a file, its folder: the others beside it are likely to be as secret. */
+static void add_secret(struct words *secrets, const char *path, bool is_file)
+{
+    char resolved[PATH_MAX];
+    if (!path || !realpath(path, resolved)) {
+        return;
+    }
+    const size_t length =
+        is_file ? (size_t)(file_name_of(resolved) - 1 - resolved) : strlen(resolved);
+    const struct span folder = {resolved, length};
+    if (secrets->count == 0 || !span_is(folder, secrets->items[secrets->count - 1])) {
+        words_add(secrets, folder);
+    }
+}
+
+static void list_secrets(struct assignment *assignment)
+{
+    struct words *secrets = &assignment->secrets;
+    const struct grade_settings *settings = assignment->settings;
+    const struct passwd *teacher = getpwuid(getuid());
+    add_secret(secrets, teacher ? teacher->pw_dir : NULL, false);
+    add_secret(secrets, getenv("HOME"), false);
+    add_secret(secrets, settings->submissions, false);
+    add_secret(secrets, settings->roster, false);
+    add_secret(secrets, settings->check.wordings_path, false);
+    /* Any of them may be a link to somewhere else. */
+    for (size_t i = 0; i < assignment->class.count; i++) {
+        const struct words *paths = &assignment->class.items[i].paths;
+        for (size_t j = 0; j < paths->count; j++) {
+            add_secret(secrets, paths->items[j], false);
+        }
+    }
+    for (size_t i = 0; i < assignment->rubric.files->count; i++) {
+        add_secret(secrets, file_list_path(assignment->rubric.files, i), true);
+    }
+    words_add_all(secrets, &assignment->own_folders);
+}
+
+static bool plan_mounts(struct assignment *assignment, struct error *error)
+{
+    const struct words *exposed = &assignment->settings->exposed;
+    for (size_t i = 0; i < exposed->count; i++) {
+        if (words_contain(&assignment->secrets, exposed->items[i])) {
+            return FAIL(error,
+                        "--expose: %s holds transcripts or submissions, or is your home; name a "
+                        "folder of its own",
+                        exposed->items[i]);
+        }
+    }
+    mounts_add(&assignment->mounts, exposed, &assignment->secrets);
+    return true;
+}
+
+bool assignment_load_class(struct assignment *assignment, struct error *error)
+{
+    const struct grade_settings *settings = assignment->settings;
+    WORDS_ADD(&assignment->own_folders, assignment->scratch);
+    if (!make_own_folder(assignment, settings->cache, error) ||
+        !make_own_folder(assignment, settings->feedback, error)) {
+        return false;
+    }
+    const bool is_found =
+        settings->submission
+            ? submissions_take_one(&assignment->class, settings->submission, error)
+            : submissions_find(&assignment->class, settings->submissions, settings->lms,
+                               assignment->scratch, &assignment->own_folders, error);
+    if (!is_found) {
+        return false;
+    }
+    list_secrets(assignment);
+    return settings->is_unsandboxed || plan_mounts(assignment, error);
+}
+
+void assignment_free(struct assignment *assignment)
+{
+    struct rubric *rubric = &assignment->rubric;
+    for (size_t i = 0; i < rubric->count; i++) {
+        free(rubric->items[i].label);
+        free(rubric->items[i].name);
+        free(rubric->items[i].title);
+    }
+    free(rubric->items);
+    submissions_free(&assignment->class);
+    words_free(&assignment->own_folders);
+    words_free(&assignment->secrets);
+    words_free(&assignment->mounts);
+}
