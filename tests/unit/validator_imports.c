@@ -2,7 +2,6 @@
 #include "support/suite.h"
 
 #include "host/random.h"
-#include "tools/validate/elf_file.h"
 #include "tools/validate/imports.h"
 #include "util/file.h"
 #include "util/memory.h"

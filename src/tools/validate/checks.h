@@ -2,7 +2,7 @@
 #ifndef TOOLS_VALIDATE_CHECKS_H
 #define TOOLS_VALIDATE_CHECKS_H
 
-#include "tools/validate/child_run.h"
+#include "tools/validate/child.h"
 
 enum check_plays {
     PLAYS_NONE,

@@ -1,6 +1,117 @@
 #include "tools/validate/imports.h"
 
+#include "util/file.h"
 #include "util/memory.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Reading a shared library. */
+
+#define SYMBOL_INDEX(info) _ElfW(ELF, __ELF_NATIVE_CLASS, R_SYM)(info)
+
+struct elf_tables {
+    struct span sections, symbols, strings;
+};
+
+static bool slice(struct span whole, uint64_t offset, uint64_t size, struct span *part)
+{
+    if (offset > whole.length || size > whole.length - offset) {
+        return false;
+    }
+    *part = (struct span){whole.bytes + offset, (size_t)size};
+    return true;
+}
+
+/* Copies, since nothing promises that the file's tables are aligned. */
+static bool read_item(struct span table, size_t index, void *item, size_t size)
+{
+    if (index >= table.length / size) {
+        return false;
+    }
+    memcpy(item, table.bytes + index * size, size);
+    return true;
+}
+
+static bool find_tables(struct span file, struct elf_tables *tables)
+{
+    ElfW(Ehdr) header;
+    ElfW(Shdr) section;
+    ElfW(Shdr) linked;
+    if (!span_starts_with(file, span_of(ELFMAG)) || !read_item(file, 0, &header, sizeof header) ||
+        !slice(file, header.e_shoff, header.e_shnum * sizeof section, &tables->sections)) {
+        return false;
+    }
+    for (size_t i = 0; read_item(tables->sections, i, &section, sizeof section); i++) {
+        if (section.sh_type == SHT_DYNSYM &&
+            slice(file, section.sh_offset, section.sh_size, &tables->symbols) &&
+            read_item(tables->sections, section.sh_link, &linked, sizeof linked) &&
+            slice(file, linked.sh_offset, linked.sh_size, &tables->strings)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Empty if the symbol is not an import. */
+static struct span import_name(const struct elf_tables *tables, size_t index)
+{
+    ElfW(Sym) symbol;
+    if (!read_item(tables->symbols, index, &symbol, sizeof symbol) ||
+        symbol.st_shndx != SHN_UNDEF || symbol.st_name >= tables->strings.length) {
+        return span_of("");
+    }
+    struct span rest = span_from(tables->strings, symbol.st_name);
+    return span_take(&rest, '\0');
+}
+
+bool elf_add_imports(struct words *names, struct span file)
+{
+    struct elf_tables tables;
+    if (!find_tables(file, &tables)) {
+        return false;
+    }
+    for (size_t i = 0; i < tables.symbols.length / sizeof(ElfW(Sym)); i++) {
+        const struct span name = import_name(&tables, i);
+        if (name.length > 0) {
+            words_add(names, name);
+        }
+    }
+    return true;
+}
+
+void elf_visit_slots(struct span file,
+                     void (*visit)(void *context, struct span name, size_t offset), void *context)
+{
+    struct elf_tables tables;
+    ElfW(Shdr) section;
+    if (!find_tables(file, &tables)) {
+        return;
+    }
+    for (size_t i = 0; read_item(tables.sections, i, &section, sizeof section); i++) {
+        struct span entries;
+        if ((section.sh_type != SHT_RELA && section.sh_type != SHT_REL) ||
+            !(section.sh_flags & SHF_ALLOC) ||
+            !slice(file, section.sh_offset, section.sh_size, &entries)) {
+            continue;
+        }
+        /* The shorter kind of entry is the start of the longer. */
+        ElfW(Rela) entry;
+        const size_t size = section.sh_type == SHT_RELA ? sizeof entry : sizeof(ElfW(Rel));
+        for (size_t j = 0; read_item(entries, j, &entry, size); j++) {
+            const struct span name = import_name(&tables, SYMBOL_INDEX(entry.r_info));
+            if (name.length > 0) {
+                visit(context, name, entry.r_offset);
+            }
+        }
+    }
+}
+
+/* What is not allowed. */
 
 /* Calls that take a FILE are not listed, since that may be memory: the ways to a real one are. */
 static const struct import_kind {
@@ -137,4 +248,99 @@ const char *imports_divide(const struct words *symbols, struct span file, struct
         }
     }
     return runtime->remark;
+}
+
+/* Watching the imports of a language's runtime. */
+
+#define TRAP_SIZE 64
+
+/* Each of the runtime's imports is pointed at its own part of some memory that cannot be used. The
+ * address of a fault there then tells which it was, for a function and a variable alike. */
+static struct {
+    struct child *child;
+    struct words names;
+    const char *remark;
+    char *memory;
+    uintptr_t plugin_address;
+    struct sigaction earlier;
+} traps;
+
+static void on_fault(int signal_number, siginfo_t *info, void *unused)
+{
+    (void)unused;
+    const size_t index = ((uintptr_t)info->si_addr - (uintptr_t)traps.memory) / TRAP_SIZE;
+    if (index >= traps.names.count) {
+        sigaction(signal_number, &traps.earlier, NULL); /* The fault comes again, as a crash. */
+        return;
+    }
+    /* The game was calling the C library anyway, so doing that here is safe. */
+    struct buffer advice = {0};
+    imports_describe(&advice, &(struct words){.items = &traps.names.items[index], .count = 1});
+    CHILD_FAIL(traps.child, "%s calls %s(%s)", entry_name(traps.child->notes->entry),
+               buffer_string(&advice), traps.remark);
+}
+
+_Noreturn static void give_up(void)
+{
+    child_end(traps.child, OUTCOME_UNUSABLE, "cannot watch the plugin's calls: %s",
+              strerror(errno));
+}
+
+static void set_trap(void *unused, struct span name, size_t offset)
+{
+    (void)unused;
+    const uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    char *slot = (char *)(traps.plugin_address + offset); // NOLINT(performance-no-int-to-ptr)
+    for (size_t i = 0; i < traps.names.count; i++) {
+        if (span_is(name, traps.names.items[i])) {
+            if (mprotect(slot - (uintptr_t)slot % page_size, 1, PROT_READ | PROT_WRITE) != 0) {
+                give_up();
+            }
+            const char *trap = traps.memory + i * TRAP_SIZE;
+            memcpy(slot, &trap, sizeof trap);
+        }
+    }
+}
+
+static void set_traps(struct span file)
+{
+    const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+    void *library = dlopen(traps.child->settings->path, RTLD_NOW | RTLD_NOLOAD);
+    struct link_map *map = NULL;
+    traps.memory =
+        mmap(NULL, traps.names.count * TRAP_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (traps.memory == MAP_FAILED || !library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 ||
+        sigaction(SIGSEGV, &action, &traps.earlier) != 0) {
+        give_up();
+    }
+    traps.plugin_address = map->l_addr;
+    elf_visit_slots(file, set_trap, NULL);
+}
+
+bool import_check_start(struct child *child)
+{
+    struct contents file = {0};
+    struct words symbols = {0};
+    struct words own = {0};
+    struct buffer found = {0};
+    struct error error;
+    if (!contents_load(&file, child->settings->path, SIZE_MAX / 2, &error)) {
+        child_end(child, OUTCOME_UNUSABLE, "%s: %s", child->settings->path, error.message);
+    }
+    if (!elf_add_imports(&symbols, file.bytes)) {
+        CHILD_FAIL(child, "its imports cannot be read; validate a copy that has section headers");
+    }
+    traps.child = child;
+    traps.remark = imports_divide(&symbols, file.bytes, &own, &traps.names);
+    imports_describe(&found, &own);
+    if (found.length > 0) {
+        CHILD_FAIL(child, "%s", buffer_string(&found));
+    }
+    if (traps.names.count > 0) {
+        set_traps(file.bytes);
+    }
+    words_free(&own);
+    words_free(&symbols);
+    contents_free(&file);
+    return traps.names.count > 0;
 }

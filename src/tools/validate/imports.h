@@ -2,7 +2,21 @@
 #ifndef TOOLS_VALIDATE_IMPORTS_H
 #define TOOLS_VALIDATE_IMPORTS_H
 
-#include "util/words.h"
+#include "tools/validate/child.h"
+
+/* Fails the child if the game has an import that is not allowed. True if the runtime of its
+ * language has some: from now on, any use of those fails the child, so the game must be played. */
+bool import_check_start(struct child *child);
+
+/* Its parts. `file` should be an ELF file for this machine, but any bytes are safe to pass. */
+
+/* Adds the names of what it imports. False if no symbol table can be read. */
+bool elf_add_imports(struct words *names, struct span file);
+
+/* Calls `visit` for each place where the loader puts the address of an import. `offset` counts
+ * from where the library is loaded. */
+void elf_visit_slots(struct span file,
+                     void (*visit)(void *context, struct span name, size_t offset), void *context);
 
 /* Parts the imports of `file` into the game's own, and those that the runtime of its language has
  * whether or not the game uses them. Returns a remark on calls to the latter; NULL if the file

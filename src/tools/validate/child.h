@@ -1,12 +1,33 @@
-/* Work on a plugin in a child process, and what came of it. */
-#ifndef TOOLS_VALIDATE_CHILD_RUN_H
-#define TOOLS_VALIDATE_CHILD_RUN_H
+/* Calls a plugin in a child process, so that a crash or a hang is a result like any other. */
+#ifndef TOOLS_VALIDATE_CHILD_H
+#define TOOLS_VALIDATE_CHILD_H
 
 #include "gamehost.h"
-#include "tools/validate/script.h"
+#include "host/scene.h"
+#include "util/file_set.h"
+#include "util/line_reader.h"
 #include "util/progress.h"
 #include "util/words.h"
 #include "util/worker.h"
+
+#define SCRIPT_LINE_LIMIT 400
+#define SCRIPT_ARGUMENT_SIZE 512
+
+/* All that decides one play. It holds no pointer, so it can be copied, and kept in the notes that
+ * outlive a crash. A zeroed script is empty. */
+struct script {
+    uint64_t seed;
+    size_t preset;     /* Counted from 1, or 0. Its arguments replace those that the user gave. */
+    bool has_argument; /* One more, after those that the user gave. */
+    char argument[SCRIPT_ARGUMENT_SIZE];
+    size_t length;
+    char text[INPUT_LINE_LIMIT + 16 * KIB]; /* What the game is fed, each line with a newline. */
+};
+
+static inline struct span script_lines(const struct script *script)
+{
+    return (struct span){script->text, script->length};
+}
 
 enum game_entry {
     ENTRY_NONE,
@@ -92,5 +113,35 @@ static inline bool outcome_is_fault(enum child_outcome outcome)
 }
 
 const char *entry_name(enum game_entry entry);
+
+/* A game instance whose every call is noted and timed. One that breaks the contract in a way that
+ * shows at once ends the child. */
+struct checked_instance;
+
+struct checked_instance *checked_create(struct child *child);
+void checked_destroy(struct checked_instance *checked);
+void checked_set_muted(struct checked_instance *checked, bool muted);
+
+/* Starts afresh, with the arguments of the child's script. */
+const struct answer *checked_start(struct checked_instance *checked, uint64_t seed);
+
+const struct answer *checked_feed(struct checked_instance *checked, struct span line);
+const struct answer *checked_show(struct checked_instance *checked);
+
+/* Each is valid until it is next called. A scene is empty if the game has no view; a hint, if the
+ * game has none or a move is half typed, when the host asks for none. */
+const struct scene *checked_view(struct checked_instance *checked);
+const struct gamehost_hint *checked_hint(struct checked_instance *checked);
+
+/* These add to the last view: any notes that the game has now; the cells of the last hint. */
+const struct scene *checked_add_notes(struct checked_instance *checked);
+const struct scene *checked_add_hint(struct checked_instance *checked);
+
+const struct file_set *checked_files(const struct checked_instance *checked); /* Those it read. */
+bool checked_is_mid_move(const struct checked_instance *checked);
+bool checked_is_over(const struct checked_instance *checked);
+
+/* Takes the next line off `rest`, a tail of the child's script, and notes that it was reached. */
+struct span checked_take_line(struct checked_instance *checked, struct span *rest);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/validate/random_input.h"
+#include "tools/inputs.h"
 
 #include "util/line_reader.h"
 #include "util/memory.h"
@@ -171,4 +171,19 @@ void add_random_argument(struct buffer *line, struct random *random, struct span
     }
     add_random_garbage(line, random);
     line->length = strlen(buffer_string(line));
+}
+
+void shrink_play(size_t count, shrink_attempt *try_without, void *context)
+{
+    /* The first run is all but the last turn, which is often enough alone. */
+    for (size_t run = count > 1 ? count - 1 : count; run > 0;) {
+        const size_t before = count;
+        for (size_t first = 0; first < count;) {
+            const size_t left =
+                try_without(context, first, first + run < count ? first + run : count);
+            first += left < count ? 0 : run;
+            count = left;
+        }
+        run = run == 1 && count < before ? 1 : run / 2;
+    }
 }

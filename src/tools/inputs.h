@@ -1,9 +1,11 @@
-/* Made-up input. Each function adds to `line`, and none adds a newline. */
-#ifndef TOOLS_VALIDATE_RANDOM_INPUT_H
-#define TOOLS_VALIDATE_RANDOM_INPUT_H
+/* Makes up input that may show a fault, and shrinks a play that does. */
+#ifndef TOOLS_INPUTS_H
+#define TOOLS_INPUTS_H
 
 #include "host/random.h"
 #include "util/buffer.h"
+
+/* Each of these adds to `line`, and none adds a newline. */
 
 /* What may well be a move: small numbers, letters, and words of `vocabulary`. */
 void add_random_guess(struct buffer *line, struct random *random, struct span vocabulary);
@@ -16,5 +18,13 @@ void add_random_near_miss(struct buffer *line, struct random *random, struct spa
 
 /* Garbage, or an option that `help` names with garbage for its value. Holds no NUL. */
 void add_random_argument(struct buffer *line, struct random *random, struct span help);
+
+/* Plays without the turns from `first` to before `end`. If the fault is still there, it keeps that
+ * shorter play. Returns how many turns the play now has. */
+typedef size_t shrink_attempt(void *context, size_t first, size_t end);
+
+/* Drops runs of a play's `count` turns, halving their length; then single ones, until none can go.
+ */
+void shrink_play(size_t count, shrink_attempt *try_without, void *context);
 
 #endif
