@@ -1,7 +1,6 @@
 /* gamehost-grade, the program that 'gamehost grade' runs. */
 #include "tools/grade/grade.h"
 #include "cli/test_options.h"
-#include "harness/test_names.h"
 #include "harness/wordings.h"
 #include "util/file.h"
 #include "util/memory.h"

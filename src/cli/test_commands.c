@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/test_options.h"
-#include "harness/runner.h"
+#include "harness/harness.h"
 #include "host/search.h"
 #include "play/game_subject.h"
 #include "transcript/header.h"
@@ -139,16 +139,16 @@ static enum status report_run(const struct check_options *options, struct subjec
         complain("%s", error.message);
         return STATUS_FAILED;
     }
-    const struct replay_plan plan = {
+    const struct check_plan plan = {
         .settings = &options->check,
         .subject = subject,
         .files = files,
-        .jobs = options->jobs,
-        .is_in_process = options->is_in_process,
+        .end = files->count,
         .take = take_result,
         .context = report,
     };
-    const bool is_complete = runner_replay(&plan, &error);
+    const bool is_complete =
+        replay_files(&plan, options->is_in_process ? 0 : options->jobs, &error);
     const enum status status = report_finish(report);
     if (!is_complete) {
         complain("%s", error.message);

@@ -4,7 +4,7 @@
 #define CLI_TEST_OPTIONS_H
 
 #include "cli/options.h"
-#include "harness/check.h"
+#include "harness/harness.h"
 #include "harness/report.h"
 #include "program/program_subject.h"
 #include "tools/grade/assignment.h"

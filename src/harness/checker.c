@@ -92,12 +92,15 @@ static bool checker_prepare(struct checker *checker, const struct check_settings
     const char *folder = settings->checker_folder ? settings->checker_folder : ".";
     const char *temporary = getenv("TMPDIR");
     *checker = (struct checker){.folder = realpath(folder, NULL)};
+    if (!checker->folder) {
+        return FAIL(error, "--checker: %s: %s", folder, strerror(errno));
+    }
     checker->workspace =
         (struct workspace){.folder = checker->folder, .temporary = temporary ? temporary : "/tmp"};
-    const bool ok = checker->folder ? command_prepare(&checker->command, settings->checker,
-                                                      &checker->workspace, error)
-                                    : FAIL(error, "%s: %s", folder, strerror(errno));
-    return ok || FAIL(error, "--checker: %s", error->message);
+    if (!command_prepare(&checker->command, settings->checker, &checker->workspace, error)) {
+        return FAIL(error, "--checker: %s", error->message);
+    }
+    return true;
 }
 
 static void checker_free(struct checker *checker)

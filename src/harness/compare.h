@@ -3,8 +3,8 @@
 #ifndef HARNESS_COMPARE_H
 #define HARNESS_COMPARE_H
 
-#include "harness/cases.h"
-#include "harness/play.h"
+#include "harness/find.h"
+#include "harness/result.h"
 #include "transcript/match.h"
 
 /* The most that a failure's advice ever suggests. */

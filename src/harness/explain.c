@@ -1,67 +1,21 @@
 #include "harness/explain.h"
 
-#include "harness/repeat.h"
 #include "harness/wordings.h"
 #include "transcript/diff.h"
 #include "util/text.h"
 
+#include <inttypes.h>
+
 #define INPUT_COLUMNS_SHOWN 64
 #define TEXT_LINES_SHOWN 8
 #define TEXT_COLUMNS_SHOWN 200
+#define WHITE_SPACE (IGNORE_TRAILING_SPACE | IGNORE_SPACE | IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)
+#define SMALLEST_TOLERANCE 1e-12
 
-static void for_each_buffer(struct explanation *explanation, void (*act)(struct buffer *buffer))
-{
-    act(&explanation->place);
-    act(&explanation->cause);
-    act(&explanation->advice);
-    act(&explanation->detail);
-    act(&explanation->warnings);
-    act(&explanation->name);
-    act(&explanation->message);
-    act(&explanation->repeat);
-}
+/* Of the input, and of each file. A class's reports hold this once for every failure. */
+#define MOST_BYTES_SHOWN (64 * KIB)
 
-void explanation_clear(struct explanation *explanation)
-{
-    for_each_buffer(explanation, buffer_clear);
-    explanation->turn = 0;
-}
-
-void explanation_free(struct explanation *explanation)
-{
-    for_each_buffer(explanation, buffer_free);
-}
-
-void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
-                           enum verdict verdict, struct result *result)
-{
-    add_case_name(&explanation->name, test_case, true);
-    if (!verdict_is_pass(verdict)) {
-        buffer_add(&explanation->message, buffer_span(&explanation->place));
-        buffer_add(&explanation->message, buffer_span(&explanation->cause));
-        buffer_add(&explanation->message, buffer_span(&explanation->advice));
-    }
-    if (!verdict_is_pass(verdict) && test_case->transcript && !test_case->problem) {
-        add_how_to_repeat(&explanation->repeat, test_case, explanation->turn);
-    }
-    *result = (struct result){
-        .file = test_case->position.file,
-        .verdict = verdict,
-        .turn = explanation->turn,
-        .points = case_points(test_case),
-        .earned = verdict_is_pass(verdict) ? case_points(test_case) : 0,
-        .is_hidden = test_case->transcript && test_case->transcript->is_hidden,
-        .texts =
-            {
-                [RESULT_NAME] = buffer_span(&explanation->name),
-                [RESULT_MESSAGE] = buffer_span(&explanation->message),
-                [RESULT_CAUSE] = buffer_span(&explanation->cause),
-                [RESULT_DETAIL] = buffer_span(&explanation->detail),
-                [RESULT_REPEAT] = buffer_span(&explanation->repeat),
-                [RESULT_WARNINGS] = buffer_span(&explanation->warnings),
-            },
-    };
-}
+/* Where and how a play departs from its transcript. */
 
 void add_file_and_line(struct buffer *out, const char *path, size_t line)
 {
@@ -135,13 +89,13 @@ static struct difference add_diff(struct buffer *out, const struct comparison *c
 {
     const struct passage passage = comparison_passage(comparison, part);
     struct alignment alignment = {0};
-    const bool is_sifted = comparison->wordings &&
-                           wordings_sift(comparison->wordings, &passage.expected, passage.actual,
-                                         comparison->rules, &alignment) &&
-                           alignment_first_difference(&alignment);
+    const bool has_accepted = comparison->wordings &&
+                              wordings_sift(comparison->wordings, &passage.expected, passage.actual,
+                                            comparison->rules, &alignment) &&
+                              alignment_first_difference(&alignment);
     const struct difference first =
-        is_sifted ? diff_add_alignment(out, &alignment)
-                  : diff_add(out, &passage.expected, passage.actual, comparison->rules);
+        has_accepted ? diff_add_alignment(out, &alignment)
+                     : diff_add(out, &passage.expected, passage.actual, comparison->rules);
     alignment_free(&alignment);
     return first;
 }
@@ -262,4 +216,275 @@ void explain_with_text(struct explanation *out, const char *heading, struct span
         add_visible_start(&out->detail, span_take(&text, '\n'), TEXT_COLUMNS_SHOWN);
         buffer_add_byte(&out->detail, '\n');
     }
+}
+
+/* Advice on options. */
+
+/* What an option is to accept: one mismatch, or with MISMATCH_NONE the whole play. */
+struct goal {
+    const struct comparison *comparison;
+    struct mismatch mismatch;
+};
+
+static bool is_reached(const struct goal *goal, struct rules more)
+{
+    const struct comparison wider = comparison_with(*goal->comparison, more);
+    switch (goal->mismatch.kind) {
+    case MISMATCH_NONE:
+        return compare(&wider).kind == MISMATCH_NONE;
+    case MISMATCH_OUTPUT:
+        return part_matches(&wider, goal->mismatch.part);
+    default:
+        return compare_endings(&wider).kind == MISMATCH_NONE;
+    }
+}
+
+/* Each of these three takes rules that reach the goal, and returns smaller ones that still do. */
+
+static struct rules with_least_tolerance(const struct goal *goal, struct rules rules)
+{
+    while (rules.tolerance > SMALLEST_TOLERANCE &&
+           is_reached(goal, (struct rules){rules.ignore, rules.tolerance / 10})) {
+        rules.tolerance /= 10;
+    }
+    return rules;
+}
+
+static struct rules with_fewest_flags(const struct goal *goal, struct rules rules)
+{
+    for (unsigned flag = 1; flag <= rules.ignore; flag <<= 1) {
+        const struct rules fewer = {rules.ignore & ~flag, rules.tolerance};
+        if (fewer.ignore != rules.ignore && is_reached(goal, fewer)) {
+            rules = fewer;
+        }
+    }
+    return rules;
+}
+
+static struct rules with_least_white_space(const struct goal *goal, struct rules rules)
+{
+    static const unsigned mildest_first[] = {
+        IGNORE_TRAILING_SPACE,
+        IGNORE_BLANK_LINES,
+        IGNORE_SPACE,
+        IGNORE_TRAILING_SPACE | IGNORE_BLANK_LINES,
+        IGNORE_SPACE | IGNORE_BLANK_LINES,
+    };
+    for (size_t i = 0; i < COUNT_OF(mildest_first) && (rules.ignore & IGNORE_LINE_BREAKS); i++) {
+        const struct rules milder = {(rules.ignore & ~(unsigned)WHITE_SPACE) | mildest_first[i],
+                                     rules.tolerance};
+        rules = is_reached(goal, milder) ? milder : rules;
+    }
+    return rules;
+}
+
+/* A tolerance is not tried beside patterns, where it would make the search after a '*' slow. */
+static bool find_least(const struct goal *goal, struct rules *least)
+{
+    *least = (struct rules){IGNORE_LOOSE, 0};
+    if (!is_reached(goal, *least)) {
+        if (goal->comparison->transcript->pattern_count > 0 || !is_reached(goal, WIDEST_RULES)) {
+            return false;
+        }
+        *least = with_least_tolerance(goal, WIDEST_RULES);
+    }
+    *least = with_least_white_space(goal, with_fewest_flags(goal, *least));
+    return true;
+}
+
+static void add_options(struct buffer *out, struct rules rules)
+{
+    if (rules.ignore != IGNORE_NOTHING) {
+        buffer_add_text(out, "--ignore=");
+        ignore_add_names(out, rules.ignore);
+    }
+    if (rules.tolerance > 0) {
+        buffer_print(out, "%s--tolerance=%g", rules.ignore != IGNORE_NOTHING ? " " : "",
+                     rules.tolerance);
+    }
+}
+
+/* Adds "; only letter case and punctuation differ". */
+static void add_what_differs(struct buffer *out, struct rules rules)
+{
+    const struct {
+        bool differs;
+        const char *noun;
+    } kinds[] = {
+        {(rules.ignore & WHITE_SPACE) != 0, "white space"},
+        {(rules.ignore & IGNORE_CASE) != 0, "letter case"},
+        {(rules.ignore & IGNORE_PUNCTUATION) != 0, "punctuation"},
+        {(rules.ignore & IGNORE_ESCAPES) != 0, "the use of colour or cursor codes"},
+        {(rules.ignore & IGNORE_ECHO) != 0, "the echo of the input"},
+        {(rules.ignore & IGNORE_EXIT_STATUS) != 0, "the status"},
+        {rules.tolerance > 0, "rounding"},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        count += kinds[i].differs;
+    }
+    for (size_t i = 0, added = 0; i < COUNT_OF(kinds); i++) {
+        if (kinds[i].differs) {
+            added++;
+            buffer_add_text(out, added == 1 ? "; only " : added == count ? " and " : ", ");
+            buffer_add_text(out, kinds[i].noun);
+        }
+    }
+    buffer_add_text(out, count == 1 ? " differs" : " differ");
+}
+
+static void add_advice(struct explanation *out, struct rules least)
+{
+    add_what_differs(&out->cause, least);
+    buffer_add_text(&out->advice, ", which ");
+    add_options(&out->advice, least);
+    buffer_add_text(&out->advice, " accepts");
+}
+
+void advise_on_white_space(struct explanation *out, const struct comparison *comparison)
+{
+    const struct goal whole = {comparison, {MISMATCH_NONE, 0}};
+    add_advice(out, with_least_white_space(&whole, (struct rules){IGNORE_LINE_BREAKS, 0}));
+}
+
+void advise(struct explanation *out, const struct comparison *comparison, struct mismatch mismatch)
+{
+    struct rules here;
+    struct rules everywhere;
+    if ((mismatch.kind != MISMATCH_OUTPUT && mismatch.kind != MISMATCH_ENDING) ||
+        !find_least(&(struct goal){comparison, mismatch}, &here)) {
+        return;
+    }
+    add_advice(out, here);
+    buffer_add_text(&out->cause, " here");
+    if (find_least(&(struct goal){comparison, {MISMATCH_NONE, 0}}, &everywhere) &&
+        (everywhere.ignore != here.ignore || everywhere.tolerance != here.tolerance)) {
+        buffer_add_text(&out->advice, "; the whole test needs ");
+        add_options(&out->advice, everywhere);
+    }
+}
+
+/* How a student, who does not have the transcript, can repeat a failure. */
+
+static void add_indented(struct buffer *out, struct span text)
+{
+    const size_t shown = text.length < MOST_BYTES_SHOWN ? text.length : MOST_BYTES_SHOWN;
+    for (struct span rest = span_slice(text, 0, shown); rest.length > 0;) {
+        buffer_add_text(out, "  ");
+        add_visible(out, span_take(&rest, '\n'));
+        buffer_add_byte(out, '\n');
+    }
+    if (shown < text.length) {
+        buffer_print(out, "and %zu more bytes\n", text.length - shown);
+    }
+}
+
+static void add_arguments(struct buffer *out, const struct words *arguments)
+{
+    struct buffer quoted = {0};
+    add_quoted_words(&quoted, arguments);
+    buffer_add_text(out, "arguments:");
+    add_visible(out, buffer_span(&quoted));
+    buffer_add_byte(out, '\n');
+    buffer_free(&quoted);
+}
+
+static void add_input(struct buffer *out, const struct transcript *transcript, size_t turns)
+{
+    const struct turn *last = &transcript->turns[turns - 1];
+    struct buffer typed = {0};
+    for (size_t turn = 1; turn < turns && transcript->conditions.has_keys; turn++) {
+        const enum turn_cause cause = transcript->turns[turn].cause;
+        buffer_add_text(&typed, cause == TURN_KEY ? "the key " : "");
+        buffer_add(&typed, transcript_input(transcript, turn));
+        buffer_add_text(&typed, cause == TURN_END_OF_INPUT ? "" : "\n");
+    }
+    buffer_add_text(out, last->input_end > 0 ? "input:\n" : "input: none\n");
+    add_indented(out, transcript->conditions.has_keys
+                          ? buffer_span(&typed)
+                          : span_slice(buffer_span(&transcript->input), 0, last->input_end));
+    if (last->cause == TURN_END_OF_INPUT) {
+        buffer_add_text(out, "then: the end of input (Ctrl-D)\n");
+    }
+    buffer_free(&typed);
+}
+
+/* Of the first `turns` turns, or with 0 of all. Each item is a heading that ends in a colon, with
+ * its value after it or in indented lines below. */
+static void add_how_to_repeat(struct buffer *out, const struct test_case *test_case, size_t turns)
+{
+    const struct transcript *transcript = test_case->transcript;
+    if (transcript->arguments.count > 0) {
+        add_arguments(out, &transcript->arguments);
+    }
+    if (!transcript->conditions.is_unpinned) {
+        buffer_print(out, "seed: %" PRIu64 "\n", transcript->seed);
+    }
+    const struct screen_choice screen = transcript->conditions.screen;
+    if (screen.columns > 0) {
+        buffer_print(out, "window: %u columns, %u rows\n", screen.columns, screen.rows);
+    }
+    for (size_t i = 0; i < transcript->given.count; i++) {
+        buffer_add_text(out, "the file ");
+        add_visible(out, span_of(transcript->given.files[i].name));
+        buffer_add_text(out, ":\n");
+        add_indented(out, buffer_span(&transcript->given.files[i].bytes));
+    }
+    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count);
+}
+
+/* The result. */
+
+static void for_each_buffer(struct explanation *explanation, void (*act)(struct buffer *buffer))
+{
+    act(&explanation->place);
+    act(&explanation->cause);
+    act(&explanation->advice);
+    act(&explanation->detail);
+    act(&explanation->warnings);
+    act(&explanation->name);
+    act(&explanation->message);
+    act(&explanation->repeat);
+}
+
+void explanation_clear(struct explanation *explanation)
+{
+    for_each_buffer(explanation, buffer_clear);
+    explanation->turn = 0;
+}
+
+void explanation_free(struct explanation *explanation)
+{
+    for_each_buffer(explanation, buffer_free);
+}
+
+void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
+                           enum verdict verdict, struct result *result)
+{
+    add_case_name(&explanation->name, test_case, true);
+    if (!verdict_is_pass(verdict)) {
+        buffer_add(&explanation->message, buffer_span(&explanation->place));
+        buffer_add(&explanation->message, buffer_span(&explanation->cause));
+        buffer_add(&explanation->message, buffer_span(&explanation->advice));
+    }
+    if (!verdict_is_pass(verdict) && test_case->transcript && !test_case->problem) {
+        add_how_to_repeat(&explanation->repeat, test_case, explanation->turn);
+    }
+    *result = (struct result){
+        .file = test_case->position.file,
+        .verdict = verdict,
+        .turn = explanation->turn,
+        .points = case_points(test_case),
+        .earned = verdict_is_pass(verdict) ? case_points(test_case) : 0,
+        .is_hidden = test_case->transcript && test_case->transcript->is_hidden,
+        .texts =
+            {
+                [RESULT_NAME] = buffer_span(&explanation->name),
+                [RESULT_MESSAGE] = buffer_span(&explanation->message),
+                [RESULT_CAUSE] = buffer_span(&explanation->cause),
+                [RESULT_DETAIL] = buffer_span(&explanation->detail),
+                [RESULT_REPEAT] = buffer_span(&explanation->repeat),
+                [RESULT_WARNINGS] = buffer_span(&explanation->warnings),
+            },
+    };
 }

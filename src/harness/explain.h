@@ -25,6 +25,12 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
 void explain_mismatch(struct explanation *out, const struct comparison *comparison,
                       struct mismatch mismatch);
 
+/* Names the smallest option that would accept this mismatch, if any would. */
+void advise(struct explanation *out, const struct comparison *comparison, struct mismatch mismatch);
+
+/* The same, for a play that --ignore=line-breaks would accept. */
+void advise_on_white_space(struct explanation *out, const struct comparison *comparison);
+
 /* Gives the place "FILE:LINE: turn 2, after the input '1 1': ", at the line that starts it. */
 void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn);
 

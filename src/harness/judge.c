@@ -1,7 +1,7 @@
 #include "harness/judge.h"
 
-#include "harness/advice.h"
 #include "harness/checker.h"
+#include "harness/explain.h"
 #include "harness/update.h"
 #include "harness/wordings.h"
 #include "util/text.h"
@@ -156,7 +156,7 @@ static enum verdict judge_without_turns(struct judge *judge)
     const struct test_case *test_case = judge->comparison.test_case;
     struct explanation *out = &judge->explanation;
     add_file_and_line(&out->warnings, test_case->path, test_case->transcript->line);
-    add_visible(&out->warnings, play_text(judge->comparison.play, PLAY_DOUBT));
+    add_visible(&out->warnings, play_text(judge->comparison.play, PLAY_UNSURE));
     buffer_add_text(&out->warnings, "; so the output is compared as a whole, not turn by turn\n");
     if (case_is_cut_short(test_case)) {
         add_file_and_line(&out->place, test_case->path, test_case->transcript->ending_line);
@@ -186,7 +186,7 @@ static enum verdict verdict_on(struct judge *judge, const struct test_case *test
     if (judge->settings->lists_differences) {
         list_differences(judge);
     }
-    if (play_text(play, PLAY_DOUBT).length > 0) {
+    if (play_text(play, PLAY_UNSURE).length > 0) {
         return judge_without_turns(judge);
     }
     const struct mismatch first = compare(&judge->comparison);

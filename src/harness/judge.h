@@ -2,8 +2,7 @@
 #ifndef HARNESS_JUDGE_H
 #define HARNESS_JUDGE_H
 
-#include "harness/cases.h"
-#include "harness/play.h"
+#include "harness/find.h"
 #include "harness/result.h"
 
 struct judge;

@@ -1,10 +1,12 @@
 #include "harness/report.h"
 
-#include "harness/report_format.h"
+#include "harness/result.h"
+#include "transcript/highlight.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/spool.h"
 #include "util/suggest.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,11 +14,237 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const struct format *const formats[] = {
-    [REPORT_TEXT] = &text_format,
-    [REPORT_TAP] = &tap_format,
-    [REPORT_JUNIT] = &junit_format,
-    [REPORT_GRADESCOPE] = &gradescope_format,
+#define BOLD "1"
+#define BOLD_RED "1;31"
+#define GREEN "32"
+#define CYAN "36"
+
+struct report_totals {
+    size_t passed, failed;
+    size_t updated;  /* Of those that passed. */
+    size_t unusable; /* Of those that failed. */
+    double score;
+    bool is_colored;
+};
+
+/* Each entry adds text to `out`. */
+struct format {
+    const char *name;
+
+    /* The opening needs the totals, so the results are held in a temporary file till then. */
+    bool opens_with_totals;
+
+    /* May be NULL. */
+    void (*open)(struct buffer *out, const struct report_totals *totals);
+
+    /* The totals include this result. */
+    void (*add)(struct buffer *out, const struct report_totals *totals,
+                const struct result *result);
+    void (*close)(struct buffer *out, const struct report_totals *totals);
+};
+
+/* Adds a result's warnings, message and detail, each line through `add_line`. */
+static void add_explanation(struct buffer *out, const struct result *result,
+                            void (*add_line)(struct buffer *out, struct span line))
+{
+    static const enum result_text parts[] = {RESULT_WARNINGS, RESULT_MESSAGE, RESULT_DETAIL};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        for (struct span rest = result->texts[parts[i]]; rest.length > 0;) {
+            add_line(out, span_take(&rest, '\n'));
+        }
+    }
+}
+
+/* The text report: silent on a pass, and one paragraph for each failure. */
+
+static void add_in(struct buffer *out, const struct report_totals *totals, const char *color,
+                   struct span text)
+{
+    const bool is_colored = totals->is_colored && color;
+    if (is_colored) {
+        buffer_print(out, "\033[%sm", color);
+    }
+    buffer_add(out, text);
+    buffer_add_text(out, is_colored ? "\033[m" : "");
+}
+
+static void text_add(struct buffer *out, const struct report_totals *totals,
+                     const struct result *result)
+{
+    if (result->verdict == VERDICT_PASSED) {
+        return;
+    }
+    const bool is_update = result->verdict == VERDICT_UPDATED;
+    add_in(out, totals, is_update ? CYAN : BOLD_RED,
+           span_of(is_update                           ? "updated "
+                   : result->verdict == VERDICT_NEARLY ? "NEARLY "
+                                                       : "FAIL "));
+    add_in(out, totals, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
+    buffer_add_byte(out, '\n');
+    if (is_update) {
+        return;
+    }
+    buffer_add(out, result->texts[RESULT_MESSAGE]);
+    buffer_add_byte(out, '\n');
+    highlight_for_terminal(out, result->texts[RESULT_DETAIL], totals->is_colored);
+    buffer_add_byte(out, '\n');
+}
+
+static void text_close(struct buffer *out, const struct report_totals *totals)
+{
+    struct buffer line = {0};
+    buffer_print(&line, "%zu passed, %zu failed", totals->passed, totals->failed);
+    add_in(out, totals, totals->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
+    buffer_add_byte(out, '\n');
+    buffer_free(&line);
+}
+
+/* The Test Anything Protocol, in version 13: prove rejects 14. */
+
+static void tap_open(struct buffer *out, const struct report_totals *totals)
+{
+    (void)totals;
+    buffer_add_text(out, "TAP version 13\n");
+}
+
+static void add_comment(struct buffer *out, struct span line)
+{
+    buffer_add_text(out, "# ");
+    buffer_add(out, line);
+    buffer_add_byte(out, '\n');
+}
+
+static void tap_add(struct buffer *out, const struct report_totals *totals,
+                    const struct result *result)
+{
+    buffer_print(out, "%sok %zu - ", verdict_is_pass(result->verdict) ? "" : "not ",
+                 totals->passed + totals->failed);
+    /* An unescaped "# TODO" in a title would turn a failure into a pass. */
+    add_backslashed(out, result->texts[RESULT_NAME], '#');
+    buffer_add_text(out, result->verdict == VERDICT_UPDATED ? "\n# updated\n" : "\n");
+    add_explanation(out, result, add_comment);
+}
+
+static void tap_close(struct buffer *out, const struct report_totals *totals)
+{
+    buffer_print(out, "1..%zu\n", totals->passed + totals->failed);
+}
+
+/* JUnit XML. Every time is 0, so that the same run gives the same bytes: some readers need one. */
+
+static void add_counts(struct buffer *out, const char *element, const struct report_totals *totals)
+{
+    buffer_print(
+        out, "<%s name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\">\n",
+        element, totals->passed + totals->failed, totals->failed - totals->unusable,
+        totals->unusable);
+}
+
+static void junit_open(struct buffer *out, const struct report_totals *totals)
+{
+    buffer_add_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    add_counts(out, "testsuites", totals);
+    add_counts(out, "testsuite", totals);
+}
+
+static void add_xml_line(struct buffer *out, struct span line)
+{
+    add_markup_text(out, line);
+    buffer_add_byte(out, '\n');
+}
+
+static void add_failure(struct buffer *out, const struct result *result)
+{
+    const char *element = result->verdict == VERDICT_UNUSABLE ? "error" : "failure";
+    buffer_print(out, "<%s type=\"%s\" message=\"", element, verdict_name(result->verdict));
+    add_markup_text(out, result->texts[RESULT_MESSAGE]);
+    buffer_add_text(out, "\">");
+    add_explanation(out, result, add_xml_line);
+    buffer_print(out, "</%s>", element);
+}
+
+static void junit_add(struct buffer *out, const struct report_totals *totals,
+                      const struct result *result)
+{
+    (void)totals;
+    buffer_add_text(out, "  <testcase classname=\"gamehost\" name=\"");
+    add_markup_text(out, result->texts[RESULT_NAME]);
+    buffer_add_text(out, "\" time=\"0\">");
+    if (!verdict_is_pass(result->verdict)) {
+        add_failure(out, result);
+    } else if (result->texts[RESULT_WARNINGS].length > 0) {
+        buffer_add_text(out, "<system-err>");
+        add_explanation(out, result, add_xml_line);
+        buffer_add_text(out, "</system-err>");
+    }
+    buffer_add_text(out, "</testcase>\n");
+}
+
+static void junit_close(struct buffer *out, const struct report_totals *totals)
+{
+    (void)totals;
+    buffer_add_text(out, "</testsuite>\n</testsuites>\n");
+}
+
+/* The results.json of a Gradescope autograder. */
+
+/* A result's text is visible UTF-8 already, so only quotes and backslashes need an escape. */
+static void add_json_text(struct buffer *out, struct span text)
+{
+    add_backslashed(out, text, '"');
+}
+
+static void add_json_line(struct buffer *out, struct span line)
+{
+    add_json_text(out, line);
+    buffer_add_text(out, "\\n");
+}
+
+static void add_json_repeat(struct buffer *out, struct span lines)
+{
+    buffer_add_text(out, lines.length > 0 ? "\\nTo repeat it:\\n" : "");
+    while (lines.length > 0) {
+        add_json_line(out, span_take(&lines, '\n'));
+    }
+}
+
+static void gradescope_open(struct buffer *out, const struct report_totals *totals)
+{
+    (void)totals;
+    buffer_add_text(out, "{\"tests\": [");
+}
+
+static void gradescope_add(struct buffer *out, const struct report_totals *totals,
+                           const struct result *result)
+{
+    const bool is_pass = verdict_is_pass(result->verdict);
+    buffer_add_text(out, totals->passed + totals->failed > 1 ? ",\n" : "\n");
+    buffer_add_text(out, "  {\"name\": \"");
+    add_json_text(out, result->texts[RESULT_NAME]);
+    buffer_print(out, "\", \"status\": \"%s\", \"score\": %.12g, \"max_score\": %.12g, ",
+                 is_pass ? "passed" : "failed", result->earned, result->points);
+    buffer_add_text(out, result->is_hidden ? "\"visibility\": \"hidden\", " : "");
+    buffer_add_text(out, "\"name_format\": \"text\", \"output_format\": \"text\", \"output\": \"");
+    if (!result->is_hidden) {
+        add_explanation(out, result, add_json_line);
+        add_json_repeat(out, result->texts[RESULT_REPEAT]);
+    }
+    buffer_add_text(out, "\"}");
+}
+
+static void gradescope_close(struct buffer *out, const struct report_totals *totals)
+{
+    buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed\"}\n",
+                 totals->score, totals->passed, totals->failed);
+}
+
+/* Writing a report. */
+
+static const struct format formats[] = {
+    [REPORT_TEXT] = {"text", false, NULL, text_add, text_close},
+    [REPORT_TAP] = {"tap", false, tap_open, tap_add, tap_close},
+    [REPORT_JUNIT] = {"junit", true, junit_open, junit_add, junit_close},
+    [REPORT_GRADESCOPE] = {"gradescope", false, gradescope_open, gradescope_add, gradescope_close},
 };
 
 struct report {
@@ -31,26 +259,15 @@ bool report_format_parse(const char *name, enum report_format *format, struct er
 {
     struct suggestion suggestion = {.typed = span_of(name)};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (strcmp(name, formats[i]->name) == 0) {
+        if (strcmp(name, formats[i].name) == 0) {
             *format = (enum report_format)i;
             return true;
         }
-        suggestion_offer(&suggestion, formats[i]->name);
+        suggestion_offer(&suggestion, formats[i].name);
     }
     set_error(error, "expected text, tap, junit or gradescope, not '%s'", name);
     suggestion_add_to(&suggestion, error);
     return false;
-}
-
-void add_explanation(struct buffer *out, const struct result *result,
-                     void (*add_line)(struct buffer *out, struct span line))
-{
-    static const enum result_text parts[] = {RESULT_WARNINGS, RESULT_MESSAGE, RESULT_DETAIL};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        for (struct span rest = result->texts[parts[i]]; rest.length > 0;) {
-            add_line(out, span_take(&rest, '\n'));
-        }
-    }
 }
 
 static void note_outcome(struct report *report, bool ok)
@@ -82,7 +299,7 @@ static void print_opening(struct report *report)
 struct report *report_create(enum report_format format, bool is_colored, struct error *error)
 {
     struct report *report = allocate(1, sizeof *report);
-    report->format = formats[format];
+    report->format = &formats[format];
     report->totals.is_colored = is_colored;
     if (!report->format->opens_with_totals) {
         print_opening(report);
@@ -136,13 +353,6 @@ bool report_add(struct report *report, const struct result *result)
     return report->write_error == 0;
 }
 
-static enum status status_of(const struct report *report)
-{
-    return report->totals.unusable > 0 ? STATUS_USAGE
-           : report->totals.failed > 0 ? STATUS_FAILED
-                                       : STATUS_OK;
-}
-
 bool report_close(struct report *report)
 {
     if (report->format->opens_with_totals) {
@@ -164,6 +374,10 @@ bool report_close(struct report *report)
 
 enum status report_finish(struct report *report)
 {
-    const enum status status = status_of(report);
-    return report_close(report) || status != STATUS_OK ? status : STATUS_FAILED;
+    const struct report_totals totals = report->totals;
+    const bool is_written = report_close(report);
+    if (totals.unusable > 0) {
+        return STATUS_USAGE;
+    }
+    return totals.failed > 0 || !is_written ? STATUS_FAILED : STATUS_OK;
 }

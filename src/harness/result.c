@@ -1,14 +1,100 @@
 #include "harness/result.h"
 
-#include <stdint.h>
+#include <stdlib.h>
 
-struct packed_result {
-    size_t file;
-    double points, earned;
-    uint32_t edit_offset, turn;
-    uint16_t verdict, is_hidden;
-    uint32_t lengths[RESULT_TEXT_COUNT];
-};
+/* Both are packed for the same program to read: the bytes of their plain members, the length of
+ * each text, and then the texts. */
+static void pack(struct buffer *out, const void *members, size_t size, const struct span *texts,
+                 size_t count)
+{
+    buffer_add(out, (struct span){members, size});
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(out, (struct span){(const char *)&texts[i].length, sizeof texts[i].length});
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (texts[i].length > 0) {
+            buffer_add(out, texts[i]);
+        }
+    }
+}
+
+/* Takes them off `rest`, into which the texts then point. False if it is cut short. */
+static bool unpack(struct span *rest, void *members, size_t size, struct span *texts, size_t count)
+{
+    const size_t head_size = size + count * sizeof(size_t);
+    if (rest->length < head_size) {
+        return false;
+    }
+    memcpy(members, rest->bytes, size);
+    struct span body = span_from(*rest, head_size);
+    for (size_t i = 0; i < count; i++) {
+        size_t length = 0;
+        memcpy(&length, rest->bytes + size + i * sizeof length, sizeof length);
+        if (length > body.length) {
+            return false;
+        }
+        texts[i] = span_slice(body, 0, length);
+        body = span_from(body, length);
+    }
+    *rest = body;
+    return true;
+}
+
+/* The ends of its parts go as one more text. */
+void play_pack(struct buffer *out, const struct play *play)
+{
+    struct span texts[PLAY_TEXT_COUNT + 1];
+    for (enum play_text text = 0; text < PLAY_TEXT_COUNT; text++) {
+        texts[text] = play_text(play, text);
+    }
+    texts[PLAY_TEXT_COUNT] =
+        (struct span){(const char *)play->part_ends, play->part_count * sizeof(size_t)};
+    pack(out, play, offsetof(struct play, texts), texts, COUNT_OF(texts));
+}
+
+bool play_unpack(struct span bytes, struct play *play)
+{
+    struct span texts[PLAY_TEXT_COUNT + 1];
+    play_clear(play);
+    if (!unpack(&bytes, play, offsetof(struct play, texts), texts, COUNT_OF(texts))) {
+        return false;
+    }
+    for (enum play_text text = 0; text < PLAY_TEXT_COUNT; text++) {
+        buffer_add(&play->texts[text], texts[text]);
+    }
+    const struct span ends = texts[PLAY_TEXT_COUNT];
+    play->part_count = ends.length / sizeof(size_t);
+    play->part_ends =
+        grow(play->part_ends, &play->part_capacity, play->part_count + 1, sizeof(size_t));
+    memcpy(play->part_ends, ends.bytes, ends.length);
+    return bytes.length == 0 && play->turn_count > 0 && play->turn_count <= play->part_count;
+}
+
+void play_make_unusable(struct play *play, const char *cause)
+{
+    play_clear(play);
+    play_add_turn(play, span_of(""));
+    play->end = (struct play_end){.kind = REPLY_FAULT, .fault = VERDICT_UNUSABLE};
+    buffer_add_text(&play->texts[PLAY_CAUSE], cause);
+}
+
+void play_clear(struct play *play)
+{
+    for (size_t i = 0; i < PLAY_TEXT_COUNT; i++) {
+        buffer_clear(&play->texts[i]);
+    }
+    play->turn_count = play->part_count = 0;
+    play->is_whole = play->is_partial = play->moves_by_itself = false;
+}
+
+void play_free(struct play *play)
+{
+    for (size_t i = 0; i < PLAY_TEXT_COUNT; i++) {
+        buffer_free(&play->texts[i]);
+    }
+    free(play->part_ends);
+    *play = (struct play){0};
+}
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -31,54 +117,11 @@ const char *verdict_name(enum verdict verdict)
 
 void result_pack(struct buffer *out, const struct result *result)
 {
-    struct packed_result packed = {
-        .file = result->file,
-        .points = result->points,
-        .earned = result->earned,
-        .edit_offset = (uint32_t)result->edit_offset,
-        .turn = (uint32_t)result->turn,
-        .verdict = (uint16_t)result->verdict,
-        .is_hidden = result->is_hidden,
-    };
-    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
-        packed.lengths[i] = (uint32_t)result->texts[i].length;
-    }
-    buffer_add(out, (struct span){(const char *)&packed, sizeof packed});
-    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
-        if (result->texts[i].length > 0) {
-            buffer_add(out, result->texts[i]);
-        }
-    }
-}
-
-bool pack_result(void *context, const struct result *result)
-{
-    result_pack(context, result);
-    return true;
+    pack(out, result, offsetof(struct result, texts), result->texts, RESULT_TEXT_COUNT);
 }
 
 bool result_unpack(struct span *rest, struct result *result)
 {
-    struct packed_result packed;
-    if (rest->length < sizeof packed) {
-        return false;
-    }
-    memcpy(&packed, rest->bytes, sizeof packed);
-    struct span texts = span_from(*rest, sizeof packed);
-    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
-        if (packed.lengths[i] > texts.length) {
-            return false;
-        }
-        result->texts[i] = span_slice(texts, 0, packed.lengths[i]);
-        texts = span_from(texts, packed.lengths[i]);
-    }
-    result->file = packed.file;
-    result->points = packed.points;
-    result->earned = packed.earned;
-    result->turn = packed.turn;
-    result->is_hidden = packed.is_hidden;
-    result->edit_offset = packed.edit_offset;
-    result->verdict = (enum verdict)packed.verdict;
-    *rest = texts;
-    return packed.verdict <= VERDICT_UNUSABLE;
+    return unpack(rest, result, offsetof(struct result, texts), result->texts, RESULT_TEXT_COUNT) &&
+           result->verdict <= VERDICT_UNUSABLE;
 }

@@ -1,9 +1,89 @@
-/* What checking one transcript came to. */
+/* What the harness makes of a test: first the play, and from that the result. */
 #ifndef HARNESS_RESULT_H
 #define HARNESS_RESULT_H
 
+#include "host/subject.h"
 #include "host/verdict.h"
 #include "util/buffer.h"
+#include "util/memory.h"
+
+enum play_text {
+    PLAY_NOUN,    /* "game" or "program". */
+    PLAY_OUTPUT,  /* That of all turns, and then the files that were read. */
+    PLAY_CAUSE,   /* Of a fault. */
+    PLAY_ERRORS,  /* The end of its standard error. */
+    PLAY_UNSURE,  /* Why its turns could not be told apart; empty if they could. */
+    PLAY_NO_FILE, /* Why the next written file could not be read. */
+    PLAY_TEXT_COUNT
+};
+
+/* The last turn's reply. Every earlier turn ended in waiting. */
+struct play_end {
+    enum reply_kind kind;
+    int status;
+    enum verdict fault;
+};
+
+/* What a subject did with a test's input: all that judging needs of it. A zeroed struct is empty,
+ * and one struct can hold play after play. */
+struct play {
+    struct play_end end;
+    bool is_whole;   /* It was given all of its input at once, and so has one turn. */
+    bool is_partial; /* It was stopped for what it printed, so it serves no other expectation. */
+    bool moves_by_itself;
+    size_t output_limit;
+    size_t turn_count;
+
+    struct buffer texts[PLAY_TEXT_COUNT]; /* All members above this are packed as they are. */
+
+    /* The output's parts are the turns, and after them the written files, as in a transcript. */
+    size_t *part_ends;
+    size_t part_count, part_capacity;
+};
+
+static inline struct span play_text(const struct play *play, enum play_text text)
+{
+    return buffer_span(&play->texts[text]);
+}
+
+static inline struct span play_part(const struct play *play, size_t part)
+{
+    return span_slice(play_text(play, PLAY_OUTPUT), part > 0 ? play->part_ends[part - 1] : 0,
+                      play->part_ends[part]);
+}
+
+/* What all turns printed. */
+static inline struct span play_printed(const struct play *play)
+{
+    return span_slice(play_text(play, PLAY_OUTPUT), 0, play->part_ends[play->turn_count - 1]);
+}
+
+/* Makes a part of what has been added to the output since the last one. */
+static inline void play_end_part(struct play *play)
+{
+    if (play->part_count == play->part_capacity) {
+        play->part_ends = grow(play->part_ends, &play->part_capacity, play->part_count + 1,
+                               sizeof *play->part_ends);
+    }
+    play->part_ends[play->part_count++] = play->texts[PLAY_OUTPUT].length;
+}
+
+static inline void play_add_turn(struct play *play, struct span output)
+{
+    buffer_add(&play->texts[PLAY_OUTPUT], output);
+    play_end_part(play);
+    play->turn_count++;
+}
+
+/* To keep a play for a later run of the same program. Unpacking is false for damaged bytes. */
+void play_pack(struct buffer *out, const struct play *play);
+bool play_unpack(struct span bytes, struct play *play);
+
+/* For a play that this machine could not carry out. */
+void play_make_unusable(struct play *play, const char *cause);
+
+void play_clear(struct play *play);
+void play_free(struct play *play);
 
 static inline bool verdict_is_pass(enum verdict verdict)
 {
@@ -28,14 +108,15 @@ enum result_text {
     RESULT_TEXT_COUNT
 };
 
+/* What checking one case came to. */
 struct result {
     size_t file; /* An index into the file list. */
-    enum verdict verdict;
     size_t turn; /* The one that failed, from 1; or 0 if it is no one turn. */
-    double points, earned;
-    bool is_hidden; /* The student is to see no more than the name, the verdict and the points. */
     size_t edit_offset;
-    struct span texts[RESULT_TEXT_COUNT];
+    double points, earned;
+    enum verdict verdict;
+    bool is_hidden; /* The student is to see no more than the name, the verdict and the points. */
+    struct span texts[RESULT_TEXT_COUNT]; /* All members above this are packed as they are. */
 };
 
 /* To send a result to another process of the same program. The unpacked one points into `rest`. */
@@ -44,8 +125,5 @@ bool result_unpack(struct span *rest, struct result *result);
 
 /* Is handed each result in order. False ends the run. */
 typedef bool result_taker(void *context, const struct result *result);
-
-/* Packs each into the buffer that is its context. */
-result_taker pack_result;
 
 #endif

@@ -28,9 +28,10 @@ static const struct reply *press_key(const struct running *run, struct span name
     };
     struct key key;
     struct error unused; /* The reader has parsed the name already. */
-    return run->subject->send_key && key_parse(name, &key, &unused)
-               ? run->subject->send_key(run->subject, key)
-               : &refusal;
+    if (!run->subject->send_key || !key_parse(name, &key, &unused)) {
+        return &refusal;
+    }
+    return run->subject->send_key(run->subject, key);
 }
 
 static const struct reply *play_turn(const struct running *run, size_t turn)
@@ -104,7 +105,7 @@ static void finish(const struct running *run, const struct reply *last)
     struct play *play = run->play;
     play->end = (struct play_end){last->kind, last->status, last->fault};
     if (last->kind == REPLY_FAULT || last->kind == REPLY_UNSURE) {
-        buffer_add_text(&play->texts[last->kind == REPLY_FAULT ? PLAY_CAUSE : PLAY_DOUBT],
+        buffer_add_text(&play->texts[last->kind == REPLY_FAULT ? PLAY_CAUSE : PLAY_UNSURE],
                         last->cause);
     }
     if (last->errors.length > 0) {
@@ -156,7 +157,7 @@ static void run_whole(struct running *run)
     const bool then_ends = !case_is_open_ended(run->test_case);
     const struct whole_input input = {buffer_span(&run->transcript->input),
                                       then_ends ? NULL : has_printed_enough, run};
-    /* Only the doubt is kept from an attempt to play by turns. */
+    /* Of an attempt to play by turns, only the cause of its failure is kept. */
     play->turn_count = play->part_count = 0;
     buffer_clear(&play->texts[PLAY_OUTPUT]);
     buffer_clear(&play->texts[PLAY_ERRORS]);

@@ -2,8 +2,8 @@
 #ifndef HARNESS_RUN_H
 #define HARNESS_RUN_H
 
-#include "harness/cases.h"
-#include "harness/play.h"
+#include "harness/find.h"
+#include "harness/result.h"
 #include "harness/settings.h"
 
 /* How far a check has got. It holds no pointer, so it can lie in shared memory, where it tells the

@@ -92,6 +92,13 @@ size_t transcript_line_of(const struct transcript *transcript, size_t turn, size
     return number;
 }
 
+bool is_transcript_name(const char *path)
+{
+    const struct span name = span_of(path);
+    return span_ends_with_any_case(name, TRANSCRIPT_SUFFIX) ||
+           span_ends_with_any_case(name, TRANSCRIPT_SUFFIX ".txt");
+}
+
 bool check_game_name(struct span name, struct error *error)
 {
     if (memchr(name.bytes, '/', name.length)) {

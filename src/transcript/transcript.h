@@ -141,6 +141,10 @@ static inline size_t transcript_written_part(const struct transcript *transcript
 /* The line of the file that expects the byte at `offset` of the output, or the turn's last. */
 size_t transcript_line_of(const struct transcript *transcript, size_t turn, size_t offset);
 
+/* Whether it ends in TRANSCRIPT_SUFFIX, in any letter case, and perhaps then in the ".txt" that
+ * Notepad adds. */
+bool is_transcript_name(const char *path);
+
 /* Whether `name` can stand in a `game` header. */
 bool check_game_name(struct span name, struct error *error);
 

@@ -93,6 +93,7 @@ static inline struct span span_last_line(struct span span)
 }
 
 bool span_is_any_case(struct span span, const char *text);
+bool span_ends_with_any_case(struct span span, const char *suffix);
 size_t span_count(struct span span, char byte);
 
 /* How many times in a row `byte` stands at the start. */

@@ -1,5 +1,5 @@
+#include "harness/harness.h"
 #include "harness/judge.h"
-#include "harness/runner.h"
 #include "support/transcripts.h"
 
 #include <stdio.h>
@@ -149,10 +149,14 @@ START_TEST(slow_matching_is_the_tests_fault_and_costs_no_other_test)
     struct file_list files = {0};
     file_list_add_transcript(&files, path);
     const struct check_settings settings = {.timeout = 60, .match_timeout = 0.2};
-    const struct replay_plan plan = {&settings, &echoer.subject, &files, 1,
-                                     false,     keep_result,     &text};
+    const struct check_plan plan = {.settings = &settings,
+                                    .files = &files,
+                                    .end = files.count,
+                                    .subject = &echoer.subject,
+                                    .take = keep_result,
+                                    .context = &text};
     struct error error;
-    const bool is_complete = runner_replay(&plan, &error);
+    const bool is_complete = replay_files(&plan, 1, &error);
     unlink(path);
     ck_assert(is_complete);
     ck_assert_str_eq(buffer_string(&text), "unusable matching the output took more than 0.2 s; "

@@ -1,4 +1,4 @@
-#include "harness/file_list.h"
+#include "harness/find.h"
 #include "support/text.h"
 #include "util/memory.h"
 #include "util/number.h"

@@ -1,0 +1,383 @@
+#include "harness/harness.h"
+
+#include "harness/explain.h"
+#include "harness/judge.h"
+#include "harness/update.h"
+#include "util/guard.h"
+#include "util/pool.h"
+#include "util/text.h"
+
+/* So that a long output alone never makes matching too slow. */
+#define MATCH_SECONDS_PER_MIB 2
+
+/* The batches do not depend on the number of workers, so neither can any result. */
+#define FEWEST_BATCHES 32
+#define LARGEST_BATCH 1024
+#define OUTBOX_SIZE (32 * KIB)
+
+/* The loop over the cases. */
+
+static void set_deadline(const struct check_plan *plan, double seconds)
+{
+    if (plan->worker) {
+        worker_set_deadline(plan->worker, seconds);
+    }
+}
+
+static void get_play(const struct check_plan *plan, const struct test_case *test_case,
+                     struct play *play, struct check_progress *progress)
+{
+    if (plan->get_play) {
+        plan->get_play(plan->context, test_case, play);
+        return;
+    }
+    /* A plugin can hang even as it is loaded. A program keeps its own time. */
+    struct subject *subject = plan->subject;
+    set_deadline(plan, plan->settings->timeout);
+    if (subject->choose) {
+        subject->choose(subject, case_game(test_case, plan->settings));
+    }
+    if (subject->is_isolated) {
+        set_deadline(plan, 0);
+    }
+    play_run(play, subject, test_case, plan->settings, progress);
+}
+
+/* Matching has a deadline of its own, since some expressions take longer than the output is long.
+ * The checker keeps its own time. */
+static const struct result *check_case(const struct check_plan *plan, struct judge *judge,
+                                       const struct test_case *test_case, struct play *play,
+                                       struct check_progress *progress)
+{
+    if (test_case->problem) {
+        return judge_play(judge, test_case, NULL);
+    }
+    get_play(plan, test_case, play, progress);
+    const struct transcript *transcript = test_case->transcript;
+    const bool has_patterns = transcript->pattern_count + transcript->ban_count > 0;
+    const size_t more = MATCH_SECONDS_PER_MIB * (play_text(play, PLAY_OUTPUT).length / MIB);
+    set_deadline(plan, has_patterns ? plan->settings->match_timeout + (double)more : 0);
+    progress->is_judging = true;
+    const struct result *result = judge_play(judge, test_case, play);
+    if (has_patterns) {
+        set_deadline(plan, 0);
+    }
+    return transcript->check.length > 0 ? judge_ask_checker(judge) : result;
+}
+
+void check_cases(const struct check_plan *plan, struct check_progress *progress)
+{
+    struct cases *cases = cases_create(plan->files, plan->settings);
+    struct judge *judge = judge_create(plan->settings);
+    struct play play = {0};
+    while (progress->position.file < plan->end) {
+        const struct test_case *test_case = cases_load(cases, progress->position);
+        progress->is_loaded = true;
+        if (!plan->take(plan->context, check_case(plan, judge, test_case, &play, progress))) {
+            break;
+        }
+        *progress = (struct check_progress){.position = test_case->next};
+    }
+    play_free(&play);
+    judge_destroy(judge);
+    cases_destroy(cases);
+}
+
+/* When a worker dies. */
+
+static enum verdict explain_death(struct explanation *out, const struct check_plan *plan,
+                                  const struct test_case *test_case,
+                                  const struct check_progress *progress, struct worker_end end)
+{
+    const bool has_timed_out = end.fate == WORKER_TIMED_OUT;
+    struct error how;
+    worker_describe_end(end, &how);
+    if (!test_case->transcript || progress->turn >= test_case->transcript->turn_count) {
+        add_visible(&out->place, span_of(test_case->path));
+        buffer_add_text(&out->place, ": ");
+        buffer_print(&out->cause, "the worker that read this file %s", how.message);
+    } else if (progress->is_judging && has_timed_out) {
+        add_file_and_line(&out->place, test_case->path, test_case->transcript->line);
+        buffer_print(&out->cause,
+                     "matching the output took more than %g s; simplify this test's patterns",
+                     plan->settings->match_timeout);
+        return VERDICT_UNUSABLE;
+    } else {
+        explain_turn(out, test_case, progress->turn);
+        buffer_print(&out->cause, "the %s %s", plan->subject ? plan->subject->noun : "worker",
+                     how.message);
+        if (has_timed_out) {
+            buffer_print(&out->cause, " after %g s (--timeout)", plan->settings->timeout);
+        }
+    }
+    return has_timed_out ? VERDICT_TIMED_OUT : VERDICT_CRASHED;
+}
+
+/* Packs a result for the case that a worker died in, and moves the progress past that case. It is
+ * read again to be named, unless it was reading it that killed the worker. */
+static void fail_current_case(const struct check_plan *plan, struct check_progress *progress,
+                              struct worker_end end, struct buffer *packed)
+{
+    const size_t file = progress->position.file;
+    const struct test_case unread = {
+        .path = file_list_path(plan->files, file), .position.file = file, .next.file = file + 1};
+    struct cases *cases = cases_create(plan->files, plan->settings);
+    const struct test_case *test_case =
+        progress->is_loaded ? cases_load(cases, progress->position) : &unread;
+    struct explanation explanation = {0};
+    const enum verdict verdict = explain_death(&explanation, plan, test_case, progress, end);
+    struct result result;
+    explanation_to_result(&explanation, test_case, verdict, &result);
+    result_pack(packed, &result);
+    *progress = (struct check_progress){.position = test_case->next};
+    explanation_free(&explanation);
+    cases_destroy(cases);
+}
+
+void check_describe_death(struct error *cause, const struct file_list *files,
+                          const struct check_settings *settings, struct check_progress *progress,
+                          struct worker_end end)
+{
+    worker_describe_end(end, cause);
+    set_error(cause, "the worker %s", cause->message);
+    if (!progress->is_judging) {
+        return;
+    }
+    struct buffer packed = {0};
+    fail_current_case(&(struct check_plan){.settings = settings, .files = files}, progress, end,
+                      &packed);
+    struct span rest = buffer_span(&packed);
+    struct result result;
+    if (result_unpack(&rest, &result)) {
+        const struct span message = result.texts[RESULT_MESSAGE];
+        set_error(cause, "%.*s", (int)message.length, message.bytes);
+    }
+    buffer_free(&packed);
+}
+
+/* Replaying side by side. The files are cut into batches. Each is checked in a worker process, and
+ * in as many more as its faults take.
+ *
+ * A plugin runs inside the worker, so one transcript can spoil the next. A failure therefore counts
+ * only as the first case of a process: any other makes the worker stop, and is played again. */
+
+struct runner {
+    const struct check_plan *plan;
+    size_t batch_size;
+    struct progress progress;
+    size_t files_done;
+    bool is_cancelled;
+    struct buffer held; /* With no workers, the packed results of the current file. */
+};
+
+/* Shared with the parent. */
+struct batch_notes {
+    struct check_progress progress;
+    bool is_used; /* This process has played a case before the current one. */
+
+    /* Results wait here, where a crash does not lose them: a write for each would double the cost
+     * of a small transcript. */
+    size_t outbox_length;
+    char outbox[OUTBOX_SIZE];
+};
+
+struct sender {
+    const struct check_plan *plan;
+    struct worker *worker;
+    struct batch_notes *notes;
+    struct buffer packed;
+};
+
+static size_t batch_start(const struct runner *runner, size_t batch)
+{
+    const size_t start = batch * runner->batch_size;
+    return start < runner->plan->files->count ? start : runner->plan->files->count;
+}
+
+/* Takes the packed results of one file off `rest`, and tells whether any holds an edit. */
+static struct span take_file(struct span *rest, size_t file, bool *has_edit)
+{
+    const struct span all = *rest;
+    struct result result;
+    for (struct span ahead = all; result_unpack(&ahead, &result) && result.file == file;) {
+        *has_edit = *has_edit || result.verdict == VERDICT_UPDATED;
+        *rest = ahead;
+    }
+    return span_slice(all, 0, all.length - rest->length);
+}
+
+static void hand_over_file(struct runner *runner, struct span results, bool has_edit)
+{
+    const struct check_plan *plan = runner->plan;
+    struct error error;
+    struct buffer failure = {0};
+    if (has_edit && !update_file(plan->files, runner->files_done, results, &error)) {
+        add_visible(&failure, span_of(error.message));
+    }
+    for (struct result result; !runner->is_cancelled && result_unpack(&results, &result);) {
+        if (result.verdict == VERDICT_UPDATED && failure.length > 0) {
+            result.verdict = VERDICT_WRONG_OUTPUT;
+            result.earned = 0;
+            result.texts[RESULT_MESSAGE] = result.texts[RESULT_CAUSE] = buffer_span(&failure);
+            result.texts[RESULT_WARNINGS] = span_of("");
+        }
+        runner->is_cancelled = !plan->take(plan->context, &result);
+    }
+    buffer_free(&failure);
+}
+
+/* False if the run is to end: by request, or because a file has no result. */
+static bool hand_over(struct runner *runner, struct span results, size_t end)
+{
+    progress_erase(&runner->progress);
+    for (; runner->files_done < end && !runner->is_cancelled; runner->files_done++) {
+        bool has_edit = false;
+        const struct span of_file = take_file(&results, runner->files_done, &has_edit);
+        if (of_file.length == 0) {
+            return false;
+        }
+        hand_over_file(runner, of_file, has_edit);
+    }
+    return !runner->is_cancelled;
+}
+
+/* A pool's notes start as zeros. */
+static struct batch_notes *begin_notes(const struct runner *runner, size_t batch,
+                                       struct batch_notes *notes)
+{
+    if (notes->progress.position.file < batch_start(runner, batch)) {
+        notes->progress.position.file = batch_start(runner, batch);
+    }
+    return notes;
+}
+
+static void post(struct worker *worker, struct batch_notes *notes, struct span packed)
+{
+    if (packed.length > OUTBOX_SIZE - notes->outbox_length) {
+        worker_send(worker, (struct span){notes->outbox, notes->outbox_length});
+        notes->outbox_length = 0;
+    }
+    if (packed.length > OUTBOX_SIZE) {
+        worker_send(worker, packed);
+    } else {
+        memcpy(notes->outbox + notes->outbox_length, packed.bytes, packed.length);
+        notes->outbox_length += packed.length;
+    }
+}
+
+static bool blames_subject(enum verdict verdict)
+{
+    return verdict != VERDICT_PASSED && verdict != VERDICT_CUT_SHORT && verdict != VERDICT_UNUSABLE;
+}
+
+static bool send_result(void *context, const struct result *result)
+{
+    struct sender *sender = context;
+    if (sender->notes->is_used && blames_subject(result->verdict)) {
+        return false;
+    }
+    buffer_clear(&sender->packed);
+    result_pack(&sender->packed, result);
+    post(sender->worker, sender->notes, buffer_span(&sender->packed));
+    sender->notes->is_used |= !sender->plan->subject->is_isolated;
+    return true;
+}
+
+static void run_batch(void *context, size_t batch, struct worker *worker)
+{
+    const struct runner *runner = context;
+    struct sender sender = {
+        runner->plan, worker, begin_notes(runner, batch, worker_notes(worker)), {0}};
+    struct check_plan plan = *runner->plan;
+    plan.take = send_result;
+    plan.context = &sender;
+    plan.end = batch_start(runner, batch + 1);
+    plan.worker = worker;
+    check_cases(&plan, &sender.notes->progress);
+    buffer_free(&sender.packed);
+}
+
+static bool batch_goes_on(void *context, const struct pool_result *attempt)
+{
+    const struct runner *runner = context;
+    const size_t end = batch_start(runner, attempt->task + 1);
+    struct batch_notes *notes = begin_notes(runner, attempt->task, attempt->notes);
+    struct check_progress *progress = &notes->progress;
+    if (notes->outbox_length <= OUTBOX_SIZE) {
+        buffer_add(attempt->sent, (struct span){notes->outbox, notes->outbox_length});
+    }
+    const bool has_died = attempt->end.fate != WORKER_RETURNED;
+    if (has_died && !notes->is_used && progress->position.file < end) {
+        fail_current_case(runner->plan, progress, attempt->end, attempt->sent);
+    }
+    notes->outbox_length = 0;
+    notes->is_used = false;
+    *progress = (struct check_progress){.position = progress->position};
+    return progress->position.file < end;
+}
+
+static bool deliver_batch(void *context, const struct pool_result *result)
+{
+    return hand_over(context, buffer_span(result->sent), batch_start(context, result->task + 1));
+}
+
+static bool run_in_workers(struct runner *runner, unsigned jobs, struct error *error)
+{
+    const size_t count = runner->plan->files->count;
+    const size_t even_share = count / FEWEST_BATCHES + 1;
+    runner->batch_size = even_share < LARGEST_BATCH ? even_share : LARGEST_BATCH;
+    const struct pool_plan tasks = {
+        .task_count = (count + runner->batch_size - 1) / runner->batch_size,
+        .jobs = jobs,
+        .notes_size = sizeof(struct batch_notes),
+        .context = runner,
+        .run = run_batch,
+        .goes_on = batch_goes_on,
+        .deliver = deliver_batch,
+        .progress = &runner->progress,
+        .units_per_task = runner->batch_size,
+    };
+    return pool_run(&tasks, error);
+}
+
+/* A file's results wait until the next file's begin, since its edits are written as one. */
+static bool hold_result(void *context, const struct result *result)
+{
+    struct runner *runner = context;
+    if (result->file > runner->files_done) {
+        hand_over(runner, buffer_span(&runner->held), result->file);
+        buffer_clear(&runner->held);
+        progress_show(&runner->progress, result->file);
+    }
+    result_pack(&runner->held, result);
+    return !runner->is_cancelled;
+}
+
+static void run_here(struct runner *runner)
+{
+    struct check_plan all = *runner->plan;
+    all.take = hold_result;
+    all.context = runner;
+    check_cases(&all, &(struct check_progress){0});
+    hand_over(runner, buffer_span(&runner->held), all.end);
+    buffer_free(&runner->held);
+}
+
+bool replay_files(const struct check_plan *plan, unsigned jobs, struct error *error)
+{
+    struct runner runner = {.plan = plan, .progress = progress_start("files", plan->files->count)};
+    bool ok = true;
+    if (jobs == 0) {
+        guard_forbid_exit();
+        run_here(&runner);
+        guard_blame(NULL);
+    } else {
+        ok = run_in_workers(&runner, jobs, error);
+    }
+    progress_erase(&runner.progress);
+    if (ok && !runner.is_cancelled && runner.files_done < plan->files->count) {
+        return FAIL(error, "a worker lost the result of %s",
+                    file_list_path(plan->files, runner.files_done));
+    }
+    return ok;
+}
