@@ -1,12 +1,246 @@
-/* Lights Out: its turns, and the table that the host loads. */
-#include "gamehost.h"
-#include "lightsout.h"
-#include "screen.h"
-#include "setup.h"
-#include "state.h"
-#include "view.h"
+/* Lights Out: its first board, its screen, its turns, and the table that the host loads. */
+#include "game.h"
+
+#include "solver.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the game's arguments to its first board */
+
+#define SIZE_OPTION "--size"
+#define DECIMAL_DIGITS "0123456789"
+#define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
+
+struct arguments {
+    int size;
+    bool has_number;
+    uint64_t number;
+};
+
+/* Quotes an argument only up to a control character, so that the message stays one line. */
+static bool refuse(const struct gamehost_host *host, const char *problem, const char *argument,
+                   const char *advice)
+{
+    int length = 0;
+    while (argument[length] != '\0' && !iscntrl((unsigned char)argument[length])) {
+        length++;
+    }
+    host->print(host, "%s '%.*s%s': %s\n", problem, length, argument,
+                argument[length] == '\0' ? "" : "...", advice);
+    return false;
+}
+
+/* strtoull() alone would also take white space, a sign and a second "0x". */
+static bool parse_digits(const char *text, int base, uint64_t *value)
+{
+    if (text[0] == '\0' || text[strspn(text, base == 16 ? HEX_DIGITS : DECIMAL_DIGITS)] != '\0') {
+        return false;
+    }
+    errno = 0;
+    *value = strtoull(text, NULL, base);
+    return errno == 0;
+}
+
+static bool parse_number(const char *text, uint64_t *number)
+{
+    const bool is_negative = text[0] == '-';
+    const char *digits = is_negative ? text + 1 : text;
+    const bool is_hex = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X');
+    uint64_t magnitude = 0;
+    if (!parse_digits(is_hex ? digits + 2 : digits, is_hex ? 16 : 10, &magnitude)) {
+        return false;
+    }
+    *number = is_negative ? 0 - magnitude : magnitude;
+    return !is_negative || magnitude <= (uint64_t)INT64_MAX + 1;
+}
+
+static bool take_number(struct arguments *arguments, const struct gamehost_host *host,
+                        const char *text)
+{
+    if (!parse_number(text, &arguments->number)) {
+        return refuse(host, "bad NUMBER", text, "expected decimal or 0x hex that fits in 64 bits");
+    }
+    if (arguments->has_number) {
+        return refuse(host, "extra argument", text, "give one NUMBER at most");
+    }
+    arguments->has_number = true;
+    return true;
+}
+
+static bool take_size(struct arguments *arguments, const struct gamehost_host *host,
+                      const char *text)
+{
+    if (text == NULL) {
+        return refuse(host, "no value for", SIZE_OPTION, "expected a number from 2 to 20");
+    }
+    uint64_t size = 0;
+    if (!parse_digits(text, 10, &size) || size < LIGHTSOUT_MIN_SIZE || size > LIGHTSOUT_MAX_SIZE) {
+        return refuse(host, "bad " SIZE_OPTION, text, "expected a number from 2 to 20");
+    }
+    arguments->size = (int)size;
+    return true;
+}
+
+static bool read_arguments(struct arguments *arguments, const struct gamehost_host *host,
+                           const char *const *argv)
+{
+    const size_t prefix = strlen(SIZE_OPTION "=");
+    bool ok = true;
+    while (ok && *argv != NULL) {
+        const char *word = *argv++;
+        if (strcmp(word, SIZE_OPTION) == 0) {
+            ok = take_size(arguments, host, *argv++);
+        } else if (strncmp(word, SIZE_OPTION "=", prefix) == 0) {
+            ok = take_size(arguments, host, word + prefix);
+        } else if (word[0] == '-' && !isdigit((unsigned char)word[1])) {
+            ok = refuse(host, "unknown option", word, "the game's only option is --size=N");
+        } else {
+            ok = take_number(arguments, host, word);
+        }
+    }
+    if (ok && arguments->has_number && arguments->size != LIGHTSOUT_CLASSIC_SIZE) {
+        host->print(host, "NUMBER describes a 5 by 5 board, so it cannot go with --size=%d\n",
+                    arguments->size);
+        return false;
+    }
+    return ok;
+}
+
+static struct lightsout draw_solvable_number(const struct gamehost_host *host)
+{
+    struct lightsout board = {0};
+    do {
+        lightsout_from_number(&board, host->random_below(host, 0));
+    } while (!lightsout_is_solvable(&board));
+    return board;
+}
+
+/* Drawing lights would not do for every size: at 19, one board in 65,536 is solvable. Random
+ * presses reach each solvable board equally often, and no other. */
+static struct lightsout press_at_random(const struct gamehost_host *host, int size)
+{
+    struct lightsout board = {.size = size};
+    for (int row = 0; row < size; row++) {
+        const uint64_t presses = host->random_below(host, UINT64_C(1) << size);
+        for (int column = 0; column < size; column++) {
+            if (presses >> column & 1) {
+                toggle(&board, row, column);
+            }
+        }
+    }
+    return board;
+}
+
+/* Saved games depend on the board that a seed deals, so the draws must never change. */
+static struct lightsout random_board(const struct gamehost_host *host, int size)
+{
+    struct lightsout board;
+    do {
+        board = size == LIGHTSOUT_CLASSIC_SIZE ? draw_solvable_number(host)
+                                               : press_at_random(host, size);
+    } while (lightsout_count_lit(&board) == 0);
+    return board;
+}
+
+/* `argv` ends in NULL. For bad arguments, prints one line and returns false. */
+static bool set_up(struct lightsout *board, const struct gamehost_host *host,
+                   const char *const *argv)
+{
+    struct arguments arguments = {.size = LIGHTSOUT_CLASSIC_SIZE};
+    if (!read_arguments(&arguments, host, argv)) {
+        return false;
+    }
+    if (arguments.has_number) {
+        lightsout_from_number(board, arguments.number);
+    } else {
+        *board = random_board(host, arguments.size);
+    }
+    return true;
+}
+
+/* The board as text. Drawing is most of the cost of a turn, so the screen is built in memory and
+ * written once. Each put_ function takes the end of the text so far, and returns the new end. */
+
+#define PROMPT "RC: "
+
+enum {
+    MAX_LINES = 2 + LIGHTSOUT_MAX_SIZE,
+    MAX_LINE_LENGTH = 3 + 2 * LIGHTSOUT_MAX_SIZE + 1,
+    MAX_SCREEN_LENGTH = MAX_LINES * MAX_LINE_LENGTH + (int)sizeof PROMPT
+};
+
+static char units_digit(int number)
+{
+    return (char)('0' + number % 10);
+}
+
+static char tens_digit(int number)
+{
+    return (char)(number < 10 ? ' ' : '0' + number / 10);
+}
+
+static bool has_wide_labels(const struct lightsout *board)
+{
+    return board->size >= 10;
+}
+
+static char *put_text(char *end, const char *text)
+{
+    while (*text != '\0') {
+        *end++ = *text++;
+    }
+    return end;
+}
+
+/* Two-digit labels would run together over cells two wide, so each digit gets its own line. */
+static char *put_column_labels(char *end, const struct lightsout *board, char (*digit_of)(int))
+{
+    end = put_text(end, has_wide_labels(board) ? "   " : "  ");
+    for (int label = 1; label <= board->size; label++) {
+        *end++ = ' ';
+        *end++ = digit_of(label);
+    }
+    *end++ = '\n';
+    return end;
+}
+
+static char *put_rows(char *end, const struct lightsout *board)
+{
+    for (int row = 0; row < board->size; row++) {
+        if (has_wide_labels(board)) {
+            *end++ = tens_digit(row + 1);
+        }
+        *end++ = units_digit(row + 1);
+        *end++ = ' ';
+        for (int column = 0; column < board->size; column++) {
+            const char half = get(board, row, column) ? '#' : ' ';
+            *end++ = half;
+            *end++ = half;
+        }
+        *end++ = '\n';
+    }
+    return end;
+}
+
+/* Prints the labelled grid and the prompt. */
+static void print_screen(const struct lightsout *board, const struct gamehost_host *host)
+{
+    if (host->muted) {
+        return;
+    }
+    char screen[MAX_SCREEN_LENGTH];
+    char *end = screen;
+    if (has_wide_labels(board)) {
+        end = put_column_labels(end, board, tens_digit);
+    }
+    end = put_column_labels(end, board, units_digit);
+    end = put_rows(end, board);
+    end = put_text(end, PROMPT);
+    host->write(host, screen, (size_t)(end - screen));
+}
 
 enum {
     MAX_SIZE_FOR_JOINED_DIGITS = 9,
@@ -36,7 +270,7 @@ static int read_coordinate(const char **cursor, int size)
 static enum gamehost_result ask_again(struct game *game, const struct gamehost_host *host)
 {
     game->has_row = false;
-    host->print(host, " Enter a row and a column from 1 to %d, or 0 0 to exit.\n" LIGHTSOUT_PROMPT,
+    host->print(host, " Enter a row and a column from 1 to %d, or 0 0 to exit.\n" PROMPT,
                 game->board.size);
     return GAMEHOST_REJECTED;
 }
@@ -72,7 +306,7 @@ static enum gamehost_result end_turn(const struct game *game, const struct gameh
         host->print(host, "Congratulations!\n");
         return GAMEHOST_WON;
     }
-    lightsout_print_screen(&game->board, host);
+    print_screen(&game->board, host);
     return GAMEHOST_ACCEPTED;
 }
 
@@ -116,7 +350,7 @@ static enum gamehost_result start(void *state, const struct gamehost_host *host,
 {
     (void)argc;
     struct game *game = state;
-    if (!lightsout_set_up(&game->board, host, argv)) {
+    if (!set_up(&game->board, host, argv)) {
         return GAMEHOST_REJECTED;
     }
     game->dealt = game->board;
@@ -146,7 +380,7 @@ static enum gamehost_result feed(void *state, const struct gamehost_host *host, 
 static void show(const void *state, const struct gamehost_host *host)
 {
     const struct game *game = state;
-    lightsout_print_screen(&game->board, host);
+    print_screen(&game->board, host);
 }
 
 static const struct gamehost_preset presets[] = {

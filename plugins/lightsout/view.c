@@ -1,7 +1,7 @@
-#include "view.h"
+/* What the assignment does not ask for: the full screen, and hints. */
+#include "game.h"
 
 #include "solver.h"
-#include "state.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,5 @@
 #include "board.h"
 
-#include "shortcut.h"
-
 /* The variable that holds a place's piece. */
 static char *variable_at(struct board *board, struct place place)
 {
@@ -90,6 +88,24 @@ static bool has_odd_parity(const struct board *board)
     return true;
 }
 
+enum {
+    RANDOM_MULTIPLIER = 16807,
+    RANDOM_MODULUS = 2147483647,
+    RANDOM_STATE_FOR_ZERO = 123459876 /* A state of 0 would stay 0. */
+};
+
+struct rand_state rand_from_seed(uint64_t seed)
+{
+    const uint32_t state = (uint32_t)(seed % RANDOM_MODULUS);
+    return (struct rand_state){state != 0 ? state : RANDOM_STATE_FOR_ZERO};
+}
+
+static uint32_t rand_next(struct rand_state *random)
+{
+    random->state = (uint32_t)((uint64_t)random->state * RANDOM_MULTIPLIER % RANDOM_MODULUS);
+    return random->state;
+}
+
 static void randomize(struct board *board, struct rand_state *random)
 {
     for (int row = 0; row < BOARD_SIDE; row++) {
@@ -97,6 +113,33 @@ static void randomize(struct board *board, struct rand_state *random)
             const char piece = rand_next(random) % 2 == 0 ? 'O' : 'X';
             board_set_piece(board, (struct place){row, column}, piece);
         }
+    }
+}
+
+enum {
+    DEAL_MULTIPLIER = 704877633 /* RANDOM_MULTIPLIER to the 36th, by the modulus: a deal in one. */
+};
+
+static bool deals_odd_rows(struct rand_state random)
+{
+    for (int row = 0; row < BOARD_SIDE; row++) {
+        uint32_t crosses = 0;
+        for (int column = 0; column < BOARD_SIDE; column++) {
+            crosses += rand_next(&random) % 2;
+        }
+        if (crosses % 2 == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Uses up the numbers of the coming deals that would have an even row, as 63 in 64 do. This
+ * is only for speed: the game deals the same boards without it. */
+static void skip_deals_with_an_even_row(struct rand_state *random)
+{
+    while (!deals_odd_rows(*random)) {
+        random->state = (uint32_t)((uint64_t)random->state * DEAL_MULTIPLIER % RANDOM_MODULUS);
     }
 }
 

@@ -3,9 +3,8 @@
 #ifndef MEMORY_BOARD_H
 #define MEMORY_BOARD_H
 
-#include "random.h"
-
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
     BOARD_SIDE = 6
@@ -30,6 +29,14 @@ struct place {
 char board_piece(struct board board, struct place place);
 void board_set_piece(struct board *board, struct place place, char piece);
 void board_flip(struct board *board, struct place place);
+
+/* Park and Miller's "minimal standard", the rand() that printed the assignment's sample run. The
+ * C library's own differs from one system to the next. */
+struct rand_state {
+    uint32_t state;
+};
+
+struct rand_state rand_from_seed(uint64_t seed);
 
 /* The next board with an odd number of X in every row and every column. */
 struct board board_deal(struct rand_state *random);

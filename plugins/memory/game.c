@@ -1,8 +1,6 @@
 /* The memory game: its screens, its turns, and the table that the host loads. The wording is the
  * assignment's, "randomize to board" included. */
-#include "gamehost.h"
-#include "state.h"
-#include "view.h"
+#include "game.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,5 @@
-#include "view.h"
-
-#include "state.h"
+/* What the assignment does not ask for: the full screen, and hints. */
+#include "game.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,5 @@
-#include "display.h"
+/* The board as text. */
+#include "game.h"
 
 #include <string.h>
 

@@ -1,12 +1,8 @@
 /* Minesweeper: the turns of a game, and the plugin's table. */
-#include "display.h"
+#include "game.h"
+
 #include "move.h"
-#include "options.h"
-#include "setup.h"
-#include "solver/coach.h"
-#include "solver/hint.h"
-#include "state.h"
-#include "view.h"
+#include "solver/solver.h"
 
 #include <stdlib.h>
 
@@ -119,12 +115,6 @@ static void hint(const void *state, const struct gamehost_host *host, struct gam
     hint_give(&game->board, advice);
 }
 
-static void notes(const void *state, const struct gamehost_view *view)
-{
-    const struct game *game = state;
-    coach_note_chances(&game->board, view);
-}
-
 static const struct gamehost_preset presets[] = {
     {"classic", ""},
     {"beginner", "--level=beginner"},
@@ -163,5 +153,5 @@ const struct gamehost_game gamehost_plugin = {
     .hint = hint,
     .presets = presets,
     .notes_name = "chances",
-    .notes = notes,
+    .notes = view_chances,
 };

@@ -127,7 +127,7 @@ Hint: 4 4 (1 press left on a shortest solution)"
 END
     "${compile[@]}" -c "$source/lightsout.c"
     "${compile[@]}" -shared -I"$SRCDIR/src" -I"$source" -include transposed.h -o transposed.so \
-        "$source"/{game,screen,setup,solver,view}.c lightsout.o
+        "$source"/{game,solver,view}.c lightsout.o
 
     # Bit 1 is (1,2) and bit 5 is (2,1). The press is transposed twice, so it shows in place.
     gamehost --game=./transposed.so 2 <<<'1 4' >out

@@ -98,8 +98,7 @@ END
 # The assignment's rules about the code.
 
 @test "the code that holds, deals and checks the board has no array, union or allocation" {
-    run grep -nE '\[|\bunion\b|alloc *\(' "$SRCDIR"/plugins/memory/{board,shortcut}.[ch] \
-        "$SRCDIR"/plugins/memory/{random,state}.h
+    run grep -nE '\[|\bunion\b|alloc *\(' "$SRCDIR"/plugins/memory/{board.[ch],game.h}
     assert_status 1
 }
 

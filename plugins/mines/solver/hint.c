@@ -1,8 +1,8 @@
-/* Autoplay asks for millions of hints, so they are put together without printf. */
-#include "hint.h"
+/* The solver's advice in a player's words. Autoplay asks for millions of hints, so they are put
+ * together without printf. */
+#include "solver.h"
 
 #include "../move.h"
-#include "solver.h"
 
 #include <string.h>
 

@@ -1,11 +1,187 @@
-/* A position's score is its chance of being won, as a fraction of what that would be with plenty
+/* Chooses a guess by looking one or two moves past it.
+ *
+ * A position's score is its chance of being won, as a fraction of what that would be with plenty
  * of safe cells to open. A guess's score is its chance of being safe, times the mean score of the
  * positions after the numbers that it may show. */
-#include "lookahead.h"
+#include "solver.h"
 
-#include "fifty_fifty.h"
-
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* The risk of each cell, and a short list of the guesses that deserve a closer look. */
+
+enum {
+    SHORTLIST_SIZE = 12
+};
+
+/* The arrays are indexed by spot. */
+struct risk_map {
+    double share; /* Of the layouts that fit. */
+    double risk[MAX_SPOTS];
+    double forced_risk[MAX_SPOTS]; /* The part of the risk that is a mine in a fifty-fifty. */
+};
+
+/* The best cells so far, best first. */
+struct shortlist {
+    int count;
+    struct candidate {
+        int spot;
+        double score;
+    } best[SHORTLIST_SIZE + 1];
+};
+
+#define ZERO_WEIGHT 0.1       /* For a cell: the chance that it clears all around it. */
+#define INTERIOR_WEIGHT 0.005 /* Against it: each neighbour that no number touches. */
+
+/* Takes weighed probabilities. Leaves every forced risk at 0. */
+static void risk_map_read(struct risk_map *map, const struct probabilities *probs)
+{
+    const struct position *position = probs->frontier.position;
+    map->share = probs->share[0];
+    for (int spot = 0; spot < position->grid.size; spot++) {
+        map->risk[spot] = position->unknown[spot] ? probability_of_mine(probs, spot) : 0;
+        map->forced_risk[spot] = 0;
+    }
+}
+
+/* Cells with equal scores are nearly always alike in every way, so only the first is kept. */
+static void shortlist_add(struct shortlist *list, int spot, double score)
+{
+    int place = list->count;
+    while (place > 0 && list->best[place - 1].score < score - ROUNDING) {
+        place--;
+    }
+    if (place > 0 && list->best[place - 1].score < score + ROUNDING) {
+        return;
+    }
+    memmove(&list->best[place + 1], &list->best[place],
+            (size_t)(list->count - place) * sizeof list->best[0]);
+    list->best[place] = (struct candidate){spot, score};
+    list->count += list->count < SHORTLIST_SIZE;
+}
+
+static double quick_score(const struct risk_map *map, const struct frontier *frontier, int spot)
+{
+    double zero_chance = 1;
+    int interior = 0;
+    for (int i = 0; i < NEIGHBOURS; i++) {
+        const int neighbour = spot + frontier->position->grid.around[i];
+        zero_chance *= 1 - map->risk[neighbour];
+        interior += frontier->position->unknown[neighbour] &&
+                    frontier->constraints_on[neighbour].count == 0;
+    }
+    return 1 - map->risk[spot] + map->forced_risk[spot] + ZERO_WEIGHT * zero_chance -
+           INTERIOR_WEIGHT * interior;
+}
+
+/* Ranks the uncertain cells by a cheap stand-in for their score as a guess. */
+static struct shortlist shortlist_guesses(const struct risk_map *map,
+                                          const struct frontier *frontier)
+{
+    const struct grid *grid = &frontier->position->grid;
+    struct shortlist list = {0};
+    for (int spot = grid->first; spot < grid->end; spot++) {
+        if (map->risk[spot] > 0 && map->risk[spot] < 1) {
+            shortlist_add(&list, spot, quick_score(map, frontier, spot));
+        }
+    }
+    return list;
+}
+
+/* A fifty-fifty: two ways to lay mines in a few cells, which no other cell can tell apart. */
+
+enum {
+    MOST_UNKNOWN_OUTER = 2 /* With more, a fifty-fifty is too unlikely to be worth a count. */
+};
+
+/* Cells are given as (down, right) from the first. Swapping `mined` with `safe` changes the
+ * number in no cell but the `outer` ones, so if those are all mines nothing can show it. */
+static const struct shape {
+    int size, outer_count;
+    struct cell mined[2], safe[2], outer[6];
+} shapes[] = {
+    {1, 6, {{0, 0}}, {{0, 1}}, {{-1, -1}, {0, -1}, {1, -1}, {-1, 2}, {0, 2}, {1, 2}}},
+    {1, 6, {{0, 0}}, {{1, 0}}, {{-1, -1}, {-1, 0}, {-1, 1}, {2, -1}, {2, 0}, {2, 1}}},
+    {2, 4, {{0, 0}, {1, 1}}, {{0, 1}, {1, 0}}, {{-1, -1}, {-1, 2}, {2, -1}, {2, 2}}},
+};
+
+static int spot_at(const struct position *position, int origin, struct cell offset)
+{
+    return origin + offset.row * position->grid.stride + offset.column;
+}
+
+/* Lists the cells that must be mines, and safe, for the shape to be a fifty-fifty here. False if it
+ * cannot be one, is unlikely, or touches no number. */
+static bool place_shape(const struct frontier *frontier, const struct shape *shape, int origin,
+                        struct spots *mined, struct spots *safe)
+{
+    const struct position *position = frontier->position;
+    int numbers = 0;
+    for (int i = 0; i < shape->size; i++) {
+        spots_add(mined, spot_at(position, origin, shape->mined[i]));
+        spots_add(safe, spot_at(position, origin, shape->safe[i]));
+        if (!position->unknown[mined->at[i]] || !position->unknown[safe->at[i]]) {
+            return false;
+        }
+        numbers += frontier->constraints_on[mined->at[i]].count;
+    }
+    for (int i = 0; i < shape->outer_count; i++) {
+        const int outer = spot_at(position, origin, shape->outer[i]);
+        if (position_is_open(position, outer)) {
+            return false;
+        }
+        if (position->unknown[outer]) {
+            spots_add(mined, outer);
+        }
+    }
+    return numbers > 0 && mined->count - shape->size <= MOST_UNKNOWN_OUTER;
+}
+
+static double share_with(struct probabilities *probs, struct spots mined, struct spots safe)
+{
+    frontier_assume(&probs->frontier, mined, mined.count);
+    frontier_assume(&probs->frontier, safe, 0);
+    const double share = probabilities_count(probs) ? probs->share[0] : 0;
+    frontier_retract(&probs->frontier);
+    frontier_retract(&probs->frontier);
+    return share;
+}
+
+static int weigh_shape(struct probabilities *probs, struct risk_map *map, const struct shape *shape,
+                       int origin)
+{
+    struct spots mined = {0};
+    struct spots safe = {0};
+    if (!place_shape(&probs->frontier, shape, origin, &mined, &safe)) {
+        return 0;
+    }
+    const double chance = share_with(probs, mined, safe) / map->share;
+    for (int i = 0; i < 2 * shape->size; i++) {
+        const int spot = i < shape->size ? mined.at[i] : safe.at[i - shape->size];
+        map->forced_risk[spot] += chance;
+        if (chance > map->risk[spot] * (1 - ROUNDING)) {
+            return spot;
+        }
+    }
+    return 0;
+}
+
+/* Adds to each cell's forced risk, which has to be run sooner or later. Returns a cell that can
+ * be a mine only as part of one fifty-fifty, and so is best opened at once; or 0. */
+static int fifty_fifty_find(struct probabilities *probs, struct risk_map *map)
+{
+    const struct position *position = probs->frontier.position;
+    for (int origin = position->grid.first; origin < position->grid.end; origin++) {
+        for (size_t i = 0; position->unknown[origin] && i < sizeof shapes / sizeof shapes[0]; i++) {
+            const int spot = probs->steps > 0 ? weigh_shape(probs, map, &shapes[i], origin) : 0;
+            if (spot != 0) {
+                return spot;
+            }
+        }
+    }
+    return 0;
+}
 
 /* Fitted to the results of expert games. */
 #define FORCED_RISK_WEIGHT 0.55 /* How much of a risk is forgiven for being unavoidable. */

@@ -1,8 +1,8 @@
 /* Times hints in the hardest positions: numbers opened two cells apart all over a square of the
  * largest board, which ties them into one knot. Prints the longest, in CPU time. */
 #include "host/random.h"
-#include "mines/setup.h"
-#include "mines/solver/hint.h"
+#include "mines/game.h"
+#include "mines/solver/solver.h"
 
 #include <stdio.h>
 #include <string.h>

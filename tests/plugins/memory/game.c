@@ -1,6 +1,6 @@
 /* The game through its table, as the host sees it: its hints and its view. */
+#include "memory/game.h"
 #include "host/scene.h"
-#include "memory/state.h"
 #include "support/suite.h"
 
 static const struct words no_arguments;

@@ -1,7 +1,7 @@
 /* Seeded properties of dealing and flooding. */
 #include "support.h"
 
-#include "mines/setup.h"
+#include "mines/game.h"
 
 static void start_any_game(struct table *table, int seed, int cells_per_mine)
 {

@@ -1,8 +1,6 @@
 /* The solver's counts and searches, against brute force on small boards. */
 #include "support.h"
 
-#include "mines/solver/endgame.h"
-#include "mines/solver/lookahead.h"
 #include "mines/solver/solver.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #define TESTS_MINES_SUPPORT_H
 
 #include "gamehost.h"
-#include "mines/state.h"
+#include "mines/game.h"
 #include "support/suite.h"
 
 #include <stdio.h>

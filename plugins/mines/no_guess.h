@@ -1,8 +1,8 @@
 /* Turns a board into one that needs no guess, for --no-guess. */
-#ifndef MINES_DEALER_H
-#define MINES_DEALER_H
+#ifndef MINES_NO_GUESS_H
+#define MINES_NO_GUESS_H
 
-#include "../board.h"
+#include "board.h"
 #include "gamehost.h"
 
 /* The work spent on one first opening. It starts zeroed. */

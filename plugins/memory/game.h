@@ -1,8 +1,9 @@
 /* Where a memory game stands. */
-#ifndef MEMORY_STATE_H
-#define MEMORY_STATE_H
+#ifndef MEMORY_GAME_H
+#define MEMORY_GAME_H
 
 #include "board.h"
+#include "gamehost.h"
 
 enum stage {
     CHOOSING, /* The helper deals again, or flips a piece. */
@@ -34,5 +35,9 @@ static inline char column_name(int column)
 {
     return (char)('1' + column);
 }
+
+/* In view.c. Until the guess, nothing but the board's parity tells the answer. */
+void memory_view(const void *state, const struct gamehost_view *view);
+void memory_hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *hint);
 
 #endif
