@@ -20,10 +20,12 @@ open_released_menu() {
 @test "release 2's scores are listed, and the best game can be watched" {
     open_released_menu
     click_on_text 'Turn all the lights out'
+    keys a 3 5 Escape
     wait_for 'won 1 of 1'
-    click_on_text 'won 1 of 1'
+    keys Enter End
+    wait_for 'b best times'
     keys b
-    wait_for '0:00.0'
+    wait_for 'Best times: 35'
     keys Enter End
     wait_for 'All lights are out'
 }
