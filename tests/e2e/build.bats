@@ -14,6 +14,7 @@ commands_after_change() {
     sources=$(sed -n 's/^srcdir = //p' "$BUILDDIR/Makefile")
     # shellcheck disable=SC2086 # the patterns are split and expanded on purpose
     mapfile -t changed < <(cd "$SRCDIR" && printf '%s\n' $1)
+    (cd "$SRCDIR" && ls -- "${changed[@]}" >/dev/null) || return
     make_in_build --dry-run "${changed[@]/#/--what-if=$sources/}" "${@:2}"
 }
 
@@ -66,6 +67,16 @@ bootstrap_with() {
     assert_status 1
 }
 
+@test "make check shows the transcripts first, then the Check suites, then the rest" {
+    mkdir -p tests/e2e transcripts
+    ln -s "$GAMEHOST" gamehost
+    cp "$SRCDIR/transcripts/mines/win.transcript" transcripts
+    printf '@%s\n' 'test one { true; }' >tests/e2e/a.bats
+    run env SRCDIR="$PWD" ONLY= SKIPS= HAVE_CHECK=no "$SRCDIR/tests/run" unit.test
+    assert_equal "$(awk '/^ok/ { print $2 }' <<<"$output" | xargs)" \
+        "transcripts/win.transcript unit.test tests/e2e/a.bats"
+}
+
 @test "configure refuses musl, and says why" {
     needs musl-gcc
     mkdir build-aux src
@@ -85,20 +96,24 @@ bootstrap_with() {
 
 @test "a test is rebuilt when a header that it includes changes, and not for another" {
     [[ $HAVE_CHECK == yes ]] || skip "built without Check"
-    local object=tests/unit/validator_imports.test.o
-    assert_contains "$(commands_after_change src/util/span.h $object)" "-o $object"
-    assert_equal "$(commands_after_change src/tools/validate/trace.h $object)" ""
+    local object=tests/unit/util.test.o commands
+    commands=$(commands_after_change src/util/text.h $object)
+    assert_contains "$commands" "-o $object"
+    commands=$(commands_after_change 'src/play/*.h' $object)
+    assert_equal "$commands" ""
 }
 
 @test "every link in the installed manual leads to an installed file or heading" {
-    local page link
+    local page link count=0
     make_in_build install-manual DESTDIR="$PWD" docdir=/doc
-    assert_contains "$(<doc/README.md)" "](tutorial.md)"
+    assert_contains "$(<doc/README.md)" "](playing.md)"
     [[ -x doc/example-class/gradescope/run_autograder ]]
     while IFS=: read -r page link; do
         link=${link#](}
         [[ $link == *://* ]] || leads_somewhere "$page" "${link%)}" || fail "$page: dead ${link%)}"
+        count=$((count + 1))
     done < <(grep -roE --include='*.md' '\]\([^) ]*\)' doc)
+    ((count > 20)) || fail "only $count links were found"
     make_in_build uninstall-manual DESTDIR="$PWD" docdir=/doc
     assert_equal "$(find doc -type f)" ""
 }

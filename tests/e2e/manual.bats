@@ -7,6 +7,9 @@ setup() {
     common_setup
     # shellcheck source=/dev/null
     source "$SRCDIR/src/cli/completion.bash"
+    # The tests loop over what these two find, and must not pass for want of it.
+    assert_equal "$(commands | sort | xargs)" "autoplay grade new record replay validate"
+    assert_contains "$(options_of replay)" --update
 }
 
 commands() {
@@ -39,7 +42,7 @@ offers() {
 @test "each command has a man page with every one of its options, and no other" {
     local command common
     common=$(documented_in 'COMMON OPTIONS' gamehost.1)
-    assert_contains "$(commands | xargs)" "replay"
+    assert_contains "$common" --help
     for command in '' $(commands); do
         assert_contains "$(<"$MAN/gamehost.1")" "${command:+gamehost\\-$command (1)}"
         assert_equal "$(sort -u <(documented_in OPTIONS "gamehost${command:+-$command}.1") - <<<"$common")" \
@@ -59,6 +62,7 @@ offers() {
     local command
     assert_equal "$(offers '')" "$(commands)"
     for command in '' $(commands); do
+        assert_contains "$(options_of ${command:+"$command"})" --help
         assert_equal "$(offers ${command:+"$command"} -- | tr -d = | sort)" \
             "$(options_of ${command:+"$command"})"
     done
@@ -80,13 +84,16 @@ offers() {
 }
 
 @test "completion offers only values that the options take" {
-    local command option value
+    local command option value tried=
     for command in $(commands); do
         while read -r option _; do
             for value in $(_gamehost_choices "$(_gamehost_options "$GAMEHOST" "$command" |
                 sed -n "s/^$option //p")"); do
                 gamehost "$command" "${option%%=*}=$value" --version
+                tried+=" $command${option%%=*}=$value"
             done
         done < <(_gamehost_options "$GAMEHOST" "$command" | grep -E '^[^ ]+=.* (or|and) ')
     done
+    assert_contains "$tried" " replay--format=junit"
+    assert_contains "$tried" " new--lang=c++"
 }
