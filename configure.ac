@@ -63,10 +63,12 @@ AS_IF([test "$have_$1" = yes],
 
 left_out=
 HOST_LIBRARY([curses], [ncursesw], [curses.h], [newterm], [the full screen])
-HOST_LIBRARY([inih], [inih], [ini.h], [ini_parse_stream], [configuration files])
 HOST_LIBRARY([vterm], [vterm], [vterm.h], [vterm_new], [transcripts of screens])
 OPTIONAL_LIBRARY([archive], [libarchive], [archive.h], [archive_read_new], [archives of submissions])
 OPTIONAL_LIBRARY([csv], [libcsv], [csv.h], [csv_parse], [rosters])
+
+# No longer used, but a build script may still give it.
+AC_ARG_WITH([inih], [AS_HELP_STRING([--without-inih], [has no effect])])
 
 AC_ARG_WITH([jdk],
   [AS_HELP_STRING([--with-jdk=DIR], [pin Java with the headers of this JDK, and not of javac's])

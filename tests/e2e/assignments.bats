@@ -7,7 +7,6 @@ load common
 ASSIGNMENTS=$SRCDIR/docs/examples/assignments
 
 setup() {
-    [[ $HAVE_INIH != no ]] || skip "built without inih"
     needs g++
     common_setup
     # The system's own python3, where there is one: a version manager's stand-in is slow to start.

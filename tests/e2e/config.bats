@@ -7,7 +7,6 @@ load programs
 
 setup() {
     common_setup
-    [[ $HAVE_INIH != no || $BATS_TEST_DESCRIPTION == *inih* ]] || skip "built without inih"
     mkdir -p "week 1/checks"
     transcript "week 1/checks/a.transcript" '| Hello' '! exit 0'
 }
@@ -99,13 +98,19 @@ assert_refused() {
     [[ ! -e ran ]]
 }
 
-@test "a build without inih says so, and no other does" {
-    config 'tests = checks' 'exec = echo Hello'
+@test "a line may start with a semicolon, and a heading with nothing under it is harmless" {
+    config '; old = style' '[]' 'tests = checks' 'exec = echo Hello' '[notes] none: yet'
     replay
-    if [[ $HAVE_INIH == no ]]; then
-        assert_status 2
-        assert_contains "$stderr" "built without inih"
-    else
-        assert_status 0
-    fi
+    assert_status 0
+}
+
+@test "every option of record, replay and grade is a name that the file may hold" {
+    local name names
+    names=$(for name in record replay grade; do gamehost "$name" --help; done |
+        sed -nE 's/^  (-., )?--([a-z-]+).*/\2/p' | grep -vxE 'config|help|version' | sort -u)
+    assert_contains "$names" max-memory
+    for name in $names; do
+        config "$name = no"
+        [[ $(gamehost record --config="week 1/a.conf" 2>&1) != *"is no option"* ]] || fail "$name"
+    done
 }

@@ -113,7 +113,6 @@ assert_keeps_secrets() {
 }
 
 @test "--submission shows a student the diffs, and makes none of the class's files" {
-    [[ ${HAVE_INIH:-} != no ]] || skip "built without inih"
     make_class
     printf '%s\n' 'tests = checks' 'exec = sh main.sh' 'no-sandbox = yes' 'submissions = download' \
         'html = marks.html' 'feedback = pages' 'wordings = wordings.txt' >assignment.conf

@@ -20,7 +20,7 @@ part() {
 }
 
 @test "the teacher's page prints what it says" {
-    [[ ${HAVE_INIH:-}${HAVE_ARCHIVE:-}${HAVE_CSV:-} != *no* ]] || skip "built without one of grade's libraries"
+    [[ ${HAVE_ARCHIVE:-}${HAVE_CSV:-} != *no* ]] || skip "built without one of grade's libraries"
     needs parallel zip jq
     needs_sandbox
     cp -r "$SRCDIR/docs/example-class" class

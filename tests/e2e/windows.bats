@@ -64,7 +64,6 @@ END
 @test "the mines example passes, and a wrong flood shows the cells that stayed hidden" {
     needs g++
     needs_screens
-    [[ $HAVE_INIH != no ]] || skip "built without inih"
     mines=$SRCDIR/docs/examples/assignments/mines
     "$mines/../make-class" "$mines" class
     run gamehost grade --config="$mines/assignment.conf" --submissions=class --csv=- --no-sandbox
