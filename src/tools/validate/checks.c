@@ -95,18 +95,6 @@ static void count_line(struct play_counts *counts, enum gamehost_result result,
     }
 }
 
-static void add_unused_keys(struct buffer *out, const struct play_counts *counts)
-{
-    size_t shown = 0;
-    for (size_t i = 0; i < counts->rejected_keys.count && shown < KEYS_SHOWN; i++) {
-        const char *line = counts->rejected_keys.items[i];
-        if (counts->taken_keys.count < KEYS_COUNTED && !words_contain(&counts->taken_keys, line)) {
-            buffer_print(out, "%s'%s'",
-                         shown++ == 0 ? "\nkeys whose line was always rejected: " : ", ", line);
-        }
-    }
-}
-
 static void describe_counts(const struct play_counts *counts, struct error *detail)
 {
     const uint64_t *results = counts->results;
@@ -127,7 +115,13 @@ static void describe_counts(const struct play_counts *counts, struct error *deta
         buffer_add_text(
             &text, "\nno legal move was found, so little was tested; a view or hints supply them");
     }
-    add_unused_keys(&text, counts);
+    for (size_t i = 0, named = 0; i < counts->rejected_keys.count && named < KEYS_SHOWN; i++) {
+        const char *line = counts->rejected_keys.items[i];
+        if (counts->taken_keys.count < KEYS_COUNTED && !words_contain(&counts->taken_keys, line)) {
+            buffer_print(&text, "%s'%s'",
+                         named++ == 0 ? "\nkeys whose line was always rejected: " : ", ", line);
+        }
+    }
     struct buffer shown = {0};
     add_visible_lines(&shown, buffer_span(&text));
     set_error(detail, "%s", buffer_string(&shown));
@@ -154,7 +148,7 @@ static const struct line_mix mixes[] = {
 
 struct random_player {
     struct child *child;
-    struct checked_instance *instance;
+    struct checked_instance *checked;
     struct random random;
     const struct line_mix *mix;
     struct words accepted;    /* Stands in for the legal moves of a game that offers none. */
@@ -192,13 +186,6 @@ static bool add_to_script(struct script *script, struct span line)
     return true;
 }
 
-static void read_screen(struct random_player *player)
-{
-    const char *moves = player->child->game->moves;
-    buffer_set(&player->vocabulary, span_of(moves ? moves : ""));
-    buffer_add(&player->vocabulary, checked_show(player->instance)->output);
-}
-
 static const char *pick_legal(struct random_player *player)
 {
     const char *offered = pick_offered(player->scene, &player->random);
@@ -211,7 +198,7 @@ static const char *pick_legal(struct random_player *player)
 /* A game that reads a list of words takes little else. */
 static struct span pick_vocabulary(struct random_player *player)
 {
-    const struct file_set *files = checked_files(player->instance);
+    const struct file_set *files = &instance_files(player->checked->instance)->copies;
     const uint64_t index = files->count > 0 ? random_below(&player->random, 2 * files->count) : 0;
     return buffer_span(index < files->count ? &files->files[index].bytes : &player->vocabulary);
 }
@@ -222,13 +209,15 @@ static void choose_line(struct random_player *player)
     const uint64_t roll = random_below(&player->random, 100);
     const unsigned moves = mix->hints + mix->legal;
     const unsigned plausible = moves + mix->guesses;
-    read_screen(player);
-    player->scene = checked_view(player->instance);
+    const char *help = player->child->game->moves;
+    buffer_set(&player->vocabulary, span_of(help ? help : ""));
+    buffer_add(&player->vocabulary, checked_show(player->checked)->output);
+    player->scene = checked_view(player->checked);
     const char *legal = pick_legal(player);
     if (roll < mix->hints) {
-        checked_add_notes(player->instance);
+        checked_add_notes(player->checked);
     }
-    struct span hinted = span_of(roll < mix->hints ? checked_hint(player->instance)->move : "");
+    struct span hinted = span_of(roll < mix->hints ? checked_hint(player->checked)->move : "");
 
     buffer_clear(&player->line);
     if (hinted.length > 0) {
@@ -253,7 +242,7 @@ static void play_line(struct random_player *player)
         return;
     }
     notes->reached = notes->script.length;
-    const enum gamehost_result result = checked_feed(player->instance, line)->result;
+    const enum gamehost_result result = checked_feed(player->checked, line)->result;
     if (player->counts) {
         const bool is_key = find_offer(player->scene, line) == OFFER_KEY;
         count_line(player->counts, result, is_key ? buffer_string(&player->line) : NULL);
@@ -275,22 +264,22 @@ static void play_at_random(struct child *child, uint64_t seed, const struct game
     }
     struct random_player player = {
         .child = child,
-        .instance = checked_create(child),
+        .checked = checked_create(child),
         .random = random_for(seed),
         .mix = &mixes[seed % COUNT_OF(mixes)],
         .counts = counts,
     };
-    const struct answer *answer = checked_start(player.instance, seed);
+    const struct answer *answer = checked_start(player.checked, seed);
     if (answer->result == GAMEHOST_REJECTED) {
         struct error refusal;
         instance_describe_rejection(answer->output, "the game does not start", &refusal);
         child_end(child, OUTCOME_UNUSABLE, "%s", refusal.message);
     }
-    for (size_t i = 0; i < player.mix->line_limit && !checked_is_over(player.instance); i++) {
+    for (size_t i = 0; i < player.mix->line_limit && !checked_is_over(player.checked); i++) {
         play_line(&player);
     }
-    checked_view(player.instance);
-    checked_destroy(player.instance);
+    checked_view(player.checked);
+    checked_destroy(player.checked);
     words_free(&player.accepted);
     buffer_free(&player.vocabulary);
     buffer_free(&player.line);
@@ -315,47 +304,46 @@ static void choose_argument(struct child *child, uint64_t seed)
 struct promise_rule {
     /* Called before each line, and with an empty one at the end. Says whether the game has
      * promised to take the line. */
-    bool (*look)(struct child *child, struct checked_instance *instance, struct span line);
+    bool (*look)(struct checked_instance *checked, struct span line);
     const char *promise;
     const char *advice;
 };
 
-static void follow(struct child *child, struct checked_instance *instance, struct promise_rule rule)
+static void follow(struct checked_instance *checked, struct promise_rule rule)
 {
-    struct span rest = script_lines(&child->notes->script);
-    while (rest.length > 0 && !checked_is_over(instance)) {
+    struct span rest = script_lines(&checked->child->notes->script);
+    while (rest.length > 0 && !checked_is_over(checked)) {
         struct span ahead = rest;
-        const bool is_promised = rule.look(child, instance, span_take(&ahead, '\n'));
-        const struct span line = checked_take_line(instance, &rest);
-        if (checked_feed(instance, line)->result == GAMEHOST_REJECTED && is_promised) {
-            CHILD_FAIL(child, "%s '%.*s', but feed() rejects it%s", rule.promise, SPAN_SHOWN(line),
-                       rule.advice);
+        const bool is_promised = rule.look(checked, span_take(&ahead, '\n'));
+        const struct span line = checked_take_line(checked, &rest);
+        if (checked_feed(checked, line)->result == GAMEHOST_REJECTED && is_promised) {
+            CHILD_FAIL(checked->child, "%s '%.*s', but feed() rejects it%s", rule.promise,
+                       SPAN_SHOWN(line), rule.advice);
         }
     }
-    rule.look(child, instance, span_of(""));
+    rule.look(checked, span_of(""));
 }
 
 static void play_by(struct child *child, struct promise_rule rule)
 {
-    struct checked_instance *instance = checked_create(child);
-    const struct answer *opening = checked_start(instance, child->notes->script.seed);
+    struct checked_instance *checked = checked_create(child);
+    const struct answer *opening = checked_start(checked, child->notes->script.seed);
     if (opening->result != GAMEHOST_REJECTED) {
-        follow(child, instance, rule);
+        follow(checked, rule);
     } else if (opening->output.length == 0) {
         CHILD_FAIL(child, "start() rejects its arguments, but prints no line that says why");
     }
-    checked_destroy(instance);
+    checked_destroy(checked);
 }
 
-static bool look_at_everything(struct child *child, struct checked_instance *instance,
-                               struct span line)
+static bool look_at_everything(struct checked_instance *checked, struct span line)
 {
-    (void)child, (void)line;
-    checked_view(instance);
-    checked_add_notes(instance);
-    if (!checked_is_over(instance)) {
-        checked_show(instance);
-        checked_hint(instance);
+    (void)line;
+    checked_view(checked);
+    checked_add_notes(checked);
+    if (!checked_is_over(checked)) {
+        checked_show(checked);
+        checked_hint(checked);
     }
     return false;
 }
@@ -368,28 +356,28 @@ static void rule_survives(struct child *child)
 
 static void try_opening(struct child *child, const char *line)
 {
-    struct checked_instance *instance = checked_create(child);
-    checked_start(instance, child->notes->script.seed);
-    if (checked_is_over(instance) ||
-        checked_feed(instance, span_of(line))->result == GAMEHOST_REJECTED) {
+    struct checked_instance *checked = checked_create(child);
+    checked_start(checked, child->notes->script.seed);
+    if (checked_is_over(checked) ||
+        checked_feed(checked, span_of(line))->result == GAMEHOST_REJECTED) {
         CHILD_FAIL(child, "view() gives '%s' as the opening, but a new game rejects it", line);
     }
-    checked_destroy(instance);
+    checked_destroy(checked);
 }
 
-static bool look_at_view(struct child *child, struct checked_instance *instance, struct span line)
+static bool look_at_view(struct checked_instance *checked, struct span line)
 {
-    const struct scene *scene = checked_view(instance);
+    const struct scene *scene = checked_view(checked);
     if (scene->problem) {
-        CHILD_FAIL(child, "in view(), %s", scene->problem);
+        CHILD_FAIL(checked->child, "in view(), %s", scene->problem);
     }
-    if (checked_add_notes(instance)->problem) {
-        CHILD_FAIL(child, "in notes(), %s", scene->problem);
+    if (checked_add_notes(checked)->problem) {
+        CHILD_FAIL(checked->child, "in notes(), %s", scene->problem);
     }
     if (scene->opening && line.length == 0) {
-        try_opening(child, scene->opening);
+        try_opening(checked->child, scene->opening);
     }
-    return find_offer(scene, line) == OFFER_CLICK && !checked_is_mid_move(instance);
+    return find_offer(scene, line) == OFFER_CLICK && !checked->is_mid_move;
 }
 
 static void rule_view_is_legal(struct child *child)
@@ -400,19 +388,19 @@ static void rule_view_is_legal(struct child *child)
                        "GAMEHOST_INCOMPLETE began may be rejected"});
 }
 
-static bool look_at_hint(struct child *child, struct checked_instance *instance, struct span line)
+static bool look_at_hint(struct checked_instance *checked, struct span line)
 {
-    if (checked_is_over(instance)) {
+    if (checked_is_over(checked)) {
         return false;
     }
-    const struct gamehost_hint *hint = checked_hint(instance);
+    const struct gamehost_hint *hint = checked_hint(checked);
     if (strchr(hint->move, '\n') || strchr(hint->reason, '\n')) {
-        CHILD_FAIL(child, "hint() puts a newline in its move or its reason");
+        CHILD_FAIL(checked->child, "hint() puts a newline in its move or its reason");
     }
-    if (hint->cell_count != 0 && !checked_view(instance)->problem) {
-        const char *problem = checked_add_hint(instance)->problem;
-        if (problem) {
-            CHILD_FAIL(child, "%s", problem);
+    if (hint->cell_count != 0 && !checked_view(checked)->problem) {
+        scene_add_hint(&checked->scene, hint);
+        if (checked->scene.problem) {
+            CHILD_FAIL(checked->child, "%s", checked->scene.problem);
         }
     }
     return line.length > 0 && span_is(line, hint->move);
@@ -634,33 +622,26 @@ struct play_method {
 
 struct traced_play {
     const struct play_method *method;
-    struct checked_instance *instance;
+    struct checked_instance *checked;
     struct trace *trace;
     bool *is_removable;    /* For each line: it was rejected, with no half-typed move to drop. */
     bool is_between_moves; /* No move can be half typed. */
 };
 
-static void look(struct checked_instance *instance, unsigned entries, struct trace *trace)
+static void look(struct checked_instance *checked, unsigned entries, struct trace *trace)
 {
-    if ((entries & BIT(ENTRY_SHOW)) && !checked_is_over(instance)) {
-        trace_add_output(trace, ENTRY_SHOW, checked_show(instance)->output);
+    if ((entries & BIT(ENTRY_SHOW)) && !checked_is_over(checked)) {
+        trace_add_output(trace, ENTRY_SHOW, checked_show(checked)->output);
     }
     if (entries & BIT(ENTRY_VIEW)) {
-        trace_add_scene(trace, ENTRY_VIEW, checked_view(instance));
+        trace_add_scene(trace, ENTRY_VIEW, checked_view(checked));
     }
     if (entries & BIT(ENTRY_NOTES)) {
-        trace_add_scene(trace, ENTRY_NOTES, checked_add_notes(instance));
+        trace_add_scene(trace, ENTRY_NOTES, checked_add_notes(checked));
     }
-    if ((entries & BIT(ENTRY_HINT)) && !checked_is_over(instance)) {
-        trace_add_hint(trace, checked_hint(instance));
+    if ((entries & BIT(ENTRY_HINT)) && !checked_is_over(checked)) {
+        trace_add_hint(trace, checked_hint(checked));
     }
-}
-
-static void call_untraced(struct checked_instance *instance, unsigned entries)
-{
-    struct trace unused = {0};
-    look(instance, entries, &unused);
-    trace_free(&unused);
 }
 
 static void trace_answer(const struct traced_play *play, enum game_entry entry,
@@ -674,9 +655,9 @@ static void trace_answer(const struct traced_play *play, enum game_entry entry,
 
 static const struct answer *feed(const struct traced_play *play, struct span line)
 {
-    checked_set_muted(play->instance, play->method->is_muted);
-    const struct answer *answer = checked_feed(play->instance, line);
-    checked_set_muted(play->instance, false);
+    instance_set_muted(play->checked->instance, play->method->is_muted);
+    const struct answer *answer = checked_feed(play->checked, line);
+    instance_set_muted(play->checked->instance, false);
     return answer;
 }
 
@@ -684,7 +665,7 @@ static const struct answer *feed(const struct traced_play *play, struct span lin
  * that the view offered is known to leave none. */
 static void feed_and_mark(struct traced_play *play, struct span line, bool *is_removable)
 {
-    const bool is_offered = find_offer(checked_view(play->instance), line) != OFFER_NONE;
+    const bool is_offered = find_offer(checked_view(play->checked), line) != OFFER_NONE;
     const struct answer *answer = feed(play, line);
     const bool is_rejected = answer->result == GAMEHOST_REJECTED;
     *is_removable = is_rejected && play->is_between_moves;
@@ -697,8 +678,10 @@ static void feed_and_mark(struct traced_play *play, struct span line, bool *is_r
 static void play_turn(struct traced_play *play, struct span line)
 {
     const struct play_method *method = play->method;
-    look(play->instance, method->traced, play->trace);
-    call_untraced(play->instance, method->untraced);
+    look(play->checked, method->traced, play->trace);
+    struct trace unused = {0};
+    look(play->checked, method->untraced, &unused);
+    trace_free(&unused);
     bool *is_removable = &play->is_removable[play->trace->turn++];
     if (method->marks_rejected) {
         feed_and_mark(play, line, is_removable);
@@ -721,22 +704,22 @@ static void play_script(struct child *child, struct traced_play *play)
 {
     const struct script *script = &child->notes->script;
     struct checked_instance *second = play->method->has_second_game ? checked_create(child) : NULL;
-    play->instance = checked_create(child);
-    checked_set_muted(play->instance, play->method->is_muted);
-    const struct answer *opening = checked_start(play->instance, script->seed);
+    play->checked = checked_create(child);
+    instance_set_muted(play->checked->instance, play->method->is_muted);
+    const struct answer *opening = checked_start(play->checked, script->seed);
     const bool has_started = opening->result != GAMEHOST_REJECTED;
-    checked_set_muted(play->instance, false);
+    instance_set_muted(play->checked->instance, false);
     trace_answer(play, ENTRY_START, opening);
     for (struct span rest = script_lines(script);
-         rest.length > 0 && !checked_is_over(play->instance);) {
-        const struct span line = checked_take_line(play->instance, &rest);
+         rest.length > 0 && !checked_is_over(play->checked);) {
+        const struct span line = checked_take_line(play->checked, &rest);
         if (second) {
             feed_second_game(second, script->seed + 1, line);
         }
         play_turn(play, line);
     }
-    look(play->instance, has_started ? EVERYTHING : 0, play->trace);
-    checked_destroy(play->instance);
+    look(play->checked, has_started ? EVERYTHING : 0, play->trace);
+    checked_destroy(play->checked);
     checked_destroy(second);
 }
 
@@ -874,14 +857,6 @@ const struct plugin_check checks[] = {
 };
 const size_t check_count = COUNT_OF(checks);
 
-static void judge_presets(struct child *child)
-{
-    const struct gamehost_preset *presets = child->game->presets;
-    for (size_t i = 0; presets && presets[i].name; i++) {
-        play_at_random(child, child->settings->first_seed, &presets[i], NULL);
-    }
-}
-
 static void judge_games(struct child *child, const struct plugin_check *check)
 {
     const struct validator_settings *settings = child->settings;
@@ -922,8 +897,9 @@ void check_everything(struct child *child, const void *context)
     if (child->notes->has_script) {
         check->rule(child);
     }
-    if (check->plays == PLAYS_ARGUMENTS) {
-        judge_presets(child);
+    const struct gamehost_preset *presets = child->game->presets;
+    for (size_t i = 0; check->plays == PLAYS_ARGUMENTS && presets && presets[i].name; i++) {
+        play_at_random(child, child->settings->first_seed, &presets[i], NULL);
     }
     judge_games(child, check);
 }

@@ -145,16 +145,6 @@ void child_run(const struct validator_settings *settings, const struct child_tas
 /* Zeroes after the state, where a game that asked for too little leaves its mark. */
 #define MARGIN_SIZE (4 * KIB)
 
-struct checked_instance {
-    struct child *child;
-    struct gamehost_game game; /* With the margin in its state_size. */
-    struct instance *instance;
-    struct words arguments;
-    struct scene scene;
-    struct gamehost_hint hint;
-    bool is_mid_move;
-};
-
 struct checked_instance *checked_create(struct child *child)
 {
     struct checked_instance *checked = allocate(1, sizeof *checked);
@@ -206,11 +196,6 @@ void checked_destroy(struct checked_instance *checked)
         scene_free(&checked->scene);
         free(checked);
     }
-}
-
-void checked_set_muted(struct checked_instance *checked, bool muted)
-{
-    instance_set_muted(checked->instance, muted);
 }
 
 const struct answer *checked_start(struct checked_instance *checked, uint64_t seed)
@@ -274,22 +259,6 @@ const struct scene *checked_add_notes(struct checked_instance *checked)
         end_call(checked);
     }
     return &checked->scene;
-}
-
-const struct scene *checked_add_hint(struct checked_instance *checked)
-{
-    scene_add_hint(&checked->scene, &checked->hint);
-    return &checked->scene;
-}
-
-const struct file_set *checked_files(const struct checked_instance *checked)
-{
-    return &instance_files(checked->instance)->copies;
-}
-
-bool checked_is_mid_move(const struct checked_instance *checked)
-{
-    return checked->is_mid_move;
 }
 
 bool checked_is_over(const struct checked_instance *checked)

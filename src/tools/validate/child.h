@@ -116,11 +116,18 @@ const char *entry_name(enum game_entry entry);
 
 /* A game instance whose every call is noted and timed. One that breaks the contract in a way that
  * shows at once ends the child. */
-struct checked_instance;
+struct checked_instance {
+    struct child *child;
+    struct gamehost_game game; /* With the margin in its state_size. */
+    struct instance *instance;
+    struct words arguments;
+    struct scene scene;
+    struct gamehost_hint hint;
+    bool is_mid_move;
+};
 
 struct checked_instance *checked_create(struct child *child);
 void checked_destroy(struct checked_instance *checked);
-void checked_set_muted(struct checked_instance *checked, bool muted);
 
 /* Starts afresh, with the arguments of the child's script. */
 const struct answer *checked_start(struct checked_instance *checked, uint64_t seed);
@@ -133,12 +140,9 @@ const struct answer *checked_show(struct checked_instance *checked);
 const struct scene *checked_view(struct checked_instance *checked);
 const struct gamehost_hint *checked_hint(struct checked_instance *checked);
 
-/* These add to the last view: any notes that the game has now; the cells of the last hint. */
+/* Adds any notes that the game has now to the last view. */
 const struct scene *checked_add_notes(struct checked_instance *checked);
-const struct scene *checked_add_hint(struct checked_instance *checked);
 
-const struct file_set *checked_files(const struct checked_instance *checked); /* Those it read. */
-bool checked_is_mid_move(const struct checked_instance *checked);
 bool checked_is_over(const struct checked_instance *checked);
 
 /* Takes the next line off `rest`, a tail of the child's script, and notes that it was reached. */

@@ -142,6 +142,8 @@ static void add_as_typed(struct buffer *out, struct span lines)
 }
 
 struct fault_recording {
+    const char *title;
+    bool can_start_twice;
     struct child *child;
     struct buffer text;
 };
@@ -155,14 +157,10 @@ static void send_text(void *context)
     child_enter(recording->child, ENTRY_FEED);
 }
 
-struct recording_request {
-    const char *title;
-    bool can_start_twice;
-};
-
 static void record(struct child *child, const void *context)
 {
-    const struct recording_request *request = context;
+    struct fault_recording recording = *(const struct fault_recording *)context;
+    recording.child = child;
     const struct script *script = &child->notes->script;
     char *name = search_name_of(child->settings->path);
     struct buffer lines = {0};
@@ -170,9 +168,8 @@ static void record(struct child *child, const void *context)
     child_add_arguments(child, &arguments);
     add_as_typed(&lines, script_lines(script));
 
-    struct fault_recording recording = {.child = child};
     const struct transcription transcription = {.out = &recording.text,
-                                                .title = request->title,
+                                                .title = recording.title,
                                                 .lines = buffer_span(&lines),
                                                 .before_turn = send_text,
                                                 .context = &recording};
@@ -185,7 +182,7 @@ static void record(struct child *child, const void *context)
                                             .given = &files->copies},
                                   .output_limit = DEFAULT_OUTPUT_LIMIT};
     /* The heading holds the data files, and only a start tells which those are. */
-    if (request->can_start_twice) {
+    if (recording.can_start_twice) {
         child_enter(child, ENTRY_START);
         subject->start(subject, &launch);
     }
@@ -202,8 +199,9 @@ static void add_transcript_of_fault(struct buffer *out, const struct validator_s
 {
     struct validator_settings quiet = *settings;
     quiet.is_quiet = true;
-    const struct recording_request request = {title, fault->entry != ENTRY_START &&
-                                                         fault->entry != ENTRY_FINISH};
+    const struct fault_recording request = {.title = title,
+                                            .can_start_twice = fault->entry != ENTRY_START &&
+                                                               fault->entry != ENTRY_FINISH};
     struct child_notes notes;
     child_run(&quiet, &(struct child_task){record, &request, &fault->script, out}, &notes);
     if (notes.outcome != OUTCOME_PASSED) {
