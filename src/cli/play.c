@@ -9,7 +9,7 @@
 #include "play/line_mode.h"
 #include "play/replies.h"
 #include "play/tui/tui.h"
-#include "tools/record/record.h"
+#include "tools/record.h"
 #include "util/guard.h"
 #include "util/memory.h"
 #include "util/suggest.h"
@@ -50,7 +50,7 @@ static void add_options(struct play_options *options)
     const struct option table[] = {
         {"--game", "NAME", "the game to play; with a slash, a plugin or any program", read_text,
          &session->game, 0},
-        seed_option(&options->seed, "deal the game that this seed gives"),
+        seed_option(&options->seed, "start the game that this seed gives"),
         {"--tui", NULL, "play on the full screen, with keys or mouse", read_flag,
          &options->wants_tui, 0},
         {"--record", "FILE", "write a transcript, turn by turn", read_text, &session->record, 0},

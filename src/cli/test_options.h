@@ -8,7 +8,7 @@
 #include "harness/report.h"
 #include "program/program_subject.h"
 #include "tools/grade/assignment.h"
-#include "tools/record/record.h"
+#include "tools/record.h"
 
 struct record_options {
     struct command_line line;
