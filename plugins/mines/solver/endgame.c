@@ -307,6 +307,7 @@ static bool search_all(struct search *search, const struct probabilities *probs,
     }
     *advice = (struct advice){.method = METHOD_ENDGAME,
                               .spot = layouts->spots[choice],
+                              /* NOLINTNEXTLINE(*.CallAndMessage): `choice` is a listed cell. */
                               .risk = probability_of_mine(probs, layouts->spots[choice]),
                               .win_chance = (double)wins / layouts->count};
     return true;

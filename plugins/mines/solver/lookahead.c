@@ -357,6 +357,7 @@ static double mean_score(struct probabilities *probs, int spot, struct second_mo
 static double score_guess(struct probabilities *probs, const struct risk_map *map, int spot,
                           struct second_move *second, double cutoff)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no grid is empty. */
     const double safety = 1 - map->risk[spot] + FORCED_RISK_WEIGHT * map->forced_risk[spot];
     if (safety <= cutoff) {
         return 0;
