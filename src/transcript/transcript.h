@@ -1,4 +1,4 @@
-/* A transcript that has been read. docs/transcripts.md gives the format.
+/* A transcript that has been read. docs/reference.md gives the format.
  * A zeroed struct is empty, and one struct can be read into again and again. */
 #ifndef TRANSCRIPT_TRANSCRIPT_H
 #define TRANSCRIPT_TRANSCRIPT_H

@@ -87,7 +87,7 @@ checker() {
 
 @test "the manual's checker passes a possible roll alone, and its own fault is no verdict" {
     needs python3
-    sed -n '/^```python/,/^```$/{/```/!p}' "$SRCDIR/docs/lenient.md" >die.py
+    sed -n '/^```python/,/^```$/{/```/!p}' "$SRCDIR/docs/marking-a-class.md" >die.py
     transcript t.transcript 'check: die' '*' '> 6' '*' '! any'
     assert_passes --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo Rolled 4'" t.transcript
     run -1 gamehost replay --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo 7'" .

@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
-# The examples of docs/plugins.md, and what validate makes of a runtime that is linked in.
+# The examples of docs/writing-a-game.md, and what validate makes of a runtime that is linked in.
 
 load tmux
 
 EXAMPLES=$SRCDIR/docs/examples/plugins
-PAGE=$SRCDIR/docs/plugins.md
+PAGE=$SRCDIR/docs/writing-a-game.md
 
 setup() {
     common_setup
@@ -27,7 +27,7 @@ build_rust() {
 @test "the page quotes the two-click move as the example has it" {
     local block
     # shellcheck disable=SC2016 # the backquotes are Markdown's
-    block=$(sed -n '/^```c$/,/^```$/{/^```/!p}' "$PAGE")
+    block=$(sed -n '/^### A move of two clicks/,/^```$/p' "$PAGE" | sed '1,/^```c$/d; $d')
     assert_contains "$block" GAMEHOST_INCOMPLETE
     assert_contains "$(<"$EXAMPLES/pegs.c")" "$block"
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Runs the commands of docs/teachers.md on the example class, and compares what they print.
+# Runs the commands of docs/marking-a-class.md on the example class, and compares what they print.
 
 load common
 load programs
@@ -7,7 +7,7 @@ load programs
 # Prints the page's console blocks.
 console_blocks() {
     # shellcheck disable=SC2016 # the backquotes are Markdown's
-    sed -n '/^```console$/,/^```$/{/^```/!p}' "$SRCDIR/docs/teachers.md"
+    sed -n '/^```console$/,/^```$/{/^```/!p}' "$SRCDIR/docs/marking-a-class.md"
 }
 
 # Prints their commands, or with "output", the other lines. A command goes on after a \ or a |.

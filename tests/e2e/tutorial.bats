@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Follows docs/tutorial.md, block by block:
+# Follows docs/writing-a-game.md up to "Going further", block by block:
 #   sh       is run, and must succeed
 #   console  has each "$ " line run, and what follows it expected; "..." stands for any text
 #   c        is added to sticks.c: a function above the table, and anything else inside it
@@ -20,6 +20,7 @@ setup() {
 extract_steps() {
     mkdir steps
     awk '
+        /^## Going further/ { exit }
         /^```/ { kind = kind ? "" : substr($0, 4); starts = 1; next }
         !kind { next }
         starts || (kind == "console" && /^\$ /) { step = sprintf("steps/%03d.%s", ++count, kind) }
@@ -70,7 +71,7 @@ play_by_mouse() {
 }
 
 @test "every step of the tutorial works, and prints what it shows" {
-    follow_tutorial "$SRCDIR/docs/tutorial.md"
+    follow_tutorial "$SRCDIR/docs/writing-a-game.md"
     assert_contains "$(gamehost --game=sticks --seed=1 <<<:hint)" "Hint: 3 (it leaves a multiple"
     [[ $HAVE_CURSES != no ]] || skip "built without curses"
     needs tmux

@@ -1,4 +1,4 @@
-/* Chooses the next cell to open, or rates them all. docs/solver.md describes the methods. */
+/* Chooses the next cell to open, or rates them all. docs/games.md describes the methods. */
 #ifndef MINES_SOLVER_SOLVER_H
 #define MINES_SOLVER_SOLVER_H
 
