@@ -1,7 +1,7 @@
 /* gamehost: runs the command that the first argument names, or else plays a game. */
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "host/search.h"
+#include "host/plugin.h"
 #include "util/file.h"
 
 #include <errno.h>

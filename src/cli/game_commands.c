@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/options.h"
-#include "host/search.h"
+#include "host/plugin.h"
 #include "tools/autoplay.h"
 #include "tools/new.h"
 #include "tools/validate/validate.h"

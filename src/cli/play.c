@@ -2,12 +2,9 @@
 #include "cli/commands.h"
 
 #include "cli/options.h"
-#include "host/catalog.h"
 #include "host/plugin.h"
-#include "host/search.h"
 #include "play/game.h"
 #include "play/line_mode.h"
-#include "play/replies.h"
 #include "play/tui/tui.h"
 #include "tools/record.h"
 #include "util/guard.h"
@@ -136,10 +133,10 @@ enum status print_game_help(const struct words *folders, const char *game)
         struct buffer help = {0};
         add_visible(&help, span_of(loaded.name));
         buffer_add_text(&help, ": ");
-        add_visible(&help, span_of(loaded.subject->game->summary));
+        add_visible(&help, span_of(loaded.vtable->summary));
         buffer_add_byte(&help, '\n');
-        add_game_help(&help, "Game arguments", loaded.subject->game->options);
-        add_game_help(&help, "Moves", loaded.subject->game->moves);
+        add_game_help(&help, "Game arguments", loaded.vtable->options);
+        add_game_help(&help, "Moves", loaded.vtable->moves);
         printf("\n%s", buffer_string(&help));
         buffer_free(&help);
     } else {

@@ -3,8 +3,8 @@
 
 #include "cli/test_options.h"
 #include "harness/harness.h"
-#include "host/search.h"
-#include "play/game_subject.h"
+#include "host/plugin.h"
+#include "play/game.h"
 #include "transcript/header.h"
 #include "util/file.h"
 

@@ -34,8 +34,8 @@ static void get_play(const struct check_plan *plan, const struct test_case *test
     /* A plugin can hang even as it is loaded. A program keeps its own time. */
     struct subject *subject = plan->subject;
     set_deadline(plan, plan->settings->timeout);
-    if (subject->choose) {
-        subject->choose(subject, case_game(test_case, plan->settings));
+    if (subject->many_games) {
+        subject->many_games->choose(subject, case_game(test_case, plan->settings));
     }
     if (subject->is_isolated) {
         set_deadline(plan, 0);

@@ -1,7 +1,7 @@
 #include "harness/run.h"
 
 #include "harness/compare.h"
-#include "host/undoable.h"
+#include "host/undo.h"
 #include "transcript/writer.h"
 #include "util/signals.h"
 
@@ -28,10 +28,10 @@ static const struct reply *press_key(const struct running *run, struct span name
     };
     struct key key;
     struct error unused; /* The reader has parsed the name already. */
-    if (!run->subject->send_key || !key_parse(name, &key, &unused)) {
+    if (!run->subject->program || !key_parse(name, &key, &unused)) {
         return &refusal;
     }
-    return run->subject->send_key(run->subject, key);
+    return run->subject->program->send_key(run->subject, key);
 }
 
 static const struct reply *play_turn(const struct running *run, size_t turn)
@@ -88,8 +88,9 @@ static void read_written_files(const struct running *run)
     for (size_t i = 0; i < written->count; i++) {
         buffer_clear(&bytes);
         const bool is_read =
-            subject->read_file ? subject->read_file(subject, written->files[i].name, &bytes, &error)
-                               : FAIL(&error, "a game has no files");
+            subject->program
+                ? subject->program->read_file(subject, written->files[i].name, &bytes, &error)
+                : FAIL(&error, "a game has no files");
         if (!is_read) {
             buffer_add_text(&play->texts[PLAY_NO_FILE], error.message);
             break;
@@ -122,7 +123,7 @@ static bool takes_turn(const struct running *run, const struct reply *last, size
 {
     const struct transcript *transcript = run->transcript;
     return turn < transcript->turn_count &&
-           (last->kind == REPLY_WAITING || (run->subject->takes_commands && !run->launch.is_pair &&
+           (last->kind == REPLY_WAITING || (run->subject->many_games && !run->launch.is_pair &&
                                             transcript->turns[turn].cause == TURN_INPUT &&
                                             undoable_takes(transcript->conditions.format, last,
                                                            transcript_input(transcript, turn))));
@@ -163,7 +164,8 @@ static void run_whole(struct running *run)
     buffer_clear(&play->texts[PLAY_ERRORS]);
     play->is_whole = true;
     play->is_partial = !then_ends;
-    const struct reply *reply = run->subject->run_whole(run->subject, &run->launch, &input);
+    const struct reply *reply =
+        run->subject->program->run_whole(run->subject, &run->launch, &input);
     keep_turn(run, reply);
     finish(run, reply);
 }
@@ -201,7 +203,7 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
     play_clear(play);
     buffer_add_text(&play->texts[PLAY_NOUN], subject->noun);
     play->output_limit = run.launch.output_limit;
-    if (test_case->is_pair && subject->run_whole) {
+    if (test_case->is_pair && subject->program) {
         run_whole(&run);
         return;
     }

@@ -1,10 +1,13 @@
 #include "host/instance.h"
 
 #include "host/random.h"
+#include "util/file.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define STYLE_LIMIT MIB
 
@@ -43,6 +46,80 @@ struct instance {
     struct style_change *styles;
     size_t style_capacity;
 };
+
+/* Data files */
+
+void data_files_allow_reading(struct data_files *files, const char *plugin_path)
+{
+    free(files->plugin_folder);
+    files->plugin_folder =
+        copy_span((struct span){plugin_path, (size_t)(file_name_of(plugin_path) - plugin_path)});
+}
+
+static const char *find_text(struct file_set *copies, const char *path)
+{
+    const struct named_file *copy = file_set_find(copies, file_name_of(path));
+    return copy ? buffer_string(&copies->files[copy - copies->files].bytes) : NULL;
+}
+
+static bool add_copy(struct file_set *copies, const char *path, struct span bytes,
+                     struct error *error)
+{
+    size_t total = bytes.length;
+    for (size_t i = 0; i < copies->count; i++) {
+        total += copies->files[i].bytes.length;
+    }
+    if (copies->count >= DATA_FILE_LIMIT || total > DATA_SIZE_LIMIT) {
+        return FAIL(error, "a game may read %d files, of %s in all", DATA_FILE_LIMIT,
+                    format_size(DATA_SIZE_LIMIT).text);
+    }
+    if (memchr(bytes.bytes, '\0', bytes.length)) {
+        return FAIL(error, "not a text file in UTF-8");
+    }
+    struct buffer text = {0};
+    add_with_lf(&text, without_byte_order_mark(bytes));
+    const bool ok = file_set_add(copies, span_of(file_name_of(path)), buffer_span(&text), error);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool load_file(struct data_files *files, const char *path, struct error *error)
+{
+    const bool is_beside_plugin = path[0] != '/' && access(path, F_OK) != 0;
+    char *found = format_string("%s%s", is_beside_plugin ? files->plugin_folder : "", path);
+    struct contents contents = {0};
+    bool ok = contents_load(&contents, found, DATA_SIZE_LIMIT, error);
+    if (ok) {
+        ok = add_copy(&files->copies, path, contents.bytes, error);
+    }
+    if (!ok) {
+        words_add(&files->missing, span_of(path));
+    }
+    contents_free(&contents);
+    free(found);
+    return ok;
+}
+
+/* The text, which lasts as long as the instance; or NULL. */
+static const char *read_data_file(struct data_files *files, const char *path, struct error *error)
+{
+    const char *text = find_text(&files->copies, path);
+    if (text) {
+        return text;
+    }
+    if (!files->plugin_folder) {
+        set_error(error, "the transcript holds no copy of it");
+    } else if (words_contain(&files->missing, path)) {
+        /* A path that failed stays failed, as it will in a replay. */
+        set_error(error, "it could not be read before");
+    } else if (load_file(files, path, error)) {
+        return find_text(&files->copies, path);
+    }
+    set_error(error, "%s: %s", path, error->message);
+    return NULL;
+}
+
+/* The services that a game calls */
 
 static struct instance *instance_of(const struct gamehost_host *host)
 {
@@ -104,9 +181,11 @@ static const char *serve_read_file(const struct gamehost_host *host, const char 
     struct instance *instance = instance_of(host);
     instance->has_read_late = !instance->is_starting;
     return instance->is_starting && path
-               ? data_files_read(&instance->files, path, &instance->file_error)
+               ? read_data_file(&instance->files, path, &instance->file_error)
                : NULL;
 }
+
+/* The instance and its settings */
 
 struct instance *instance_create(const struct gamehost_game *game)
 {
@@ -132,7 +211,9 @@ void instance_destroy(struct instance *instance)
         return;
     }
     instance_finish(instance);
-    data_files_free(&instance->files);
+    file_set_free(&instance->files.copies);
+    words_free(&instance->files.missing);
+    free(instance->files.plugin_folder);
     buffer_free(&instance->line);
     buffer_free(&instance->output);
     free(instance->styles);
@@ -159,6 +240,8 @@ struct data_files *instance_files(struct instance *instance)
 {
     return &instance->files;
 }
+
+/* Calling the game */
 
 typedef enum gamehost_result entry_call(struct instance *instance);
 

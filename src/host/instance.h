@@ -3,10 +3,25 @@
 #define HOST_INSTANCE_H
 
 #include "gamehost.h"
-#include "host/data_files.h"
+#include "util/file_set.h"
 #include "util/number.h"
+#include "util/words.h"
 
 #define DEFAULT_OUTPUT_LIMIT (16 * MIB)
+#define DATA_FILE_LIMIT 16
+#define DATA_SIZE_LIMIT (16 * MIB) /* For all of them. */
+
+/* The files that a game reads through the host. Each is read once and kept, so undo and a replay
+ * see the very same text. */
+struct data_files {
+    struct file_set copies; /* Each under the last part of its path. */
+    char *plugin_folder;    /* NULL while no path may be read. */
+    struct words missing;   /* The paths that could not be read. */
+};
+
+/* From now on, a file that is not here yet is looked for in the current folder, and then beside
+ * the plugin. */
+void data_files_allow_reading(struct data_files *files, const char *plugin_path);
 
 /* A request to style what follows `offset` in the output, or to clear the screen there. */
 struct style_change {

@@ -1,6 +1,7 @@
 #include "host/plugin_subject.h"
 
-#include "host/rewind.h"
+#include "host/undo.h"
+#include "transcript/writer.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -61,6 +62,9 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         instance_keep_styles(self->instance);
     }
     give_files(self->instance, launch->setup.given);
+    if (launch->plugin_file) {
+        data_files_allow_reading(instance_files(self->instance), launch->plugin_file);
+    }
     instance_set_output_limit(self->instance, launch->output_limit);
     const struct answer *answer =
         instance_start(self->instance, launch->setup.seed, launch->setup.arguments);
@@ -80,6 +84,16 @@ static struct instance *instance_of(struct subject *subject)
     struct plugin_subject *self = (struct plugin_subject *)subject;
     rewind_catch_up(&self->rewind);
     return self->instance;
+}
+
+static const struct gamehost_game *vtable_of(const struct subject *subject)
+{
+    return instance_game(((const struct plugin_subject *)subject)->instance);
+}
+
+static struct file_set *files_of(struct subject *subject)
+{
+    return &instance_files(((struct plugin_subject *)subject)->instance)->copies;
 }
 
 /* A game that breaks the contract may have ended while catching up. */
@@ -128,20 +142,78 @@ static void destroy(struct subject *subject)
 
 struct subject *plugin_subject_create(const struct gamehost_game *game)
 {
+    static const struct as_game as_game = {.vtable = vtable_of,
+                                           .instance = instance_of,
+                                           .files = files_of,
+                                           .go_to = go_to,
+                                           .show = show};
     struct plugin_subject *self = allocate(1, sizeof *self);
     self->subject = (struct subject){
         .noun = "game",
-        .game = game,
         .start = start,
         .send = send_line,
         .end_input = end_input,
-        .go_to = go_to,
-        .show = show,
-        .instance = instance_of,
         .stop = stop,
         .destroy = destroy,
+        .game = &as_game,
     };
     self->instance = instance_create(game);
     self->rewind = (struct rewind){.instance = self->instance, .setup = &self->launch.setup};
     return &self->subject;
+}
+
+/* Writing a play as a transcript */
+
+void record_reply(struct buffer *out, const struct reply *reply)
+{
+    write_output(out, reply->output);
+    if (reply->kind == REPLY_EXITED) {
+        write_ending(out, (struct ending){ENDING_EXIT, reply->status});
+    }
+}
+
+static void announce_turn(const struct lines_to_record *request)
+{
+    if (request->before_turn) {
+        request->before_turn(request->context);
+    }
+}
+
+static enum recorded_end end_after(const struct reply *last, struct span unplayed,
+                                   struct error *error)
+{
+    if (last->kind == REPLY_FAULT && !last->is_refusal) {
+        set_error(error, "%s", last->cause);
+        return RECORDED_FAULT;
+    }
+    return unplayed.length > 0 || last->is_refusal ? RECORDED_PART
+           : last->kind == REPLY_EXITED            ? RECORDED_EXITED
+                                                   : RECORDED_WAITING;
+}
+
+enum recorded_end record_lines(const struct lines_to_record *request, struct subject *subject,
+                               const struct launch *launch, struct error *error)
+{
+    struct buffer *out = request->out;
+    struct span rest = request->lines;
+    struct undoable play = {0};
+    write_heading(out, &(struct heading){.title = request->title}, &launch->setup);
+    announce_turn(request);
+    const struct reply *reply = undoable_start(&play, subject, launch);
+    write_output(out, reply->output);
+    while (rest.length > 0 && out->length <= TRANSCRIPT_SIZE_LIMIT) {
+        struct span after = rest;
+        const struct span line = span_take(&after, '\n');
+        if (!undoable_takes(launch->setup.conditions.format, reply, line)) {
+            break;
+        }
+        rest = after;
+        write_input(out, line);
+        announce_turn(request);
+        reply = undoable_line(&play, line);
+        write_output(out, reply->output);
+    }
+    write_ending(out, reply_ending(reply));
+    history_free(&play.history);
+    return out->length > TRANSCRIPT_SIZE_LIMIT ? RECORDED_TOO_LONG : end_after(reply, rest, error);
 }

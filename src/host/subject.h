@@ -20,6 +20,9 @@ struct launch {
     bool is_pair;        /* For `run_whole`: as by `program <NAME.in >file`. */
     const char *notes;   /* Where the pinning library notes what it meets. May be NULL. */
 
+    /* If not NULL, a plugin may read files that it is not given: here, or beside this file. */
+    const char *plugin_file;
+
     /* A person plays. The output limit is then for each turn, and the timeout only for the turn
      * after the end of input. Styles are kept, and standard error is not held back. */
     bool is_live;
@@ -97,7 +100,7 @@ struct whole_input {
     void *context;
 };
 
-/* An implementation puts this first in its own struct. */
+/* What is played. An implementation puts this first in its own struct. */
 struct subject {
     const char *noun; /* "game" or "program". */
 
@@ -105,45 +108,57 @@ struct subject {
      * spoil the next. */
     bool is_isolated;
 
-    bool takes_commands; /* Its `send` carries out :undo and the rest; see undoable_takes(). */
-
-    /* For a subject that plays many games, and else NULL. Sets the members above for the game that
-     * is to be started next. */
-    void (*choose)(struct subject *subject, const char *game);
-
+    /* A play is `start`, then `send` or `end_input` for as long as the reply is REPLY_WAITING, and
+     * then `stop`, whatever state it is in. */
     const struct reply *(*start)(struct subject *subject, const struct launch *launch);
-
-    /* These two only after REPLY_WAITING. */
     const struct reply *(*send)(struct subject *subject, struct span line);
     const struct reply *(*end_input)(struct subject *subject);
+    void (*stop)(struct subject *subject);
+    void (*destroy)(struct subject *subject);
 
-    /* In the place of the three above; the reply holds all of the output. May be NULL for a
-     * subject that is never unsure. */
+    /* What else it can do. Each table is NULL, or has every entry. */
+    const struct as_game *game;
+    const struct as_program *program;
+    const struct as_many_games *many_games;
+};
+
+/* One game, which host/undo.h can play. */
+struct as_game {
+    /* For a program that is played as a game, a vtable with no entries, and NULL. */
+    const struct gamehost_game *(*vtable)(const struct subject *subject);
+    struct instance *(*instance)(struct subject *subject);
+
+    /* The files that the game keeps for a setup to give it. A plugin adds those that it reads. */
+    struct file_set *(*files)(struct subject *subject);
+
+    /* Takes the play to the history's position and shows it, or refuses. The history must stay
+     * until the next `send` or `stop`. */
+    const struct reply *(*go_to)(struct subject *subject, const struct history *history);
+    const struct reply *(*show)(struct subject *subject);
+};
+
+/* An outside program under test. */
+struct as_program {
+    /* In the place of `start`, `send` and `end_input`; the reply holds all of the output. */
     const struct reply *(*run_whole)(struct subject *subject, const struct launch *launch,
                                      const struct whole_input *input);
 
-    /* These two are NULL but for a program. A key is sent as a line is. A file is read from the
-     * play's folder, after the last turn and before `stop`; a failure's message is its bare cause.
-     */
     const struct reply *(*send_key)(struct subject *subject, struct key key);
+
+    /* From the play's folder, after the last turn and before `stop`. A failure's message is its
+     * bare cause. */
     bool (*read_file)(struct subject *subject, const char *name, struct buffer *out,
                       struct error *error);
 
     /* For a live play with a screen: lets the program go on drawing until `fd` is readable. False
      * if it has ended meanwhile. The last reply's output follows the screen. */
     bool (*idle)(struct subject *subject, int fd);
+};
 
-    /* These are for a subject that is one game, and else NULL. `go_to` takes the play to the
-     * history's position and shows it; the history must stay until the next `send` or `stop`.
-     * It may refuse. */
-    const struct gamehost_game *game;
-    const struct reply *(*go_to)(struct subject *subject, const struct history *history);
-    const struct reply *(*show)(struct subject *subject);
-    struct instance *(*instance)(struct subject *subject); /* Gives NULL for a program. */
-
-    /* Ends the play, whatever state it is in. Follows every `start` and `run_whole`. */
-    void (*stop)(struct subject *subject);
-    void (*destroy)(struct subject *subject);
+/* Whichever game a setup names. Its `send` carries out :undo and the rest; see undoable_takes(). */
+struct as_many_games {
+    /* Sets the noun and `is_isolated` for the game that is to be started next. */
+    void (*choose)(struct subject *subject, const char *game);
 };
 
 #endif

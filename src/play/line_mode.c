@@ -1,14 +1,245 @@
+#include "config.h"
+
 #include "play/line_mode.h"
 
 #include "host/colon_command.h"
-#include "play/paint.h"
-#include "play/replies.h"
-#include "play/tip.h"
+#include "host/plugin.h"
 #include "util/file.h"
 #include "util/line_reader.h"
+#include "util/memory.h"
+#include "util/text.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+/* The host's answers */
+
+void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint)
+{
+    if (hint->move[0]) {
+        struct buffer line = {0};
+        colon_command_quote(&line, hint->move);
+        buffer_add_text(out, "Hint: ");
+        add_visible(out, buffer_span(&line));
+        buffer_free(&line);
+    }
+    buffer_add_text(out, hint->move[0] ? " (" : "No hint: ");
+    add_visible(out, span_of(hint->reason[0] ? hint->reason : "the game gives no reason"));
+    buffer_add_text(out, hint->move[0] ? ")\n" : "\n");
+}
+
+void add_game_help(struct buffer *out, const char *heading, const char *lines)
+{
+    if (!lines || !lines[0]) {
+        return;
+    }
+    buffer_print(out, "%s:\n", heading);
+    for (struct span rest = span_of(lines); rest.length > 0;) {
+        const struct span line = span_take(&rest, '\n');
+        buffer_add_text(out, span_starts_with(line, span_of("  ")) ? "" : "  ");
+        add_visible(out, line);
+        buffer_add_byte(out, '\n');
+    }
+}
+
+static void reply_with_help(struct buffer *out, const struct session *session)
+{
+    add_game_help(out, "Moves", session_game(session)->moves);
+    buffer_add_text(out, "Commands:\n"
+                         "  :hint        suggest a move, and say why\n"
+                         "  :undo :redo  take back a move, or play it again\n"
+                         "  :restart     start this game again\n"
+                         "  :save FILE   save the game; gamehost --resume=FILE goes on with it\n"
+                         "  :seed        show the command that deals this game again\n"
+                         "  :help        show this\n"
+                         "  :quit        leave\n"
+                         "  ::TEXT       send :TEXT to the game\n");
+    if (session_game(session)->flags & GAMEHOST_KEEPS_SECRET) {
+        buffer_add_text(out, "This game keeps a secret, so it has no undo, redo or restart.\n");
+    } else if (!game_has_undo(session_game(session))) {
+        buffer_add_text(out, "This game has no undo, redo or restart.\n");
+    }
+}
+
+void reply_with_seed(struct buffer *out, const struct session *session)
+{
+    session_add_command_line(session, out);
+    buffer_add_byte(out, '\n');
+}
+
+/* A name may be given bare, spaces and all, or quoted; "~/" is the home folder. */
+static char *path_of(struct span file)
+{
+    struct words words = {0};
+    struct error unused;
+    const bool is_quoted = (file.bytes[0] == '\'' || file.bytes[0] == '"') &&
+                           words_split(&words, file, &unused) && words.count == 1;
+    const char *home = getenv("HOME");
+    char *path = is_quoted ? copy_string(words.items[0])
+                 : home && span_starts_with(file, span_of("~/"))
+                     ? format_string("%s%.*s", home, (int)file.length - 1, file.bytes + 1)
+                     : copy_span(file);
+    words_free(&words);
+    return path;
+}
+
+void reply_to_save(struct buffer *out, struct session *session, struct span file)
+{
+    if (file.length == 0 || memchr(file.bytes, '\0', file.length)) {
+        buffer_add_text(out, "Not saved: name a file, as in :save game.transcript\n");
+        return;
+    }
+    char *path = path_of(file);
+    struct error error;
+    const enum save_outcome outcome = session_save(session, path, false, &error);
+    if (outcome == SAVE_DONE) {
+        buffer_add_text(out, "Saved. To go on later: ");
+        session_add_resume_line(session, path, out);
+    } else {
+        buffer_add_text(out, "Not saved: ");
+        add_visible(out, span_of(error.message));
+        buffer_add_text(out, outcome == SAVE_WOULD_REPLACE ? "; choose another name" : "");
+    }
+    buffer_add_byte(out, '\n');
+    free(path);
+}
+
+void reply_with_refusal(struct buffer *out, const struct error *refusal)
+{
+    const size_t start = out->length;
+    add_visible(out, span_of(refusal->message));
+    buffer_add_text(out, span_ends_with(buffer_span(out), "?") ? "\n" : ".\n");
+    out->bytes[start] = (char)toupper((unsigned char)out->bytes[start]);
+}
+
+/* A game's styles and new pages, as escape codes */
+
+#define CLEAR_SCREEN "\033[H\033[2J"
+
+struct paint {
+    bool has_color;
+    bool clears_screen;
+};
+
+/* The terminal's own palette suits its background; the hues that it lacks are mid-tones. */
+static const char *code_of(enum gamehost_style style)
+{
+    static const char *const codes[] = {
+        [GAMEHOST_PLAIN] = "",
+        [GAMEHOST_FAINT] = ";2",
+        [GAMEHOST_STRONG] = ";1",
+        [GAMEHOST_COVERED] = "",
+        [GAMEHOST_MARKED] = ";1;7;31",
+        [GAMEHOST_LIT] = ";1;33",
+        [GAMEHOST_GOOD] = ";1;32",
+        [GAMEHOST_BAD] = ";1;31",
+        [GAMEHOST_HUE_1] = ";38;5;33",
+        [GAMEHOST_HUE_2] = ";32",
+        [GAMEHOST_HUE_3] = ";31",
+        [GAMEHOST_HUE_4] = ";35",
+        [GAMEHOST_HUE_5] = ";38;5;166",
+        [GAMEHOST_HUE_6] = ";36",
+        [GAMEHOST_HUE_7] = ";38;5;136",
+        [GAMEHOST_HUE_8] = ";38;5;244",
+        [GAMEHOST_TILE_1] = ";7;38;5;33",
+        [GAMEHOST_TILE_2] = ";7;32",
+        [GAMEHOST_TILE_3] = ";7;31",
+        [GAMEHOST_TILE_4] = ";7;35",
+        [GAMEHOST_TILE_5] = ";7;38;5;166",
+        [GAMEHOST_TILE_6] = ";7;36",
+        [GAMEHOST_TILE_7] = ";7;38;5;136",
+        [GAMEHOST_TILE_8] = ";7;38;5;244",
+    };
+    return (size_t)style < COUNT_OF(codes) ? codes[style] : "";
+}
+
+static void set_style(struct buffer *out, enum gamehost_style *current, enum gamehost_style wanted)
+{
+    if (wanted != *current) {
+        buffer_add_text(out, "\033[0");
+        buffer_add_text(out, code_of(wanted));
+        buffer_add_byte(out, 'm');
+        *current = wanted;
+    }
+}
+
+/* With neither setting, this adds the reply's output exactly. */
+static void paint_reply(struct buffer *out, const struct reply *reply, struct paint paint)
+{
+    enum gamehost_style style = GAMEHOST_PLAIN;
+    size_t done = 0;
+    for (size_t i = 0; i < reply->style_count; i++) {
+        const struct style_change *change = &reply->styles[i];
+        buffer_add(out, span_slice(reply->output, done, change->offset));
+        done = change->offset;
+        if (change->is_new_page) {
+            buffer_add_text(out, paint.clears_screen ? CLEAR_SCREEN : "");
+        } else if (paint.has_color) {
+            set_style(out, &style, change->style);
+        }
+    }
+    buffer_add(out, span_from(reply->output, done));
+    set_style(out, &style, GAMEHOST_PLAIN);
+}
+
+/* The faint tip that leads a player on a terminal to :help and to the full screen */
+
+#ifdef HAVE_CURSES
+#define USUAL_TIP "Type :help for the commands, or start with --tui for the full screen."
+#define CRAMPED_TIP "The board does not fit: start with --tui to scroll it. :help has the commands."
+#else
+#define USUAL_TIP "Type :help for the commands."
+#define CRAMPED_TIP "The board does not fit this window. Type :help for the commands."
+#endif
+
+static struct span last_page(const struct reply *reply)
+{
+    size_t start = 0;
+    for (size_t i = 0; i < reply->style_count; i++) {
+        start = reply->styles[i].is_new_page ? reply->styles[i].offset : start;
+    }
+    return span_from(reply->output, start);
+}
+
+static bool fits_window(struct span page)
+{
+    struct winsize window;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0) {
+        return true;
+    }
+    for (size_t rows = 1; page.length > 0; rows++) {
+        if (columns_of(span_take(&page, '\n')) > window.ws_col || rows > window.ws_row) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool seems_lost(struct span typed)
+{
+    const struct span word = span_trim(typed);
+    return span_is_any_case(word, "help") || span_is(word, "?") || span_is_any_case(word, "q");
+}
+
+/* The tip that is due with the last reply, or NULL. `typed` is NULL at the start. A game with no
+ * view prints prose, which may well wrap. */
+static const char *tip_for(const struct session *session, const struct span *typed)
+{
+    if (session_is_over(session)) {
+        return NULL;
+    }
+    const struct reply *reply = session_reply(session);
+    if (session_game(session)->view && reply->result != GAMEHOST_REJECTED &&
+        !fits_window(last_page(reply))) {
+        return CRAMPED_TIP;
+    }
+    return !typed || seems_lost(*typed) ? USUAL_TIP : NULL;
+}
+
+/* The loop */
 
 struct console {
     struct session *session;
@@ -45,19 +276,24 @@ static void add_reply(struct console *console)
     }
 }
 
+/* A tip takes the place of the prompt that the cursor stands after, and then that comes again. */
 static void add_tip(struct console *console, const struct span *typed)
 {
     const char *tip = console->gives_tips && console->status == STATUS_OK
                           ? tip_for(console->session, typed)
                           : NULL;
     if (tip) {
-        tip_add(&console->out, tip, buffer_span(&console->prompt), console->paint.has_color);
+        const bool has_color = console->paint.has_color;
+        buffer_print(&console->out, "\r\033[K%s%s%s\n", has_color ? "\033[2m" : "", tip,
+                     has_color ? "\033[0m" : "");
+        buffer_add(&console->out, buffer_span(&console->prompt));
     }
 }
 
-/* False if the step was refused. */
-static bool take_outcome(struct console *console, enum step_outcome outcome)
+/* False if the line was refused. */
+static bool play_step(struct console *console, struct span line)
 {
+    const enum step_outcome outcome = session_play(console->session, line, &console->error);
     if (outcome == STEP_FAILED) {
         console->status = STATUS_FAILED;
     }
@@ -67,12 +303,7 @@ static bool take_outcome(struct console *console, enum step_outcome outcome)
     return outcome != STEP_REFUSED;
 }
 
-static bool play_step(struct console *console, struct span line)
-{
-    return take_outcome(console, session_play(console->session, line, &console->error));
-}
-
-static void take_game_line(struct console *console, struct span line)
+static void take_line(struct console *console, struct span line)
 {
     struct span argument;
     struct gamehost_hint hint;
@@ -108,23 +339,6 @@ static void take_game_line(struct console *console, struct span line)
     buffer_add(&console->out, buffer_span(&console->prompt));
 }
 
-/* Ctrl-D echoes nothing, and neither a message nor the shell's prompt should follow a prompt. */
-static void end_line(struct console *console)
-{
-    terminal_end_line(STDOUT_FILENO, buffer_span(&console->prompt));
-    buffer_clear(&console->prompt);
-}
-
-static void end_input(struct console *console)
-{
-    console->has_quit = true;
-    if (session_records_end(console->session) &&
-        !take_outcome(console, session_end_input(console->session, &console->error))) {
-        end_line(console);
-        complain("%s", console->error.message);
-    }
-}
-
 static void read_line(struct console *console)
 {
     struct span line;
@@ -132,12 +346,9 @@ static void read_line(struct console *console)
     if (status == LINE_FAILED) {
         console->status = STATUS_USAGE;
     } else if (status == LINE_END_OF_INPUT) {
-        end_input(console);
-    } else if (session_has_game(console->session)) {
-        take_game_line(console, line);
+        console->has_quit = true;
     } else {
-        buffer_clear(&console->prompt);
-        play_step(console, line);
+        take_line(console, line);
     }
 }
 
@@ -148,8 +359,7 @@ enum status line_mode_play(struct session *session, enum color_choice color)
         .paint = {terminal_wants_color(STDOUT_FILENO, color), terminal_is_capable(STDOUT_FILENO)},
         .input = {.fd = STDIN_FILENO},
     };
-    console.gives_tips =
-        console.paint.clears_screen && isatty(STDIN_FILENO) && session_has_game(session);
+    console.gives_tips = console.paint.clears_screen && isatty(STDIN_FILENO);
     add_reply(&console);
     add_tip(&console, NULL);
     flush(&console);
@@ -157,7 +367,9 @@ enum status line_mode_play(struct session *session, enum color_choice color)
         read_line(&console);
         flush(&console);
     }
-    end_line(&console);
+    /* Ctrl-D echoes nothing, and neither a message nor the shell's prompt should follow a prompt.
+     */
+    terminal_end_line(STDOUT_FILENO, buffer_span(&console.prompt));
     if (console.status != STATUS_OK) {
         complain("%s", console.error.message);
     }

@@ -8,4 +8,21 @@
 /* Complains of whatever goes wrong. The session is left open. */
 enum status line_mode_play(struct session *session, enum color_choice color);
 
+/* The host's own answers to a player, which the full screen gives too. None is recorded, so their
+ * wording is free to improve. Each adds whole lines of visible text. */
+
+/* "Hint: MOVE (reason)", or "No hint: reason". */
+void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint);
+
+void reply_with_seed(struct buffer *out, const struct session *session);
+
+/* Carries out ":save FILE". */
+void reply_to_save(struct buffer *out, struct session *session, struct span file);
+
+/* A message as a sentence. */
+void reply_with_refusal(struct buffer *out, const struct error *refusal);
+
+/* Adds the game's `moves` or `options` under a heading, unless it is NULL. */
+void add_game_help(struct buffer *out, const char *heading, const char *lines);
+
 #endif

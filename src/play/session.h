@@ -1,33 +1,14 @@
-/* A person's play of one game or program, with its recording: all that line mode and the full
- * screen share. There is one session at a time. While it is open, util/guard.h blames its plugin
- * for a crash. */
+/* A person's play of one game, with its recordings: all that line mode and the full screen share.
+ * There is one session at a time. While it is open, util/guard.h blames its plugin for a crash. */
 #ifndef PLAY_SESSION_H
 #define PLAY_SESSION_H
 
-#include "host/subject.h"
-#include "transcript/writer.h"
-
-/* A command that is recorded as a test. It is no game: every line goes to it as it is. All is
- * borrowed, and all but `subject` may be zeroed. */
-struct program_settings {
-    struct subject *subject;
-    struct heading heading;
-    struct conditions conditions;
-    const struct file_set *written;
-    bool records_end;  /* What it does at the end of input is part of the test. */
-    const char *notes; /* As in a launch. */
-
-    /* For a screen, as in a launch. With these, the session echoes nothing. */
-    bool (*watch)(void *context, struct span output);
-    bool (*has_next_key)(void *context);
-    void *context;
-};
+#include "play/recording.h"
 
 struct session_settings {
     const struct words *folders; /* They must outlive the session. */
     size_t named_folders;        /* How many of them, at the start, are from --plugin-dir. */
-    const char *game; /* With `resume` it may be NULL, for the game that the file names. */
-    const struct program_settings *program; /* If not NULL, it stands in for the game. */
+    const char *game;     /* With `resume` it may be NULL, for the game that the file names. */
     bool echoes_programs; /* A program's output goes to standard output as it is printed. */
     const struct words *arguments;
     bool had_dashes; /* A "--" stood before some of the arguments. */
@@ -48,26 +29,12 @@ enum status session_open(struct session **session, const struct session_settings
  * faulted in a save; the player has then been told. */
 enum status session_close(struct session *session);
 
-enum step_outcome {
-    STEP_DONE,
-    STEP_REFUSED, /* Nothing changed; tell the player why. */
-    STEP_FAILED   /* The game faulted or the recording failed; complain, and end with status 1. */
-};
-
 /* Plays and records a line as a player types it: a move, :undo, :redo or :restart. For a line from
  * a view or a hint, see colon_command_quote(). A game that is over takes :undo and :restart. */
 enum step_outcome session_play(struct session *session, struct span line, struct error *error);
 
-/* The same for one key of the settings' `program`. */
-enum step_outcome session_send_key(struct session *session, struct key key, struct error *error);
-
-/* Tells a program that its input has ended, and records its answer. One that then neither ends nor
- * crashes is refused: the recording leaves it waiting. */
-enum step_outcome session_end_input(struct session *session, struct error *error);
-bool session_records_end(const struct session *session); /* Whether that is wanted. */
-
-/* Deals again, with the same arguments. A recording gets a new transcript, but a resumed file is
- * left with the game that it holds, and an autosave ends. */
+/* Starts another game, with the same arguments. A recording gets a new transcript, but a resumed
+ * file is left with the game that it holds, and an autosave ends. */
 enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error);
 
 /* What opening the session, or its last step, printed. Valid until the next step or hint. */
@@ -82,20 +49,14 @@ const char *session_take_notice(struct session *session);
 /* The game must not be over. False as for STEP_FAILED. */
 bool session_hint(struct session *session, struct gamehost_hint *hint, struct error *error);
 
-/* For a session that was opened without `record`: writes the transcript so far, and goes on. */
-enum status session_record(struct session *session, const char *path, bool force,
-                           struct error *error);
-
-/* The same, into a new file of the host's choice, beside any recording. NULL ends that. A write
- * that fails later on ends it too, with a notice. */
+/* Writes the transcript so far into a new file of the host's choice, and goes on recording there,
+ * beside any other recording. NULL ends that. So does a write that fails later on, with a notice.
+ */
 bool session_autosave(struct session *session, const char *path, struct error *error);
 bool session_is_autosaved(const struct session *session);
 
 /* Says that the file that was resumed is such a file, and not the player's own. */
 void session_adopt_autosave(struct session *session);
-
-/* Ends the recording of a program, and adds what it has left in this file. */
-bool session_record_written_file(struct session *session, const char *name, struct error *error);
 
 enum save_outcome {
     SAVE_DONE,
@@ -107,15 +68,12 @@ enum save_outcome {
 enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error);
 
-/* Add the command line that deals this game again; that goes on with it from a saved file. */
+/* Add the command line that starts this game again; that goes on with it from a saved file. */
 void session_add_command_line(const struct session *session, struct buffer *out);
 void session_add_resume_line(const struct session *session, const char *path, struct buffer *out);
 
 /* From now on, the second of those asks for the full screen. */
 void session_set_full_screen(struct session *session);
-
-/* False for the settings' `program`, which has no name, hints, undo or saving. */
-bool session_has_game(const struct session *session);
 
 const char *session_game_name(const struct session *session);
 const char *session_game_file(const struct session *session);
@@ -128,8 +86,7 @@ const struct words *session_arguments(const struct session *session);
 uint64_t session_seed(const struct session *session);
 const char *session_resumed_file(const struct session *session); /* NULL for a new game. */
 size_t session_step_count(const struct session *session);
-bool session_has_undone(const struct session *session); /* Or redone or restarted, in this game. */
-bool session_moves_by_itself(const struct session *session); /* As any reply has said. */
+bool session_has_undone(const struct session *session);  /* Or redone or restarted, in this game. */
 bool session_is_recorded(const struct session *session); /* Into a file that the player named. */
 bool session_is_over(const struct session *session);
 

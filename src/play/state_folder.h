@@ -1,18 +1,94 @@
-/* Where the full screen keeps games and scores: $XDG_STATE_HOME/gamehost. */
+/* What the full screen keeps in $XDG_STATE_HOME/gamehost: unfinished games and scores. */
 #ifndef PLAY_STATE_FOLDER_H
 #define PLAY_STATE_FOLDER_H
 
-#include "util/error.h"
+#include "play/session.h"
 
-/* The path of the folder `name` in it, for the caller to free. NULL if the user has no home. */
-char *state_folder_path(const char *name);
+#include <time.h>
 
-/* The same, but it makes the folders that are missing. NULL on failure. */
-char *state_folder_make(const char *name, struct error *error);
+/* The games that wait to be continued */
 
-/* Makes a new, empty file in that folder, named `prefix`, six random characters and `suffix`.
- * Returns its descriptor, and its path for the caller to free; or -1. */
-int state_folder_new_file(const char *name, const char *prefix, const char *suffix, char **path,
-                          struct error *error);
+enum {
+    MAX_UNFINISHED_GAMES = 20
+};
+
+struct game_progress {
+    uint64_t milliseconds; /* On the clock. */
+    uint64_t moves;
+    bool counts; /* For the scores. */
+};
+
+struct unfinished_game {
+    char *transcript; /* A path, for session_settings.resume. */
+    char *game;       /* The path of its plugin or program. */
+    struct words arguments;
+    struct game_progress progress;
+    struct timespec last_played;
+};
+
+struct unfinished_games {
+    struct unfinished_game *items; /* The latest first. */
+    size_t count, capacity;
+};
+
+/* Leaves out those that another window is playing, and files that cannot be read. */
+struct unfinished_games unfinished_games_list(void);
+void unfinished_games_free(struct unfinished_games *games);
+
+void unfinished_game_remove(const char *transcript);
+
+/* Games won, streaks and best times, for each game and its arguments */
+
+enum {
+    BEST_TIMES = 5
+};
+
+struct best_time {
+    uint64_t milliseconds;
+    time_t date;
+    char *transcript; /* A path. */
+};
+
+struct scores {
+    uint64_t played, won;
+    uint64_t streak, longest_streak; /* Wins in a row. */
+    size_t best_count;
+    struct best_time best[BEST_TIMES]; /* The fastest first. */
+};
+
+/* All zero if there are none, or they cannot be read. */
+struct scores scores_read(const char *game, const struct words *arguments);
+void scores_free(struct scores *scores);
+
+/* Saves a game as it is played, and scores it when it ends. No failure here stops the game: the
+ * first one becomes a notice. */
+struct autosave;
+
+/* One serves all the games of a window. It touches no file before a game's first move. */
+struct autosave *autosave_create(void);
+void autosave_destroy(struct autosave *autosave);
+
+/* Call after a session is opened, and after session_new_game(). Returns the milliseconds on the
+ * clock, which are 0 unless the session resumed one of unfinished_games_list(). */
+uint64_t autosave_begin(struct autosave *autosave, struct session *session);
+
+/* Call after each step that is done, and as the clock runs, so that a kill loses little of it.
+ * Returns the place among the best times, from 1, that the game has just won; or 0. */
+size_t autosave_update(struct autosave *autosave, uint64_t milliseconds);
+
+/* The game no longer counts for the scores, as after a hint. An undo needs no such call. */
+void autosave_stop_counting(struct autosave *autosave);
+
+/* Whether the game counts for the scores or, once it is over, has been counted. */
+bool autosave_counts(const struct autosave *autosave);
+
+/* Whether the game waits in the state folder, so that leaving loses nothing. */
+bool autosave_is_saved(const struct autosave *autosave);
+
+/* Call before session_new_game() and session_close(). */
+void autosave_end(struct autosave *autosave, uint64_t milliseconds);
+
+/* Why nothing is saved, given once in a window's life. Or NULL. */
+const char *autosave_take_notice(struct autosave *autosave);
 
 #endif

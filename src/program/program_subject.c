@@ -239,6 +239,8 @@ static void destroy(struct subject *subject)
 
 struct subject *program_subject_create(struct command command, bool is_pinned)
 {
+    static const struct as_program as_program = {
+        .run_whole = run_whole, .send_key = send_key, .read_file = read_file, .idle = idle};
     struct program_subject *self = allocate(1, sizeof *self);
     self->subject = (struct subject){
         .noun = "program",
@@ -246,12 +248,9 @@ struct subject *program_subject_create(struct command command, bool is_pinned)
         .start = start,
         .send = send_line,
         .end_input = end_input,
-        .run_whole = run_whole,
-        .send_key = send_key,
-        .idle = idle,
-        .read_file = read_file,
         .stop = stop,
         .destroy = destroy,
+        .program = &as_program,
     };
     self->command = command;
     self->is_pinned = is_pinned;

@@ -1,7 +1,6 @@
 #include "tools/record.h"
 
 #include "harness/check.h"
-#include "play/line_mode.h"
 #include "program/environment.h"
 #include "tools/record_screen.h"
 #include "transcript/highlight.h"
@@ -201,15 +200,15 @@ static bool check_input(const struct sample *sample, struct span line, struct er
     return check_input_line(line, error);
 }
 
-/* Types the sample's input into a session that has just been opened. Complains, and is false, if
+/* Types the sample's input into a program that has just been started. Complains, and is false, if
  * the output differs from the sample's in more than white space. */
-static bool type_sample(struct sample *sample, struct session *session, bool is_colored)
+static bool type_sample(struct sample *sample, struct recorder *recorder, bool is_colored)
 {
     while (true) {
-        const struct span output = session_reply(session)->output;
+        const struct span output = recorder->reply->output;
         const struct span unmatched = match_output(sample, output);
         const bool has_more = skip_white_space(sample->rest).length > 0;
-        if (unmatched.length > 0 || (has_more && session_is_over(session))) {
+        if (unmatched.length > 0 || (has_more && recorder_is_over(recorder))) {
             show_difference(sample, output, unmatched, is_colored);
             return false;
         }
@@ -221,7 +220,7 @@ static bool type_sample(struct sample *sample, struct session *session, bool is_
         sample->bare_enter = line.length == 0 ? line.bytes : NULL;
         struct error error;
         if (!check_input(sample, line, &error) ||
-            session_play(session, line, &error) != STEP_DONE) {
+            recorder_send_line(recorder, line, &error) != STEP_DONE) {
             complain("%s:%zu: %s; nothing is written", sample->path,
                      line_number(sample, line.bytes), error.message);
             return false;
@@ -279,12 +278,12 @@ static bool looks_like_accident(const struct reply *reply)
     return reply->status == CANNOT_RUN || reply->status == NOT_FOUND;
 }
 
-/* While the session is still open: warns of an ending that was hardly meant. */
-static void review_last_turn(struct review *review, const struct session *session)
+/* While the program still runs: warns of an ending that was hardly meant. */
+static void review_last_turn(struct review *review, const struct recorder *recorder)
 {
-    const struct reply *reply = session_reply(session);
-    review->moves_by_itself = session_moves_by_itself(session);
-    if (reply->kind == REPLY_WAITING && !session_records_end(session)) {
+    const struct reply *reply = recorder->reply;
+    review->moves_by_itself = recorder->moves_by_itself;
+    if (reply->kind == REPLY_WAITING && !recorder->program->records_end) {
         complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
                  "what the program does then");
     }
@@ -431,31 +430,31 @@ static bool is_older_spelling(const struct record_settings *settings)
 }
 
 /* Nothing is written until the whole sample has matched. */
-static enum status play_sample(struct session *session, struct sample *sample,
+static enum status play_sample(struct recorder *recorder, struct sample *sample,
                                const struct record_settings *settings)
 {
-    if (!type_sample(sample, session, terminal_wants_color(STDERR_FILENO, settings->color))) {
+    if (!type_sample(sample, recorder, terminal_wants_color(STDERR_FILENO, settings->color))) {
         return STATUS_FAILED;
     }
     struct error error;
-    const enum status status = session_record(session, settings->path, settings->force, &error);
+    const enum status status = recorder_open(recorder, settings->path, settings->force, &error);
     if (status != STATUS_OK) {
         return fail(status, &error);
     }
-    if (session_is_over(session) || !session_records_end(session)) {
+    if (recorder_is_over(recorder) || !recorder->program->records_end) {
         return STATUS_OK;
     }
-    const enum step_outcome outcome = session_end_input(session, &error);
+    const enum step_outcome outcome = recorder_end_input(recorder, &error);
     return outcome == STEP_DONE ? STATUS_OK
                                 : fail(outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK, &error);
 }
 
-static enum status add_written_files(struct session *session, const struct file_set *written)
+static enum status add_written_files(struct recorder *recorder, const struct file_set *written)
 {
     enum status status = STATUS_OK;
     for (size_t i = 0; written && i < written->count; i++) {
         struct error error;
-        if (!session_record_written_file(session, written->files[i].name, &error)) {
+        if (!recorder_add_written_file(recorder, written->files[i].name, &error)) {
             complain("--written=%s is not recorded: %s", written->files[i].name, error.message);
             status = STATUS_FAILED;
         }
@@ -463,56 +462,55 @@ static enum status add_written_files(struct session *session, const struct file_
     return status;
 }
 
+/* With a sample, the file is opened only after the play. */
+static enum status start(struct recorder *recorder, const struct record_settings *settings,
+                         struct error *error)
+{
+    const enum status status =
+        settings->sample ? STATUS_OK
+                         : recorder_open(recorder, settings->path, settings->force, error);
+    return status == STATUS_OK ? recorder_start(recorder, error) : status;
+}
+
 /* The terminal is restored before anything is said. */
-static enum status play_screen(struct session **session, const struct session_settings *opening,
+static enum status play_screen(struct recorder *recorder, const struct record_settings *settings,
                                struct program_settings *program)
 {
     struct error error;
     struct live_screen *live = live_screen_open(program, &error);
-    enum status status = live ? session_open(session, opening, &error) : STATUS_USAGE;
+    enum status status = live ? start(recorder, settings, &error) : STATUS_USAGE;
     if (status == STATUS_OK) {
-        status = live_screen_play(live, *session, &error);
+        status = live_screen_play(live, recorder, &error);
     }
     live_screen_close(live);
     return error.message[0] ? fail(status, &error) : status;
 }
 
-static enum status play_lines(struct session **session, const struct session_settings *opening,
-                              const struct record_settings *settings, struct sample *sample)
+static enum status play_lines(struct recorder *recorder, const struct record_settings *settings,
+                              struct sample *sample)
 {
     struct error error;
-    const enum status status = session_open(session, opening, &error);
+    const enum status status = start(recorder, settings, &error);
     if (status != STATUS_OK) {
         return fail(status, &error);
     }
-    return sample ? play_sample(*session, sample, settings)
-                  : line_mode_play(*session, settings->color);
+    return sample ? play_sample(recorder, sample, settings) : recorder_play_lines(recorder);
 }
 
 static enum status play(const struct record_settings *settings, struct program_settings *program,
                         struct sample *sample, struct review *review)
 {
-    const struct session_settings opening = {
-        .program = program,
-        .echoes_programs = !sample,
-        .arguments = settings->arguments,
-        .seed = settings->seed,
-        .given = settings->given,
-        .record = sample ? NULL : settings->path,
-        .force = settings->force,
-    };
-    struct session *session = NULL;
+    struct recorder recorder =
+        recorder_of(program, settings->arguments, settings->seed, settings->given);
+    recorder.echoes = !sample;
     enum status status = program->conditions.screen.columns > 0
-                             ? play_screen(&session, &opening, program)
-                             : play_lines(&session, &opening, settings, sample);
-    if (!session) {
-        return status;
-    }
+                             ? play_screen(&recorder, settings, program)
+                             : play_lines(&recorder, settings, sample);
     if (status == STATUS_OK && !is_older_spelling(settings)) {
-        review_last_turn(review, session);
-        status = add_written_files(session, program->written);
+        review_last_turn(review, &recorder);
+        status = add_written_files(&recorder, program->written);
     }
-    const enum status closed = session_close(session);
+    const enum status closed = recorder_close(&recorder);
     return status > closed ? status : closed;
 }
 
@@ -536,7 +534,7 @@ static enum status play_and_review(const struct record_settings *settings, struc
     return status;
 }
 
-/* With a sample, the session would meet the file only after the play. And whoever has typed
+/* With a sample, the recorder would meet the file only after the play. And whoever has typed
  * --exec=python3 main.py needs a warning before being told of --force. */
 static bool check_path_is_free(const struct record_settings *settings, struct error *error)
 {

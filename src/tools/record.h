@@ -2,8 +2,8 @@
 #ifndef TOOLS_RECORD_H
 #define TOOLS_RECORD_H
 
-#include "play/session.h"
 #include "program/program_subject.h"
+#include "tools/recorder.h"
 #include "util/terminal.h"
 
 struct record_settings {

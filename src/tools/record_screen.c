@@ -267,7 +267,7 @@ static bool is_control(struct key key, const char *letters)
 }
 
 /* A line is one turn, so it is edited here, as the terminal would do it. */
-static enum step_outcome edit_line(struct live_screen *live, struct session *session,
+static enum step_outcome edit_line(struct live_screen *live, struct recorder *recorder,
                                    struct key key, struct error *error)
 {
     struct buffer *line = &live->line;
@@ -275,7 +275,7 @@ static enum step_outcome edit_line(struct live_screen *live, struct session *ses
     if (key.code == NAMED_KEY_ENTER) {
         char *typed = copy_span(buffer_span(line));
         cut_line(live, 0);
-        const enum step_outcome outcome = session_play(session, span_of(typed), error);
+        const enum step_outcome outcome = recorder_send_line(recorder, span_of(typed), error);
         free(typed);
         return outcome;
     }
@@ -283,7 +283,7 @@ static enum step_outcome edit_line(struct live_screen *live, struct session *ses
         cut_line(live, without_last_character(buffer_span(line)));
     } else if (is_control(key, "UC\\Z")) {
         cut_line(live, 0);
-        return is_control(key, "U") ? STEP_DONE : session_send_key(session, key, error);
+        return is_control(key, "U") ? STEP_DONE : recorder_send_key(recorder, key, error);
     } else if (key.modifiers == 0 && (key.code < NAMED_KEY_ENTER || key.code == NAMED_KEY_TAB)) {
         add_utf8(line, key.code == NAMED_KEY_TAB ? '\t' : key.code);
         show(live, live->echoes ? span_from(buffer_span(line), length) : span_of(""));
@@ -292,7 +292,7 @@ static enum step_outcome edit_line(struct live_screen *live, struct session *ses
 }
 
 /* A last line needs no newline. */
-static enum step_outcome end_input(struct live_screen *live, struct session *session,
+static enum step_outcome end_input(struct live_screen *live, struct recorder *recorder,
                                    struct error *error)
 {
     if (live->keyboard.failure != 0) {
@@ -300,25 +300,25 @@ static enum step_outcome end_input(struct live_screen *live, struct session *ses
         return STEP_FAILED;
     }
     const enum step_outcome outcome =
-        live->line.length > 0 ? edit_line(live, session, (struct key){NAMED_KEY_ENTER, 0}, error)
+        live->line.length > 0 ? edit_line(live, recorder, (struct key){NAMED_KEY_ENTER, 0}, error)
                               : STEP_DONE;
-    return outcome == STEP_DONE && !session_is_over(session) && session_records_end(session)
-               ? session_end_input(session, error)
+    return outcome == STEP_DONE && !recorder_is_over(recorder) && recorder->program->records_end
+               ? recorder_end_input(recorder, error)
                : outcome;
 }
 
-enum status live_screen_play(struct live_screen *live, struct session *session,
+enum status live_screen_play(struct live_screen *live, struct recorder *recorder,
                              struct error *message)
 {
     enum step_outcome outcome = STEP_DONE;
     bool has_input = true;
     message->message[0] = '\0';
-    keep_screen(live, session_reply(session)->output);
-    while (has_input && outcome == STEP_DONE && !session_is_over(session)) {
-        const bool takes_keys = session_reply(session)->takes_keys;
-        live->echoes = session_reply(session)->echoes;
+    keep_screen(live, recorder->reply->output);
+    while (has_input && outcome == STEP_DONE && !recorder_is_over(recorder)) {
+        const bool takes_keys = recorder->reply->takes_keys;
+        live->echoes = recorder->reply->echoes;
         if (live->keyboard.is_terminal && keyboard_ahead(&live->keyboard).length == 0 &&
-            !live->subject->idle(live->subject, STDIN_FILENO)) {
+            !live->subject->program->idle(live->subject, STDIN_FILENO)) {
             set_error(message,
                       "the program ended between two keys: it moves by itself, on a timer, "
                       "so the recording cannot be trusted");
@@ -329,13 +329,13 @@ enum status live_screen_play(struct live_screen *live, struct session *session,
                     (takes_keys || live->line.length > 0 || !is_control(key, "D"));
         live->interrupted_at = 0;
         if (!has_input) {
-            outcome = end_input(live, session, message);
+            outcome = end_input(live, recorder, message);
         } else if (takes_keys) {
-            outcome = session_send_key(session, key, message);
+            outcome = recorder_send_key(recorder, key, message);
         } else {
-            outcome = edit_line(live, session, key, message);
+            outcome = edit_line(live, recorder, key, message);
         }
-        keep_screen(live, session_reply(session)->output);
+        keep_screen(live, recorder->reply->output);
     }
     return outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK;
 }

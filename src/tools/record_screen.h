@@ -3,7 +3,7 @@
 #ifndef TOOLS_RECORD_SCREEN_H
 #define TOOLS_RECORD_SCREEN_H
 
-#include "play/session.h"
+#include "tools/recorder.h"
 
 struct live_screen;
 
@@ -13,7 +13,7 @@ struct live_screen *live_screen_open(struct program_settings *program, struct er
 
 /* Plays until the program or the input ends. Unless the message is left empty, it is to be shown
  * once the terminal has been restored. */
-enum status live_screen_play(struct live_screen *live, struct session *session,
+enum status live_screen_play(struct live_screen *live, struct recorder *recorder,
                              struct error *message);
 
 /* Restores the terminal, and prints the last screen. `live` may be NULL. */

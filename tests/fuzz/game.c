@@ -1,7 +1,7 @@
 /* Plays the game that it is linked with. The first line holds its arguments; the rest is input. */
 #include "host/plugin_subject.h"
 #include "host/scene.h"
-#include "host/undoable.h"
+#include "host/undo.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void look_at(struct undoable *play)
 {
-    const struct instance *instance = play->subject->instance(play->subject);
+    const struct instance *instance = play->subject->game->instance(play->subject);
     struct scene scene = {0};
     struct gamehost_hint hint;
     scene_capture(&scene, instance);

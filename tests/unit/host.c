@@ -1,4 +1,4 @@
-#include "host/history.h"
+#include "host/undo.h"
 #include "support/text.h"
 
 /* The first outputs of SplitMix64 for the seed 1234567. Every saved game depends on them. */

@@ -1,7 +1,5 @@
 /* Games saved as they are played, and the scores, with real sessions in a folder of the test's. */
-#include "play/autosave.h"
-#include "play/scores.h"
-#include "play/unfinished.h"
+#include "play/state_folder.h"
 #include "support/suite.h"
 #include "util/folder.h"
 #include "util/memory.h"

@@ -1,7 +1,7 @@
 /* Undo and redo against a game that shows every line that it was fed, and counts the calls. */
+#include "host/undo.h"
 #include "host/plugin_subject.h"
 #include "host/random.h"
-#include "host/undoable.h"
 #include "support/text.h"
 #include "util/memory.h"
 
@@ -85,7 +85,8 @@ START_TEST(every_screen_is_that_of_the_lines_in_the_history)
                        reply->styles[0].style == GAMEHOST_GOOD));
         }
         if (run % 7 == 0) {
-            ck_assert(is_at_position(&play, instance_state(play.subject->instance(play.subject))));
+            ck_assert(
+                is_at_position(&play, instance_state(play.subject->game->instance(play.subject))));
         }
     }
     end(&play);

@@ -4,7 +4,6 @@
 #include "host/plugin.h"
 #include "host/random.h"
 #include "play/line_mode.h"
-#include "play/replies.h"
 #include "play/tui/game_area.h"
 #include "play/tui/tui.h"
 #include "util/memory.h"

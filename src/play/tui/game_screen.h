@@ -2,7 +2,7 @@
 #ifndef PLAY_TUI_GAME_SCREEN_H
 #define PLAY_TUI_GAME_SCREEN_H
 
-#include "play/autosave.h"
+#include "play/state_folder.h"
 #include "play/tui/window.h"
 
 struct game_screen_settings {

@@ -1,14 +1,11 @@
 /* The menu of games, and the pages that it leads to. */
 #include "play/tui/tui.h"
 
-#include "host/catalog.h"
 #include "host/plugin.h"
 #include "host/random.h"
-#include "host/search.h"
-#include "play/scores.h"
+#include "play/state_folder.h"
 #include "play/tui/game_area.h"
 #include "play/tui/game_screen.h"
-#include "play/unfinished.h"
 #include "transcript/reader.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -384,11 +381,8 @@ static void discard_saved_game(const char *transcript)
     /* Listed afresh, since another window may have taken it meanwhile. */
     struct unfinished_games games = unfinished_games_list();
     for (size_t i = 0; i < games.count; i++) {
-        struct unfinished_game *saved = &games.items[i];
-        struct progress_file file = {0};
-        if (strcmp(saved->transcript, transcript) == 0 &&
-            progress_file_reopen(&file, saved->transcript, &saved->progress)) {
-            progress_file_remove(&file);
+        if (strcmp(games.items[i].transcript, transcript) == 0) {
+            unfinished_game_remove(transcript);
         }
     }
     unfinished_games_free(&games);

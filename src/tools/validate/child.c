@@ -1,8 +1,8 @@
 #include "tools/validate/child.h"
 
-#include "host/data_files.h"
-#include "host/history.h"
+#include "host/instance.h"
 #include "host/plugin.h"
+#include "host/undo.h"
 #include "util/memory.h"
 #include "util/pool.h"
 #include "util/text.h"

@@ -1,8 +1,7 @@
 #include "tools/validate/validate.h"
 
+#include "host/plugin.h"
 #include "host/plugin_subject.h"
-#include "host/search.h"
-#include "host/transcribe.h"
 #include "tools/inputs.h"
 #include "tools/validate/checks.h"
 #include "transcript/writer.h"
@@ -168,18 +167,17 @@ static void record(struct child *child, const void *context)
     child_add_arguments(child, &arguments);
     add_as_typed(&lines, script_lines(script));
 
-    const struct transcription transcription = {.out = &recording.text,
-                                                .title = recording.title,
-                                                .lines = buffer_span(&lines),
-                                                .before_turn = send_text,
-                                                .context = &recording};
+    const struct lines_to_record to_record = {.out = &recording.text,
+                                              .title = recording.title,
+                                              .lines = buffer_span(&lines),
+                                              .before_turn = send_text,
+                                              .context = &recording};
     struct subject *subject = plugin_subject_create(child->game);
-    struct data_files *files = instance_files(subject->instance(subject));
-    data_files_allow_reading(files, child->settings->path);
     const struct launch launch = {.setup = {.game = name,
                                             .arguments = &arguments,
                                             .seed = script->seed,
-                                            .given = &files->copies},
+                                            .given = subject->game->files(subject)},
+                                  .plugin_file = child->settings->path,
                                   .output_limit = DEFAULT_OUTPUT_LIMIT};
     /* The heading holds the data files, and only a start tells which those are. */
     if (recording.can_start_twice) {
@@ -187,7 +185,7 @@ static void record(struct child *child, const void *context)
         subject->start(subject, &launch);
     }
     struct error unused;
-    transcribe_play(&transcription, subject, &launch, &unused);
+    record_lines(&to_record, subject, &launch, &unused);
     send_text(&recording);
     /* At once, so that a fault in finish() cannot undo the ending. */
     child_end(child, OUTCOME_PASSED, "recorded");
