@@ -266,9 +266,11 @@ STAND_IN void srand48(long seed)
 #define URANDOM_DEVICE makedev(1, 9)
 
 /* Declared here, since not every C library's headers have them. */
+/* NOLINTBEGIN(readability-redundant-declaration) */
 STAND_IN uint32_t arc4random(void);
 STAND_IN uint32_t arc4random_uniform(uint32_t bound);
 STAND_IN void arc4random_buf(void *bytes, size_t length);
+/* NOLINTEND(readability-redundant-declaration) */
 
 /* What std::random_device calls in libstdc++, which would ask the processor, and in libc++. */
 STAND_IN unsigned gnu_random_device(void *device) __asm__("_ZNSt13random_device9_M_getvalEv");

@@ -1,1 +1,0 @@
-#include "tools/record.h"
