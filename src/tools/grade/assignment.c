@@ -1,7 +1,7 @@
 #include "tools/grade/assignment.h"
 
 #include "harness/judge.h"
-#include "program/mounts.h"
+#include "program/sandbox.h"
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/text.h"

@@ -2,8 +2,8 @@
 #ifndef TOOLS_GRADE_ASSIGNMENT_H
 #define TOOLS_GRADE_ASSIGNMENT_H
 
-#include "harness/cases.h"
-#include "harness/check.h"
+#include "harness/find.h"
+#include "harness/harness.h"
 #include "harness/report.h"
 #include "program/program_subject.h"
 #include "tools/grade/submissions.h"

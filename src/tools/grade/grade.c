@@ -1,7 +1,7 @@
 #include "tools/grade/grade.h"
 
 #include "harness/wordings_file.h"
-#include "program/process_tree.h"
+#include "program/process.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
 #include "tools/grade/mark.h"

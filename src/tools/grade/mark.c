@@ -1,6 +1,6 @@
 #include "tools/grade/mark.h"
 
-#include "harness/check.h"
+#include "harness/harness.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
 #include "util/hash.h"
