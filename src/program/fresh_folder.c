@@ -44,7 +44,7 @@ struct mirror {
 static int is_shown(const struct dirent *entry)
 {
     const struct span name = span_of(entry->d_name);
-    return !span_is(name, ".") && !span_is(name, "..") && !span_ends_with(name, TRANSCRIPT_SUFFIX);
+    return !span_is(name, ".") && !span_is(name, "..") && !is_transcript_name(entry->d_name);
 }
 
 static bool listing_read(struct folder_listing *listing, const char *from, const char *to)

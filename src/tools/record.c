@@ -1,6 +1,6 @@
 #include "tools/record.h"
 
-#include "harness/check.h"
+#include "harness/harness.h"
 #include "program/environment.h"
 #include "tools/record_screen.h"
 #include "transcript/highlight.h"

@@ -162,3 +162,12 @@ END
         assert_equal "$(ls -A "$TMPDIR")" ""
     done
 }
+
+@test "whatever is found as a transcript is hidden from the program" {
+    transcript_2 a.transcript '| notes.txt' '! exit 0'
+    cp a.transcript b.transcript.txt
+    cp a.transcript C.TRANSCRIPT
+    touch notes.txt
+    run -0 gamehost replay --exec=ls .
+    assert_contains "$output" "3 passed"
+}

@@ -1,1 +1,0 @@
-#include "harness/harness.h"
