@@ -5,7 +5,7 @@
 #include "harness/harness.h"
 #include "host/plugin.h"
 #include "play/game.h"
-#include "transcript/header.h"
+#include "transcript/reader.h"
 #include "util/file.h"
 
 #include <limits.h>

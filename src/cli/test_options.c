@@ -1,8 +1,8 @@
 #include "cli/test_options.h"
 
 #include "harness/checker.h"
-#include "harness/wordings_file.h"
-#include "transcript/header.h"
+#include "harness/wordings.h"
+#include "transcript/reader.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/suggest.h"

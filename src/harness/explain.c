@@ -90,8 +90,8 @@ static struct difference add_diff(struct buffer *out, const struct comparison *c
     const struct passage passage = comparison_passage(comparison, part);
     struct alignment alignment = {0};
     const bool has_accepted = comparison->wordings &&
-                              wordings_sift(comparison->wordings, &passage.expected, passage.actual,
-                                            comparison->rules, &alignment) &&
+                              wordings_align(comparison->wordings, &passage.expected,
+                                             passage.actual, comparison->rules, &alignment) &&
                               alignment_first_difference(&alignment);
     const struct difference first =
         has_accepted ? diff_add_alignment(out, &alignment)
@@ -105,7 +105,7 @@ static void explain_output(struct explanation *out, const struct comparison *com
 {
     const struct play *play = comparison->play;
     const bool is_file = part >= comparison->transcript->turn_count;
-    const size_t line = line_of(comparison, part, add_diff(&out->detail, comparison, part));
+    const size_t line = line_of(comparison, part, add_diff(&out->diff, comparison, part));
     if (is_file || comparison->is_whole) {
         add_file_and_line(&out->place, comparison->test_case->expected_path, line);
     } else {
@@ -137,7 +137,7 @@ static void explain_fault(struct explanation *out, const struct comparison *comp
     add_visible(&out->cause, play_text(play, PLAY_CAUSE));
     if (!comparison->is_whole && play_part(play, turn).length > 0 &&
         !part_matches(comparison, turn)) {
-        add_diff(&out->detail, comparison, turn);
+        add_diff(&out->diff, comparison, turn);
     }
 }
 
@@ -181,7 +181,7 @@ static void explain_missing_file(struct explanation *out, const struct compariso
     buffer_add_text(&out->cause, ": ");
     add_visible(&out->cause, play_text(comparison->play, PLAY_NO_FILE));
     if (!output_matches(&expected, span_of(""), comparison->rules, MATCH_ALL)) {
-        diff_add(&out->detail, &expected, span_of(""), comparison->rules);
+        diff_add(&out->diff, &expected, span_of(""), comparison->rules);
     }
 }
 
@@ -440,6 +440,7 @@ static void for_each_buffer(struct explanation *explanation, void (*act)(struct 
     act(&explanation->place);
     act(&explanation->cause);
     act(&explanation->advice);
+    act(&explanation->diff);
     act(&explanation->detail);
     act(&explanation->warnings);
     act(&explanation->name);
@@ -482,6 +483,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
                 [RESULT_NAME] = buffer_span(&explanation->name),
                 [RESULT_MESSAGE] = buffer_span(&explanation->message),
                 [RESULT_CAUSE] = buffer_span(&explanation->cause),
+                [RESULT_DIFF] = buffer_span(&explanation->diff),
                 [RESULT_DETAIL] = buffer_span(&explanation->detail),
                 [RESULT_REPEAT] = buffer_span(&explanation->repeat),
                 [RESULT_WARNINGS] = buffer_span(&explanation->warnings),

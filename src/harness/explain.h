@@ -8,6 +8,7 @@
 /* A zeroed struct is empty. The first three make a failure's message. */
 struct explanation {
     struct buffer place, cause, advice;
+    struct buffer diff;
     struct buffer detail, warnings; /* Whole lines. */
     size_t turn;                    /* As in a result. */
 
@@ -21,7 +22,7 @@ void explanation_free(struct explanation *explanation);
 void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
                            enum verdict verdict, struct result *result);
 
-/* Gives the place, the cause and the detail. */
+/* Gives the place, the cause, the diff and the detail. */
 void explain_mismatch(struct explanation *out, const struct comparison *comparison,
                       struct mismatch mismatch);
 

@@ -4,7 +4,7 @@
 
 #include "harness/settings.h"
 #include "host/verdict.h"
-#include "transcript/pair.h"
+#include "transcript/reader.h"
 
 /* The Kth, from 1, of N contiguous slices. */
 struct shard {

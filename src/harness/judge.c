@@ -201,7 +201,7 @@ static const struct result *result_of(struct judge *judge, const struct test_cas
 {
     struct result *result = &judge->result;
     explanation_to_result(&judge->explanation, test_case, verdict, result);
-    result->texts[RESULT_DIFFERENCES] = buffer_span(&judge->differences);
+    result->texts[RESULT_WORDINGS] = buffer_span(&judge->differences);
     if (verdict == VERDICT_NEARLY) {
         result->earned = result->points * judge->settings->loose_credit;
     } else if (verdict == VERDICT_UPDATED) {

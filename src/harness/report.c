@@ -1,7 +1,7 @@
 #include "harness/report.h"
 
 #include "harness/result.h"
-#include "transcript/highlight.h"
+#include "transcript/diff.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/spool.h"
@@ -43,16 +43,20 @@ struct format {
     void (*close)(struct buffer *out, const struct report_totals *totals);
 };
 
-/* Adds a result's warnings, message and detail, each line through `add_line`. */
+/* Adds a result's warnings, message, diff and detail, each line through `add_line`. */
 static void add_explanation(struct buffer *out, const struct result *result,
                             void (*add_line)(struct buffer *out, struct span line))
 {
-    static const enum result_text parts[] = {RESULT_WARNINGS, RESULT_MESSAGE, RESULT_DETAIL};
+    struct buffer diff = {0};
+    diff_print(&diff, result->texts[RESULT_DIFF], DIFF_PLAIN);
+    const struct span parts[] = {result->texts[RESULT_WARNINGS], result->texts[RESULT_MESSAGE],
+                                 buffer_span(&diff), result->texts[RESULT_DETAIL]};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        for (struct span rest = result->texts[parts[i]]; rest.length > 0;) {
+        for (struct span rest = parts[i]; rest.length > 0;) {
             add_line(out, span_take(&rest, '\n'));
         }
     }
+    buffer_free(&diff);
 }
 
 /* The text report: silent on a pass, and one paragraph for each failure. */
@@ -86,7 +90,8 @@ static void text_add(struct buffer *out, const struct report_totals *totals,
     }
     buffer_add(out, result->texts[RESULT_MESSAGE]);
     buffer_add_byte(out, '\n');
-    highlight_for_terminal(out, result->texts[RESULT_DETAIL], totals->is_colored);
+    diff_print(out, result->texts[RESULT_DIFF], totals->is_colored ? DIFF_COLORED : DIFF_CARETS);
+    buffer_add(out, result->texts[RESULT_DETAIL]);
     buffer_add_byte(out, '\n');
 }
 

@@ -98,11 +98,12 @@ enum result_text {
     RESULT_NAME,     /* "FILE: title", with ":LINE" for all but a file's first transcript. */
     RESULT_MESSAGE,  /* "FILE:LINE: what went wrong", with no newline. Empty for a pass. */
     RESULT_CAUSE,    /* What went wrong alone, with no place and no advice on options. */
-    RESULT_DETAIL,   /* Whole lines: the diff, the checker's reason, standard error. */
+    RESULT_DETAIL,   /* Whole lines: the checker's reason, standard error. */
     RESULT_REPEAT,   /* Whole lines: the arguments, the seed and the input up to the failure. */
     RESULT_WARNINGS, /* Whole lines, each "FILE:LINE: what". */
 
-    RESULT_DIFFERENCES, /* For wordings_count(). */
+    RESULT_DIFF,      /* As transcript/diff.h makes it. It is shown before the detail. */
+    RESULT_WORDINGS,  /* For wordings_count(). */
     RESULT_OLD_BYTES, /* For an update: the file's bytes at `edit_offset`, and their replacement. */
     RESULT_NEW_BYTES,
     RESULT_TEXT_COUNT

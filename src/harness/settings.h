@@ -2,7 +2,7 @@
 #ifndef HARNESS_SETTINGS_H
 #define HARNESS_SETTINGS_H
 
-#include "transcript/rules.h"
+#include "transcript/transcript.h"
 
 #define DEFAULT_MATCH_TIMEOUT 10
 

@@ -1,9 +1,11 @@
 #include "harness/update.h"
 
 #include "transcript/reader.h"
+#include "transcript/update.h"
 #include "util/output_file.h"
 #include "util/text.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #define CHANGED_MESSAGE "the file changed while it was being replayed"
@@ -41,74 +43,56 @@ bool update_refuses(const struct comparison *comparison, struct explanation *out
 }
 
 /* The new NAME.out keeps the old one's byte-order mark and line ends. */
-static void edit_pair(struct edit *edit, const struct comparison *comparison)
+static void add_pair_output(struct buffer *text, const struct comparison *comparison)
 {
     const struct span old = comparison->test_case->file;
-    struct buffer *text = &edit->pair_output;
-    buffer_set(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
-    (uses_crlf(old) ? add_with_crlf : buffer_add)(text, comparison->whole_output);
-    edit->offset = 0;
-    edit->old_bytes = old;
-    edit->new_bytes = buffer_span(text);
-}
-
-static void revise_part(struct revision *revision, const struct comparison *comparison, size_t part,
-                        struct buffer *drops)
-{
-    if (!part_matches(comparison, part)) {
-        revision_replace_turn(revision, part, comparison_passage(comparison, part).actual,
-                              comparison->rules, drops);
+    buffer_add(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
+    if (uses_crlf(old)) {
+        add_with_crlf(text, comparison->whole_output);
+    } else {
+        buffer_add(text, comparison->whole_output);
     }
 }
 
-static void revise(struct revision *revision, const struct comparison *comparison,
-                   struct buffer *drops)
+static void add_transcript(struct buffer *text, const struct comparison *comparison,
+                           struct buffer *warnings)
 {
     const struct transcript *transcript = comparison->transcript;
-    const struct play_end end = comparison->play->end;
-    revision_begin(revision, transcript);
-    for (size_t turn = 0; turn < transcript->turn_count; turn++) {
-        revise_part(revision, comparison, turn, drops);
+    const size_t count = transcript->turn_count + transcript->written.count;
+    struct span *outputs = allocate(count, sizeof *outputs);
+    for (size_t part = 0; part < count; part++) {
+        if (!part_matches(comparison, part)) {
+            outputs[part] = comparison_passage(comparison, part).actual;
+        }
     }
+    struct update update = {
+        transcript, comparison->test_case->path, comparison->rules, outputs, {ENDING_NONE, 0}};
     if (compare_endings(comparison).kind == MISMATCH_ENDING) {
-        const enum ending_kind kind = end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT;
-        revision_replace_ending(revision, (struct ending){kind, end.status});
+        const struct play_end end = comparison->play->end;
+        update.ending =
+            (struct ending){end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT, end.status};
     }
-    for (size_t file = 0; file < transcript->written.count; file++) {
-        revise_part(revision, comparison, transcript_written_part(transcript, file), drops);
-    }
-}
-
-static void edit_transcript(struct edit *edit, const struct comparison *comparison,
-                            struct buffer *warnings)
-{
-    struct buffer drops = {0};
-    revise(&edit->revision, comparison, &drops);
-    edit->old_bytes = comparison->transcript->source;
-    edit->new_bytes = revision_finish(&edit->revision);
-    edit->offset = (size_t)(edit->old_bytes.bytes - comparison->test_case->file.bytes);
-    for (struct span rest = buffer_span(&drops); rest.length > 0;) {
-        add_visible(warnings, span_of(comparison->test_case->path));
-        buffer_add_byte(warnings, ':');
-        buffer_add(warnings, span_take(&rest, '\n'));
-        buffer_add_byte(warnings, '\n');
-    }
-    buffer_free(&drops);
+    transcript_update(text, &update, warnings);
+    free(outputs);
 }
 
 void edit_make(struct edit *edit, const struct comparison *comparison, struct buffer *warnings)
 {
-    if (comparison->test_case->is_pair) {
-        edit_pair(edit, comparison);
+    const struct test_case *test_case = comparison->test_case;
+    buffer_clear(&edit->text);
+    if (test_case->is_pair) {
+        add_pair_output(&edit->text, comparison);
     } else {
-        edit_transcript(edit, comparison, warnings);
+        add_transcript(&edit->text, comparison, warnings);
     }
+    edit->old_bytes = test_case->is_pair ? test_case->file : comparison->transcript->source;
+    edit->new_bytes = buffer_span(&edit->text);
+    edit->offset = (size_t)(edit->old_bytes.bytes - test_case->file.bytes);
 }
 
 void edit_free(struct edit *edit)
 {
-    revision_free(&edit->revision);
-    buffer_free(&edit->pair_output);
+    buffer_free(&edit->text);
 }
 
 /* It is not, if a recording went on after the replay had read the file. */

@@ -3,14 +3,12 @@
 #define HARNESS_UPDATE_H
 
 #include "harness/explain.h"
-#include "transcript/revision.h"
 
 /* A zeroed struct is ready, and one struct can hold edit after edit. */
 struct edit {
     size_t offset; /* Of the old bytes, in the file. */
     struct span old_bytes, new_bytes;
-    struct revision revision; /* The new bytes lie in one of these two. */
-    struct buffer pair_output;
+    struct buffer text; /* Holds the new bytes. */
 };
 
 /* Whether the play failed as `python3 mian.py` does, which says nothing of what the right output

@@ -1,4 +1,5 @@
-/* --wordings: the differences that a class has shown, and what the teacher has decided of each. */
+/* --wordings: the differences that a class has shown, and what the teacher has decided of each. A
+ * person edits their file, so it is only ever added to. */
 #ifndef HARNESS_WORDINGS_H
 #define HARNESS_WORDINGS_H
 
@@ -28,22 +29,16 @@ struct wordings;
 struct wordings *wordings_create(unsigned ignore);
 void wordings_destroy(struct wordings *wordings); /* May be NULL. */
 
-/* The lines must be well formed. */
-struct wording *wordings_add(struct wordings *wordings, struct span lines, enum decision decision);
-
-/* The entry that holds for these lines, or NULL. */
-struct wording *wordings_find(const struct wordings *wordings, struct span lines);
-
 /* Aligns a turn's output, and makes each accepted difference agree. False if there was none, or if
  * a '-' line is broken. Free the alignment either way. */
-bool wordings_sift(const struct wordings *wordings, const struct expectation *expected,
-                   struct span actual, struct rules rules, struct alignment *alignment);
+bool wordings_align(const struct wordings *wordings, const struct expectation *expected,
+                    struct span actual, struct rules rules, struct alignment *alignment);
 
 /* For output that does not match: whether all of its differences are accepted. */
 bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
                      struct span actual, struct rules rules);
 
-/* In a worker: adds the output's differences to a result's RESULT_DIFFERENCES. */
+/* In a worker: adds the output's differences to a result's RESULT_WORDINGS. */
 void wordings_list(struct buffer *differences, struct span place,
                    const struct expectation *expected, struct span actual, struct rules rules);
 
@@ -53,6 +48,19 @@ void wordings_count(struct wordings *wordings, const struct result *results, siz
 /* Those that have been counted, the most common first, and then NULL. Free the array. */
 const struct wording **wordings_most_common(const struct wordings *wordings);
 
-unsigned wordings_ignore(const struct wordings *wordings);
+/* Adds the file's entries; one that is not there has none. An error starts with the file's name. */
+bool wordings_load(struct wordings *wordings, const char *path, struct error *error);
+
+struct wordings_summary {
+    size_t added;
+    size_t undecided; /* Of those that were counted. */
+};
+
+/* Appends each counted entry that the file does not hold by now. */
+bool wordings_save(const struct wordings *wordings, const char *path,
+                   struct wordings_summary *summary, struct error *error);
+
+/* As the file spells it. */
+const char *decision_name(enum decision decision);
 
 #endif

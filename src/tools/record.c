@@ -3,8 +3,8 @@
 #include "harness/harness.h"
 #include "program/environment.h"
 #include "tools/record_screen.h"
-#include "transcript/highlight.h"
-#include "transcript/line.h"
+#include "transcript/diff.h"
+#include "transcript/transcript.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/line_reader.h"
@@ -136,16 +136,20 @@ static void show_difference(const struct sample *sample, struct span output, str
     const char *at = expected.length > 0 ? expected.bytes : sample->rest.bytes;
     complain("%s:%zu: %s; nothing is written", sample->path, line_number(sample, at),
              describe_difference(expected, actual));
+    struct buffer lines = {0};
+    add_line(&lines, '-', sample->text, expected);
+    add_line(&lines, '+', output, actual);
+    const struct span heading = span_of("@@ -the sample +the program @@");
     struct buffer diff = {0};
-    buffer_add_text(&diff, "@@ -the sample +the program @@\n");
-    add_line(&diff, '-', sample->text, expected);
-    add_line(&diff, '+', output, actual);
-    add_cause(&diff, sample, expected, actual);
+    diff_add_line(&diff, (struct diff_line){DIFF_HUNK, DIFF_NEITHER, heading, span_of("")});
+    diff_add_difference(&diff, buffer_span(&lines));
     struct buffer text = {0};
-    highlight_for_terminal(&text, buffer_span(&diff), is_colored);
+    diff_print(&text, buffer_span(&diff), is_colored ? DIFF_COLORED : DIFF_CARETS);
+    add_cause(&text, sample, expected, actual);
     write_all(STDERR_FILENO, buffer_span(&text));
     buffer_free(&text);
     buffer_free(&diff);
+    buffer_free(&lines);
 }
 
 /* Takes the output off the sample, as far as they agree, and returns what is left of it. */
@@ -337,9 +341,10 @@ static bool show_failure(void *context, const struct result *result)
         struct buffer text = {0};
         buffer_add(&text, result->texts[RESULT_MESSAGE]);
         buffer_add_byte(&text, '\n');
-        highlight_for_terminal(
-            &text, result->texts[RESULT_DETAIL],
-            terminal_wants_color(STDERR_FILENO, replay->review->settings->color));
+        const bool is_colored =
+            terminal_wants_color(STDERR_FILENO, replay->review->settings->color);
+        diff_print(&text, result->texts[RESULT_DIFF], is_colored ? DIFF_COLORED : DIFF_CARETS);
+        buffer_add(&text, result->texts[RESULT_DETAIL]);
         write_all(STDERR_FILENO, buffer_span(&text));
         buffer_free(&text);
     }

@@ -2,11 +2,18 @@
 #ifndef TRANSCRIPT_ALIGN_H
 #define TRANSCRIPT_ALIGN_H
 
-#include "transcript/route.h"
+#include "transcript/match.h"
 
 /* Of a longer run of rows that agree, only this many are kept at each end, and one more. A screen
  * keeps all. */
 #define ALIGN_CONTEXT 3
+
+/* A line as a transcript would write it, so a run of blank lines is one row. */
+struct row {
+    struct piece piece;
+    size_t blanks; /* The length of such a run, or 0. */
+    size_t offset; /* Of an expected row, in the transcript's output. */
+};
 
 enum pairing_kind {
     PAIRING_AGREES,
@@ -33,15 +40,17 @@ struct alignment {
 struct alignment align(struct expectation expected, struct span actual, struct rules rules);
 void alignment_free(struct alignment *alignment);
 
-/* The smallest difference: a changed line, or a run of missing or of extra ones. Each side is whole
- * lines in the transcript's notation, or empty. */
+enum difference_size {
+    DIFFERENCE_SMALLEST, /* A changed line, or a run of missing or of extra ones. */
+    DIFFERENCE_WHOLE_RUN /* All of those that stand together. */
+};
+
+/* Each side is whole lines in the transcript's notation, or empty. */
 typedef bool difference_test(void *context, struct span expected, struct span actual);
 
 /* Asks about each difference in turn, and makes those that are accepted agree. */
-void alignment_sift(struct alignment *alignment, difference_test *is_accepted, void *context);
-
-/* The same, but it asks about all the differences that stand together, as one. */
-void alignment_sift_runs(struct alignment *alignment, difference_test *is_accepted, void *context);
+void alignment_accept(struct alignment *alignment, enum difference_size size,
+                      difference_test *is_accepted, void *context);
 
 /* The first pairing that does not agree, or NULL. */
 const struct pairing *alignment_first_difference(const struct alignment *alignment);

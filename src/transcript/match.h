@@ -19,4 +19,39 @@ const struct pattern *find_broken_ban(const struct expectation *expected, struct
 /* Takes the turn's input line off the start of whichever side repeats it, if echo is ignored. */
 void drop_echo(struct expectation *expected, struct span *actual, struct rules rules);
 
+/* Whether two texts are the same. Each is one line without its end, unless line breaks are
+ * ignored. */
+bool texts_agree(struct span expected, struct span actual, struct rules rules);
+
+#define NO_BYTE (-1)
+
+/* Takes off the next byte that `ignore` can never ignore, in lower case if case is ignored. Two
+ * texts that agree with no tolerance have the same such bytes. */
+int take_significant_byte(struct span *rest, unsigned ignore);
+
+enum piece_kind {
+    PIECE_END,
+    PIECE_LINE,
+    PIECE_PROMPT, /* Text with no newline after it. */
+    PIECE_ANY,
+    PIECE_REGEX
+};
+
+/* One line of an expectation or of output: the unit of matching, the diff and the update. */
+struct piece {
+    enum piece_kind kind;
+    struct span text;
+    const struct pattern *pattern;
+};
+
+/* Each takes the first piece off `rest`. */
+struct piece take_expected(struct expectation *rest);
+struct piece take_actual(struct span *rest);
+
+/* Whether `actual` is the one line that `expected` asks for. */
+bool piece_matches(const struct piece *expected, const struct piece *actual, struct rules rules);
+
+/* Whether the piece counts for nothing under `ignore`. */
+bool piece_is_ignored(const struct piece *piece, unsigned ignore);
+
 #endif

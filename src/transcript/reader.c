@@ -1,13 +1,188 @@
 #include "transcript/reader.h"
 
-#include "transcript/header.h"
 #include "transcript/key.h"
-#include "transcript/line.h"
 #include "util/line_reader.h"
 #include "util/memory.h"
+#include "util/suggest.h"
 #include "util/text.h"
 
+#include <ctype.h>
+#include <inttypes.h>
+
+#define POINTS_LIMIT 1000000
+#define SMALLEST_SCREEN_SIDE 2
 #define HIGHEST_STATUS 255
+
+/* Headers: the "name: value" lines at the top */
+
+static bool read_title(struct transcript *transcript, struct span value, struct error *error)
+{
+    (void)error;
+    transcript->title = value;
+    return true;
+}
+
+static bool read_game(struct transcript *transcript, struct span value, struct error *error)
+{
+    buffer_set(&transcript->game, value);
+    buffer_string(&transcript->game);
+    return check_game_name(value, error);
+}
+
+static bool read_args(struct transcript *transcript, struct span value, struct error *error)
+{
+    return words_split(&transcript->arguments, value, error) ||
+           FAIL(error, "args: %s", error->message);
+}
+
+static bool read_seed(struct transcript *transcript, struct span value, struct error *error)
+{
+    return parse_whole(value, &transcript->seed) ||
+           FAIL(error, "the seed is a whole number from 0 to %" PRIu64 ", not '%.*s'", UINT64_MAX,
+                SPAN_SHOWN(value));
+}
+
+static bool read_ignore(struct transcript *transcript, struct span value, struct error *error)
+{
+    return ignore_parse(value, &transcript->rules.ignore, error);
+}
+
+static bool read_tolerance(struct transcript *transcript, struct span value, struct error *error)
+{
+    return tolerance_parse(value, &transcript->rules.tolerance, error);
+}
+
+bool points_parse(struct span value, double *points, struct error *error)
+{
+    return (parse_decimal(value, points) && *points <= POINTS_LIMIT) ||
+           FAIL(error, "points are a number from 0 to %d, such as 2 or 0.5, not '%.*s'",
+                POINTS_LIMIT, SPAN_SHOWN(value));
+}
+
+static bool read_points(struct transcript *transcript, struct span value, struct error *error)
+{
+    return points_parse(value, &transcript->points, error);
+}
+
+static bool read_check(struct transcript *transcript, struct span value, struct error *error)
+{
+    transcript->check = value;
+    return value.length > 0 || FAIL(error, "check: needs a name, which goes to the checker");
+}
+
+/* For a header that has one value, since its absence says the opposite. */
+static bool read_only_word(const char *header, const char *word, struct span value, bool *is_given,
+                           struct error *error)
+{
+    *is_given = true;
+    return span_is_any_case(value, word) ||
+           FAIL(error, "write '%s: %s' or leave the header out; it cannot be '%.*s'", header, word,
+                SPAN_SHOWN(value));
+}
+
+static bool read_stderr(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("stderr", "ignored", value, &transcript->conditions.ignores_errors,
+                          error);
+}
+
+static bool read_pin(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("pin", "none", value, &transcript->conditions.is_unpinned, error);
+}
+
+static bool read_visibility(struct transcript *transcript, struct span value, struct error *error)
+{
+    return read_only_word("visibility", "hidden", value, &transcript->is_hidden, error);
+}
+
+static bool parse_side(struct span text, unsigned *side)
+{
+    uint64_t number = 0;
+    const bool ok = parse_whole(text, &number) && number >= SMALLEST_SCREEN_SIDE &&
+                    number <= LARGEST_SCREEN_SIDE;
+    *side = (unsigned)number;
+    return ok;
+}
+
+bool screen_size_parse(struct span text, struct screen_choice *screen, struct error *error)
+{
+    struct span rows = text;
+    const struct span columns = span_take(&rows, memchr(text.bytes, 'X', text.length) ? 'X' : 'x');
+    return (parse_side(columns, &screen->columns) && parse_side(rows, &screen->rows)) ||
+           FAIL(error, "a screen is COLUMNSxROWS, each from %d to %d, such as 80x24; not '%.*s'",
+                SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, SPAN_SHOWN(text));
+}
+
+static bool read_screen(struct transcript *transcript, struct span value, struct error *error)
+{
+    struct screen_choice *screen = &transcript->conditions.screen;
+    if (!screen_size_parse(span_take(&value, ' '), screen, error)) {
+        return false;
+    }
+    screen->has_styles = span_is_any_case(span_trim(value), "styles");
+    return screen->has_styles || value.length == 0 ||
+           FAIL(error, "only 'styles' can follow a screen's size, not '%.*s'", SPAN_SHOWN(value));
+}
+
+static const struct {
+    const char *name;
+    bool (*read)(struct transcript *transcript, struct span value, struct error *error);
+} headers[] = {
+    {"game", read_game},           {"seed", read_seed},     {"args", read_args},
+    {"title", read_title},         {"ignore", read_ignore}, {"points", read_points},
+    {"tolerance", read_tolerance}, {"check", read_check},   {"visibility", read_visibility},
+    {"stderr", read_stderr},       {"pin", read_pin},       {"screen", read_screen},
+};
+
+/* Whether the line has the shape of a header, whatever its name. */
+static bool looks_like_header(struct span line)
+{
+    const struct span name = span_trim_end(span_take(&(struct span){line.bytes, line.length}, ':'));
+    bool is_word = name.length > 0 && name.length < line.length;
+    for (size_t i = 0; is_word && i < name.length; i++) {
+        is_word = isalpha((unsigned char)name.bytes[i]) || (i > 0 && name.bytes[i] == '-');
+    }
+    return is_word;
+}
+
+static bool refuse_unknown_header(struct span name, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        suggestion_offer(&suggestion, headers[i].name);
+    }
+    set_error(error, "unknown header '%.*s'", SPAN_SHOWN(name));
+    for (size_t i = 0; !suggestion.nearest && i < COUNT_OF(headers); i++) {
+        set_error(error, "%s%s %s", error->message,
+                  i == 0                      ? "; they are"
+                  : i + 1 < COUNT_OF(headers) ? ","
+                                              : " and",
+                  headers[i].name);
+    }
+    suggestion_add_to(&suggestion, error);
+    return false;
+}
+
+/* `seen` starts as 0 for each transcript, and catches a header that is given twice. */
+static bool read_header(struct transcript *transcript, struct span line, unsigned *seen,
+                        struct error *error)
+{
+    const struct span name = span_trim_end(span_take(&line, ':'));
+    for (unsigned i = 0; i < COUNT_OF(headers); i++) {
+        if (!span_is_any_case(name, headers[i].name)) {
+            continue;
+        }
+        if (*seen & 1U << i) {
+            return FAIL(error, "the header '%s' is given twice", headers[i].name);
+        }
+        *seen |= 1U << i;
+        return headers[i].read(transcript, span_trim(line), error);
+    }
+    return refuse_unknown_header(name, error);
+}
+
+/* The lines of a transcript */
 
 enum part {
     PART_HEADERS,
@@ -70,8 +245,7 @@ static void begin_turn(struct parse *parse, enum turn_cause cause, const struct 
     extend_turn(parse, line);
 }
 
-/* The first turn starts after the headers and the empty lines that follow them, or after '@ play'.
- */
+/* The first turn starts after the headers and the empty lines below them, or after '@ play'. */
 static void begin_first_turn(struct parse *parse, const struct line *line)
 {
     parse->transcript->turn_count = 0;
@@ -202,8 +376,10 @@ static bool read_section(struct parse *parse, const struct line *line)
     }
     parse->part = is_given ? PART_GIVEN : PART_BODY;
     begin_first_turn(parse, line);
-    return !is_given ||
-           file_set_add(&parse->transcript->given, span_trim(name), span_of(""), parse->error);
+    if (is_given) {
+        return file_set_add(&parse->transcript->given, span_trim(name), span_of(""), parse->error);
+    }
+    return true;
 }
 
 static bool read_ending(struct parse *parse, const struct line *line)
@@ -232,7 +408,7 @@ static bool read_unmarked(struct parse *parse, const struct line *line)
 {
     if (parse->part == PART_HEADERS && looks_like_header(line->text)) {
         begin_first_turn(parse, line);
-        return header_read(parse->transcript, line->text, &parse->headers_seen, parse->error);
+        return read_header(parse->transcript, line->text, &parse->headers_seen, parse->error);
     }
     return FAIL(parse->error,
                 "unknown mark in '%.*s'; a line starts with one of | ? > < ^ ~ * / - ! @ #%s",
@@ -256,9 +432,10 @@ static bool read_marked(struct parse *parse, const struct line *line)
                    : read_output(parse, line);
     }
     parse->part = PART_BODY;
-    return (is_input                    ? read_input
-            : line->kind == LINE_ENDING ? read_ending
-                                        : read_output)(parse, line);
+    if (line->kind == LINE_ENDING) {
+        return read_ending(parse, line);
+    }
+    return is_input ? read_input(parse, line) : read_output(parse, line);
 }
 
 static bool read_line(struct parse *parse, const struct line *line)
@@ -281,7 +458,7 @@ static bool read_line(struct parse *parse, const struct line *line)
                     parse->transcript->ending_line, FORMAT_NAME,
                     parse->transcript->conditions.format);
     }
-    return (line->kind == LINE_UNMARKED ? read_unmarked : read_marked)(parse, line);
+    return line->kind == LINE_UNMARKED ? read_unmarked(parse, line) : read_marked(parse, line);
 }
 
 static bool read_first_line(const struct line *line, unsigned *format, struct error *error)
@@ -346,5 +523,97 @@ bool reader_last(struct reader *reader, struct transcript *transcript, struct er
             return false;
         }
     } while (reader_has_more(reader));
+    return true;
+}
+
+/* Pairs */
+
+static bool load(const char *path, struct contents *file, struct error *error)
+{
+    if (!path) {
+        contents_free(file);
+        return true;
+    }
+    return contents_load(file, path, TRANSCRIPT_SIZE_LIMIT, error) ||
+           FAIL(error, "%s: %s", path, error->message);
+}
+
+/* Adds the file's text to `out`, with no byte-order mark and no CRLF. */
+static bool load_text(const char *path, struct contents *file, struct buffer *out,
+                      struct error *error)
+{
+    if (!load(path, file, error)) {
+        return false;
+    }
+    if (is_utf16(file->bytes)) {
+        return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
+    }
+    add_with_lf(out, without_byte_order_mark(file->bytes));
+    return true;
+}
+
+static void add_pair_turn(struct transcript *transcript, enum turn_cause cause, size_t input_end)
+{
+    const size_t index = transcript->turn_count++;
+    transcript->turns =
+        grow(transcript->turns, &transcript->turn_capacity, index + 1, sizeof *transcript->turns);
+    transcript->turns[index] =
+        (struct turn){.cause = cause, .line = index, .source = span_of(""), .input_end = input_end};
+}
+
+static bool add_input_turns(struct transcript *transcript, const char *path, struct error *error)
+{
+    struct buffer *input = &transcript->input;
+    if (input->length > 0 && !span_ends_with(buffer_span(input), "\n")) {
+        buffer_add_byte(input, '\n');
+    }
+    for (struct span rest = buffer_span(input); rest.length > 0;) {
+        if (!check_input_line(span_take(&rest, '\n'), error)) {
+            return FAIL(error, "%s:%zu: %s", path, transcript->turn_count, error->message);
+        }
+        add_pair_turn(transcript, TURN_INPUT, input->length - rest.length);
+    }
+    return true;
+}
+
+static bool read_pair_input(struct transcript *transcript, const char *path, enum pair_input form,
+                            struct contents *file, struct error *error)
+{
+    if (form == PAIR_AS_LINES) {
+        return load_text(path, file, &transcript->input, error) &&
+               add_input_turns(transcript, path, error);
+    }
+    if (!load(path, file, error)) {
+        return false;
+    }
+    buffer_add(&transcript->input, file->bytes);
+    return true;
+}
+
+static bool read_pair_arguments(struct transcript *transcript, const char *path,
+                                struct contents *file, struct error *error)
+{
+    struct buffer text = {0};
+    bool ok = load_text(path, file, &text, error);
+    if (ok && !words_split(&transcript->arguments, buffer_span(&text), error)) {
+        ok = FAIL(error, "%s:1: %s", path, error->message);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+bool pair_read(struct transcript *transcript, const struct pair_files *files, enum pair_input form,
+               struct contents *file, struct error *error)
+{
+    transcript_reset(transcript);
+    transcript->line = 1;
+    add_pair_turn(transcript, TURN_START, 0);
+    if (!read_pair_input(transcript, files->input, form, file, error) ||
+        !read_pair_arguments(transcript, files->arguments, file, error) ||
+        !load_text(files->output, file, &transcript->output, error)) {
+        return false;
+    }
+    add_pair_turn(transcript, TURN_END_OF_INPUT, transcript->input.length);
+    transcript->turns[transcript->turn_count - 1].output_end = transcript->output.length;
     return true;
 }

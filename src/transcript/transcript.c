@@ -1,8 +1,210 @@
 #include "transcript/transcript.h"
 
-#include "transcript/line.h"
+#include "util/memory.h"
+#include "util/suggest.h"
+#include "util/text.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+/* Lines */
+
+static enum line_kind kind_of_mark(char mark)
+{
+    switch (mark) {
+    case '|':
+        return LINE_OUTPUT;
+    case '?':
+        return LINE_PROMPT;
+    case '~':
+        return LINE_BLANKS;
+    case '*':
+        return LINE_ANY;
+    case '/':
+        return LINE_REGEX;
+    case '-':
+        return LINE_BAN;
+    case '^':
+        return LINE_KEY;
+    case '@':
+        return LINE_SECTION;
+    case '>':
+        return LINE_INPUT;
+    case '<':
+        return LINE_INPUT_END;
+    case '!':
+        return LINE_ENDING;
+    case '#':
+        return LINE_COMMENT;
+    default:
+        return LINE_UNMARKED;
+    }
+}
+
+static struct line classify(struct span raw, struct span text)
+{
+    const enum line_kind kind = text.length > 0 ? kind_of_mark(text.bytes[0]) : LINE_EMPTY;
+    if (kind == LINE_UNMARKED && span_starts_with(text, span_of(FORMAT_NAME))) {
+        return (struct line){LINE_START, raw, span_trim(span_from(text, strlen(FORMAT_NAME)))};
+    }
+    if (kind == LINE_EMPTY || kind == LINE_COMMENT || kind == LINE_UNMARKED) {
+        return (struct line){kind, raw, text};
+    }
+    if (text.length > 1 && text.bytes[1] != ' ') {
+        return (struct line){LINE_LACKS_SPACE, raw, text};
+    }
+    return (struct line){kind, raw, span_from(text, text.length == 1 ? 1 : 2)};
+}
+
+struct line line_take(struct span *rest)
+{
+    const struct span before = *rest;
+    /* Joined files have a byte-order mark wherever one of them began. */
+    const struct span text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')));
+    return classify(span_slice(before, 0, before.length - rest->length), text);
+}
+
+/* `rest` starts just after the backslash. */
+static bool take_escape(struct span *rest, char *byte, struct error *error)
+{
+    if (parse_hex_escape(*rest, byte)) {
+        *rest = span_from(*rest, strlen("xHH"));
+        return true;
+    }
+    const int letter = rest->length > 0 ? rest->bytes[0] : '\0';
+    if (letter != '\\' && letter != 't' && letter != 'r') {
+        return FAIL(error, "unknown escape '\\%.*s'; the escapes are \\\\, \\t, \\r and \\xHH",
+                    rest->length > 0, rest->bytes);
+    }
+    *byte = (char)(letter == 't' ? '\t' : letter == 'r' ? '\r' : '\\');
+    *rest = span_from(*rest, 1);
+    return true;
+}
+
+static bool decode_text(const struct line *line, struct buffer *out, struct error *error)
+{
+    struct span rest = line->text;
+    rest.length -= span_ends_with(rest, "$");
+    for (;;) {
+        const size_t length = rest.length;
+        const struct span plain = span_take(&rest, '\\');
+        buffer_add(out, plain);
+        char byte = '\0';
+        if (plain.length == length) {
+            return true;
+        }
+        if (!take_escape(&rest, &byte, error)) {
+            return false;
+        }
+        if (byte == '\n' && line->kind == LINE_INPUT) {
+            return FAIL(error, "an input line cannot hold a newline; write two '>' lines");
+        }
+        buffer_add_byte(out, byte);
+    }
+}
+
+static bool decode_blanks(struct span text, struct buffer *out, struct error *error)
+{
+    uint64_t count = 0;
+    if (!parse_whole(span_take(&text, ' '), &count) ||
+        !(span_is(text, "blank lines") || span_is(text, "blank line"))) {
+        return FAIL(error, "expected '~ N blank lines'");
+    }
+    if (count > TRANSCRIPT_SIZE_LIMIT || out->length + count > TRANSCRIPT_SIZE_LIMIT) {
+        return FAIL(error, "the expected output is larger than the limit of %s",
+                    format_size(TRANSCRIPT_SIZE_LIMIT).text);
+    }
+    buffer_repeat(out, '\n', (size_t)count);
+    return true;
+}
+
+bool line_decode(const struct line *line, struct buffer *out, struct error *error)
+{
+    if (line->kind == LINE_BLANKS) {
+        return decode_blanks(line->text, out, error);
+    }
+    if (!decode_text(line, out, error)) {
+        return false;
+    }
+    if (line->kind == LINE_OUTPUT) {
+        buffer_add_byte(out, '\n');
+    }
+    return true;
+}
+
+/* What a comparison ignores */
+
+/* A name comes before those that it covers. */
+static const struct {
+    const char *name;
+    unsigned flags;
+} ignore_names[] = {
+    {"loose", IGNORE_LOOSE},
+    {"trailing-space", IGNORE_TRAILING_SPACE},
+    {"space", IGNORE_SPACE},
+    {"blank-lines", IGNORE_BLANK_LINES},
+    {"line-breaks", IGNORE_LINE_BREAKS},
+    {"case", IGNORE_CASE},
+    {"punctuation", IGNORE_PUNCTUATION},
+    {"escapes", IGNORE_ESCAPES},
+    {"echo", IGNORE_ECHO},
+    {"exit-status", IGNORE_EXIT_STATUS},
+};
+
+static bool parse_ignore_name(struct span name, unsigned *flags, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(ignore_names); i++) {
+        if (span_is_any_case(name, ignore_names[i].name)) {
+            *flags |= ignore_names[i].flags;
+            return true;
+        }
+        suggestion_offer(&suggestion, ignore_names[i].name);
+    }
+    set_error(error,
+              "cannot ignore '%.*s', only trailing-space, space, blank-lines, line-breaks, case, "
+              "punctuation, escapes, echo, exit-status and loose",
+              SPAN_SHOWN(name));
+    suggestion_add_to(&suggestion, error);
+    return false;
+}
+
+bool ignore_parse(struct span list, unsigned *flags, struct error *error)
+{
+    while (list.length > 0) {
+        for (struct span part = span_take(&list, ','); part.length > 0;) {
+            const struct span name = span_trim(span_take(&part, ' '));
+            if (name.length > 0 && !parse_ignore_name(name, flags, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void ignore_add_names(struct buffer *out, unsigned flags)
+{
+    const char *separator = "";
+    for (size_t i = 0; i < COUNT_OF(ignore_names); i++) {
+        if ((flags & ignore_names[i].flags) == ignore_names[i].flags) {
+            buffer_print(out, "%s%s", separator, ignore_names[i].name);
+            flags &= ~ignore_names[i].flags;
+            separator = ",";
+        }
+    }
+}
+
+bool tolerance_parse(struct span text, double *tolerance, struct error *error)
+{
+    const struct numeral numeral = numeral_at(text);
+    *tolerance = numeral_value(numeral);
+    return (text.length > 0 && numeral.text.length == text.length && isfinite(*tolerance) &&
+            *tolerance >= 0) ||
+           FAIL(error, "a tolerance is a number from 0 up, such as 0.01 or 1e-6, not '%.*s'",
+                SPAN_SHOWN(text));
+}
+
+/* Transcripts */
 
 static const struct turn *turn_before(const struct transcript *transcript, size_t turn)
 {

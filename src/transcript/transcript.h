@@ -1,18 +1,124 @@
-/* A transcript that has been read. docs/reference.md gives the format.
- * A zeroed struct is empty, and one struct can be read into again and again. */
+/* The format of a transcript, as docs/transcripts.md gives it: its lines, what its comparisons can
+ * ignore, and a transcript that has been read. */
 #ifndef TRANSCRIPT_TRANSCRIPT_H
 #define TRANSCRIPT_TRANSCRIPT_H
 
 #include "transcript/regex.h"
-#include "transcript/rules.h"
 #include "util/file_set.h"
 #include "util/number.h"
 #include "util/words.h"
 
+#define FORMAT_NAME "gamehost transcript"
+#define NEWEST_FORMAT 2
 #define TRANSCRIPT_SUFFIX ".transcript"
 #define TRANSCRIPT_SIZE_LIMIT (256 * MIB)
 #define DEFAULT_SEED 1
 #define LARGEST_SCREEN_SIDE 500
+
+/* A run of this many blank lines, or more, is written as a '~' line. */
+#define SHORTEST_BLANK_RUN 3
+
+/* Lines */
+
+enum line_kind {
+    LINE_EMPTY,
+    LINE_COMMENT,     /* # */
+    LINE_OUTPUT,      /* | */
+    LINE_PROMPT,      /* ? */
+    LINE_BLANKS,      /* ~ */
+    LINE_ANY,         /* * */
+    LINE_REGEX,       /* / */
+    LINE_BAN,         /* - */
+    LINE_INPUT,       /* > */
+    LINE_INPUT_END,   /* < */
+    LINE_KEY,         /* ^ */
+    LINE_SECTION,     /* @ */
+    LINE_ENDING,      /* ! */
+    LINE_LACKS_SPACE, /* A mark with text straight after it. */
+    LINE_START,       /* gamehost transcript N */
+    LINE_UNMARKED     /* A header, or a mistake. */
+};
+
+struct line {
+    enum line_kind kind;
+    struct span raw;  /* All of it, with its line end. */
+    struct span text; /* What follows the mark and its space, less white space at the end. */
+};
+
+/* Takes the first line off `rest`. */
+struct line line_take(struct span *rest);
+
+/* Whether it is a |, ? or ~ line. */
+static inline bool line_is_text(const struct line *line)
+{
+    return line->kind == LINE_OUTPUT || line->kind == LINE_PROMPT || line->kind == LINE_BLANKS;
+}
+
+/* Adds the bytes that a |, ?, > or ~ line stands for. */
+bool line_decode(const struct line *line, struct buffer *out, struct error *error);
+
+/* Whether `text` must be followed by a '$', or the reader would drop its last byte. */
+static inline bool needs_end_mark(struct span text)
+{
+    return span_trim_end(text).length < text.length || span_ends_with(text, "$");
+}
+
+/* What a comparison ignores */
+
+enum ignore {
+    IGNORE_NOTHING = 0,
+    IGNORE_TRAILING_SPACE = 1 << 0,
+    IGNORE_SPACE = 1 << 1,
+    IGNORE_BLANK_LINES = 1 << 2,
+    IGNORE_LINE_BREAKS = 1 << 3,
+    IGNORE_CASE = 1 << 4,
+    IGNORE_PUNCTUATION = 1 << 5,
+    IGNORE_ESCAPES = 1 << 6,
+    IGNORE_ECHO = 1 << 7,
+    IGNORE_EXIT_STATUS = 1 << 8,
+    IGNORE_LOOSE = IGNORE_LINE_BREAKS | IGNORE_CASE | IGNORE_PUNCTUATION | IGNORE_ESCAPES |
+                   IGNORE_ECHO | IGNORE_EXIT_STATUS
+};
+
+/* Zeroed, they ask for the very same bytes. */
+struct rules {
+    unsigned ignore; /* Flags of enum ignore. */
+    double tolerance;
+};
+
+/* Adds the flags of a list such as "case, blank-lines". */
+bool ignore_parse(struct span list, unsigned *flags, struct error *error);
+
+/* Adds the flags' names, as ignore_parse() reads them. */
+void ignore_add_names(struct buffer *out, unsigned flags);
+
+bool tolerance_parse(struct span text, double *tolerance, struct error *error);
+
+/* All that either ignores. */
+static inline struct rules rules_join(struct rules a, struct rules b)
+{
+    return (struct rules){a.ignore | b.ignore,
+                          a.tolerance > b.tolerance ? a.tolerance : b.tolerance};
+}
+
+/* Each of these also counts the wider flags that cover it. */
+
+static inline bool ignores_space(unsigned ignore)
+{
+    return (ignore & (IGNORE_SPACE | IGNORE_LINE_BREAKS)) != 0;
+}
+
+static inline bool ignores_trailing_space(unsigned ignore)
+{
+    return (ignore & IGNORE_TRAILING_SPACE) || ignores_space(ignore);
+}
+
+static inline bool ignores_blank_lines(unsigned ignore)
+{
+    return (ignore & (IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)) != 0;
+}
+
+/* Transcripts */
 
 /* The header `screen`. With no columns, the transcript is one of lines. */
 struct screen_choice {
@@ -91,7 +197,8 @@ struct ending {
     int status;
 };
 
-/* The spans point into the file's bytes, which must outlive their use. */
+/* A zeroed struct is empty, and one struct can be read into again and again. The spans point into
+ * the file's bytes, which must outlive their use. */
 struct transcript {
     size_t line;
     struct span source;

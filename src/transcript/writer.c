@@ -1,6 +1,5 @@
 #include "transcript/writer.h"
 
-#include "transcript/line.h"
 #include "util/text.h"
 
 #include <inttypes.h>

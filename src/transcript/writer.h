@@ -7,9 +7,6 @@
 
 #define WAITING_LINE "! waiting\n"
 
-/* The writer uses a '~' line for a run of this many blank lines, or more. */
-#define SHORTEST_BLANK_RUN 3
-
 /* The headers that are for people, and change no play. Each may be NULL. */
 struct heading {
     const char *title, *points;

@@ -2,9 +2,9 @@
  * turn's text, and updated to it; the updated transcript must parse, and expect that text. */
 #include "transcript/reader.h"
 #include "transcript/diff.h"
-#include "transcript/highlight.h"
 #include "transcript/match.h"
-#include "transcript/revision.h"
+#include "transcript/update.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ static void compare(const struct transcript *transcript, size_t turn)
     transcript_line_of(transcript, turn,
                        diff_add(&diff, &expected, actual, transcript->rules).offset);
     struct buffer shown = {0};
-    highlight_for_terminal(&shown, buffer_span(&diff), false);
+    diff_print(&shown, buffer_span(&diff), DIFF_CARETS);
     buffer_free(&shown);
     buffer_free(&diff);
 }
@@ -53,20 +53,20 @@ static void check_revised(const struct transcript *old, struct span text)
 
 static void exercise(const struct transcript *transcript)
 {
-    struct revision revision = {0};
-    struct buffer warnings = {0};
-    revision_begin(&revision, transcript);
-    for (size_t turn = 0; turn < transcript->turn_count + transcript->written.count; turn++) {
+    const size_t count = transcript->turn_count + transcript->written.count;
+    struct span *outputs = allocate(count, sizeof *outputs);
+    for (size_t turn = 0; turn < count; turn++) {
         compare(transcript, turn);
-        revision_replace_turn(&revision, turn, other_text(transcript, turn), transcript->rules,
-                              &warnings);
-        if (turn + 1 == transcript->turn_count) {
-            revision_replace_ending(&revision, (struct ending){ENDING_WAITING, 0});
-        }
+        outputs[turn] = other_text(transcript, turn);
     }
-    check_revised(transcript, revision_finish(&revision));
-    revision_free(&revision);
+    const struct update update = {transcript, "t", transcript->rules, outputs, {ENDING_WAITING, 0}};
+    struct buffer text = {0};
+    struct buffer warnings = {0};
+    transcript_update(&text, &update, &warnings);
+    check_revised(transcript, buffer_span(&text));
+    buffer_free(&text);
     buffer_free(&warnings);
+    free(outputs);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

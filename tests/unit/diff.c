@@ -1,18 +1,31 @@
 #include "transcript/diff.h"
 #include "support/transcripts.h"
-#include "transcript/highlight.h"
 
-static char *diff_of(const char *body, struct span actual)
+#define SIDE_NAMES "--- expected\n+++ actual\n"
+
+static char *printed_diff(const char *body, struct span actual, enum diff_form form)
 {
     struct buffer storage = {0};
     struct buffer diff = {0};
+    struct buffer shown = {0};
     struct transcript transcript = read_body(&storage, body);
     const struct expectation expected = transcript_expectation(&transcript, 0);
     diff_add(&diff, &expected, actual, (struct rules){0});
-    char *text = copy_span(span_from(buffer_span(&diff), strlen("--- expected\n+++ actual\n")));
+    diff_print(&shown, buffer_span(&diff), form);
+    char *text = copy_span(buffer_span(&shown));
     transcript_free(&transcript);
     buffer_free(&storage);
     buffer_free(&diff);
+    buffer_free(&shown);
+    return text;
+}
+
+/* Without the names of the two sides. */
+static char *diff_of(const char *body, struct span actual)
+{
+    char *whole = printed_diff(body, actual, DIFF_PLAIN);
+    char *text = copy_string(whole + strlen(SIDE_NAMES));
+    free(whole);
     return text;
 }
 
@@ -124,9 +137,12 @@ START_TEST(broken_ban_is_shown_with_its_line)
     const struct expectation expected = transcript_expectation(&transcript, 0);
     const struct difference first =
         diff_add(&diff, &expected, span_of("a\nYou win!\n"), (struct rules){0});
-    assert_span(buffer_span(&diff),
+    struct buffer shown = {0};
+    diff_print(&shown, buffer_span(&diff), DIFF_PLAIN);
+    assert_span(buffer_span(&shown),
                 "no line may hold a match of '[Ww]in', but this one does:\n+| You win!\n");
     ck_assert_uint_eq(first.pattern->line, 3);
+    buffer_free(&shown);
     transcript_free(&transcript);
     buffer_free(&storage);
     buffer_free(&diff);
@@ -145,7 +161,7 @@ static const struct {
     unsigned ignore;
     const char *differences;
     bool agrees;
-} siftings[] = {
+} acceptances[] = {
     {"| a\n| b\n? c\n", "a\nok\nc", 0, "[| b\n=>| ok\n]", true},
     {"| one\n| two\n", "One\nTwo\n", 0, "[| one\n=>| One\n][| two\n=>| Two\n]", false},
     {"| a\n", "x\ny\na\nok\n", 0, "[=>| x\n| y\n][=>| ok\n]", false},
@@ -154,18 +170,18 @@ static const struct {
     {"| a\n/ b\n", "a\n", IGNORE_LOOSE, "[/ b\n=>]", false},
 };
 
-START_TEST(sifts_the_smallest_differences)
+START_TEST(asks_about_the_smallest_differences)
 {
     struct buffer storage = {0};
     struct buffer list = {0};
-    struct transcript transcript = read_body(&storage, siftings[_i].body);
+    struct transcript transcript = read_body(&storage, acceptances[_i].body);
     struct alignment alignment =
-        align(transcript_expectation(&transcript, 0), span_of(siftings[_i].actual),
-              (struct rules){siftings[_i].ignore, 0});
-    alignment_sift(&alignment, list_difference, &list);
-    assert_span(buffer_span(&list), siftings[_i].differences);
+        align(transcript_expectation(&transcript, 0), span_of(acceptances[_i].actual),
+              (struct rules){acceptances[_i].ignore, 0});
+    alignment_accept(&alignment, DIFFERENCE_SMALLEST, list_difference, &list);
+    assert_span(buffer_span(&list), acceptances[_i].differences);
     ck_assert(!alignment.is_partial);
-    ck_assert((alignment_first_difference(&alignment) == NULL) == siftings[_i].agrees);
+    ck_assert((alignment_first_difference(&alignment) == NULL) == acceptances[_i].agrees);
     alignment_free(&alignment);
     transcript_free(&transcript);
     buffer_free(&storage);
@@ -174,60 +190,53 @@ START_TEST(sifts_the_smallest_differences)
 END_TEST
 
 static const struct {
-    const char *diff, *carets;
+    const char *body, *actual, *rows;
 } markings[] = {
-    {"-| total 5\n+| total 6\n", "         ^\n"},
-    {"-| X O X O\n+| X X O O\n", "     ^ ^\n"},
-    {"-| it lists them\n+| it list them\n", "          ^\n"},
-    {"-| a\n+? a\n", " ^\n"},
-    {"-| a b\n+| a\\xc2b\n", "    ^^^^\n"},
-    {"-| \xe5\xae\xbd 1\n+| \xe5\xae\xbd 2\n", "      ^\n"},
-    {"-| banner text\n-| Sum: 1\n+| Sum: 2\n", "        ^\n"},
-    {"-| You lose\n+| Wrong guess\n", ""},
-    {"--- expected\n+++ actual\n", ""},
+    {"| total 5\n", "total 6\n", "-| total 5\n+| total 6\n         ^\n"},
+    {"| X O X O\n", "X X O O\n", "-| X O X O\n+| X X O O\n     ^ ^\n"},
+    {"| it lists them\n", "it list them\n", "-| it lists them\n+| it list them\n          ^\n"},
+    {"| a\n", "a", "-| a\n+? a\n ^\n"},
+    {"| a b\n",
+     "a\xc2"
+     "b\n",
+     "-| a b\n+| a\\xc2b\n    ^^^^\n"},
+    {"| \xe5\xae\xbd 1\n", "\xe5\xae\xbd 2\n", "-| \xe5\xae\xbd 1\n+| \xe5\xae\xbd 2\n      ^\n"},
+    {"| banner text\n| Sum: 1\n", "Sum: 2\n", "-| banner text\n-| Sum: 1\n+| Sum: 2\n        ^\n"},
+    {"| You lose\n", "Wrong guess\n", "-| You lose\n+| Wrong guess\n"},
+    {"| banner\n| Sum: 1\n", "Sum: 2\nbye now\n",
+     "-| banner\n-| Sum: 1\n+| Sum: 2\n        ^\n+| bye now\n"},
+    {"/ a b\n", "a c\n", "-/ a b\n+| a c\n"},
 };
 
 START_TEST(marks_the_characters_that_differ)
 {
-    struct buffer out = {0};
-    highlight_for_terminal(&out, span_of(markings[_i].diff), false);
-    char *wanted = format_string("%s%s", markings[_i].diff, markings[_i].carets);
-    assert_span(buffer_span(&out), wanted);
-    free(wanted);
-    buffer_free(&out);
+    char *diff = printed_diff(markings[_i].body, span_of(markings[_i].actual), DIFF_CARETS);
+    assert_contains(diff, SIDE_NAMES "@@ ");
+    ck_assert_str_eq(strstr(diff, "@@\n") + strlen("@@\n"), markings[_i].rows);
+    free(diff);
 }
 END_TEST
 
 START_TEST(marks_both_sides_in_colour)
 {
-    struct buffer out = {0};
-    highlight_for_terminal(&out, span_of(" | same\n-| a 5\n+| a 6\n"), true);
-    assert_span(buffer_span(&out), " | same\n\033[31m-| a \033[m\033[7;31m5\033[m\n"
-                                   "\033[32m+| a \033[m\033[7;32m6\033[m\n");
-    buffer_free(&out);
+    char *diff = printed_diff("| same\n| a 5\n", span_of("same\na 6\n"), DIFF_COLORED);
+    assert_contains(diff, "\n | same\n\033[31m-| a \033[m\033[7;31m5\033[m\n"
+                          "\033[32m+| a \033[m\033[7;32m6\033[m\n");
+    free(diff);
 }
 END_TEST
 
 START_TEST(shows_both_screens_whole_with_the_cells_that_differ)
 {
-    struct buffer storage = {0};
-    struct buffer diff = {0};
-    struct buffer shown = {0};
-    struct transcript transcript =
-        read_body(&storage, "screen: 20x12\n/ [0-9:]+\n~ 3 blank lines\n| 1\n| 2\n| 3\n| 4\n| 5\n| "
-                            "6\n| \xe5\xae\xbd abc\n");
-    const struct expectation expected = transcript_expectation(&transcript, 0);
-    diff_add(&diff, &expected, span_of("12:00\n\n\n\n1\n2\n3\n4\n5\n6\n\xe5\xae\xbd  abc\n"),
-             (struct rules){0});
-    highlight_for_terminal(&shown, buffer_span(&diff), false);
+    char *diff =
+        printed_diff("screen: 20x12\n/ [0-9:]+\n~ 3 blank lines\n| 1\n| 2\n| 3\n| 4\n| 5\n| 6\n| "
+                     "\xe5\xae\xbd abc\n",
+                     span_of("12:00\n\n\n\n1\n2\n3\n4\n5\n6\n\xe5\xae\xbd  abc\n"), DIFF_CARETS);
 #define SAME_ROWS " | 12:00\n |\n |\n |\n | 1\n | 2\n | 3\n | 4\n | 5\n | 6\n"
-    assert_span(buffer_span(&shown), "@@ the expected screen @@\n" SAME_ROWS "-| \xe5\xae\xbd abc\n"
-                                     "@@ the actual screen @@\n" SAME_ROWS "+| \xe5\xae\xbd  abc\n"
-                                     "      ^^^^\n");
-    transcript_free(&transcript);
-    buffer_free(&storage);
-    buffer_free(&diff);
-    buffer_free(&shown);
+    ck_assert_str_eq(diff, "@@ the expected screen @@\n" SAME_ROWS "-| \xe5\xae\xbd abc\n"
+                           "@@ the actual screen @@\n" SAME_ROWS "+| \xe5\xae\xbd  abc\n"
+                           "      ^^^^\n");
+    free(diff);
 }
 END_TEST
 
@@ -240,7 +249,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, line_beside_any_is_paired_however_much_that_covers, 0, 3);
     tcase_add_test(tests, change_far_after_any_is_found);
     tcase_add_test(tests, broken_ban_is_shown_with_its_line);
-    tcase_add_loop_test(tests, sifts_the_smallest_differences, 0, COUNT_OF(siftings));
+    tcase_add_loop_test(tests, asks_about_the_smallest_differences, 0, COUNT_OF(acceptances));
     tcase_add_loop_test(tests, marks_the_characters_that_differ, 0, COUNT_OF(markings));
     tcase_add_test(tests, marks_both_sides_in_colour);
 }

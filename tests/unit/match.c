@@ -119,7 +119,7 @@ START_TEST(any_change_to_the_expected_output_fails_and_shows_in_the_diff)
                   is_same);
         buffer_clear(&diff);
         diff_add(&diff, &expected, buffer_span(&actual), (struct rules){0});
-        ck_assert((strstr(buffer_string(&diff), "\n@@ ") == NULL) == is_same);
+        ck_assert((memmem(diff.bytes, diff.length, "@@ -", strlen("@@ -")) == NULL) == is_same);
         transcript_free(&transcript);
     }
     buffer_free(&actual);

@@ -1,8 +1,8 @@
-/* --html: what the class has in common, then a grid of verdicts, each failure a link to its diff.
- */
-#include "harness/wordings_file.h"
+/* --html: what the class has in common, then a grid of verdicts that link to their diffs. */
+#include "harness/wordings.h"
 #include "tools/grade/html.h"
 #include "tools/grade/sheet.h"
+#include "transcript/diff.h"
 #include "util/text.h"
 
 #include <stdlib.h>
@@ -71,7 +71,10 @@ static void add_difference(struct buffer *out, const struct wording *wording, bo
     html_add(out, "first in ", span_of(wording->first), "</small></p>\n");
     struct buffer lines = {0};
     add_visible_lines(&lines, span_of(wording->lines));
-    html_add_diff(out, buffer_span(&lines));
+    struct buffer diff = {0};
+    diff_add_difference(&diff, buffer_span(&lines));
+    html_add_diff(out, buffer_span(&diff), span_of(""));
+    buffer_free(&diff);
     buffer_free(&lines);
     buffer_add_text(out, "</div>\n");
 }
@@ -210,7 +213,11 @@ static void add_result(struct buffer *out, size_t row, size_t number, const stru
         html_add(out, "", result->texts[RESULT_NAME], "</h3>\n");
         html_add(out, "<p>", result->texts[RESULT_MESSAGE], "</p>\n");
     }
-    (number > 0 ? html_add_diff : html_add_listing)(out, result->texts[RESULT_DETAIL]);
+    if (number > 0) {
+        html_add_diff(out, result->texts[RESULT_DIFF], result->texts[RESULT_DETAIL]);
+    } else {
+        html_add_listing(out, result->texts[RESULT_DETAIL]);
+    }
     for (struct span rest = result->texts[RESULT_WARNINGS]; rest.length > 0;) {
         html_add(out, "<p class=\"near\">Warning: ", span_take(&rest, '\n'), "</p>\n");
     }

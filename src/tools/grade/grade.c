@@ -1,6 +1,6 @@
 #include "tools/grade/grade.h"
 
-#include "harness/wordings_file.h"
+#include "harness/wordings.h"
 #include "program/process.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"

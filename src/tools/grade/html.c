@@ -1,9 +1,10 @@
 #include "tools/grade/html.h"
 
-#include "tools/grade/screen_colors.h"
 #include "transcript/diff.h"
-#include "transcript/highlight.h"
+#include "util/memory.h"
 #include "util/text.h"
+
+#include <stdlib.h>
 
 static const char head[] =
     "<!DOCTYPE html>\n"
@@ -63,45 +64,6 @@ void html_add_listing(struct buffer *out, struct span lines)
     }
 }
 
-struct diff_markup {
-    struct buffer *out;
-    enum diff_style style; /* Of the <span> that is open. */
-    struct span lines;
-    struct screen_painter painter;
-};
-
-/* A line has one style, and the newline after it is plain. So each line is one <span>. */
-static void add_part(void *context, struct diff_part part)
-{
-    static const char *const classes[] = {
-        [DIFF_HUNK] = "hunk", [DIFF_EXPECTED] = "expected", [DIFF_ACTUAL] = "actual"};
-    struct diff_markup *markup = context;
-    if (part.style != markup->style && markup->style != DIFF_PLAIN) {
-        buffer_add_text(markup->out, "</span>");
-    }
-    if (part.style != markup->style && part.style != DIFF_PLAIN) {
-        buffer_print(markup->out, "<span class=\"%s\">", classes[part.style]);
-    }
-    markup->style = part.style;
-    buffer_add_text(markup->out, part.is_marked ? "<mark>" : "");
-    screen_paint(&markup->painter, markup->out, part.text);
-    buffer_add_text(markup->out, part.is_marked ? "</mark>" : "");
-    if (span_is(part.text, EXPECTED_SCREEN_LINE) || span_is(part.text, ACTUAL_SCREEN_LINE)) {
-        const size_t end = (size_t)(part.text.bytes - markup->lines.bytes) + part.text.length;
-        markup->painter = screen_painter_of(span_from(markup->lines, end));
-    }
-}
-
-void html_add_diff(struct buffer *out, struct span lines)
-{
-    if (lines.length > 0) {
-        const bool has_screens = span_starts_with(lines, span_of(EXPECTED_SCREEN_LINE));
-        buffer_print(out, "<pre class=\"diff%s\">", has_screens ? " screens" : "");
-        highlight_diff(lines, add_part, &(struct diff_markup){.out = out, .lines = lines});
-        buffer_add_text(out, "</pre>\n");
-    }
-}
-
 static bool is_near(enum verdict verdict)
 {
     return verdict == VERDICT_WHITE_SPACE || verdict == VERDICT_NEARLY;
@@ -115,4 +77,194 @@ const char *html_class_of(enum verdict verdict)
 const char *html_sign_of(enum verdict verdict)
 {
     return verdict == VERDICT_PASSED ? "✓" : is_near(verdict) ? "≈" : "✗";
+}
+
+/* A screen is painted in its own colours, which the "-- row" lines after its rows give */
+
+#define ROW_LEAD 3 /* The sign, the mark and a space. */
+#define BASIC_COLORS 8
+#define CUBE_START 16
+#define GREYS_START 232
+
+/* As in the CSS of the page's screens. */
+#define DEFAULT_INK 0xDDDDDD
+#define DEFAULT_PAPER 0x111111
+
+/* "-- row 2, columns 5-10: bold red on blue" */
+struct styled_cells {
+    uint64_t row, first, last;
+    struct span words;
+};
+
+static bool take_word(struct span *rest, const char *word)
+{
+    const bool is_there = span_starts_with(*rest, span_of(word));
+    *rest = span_from(*rest, is_there ? strlen(word) : 0);
+    return is_there;
+}
+
+static bool parse_styled_cells(struct span line, struct styled_cells *cells)
+{
+    line = span_from(line, line.length > 0);
+    if (!take_word(&line, "| -- row ") || !parse_whole(span_take(&line, ','), &cells->row) ||
+        !(take_word(&line, " columns ") || take_word(&line, " column "))) {
+        return false;
+    }
+    struct span last = span_take(&line, ':');
+    const struct span first = span_take(&last, '-');
+    cells->words = line;
+    return parse_whole(first, &cells->first) &&
+           parse_whole(last.length > 0 ? last : first, &cells->last);
+}
+
+/* The colours that xterm gives these numbers. */
+static uint32_t color_of_number(uint64_t number)
+{
+    static const uint32_t basic[CUBE_START] = {
+        0x000000, 0xCD0000, 0x00CD00, 0xCDCD00, 0x0000EE, 0xCD00CD, 0x00CDCD, 0xE5E5E5,
+        0x7F7F7F, 0xFF0000, 0x00FF00, 0xFFFF00, 0x5C5CFF, 0xFF00FF, 0x00FFFF, 0xFFFFFF};
+    static const uint32_t levels[] = {0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF};
+    if (number < CUBE_START) {
+        return basic[number];
+    }
+    if (number >= GREYS_START) {
+        return (uint32_t)(8 + 10 * (number - GREYS_START)) * 0x010101;
+    }
+    number -= CUBE_START;
+    return levels[number / 36] << 16 | levels[number / 6 % 6] << 8 | levels[number % 6];
+}
+
+/* Leaves `color` alone if the word names none. */
+static void read_color(struct span word, uint32_t *color)
+{
+    static const char *const names[BASIC_COLORS] = {"black", "red",     "green", "yellow",
+                                                    "blue",  "magenta", "cyan",  "white"};
+    const size_t brightness = take_word(&word, "bright-") ? BASIC_COLORS : 0;
+    uint64_t number = 0;
+    for (size_t i = 0; i < BASIC_COLORS; i++) {
+        *color = span_is(word, names[i]) ? color_of_number(brightness + i) : *color;
+    }
+    if (take_word(&word, "colour-") && parse_whole(word, &number) && number <= UINT8_MAX) {
+        *color = color_of_number(number);
+    } else if (take_word(&word, "#") && word.length == strlen("rrggbb")) {
+        char *digits = copy_span(word);
+        *color = (uint32_t)strtoul(digits, NULL, 16) & 0xFFFFFF;
+        free(digits);
+    }
+}
+
+/* Only what is known is written, since the words may be a program's own. */
+static void open_colors(struct buffer *out, struct span words)
+{
+    static const struct {
+        const char *name, *css;
+    } attributes[] = {{"bold", "font-weight:bold;"},
+                      {"italic", "font-style:italic;"},
+                      {"underline", "text-decoration:underline;"},
+                      {"strike", "text-decoration:line-through;"}};
+    uint32_t colors[] = {DEFAULT_INK, DEFAULT_PAPER};
+    bool is_paper = false;
+    bool is_reversed = false;
+    buffer_add_text(out, "<span style=\"");
+    while (words.length > 0) {
+        const struct span word = span_take(&words, ' ');
+        for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+            buffer_add_text(out, span_is(word, attributes[i].name) ? attributes[i].css : "");
+        }
+        is_reversed = is_reversed || span_is(word, "reverse");
+        is_paper = is_paper || span_is(word, "on");
+        read_color(word, &colors[is_paper]);
+    }
+    buffer_print(out, "color:#%06x;background:#%06x\">", (unsigned)colors[is_reversed],
+                 (unsigned)colors[!is_reversed]);
+}
+
+/* Zeroed, it paints nothing. */
+struct painter {
+    struct span ahead; /* The diff, from the first style line that is not used up. */
+    size_t row;        /* From 1. */
+};
+
+/* The words for a cell of the painter's row, or none. Style lines are in the order of cells. */
+static struct span find_words(struct painter *painter, size_t column)
+{
+    struct span rest = painter->ahead;
+    for (struct diff_line line; diff_take_line(&rest, &line) && line.kind == DIFF_SCREEN_ROW;
+         painter->ahead = rest) {
+        struct styled_cells cells;
+        if (parse_styled_cells(line.text, &cells) &&
+            (cells.row > painter->row || (cells.row == painter->row && cells.last >= column))) {
+            return cells.row == painter->row && cells.first <= column ? cells.words : span_of("");
+        }
+    }
+    return span_of("");
+}
+
+/* Diffs */
+
+/* How some characters of a line are shown. */
+struct look {
+    bool is_marked;
+    struct span words; /* Of a style line. */
+};
+
+static void change_look(struct buffer *out, struct look *look, struct look next)
+{
+    if (look->is_marked == next.is_marked && span_equals(look->words, next.words)) {
+        return;
+    }
+    buffer_add_text(out, look->words.length > 0 ? "</span>" : "");
+    if (look->is_marked != next.is_marked) {
+        buffer_add_text(out, next.is_marked ? "<mark>" : "</mark>");
+    }
+    if (next.words.length > 0) {
+        open_colors(out, next.words);
+    }
+    *look = next;
+}
+
+static void add_characters(struct buffer *out, const struct diff_line *line,
+                           struct painter *painter)
+{
+    const struct look plain = {false, span_of("")};
+    struct look look = plain;
+    struct characters row;
+    diff_characters(&row, line);
+    for (size_t i = 0, column = 1; i <= row.count; i++) {
+        const struct character *at = &row.items[i];
+        const bool is_cell = line->kind == DIFF_SCREEN_ROW && i >= ROW_LEAD && i < row.count;
+        if (at->follows_gap) {
+            change_look(out, &look, (struct look){true, plain.words});
+        }
+        change_look(
+            out, &look,
+            (struct look){at->differs, is_cell ? find_words(painter, column) : plain.words});
+        add_markup_text(out, at->text);
+        column += is_cell ? at->width : 0;
+    }
+}
+
+void html_add_diff(struct buffer *out, struct span diff, struct span detail)
+{
+    static const char *const classes[] = {[DIFF_EXPECTED] = "expected", [DIFF_ACTUAL] = "actual"};
+    if (diff.length + detail.length == 0) {
+        return;
+    }
+    struct diff_line line;
+    struct span first = diff;
+    const bool has_screens = diff_take_line(&first, &line) && line.kind == DIFF_SCREEN;
+    buffer_print(out, "<pre class=\"diff%s\">", has_screens ? " screens" : "");
+    for (struct painter painter = {0}; diff_take_line(&diff, &line); painter.row++) {
+        if (line.kind == DIFF_SCREEN) {
+            painter = (struct painter){.ahead = diff};
+        }
+        const char *class =
+            line.kind == DIFF_HUNK || line.kind == DIFF_SCREEN ? "hunk" : classes[line.side];
+        if (class) {
+            buffer_print(out, "<span class=\"%s\">", class);
+        }
+        add_characters(out, &line, &painter);
+        buffer_add_text(out, class ? "</span>\n" : "\n");
+    }
+    html_add(out, "", detail, "</pre>\n");
 }

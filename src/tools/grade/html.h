@@ -12,9 +12,11 @@ void html_open(struct buffer *out, struct span title, const char *style);
 /* Adds visible text between two pieces of markup. */
 void html_add(struct buffer *out, const char *opening, struct span text, const char *closing);
 
-/* Each adds whole lines of visible text as a <pre>, or nothing if there are none. */
+/* Adds whole lines of visible text as a <pre>, or nothing if there are none. */
 void html_add_listing(struct buffer *out, struct span lines);
-void html_add_diff(struct buffer *out, struct span lines);
+
+/* The same for a diff, and the lines that follow it. */
+void html_add_diff(struct buffer *out, struct span diff, struct span detail);
 
 /* The CSS class that colours the verdict, and a sign for it. */
 const char *html_class_of(enum verdict verdict);

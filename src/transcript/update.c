@@ -1,8 +1,6 @@
-#include "transcript/rewrite.h"
+#include "transcript/update.h"
 
-#include "transcript/line.h"
 #include "transcript/match.h"
-#include "transcript/piece.h"
 #include "transcript/writer.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -11,6 +9,8 @@
 
 /* A place for a '*' is judged by no more lines than these, so that finding one is linear. */
 #define MOST_LINES_TRIED 64
+
+/* Which lines of a turn still stand for some of the output */
 
 /* A line of the turn's source. */
 struct item {
@@ -185,23 +185,26 @@ static void place_items(struct middle *middle)
     }
 }
 
-static void warn_of_drop(struct buffer *warnings, const struct item *item)
+/* The new text */
+
+static void warn_of_drop(struct buffer *warnings, const char *path, const struct item *item)
 {
     struct span line = item->line.raw;
-    buffer_print(warnings, "%zu: dropped the pattern '", item->number);
+    add_visible(warnings, span_of(path));
+    buffer_print(warnings, ":%zu: dropped the pattern '", item->number);
     add_visible(warnings, span_trim_end(span_take(&line, '\n')));
     buffer_add_text(warnings, "', which is among the lines that changed\n");
 }
 
 /* Text lines are always written afresh, so that runs of blank lines join up. */
 static void write_items(struct buffer *out, const struct middle *all, const char *change,
-                        struct buffer *warnings)
+                        const char *path, struct buffer *warnings)
 {
     struct span rest = all->actual;
     for (const struct item *item = all->items; item < all->items + all->count; item++) {
         const bool is_pattern = item->piece.pattern != NULL;
         if ((is_pattern && !item->is_placed) || item->is_broken_ban) {
-            warn_of_drop(warnings, item);
+            warn_of_drop(warnings, path, item);
         } else if (!line_is_text(&item->line)) {
             const struct span covered = item->is_placed ? item->covered : (struct span){change, 0};
             const size_t before = (size_t)(covered.bytes - rest.bytes);
@@ -214,15 +217,16 @@ static void write_items(struct buffer *out, const struct middle *all, const char
     write_output(out, rest);
 }
 
-void rewrite_turn(struct buffer *out, const struct transcript *transcript, size_t turn,
-                  struct span actual, struct rules rules, struct buffer *warnings)
+static void write_turn(struct buffer *out, const struct update *update, size_t turn,
+                       struct buffer *warnings)
 {
+    const struct transcript *transcript = update->transcript;
     struct span source = transcript->turns[turn].source;
     struct expectation expected = transcript_expectation(transcript, turn);
     struct middle all = {
         .items = allocate(span_count(source, '\n') + 1, sizeof *all.items),
-        .actual = actual,
-        .rules = rules,
+        .actual = update->outputs[turn],
+        .rules = update->rules,
     };
     for (; source.length > 0; all.count++) {
         const size_t number = transcript->turns[turn].line + all.count + 1;
@@ -230,6 +234,44 @@ void rewrite_turn(struct buffer *out, const struct transcript *transcript, size_
     }
     struct middle middle = all;
     place_items(&middle);
-    write_items(out, &all, middle.actual.bytes, warnings);
+    write_items(out, &all, middle.actual.bytes, update->path, warnings);
     free(all.items);
+}
+
+/* Copies `rest` up to `old`, and puts `lines` in the place of that, with the file's line ends. */
+static void replace(struct buffer *out, struct span *rest, struct span old, struct buffer *lines,
+                    bool is_crlf)
+{
+    const size_t kept = (size_t)(old.bytes - rest->bytes);
+    buffer_add(out, span_slice(*rest, 0, kept));
+    *rest = span_from(*rest, kept + old.length);
+    if (!span_ends_with(buffer_span(out), "\n")) {
+        buffer_add_text(out, is_crlf ? "\r\n" : "\n");
+    }
+    if (is_crlf) {
+        add_with_crlf(out, buffer_span(lines));
+    } else {
+        buffer_add(out, buffer_span(lines));
+    }
+    buffer_clear(lines);
+}
+
+void transcript_update(struct buffer *out, const struct update *update, struct buffer *warnings)
+{
+    const struct transcript *transcript = update->transcript;
+    struct span rest = transcript->source;
+    const bool is_crlf = uses_crlf(rest);
+    struct buffer lines = {0};
+    for (size_t part = 0; part < transcript->turn_count + transcript->written.count; part++) {
+        if (update->outputs[part].bytes) {
+            write_turn(&lines, update, part, warnings);
+            replace(out, &rest, transcript->turns[part].source, &lines, is_crlf);
+        }
+        if (part + 1 == transcript->turn_count && update->ending.kind != ENDING_NONE) {
+            write_ending(&lines, update->ending);
+            replace(out, &rest, transcript->ending_source, &lines, is_crlf);
+        }
+    }
+    buffer_add(out, rest);
+    buffer_free(&lines);
 }

@@ -1,6 +1,6 @@
-#include "transcript/revision.h"
 #include "support/transcripts.h"
 #include "transcript/match.h"
+#include "transcript/update.h"
 #include "util/memory.h"
 
 struct revised {
@@ -12,11 +12,10 @@ static struct revised revise(const char *body, struct span actual)
 {
     struct revised revised = {0};
     struct buffer storage = {0};
-    struct revision revision = {0};
     struct transcript transcript = read_body(&storage, body);
-    revision_begin(&revision, &transcript);
-    revision_replace_turn(&revision, 0, actual, (struct rules){0}, &revised.warnings);
-    buffer_set(&revised.text, revision_finish(&revision));
+    const struct span outputs[] = {actual, {0}};
+    const struct update update = {.transcript = &transcript, .path = "t", .outputs = outputs};
+    transcript_update(&revised.text, &update, &revised.warnings);
     transcript_free(&transcript);
 
     transcript = read_one(buffer_span(&revised.text));
@@ -24,7 +23,6 @@ static struct revised revise(const char *body, struct span actual)
     ck_assert_msg(output_matches(&expected, actual, (struct rules){0}, MATCH_ALL), "%s became %s",
                   body, buffer_string(&revised.text));
     transcript_free(&transcript);
-    revision_free(&revision);
     buffer_free(&storage);
     return revised;
 }
