@@ -14,7 +14,7 @@ struct judge {
     struct buffer pair_output;
     struct explanation explanation;
     struct buffer differences;
-    struct edit edit;
+    struct buffer updated_text;
     struct result result;
 };
 
@@ -30,7 +30,7 @@ void judge_destroy(struct judge *judge)
     buffer_free(&judge->pair_output);
     explanation_free(&judge->explanation);
     buffer_free(&judge->differences);
-    edit_free(&judge->edit);
+    buffer_free(&judge->updated_text);
     free(judge);
 }
 
@@ -100,7 +100,8 @@ static enum verdict update(struct judge *judge)
     if (find_missing_file(comparison).kind != MISMATCH_NONE) {
         return fail(judge, find_missing_file(comparison));
     }
-    edit_make(&judge->edit, comparison, &judge->explanation.warnings);
+    buffer_clear(&judge->updated_text);
+    update_add_text(&judge->updated_text, comparison, &judge->explanation.warnings);
     return VERDICT_UPDATED;
 }
 
@@ -205,9 +206,11 @@ static const struct result *result_of(struct judge *judge, const struct test_cas
     if (verdict == VERDICT_NEARLY) {
         result->earned = result->points * judge->settings->loose_credit;
     } else if (verdict == VERDICT_UPDATED) {
-        result->edit_offset = judge->edit.offset;
-        result->texts[RESULT_OLD_BYTES] = judge->edit.old_bytes;
-        result->texts[RESULT_NEW_BYTES] = judge->edit.new_bytes;
+        const struct span old =
+            test_case->is_pair ? test_case->file : test_case->transcript->source;
+        result->edit_offset = (size_t)(old.bytes - test_case->file.bytes);
+        result->texts[RESULT_OLD_BYTES] = old;
+        result->texts[RESULT_NEW_BYTES] = buffer_span(&judge->updated_text);
     }
     return result;
 }
@@ -218,6 +221,20 @@ const struct result *judge_play(struct judge *judge, const struct test_case *tes
     explanation_clear(&judge->explanation);
     buffer_clear(&judge->differences);
     return result_of(judge, test_case, verdict_on(judge, test_case, play));
+}
+
+const struct result *judge_update(struct judge *judge, const struct test_case *test_case,
+                                  const struct play *play)
+{
+    explanation_clear(&judge->explanation);
+    buffer_clear(&judge->differences);
+    begin_comparison(judge, test_case, play);
+    judge->comparison.wordings = NULL;
+    if (play_text(play, PLAY_UNSURE).length > 0) {
+        add_visible(&judge->explanation.cause, play_text(play, PLAY_UNSURE));
+        return result_of(judge, test_case, VERDICT_UNUSABLE);
+    }
+    return result_of(judge, test_case, update(judge));
 }
 
 const struct result *judge_ask_checker(struct judge *judge)

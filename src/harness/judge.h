@@ -16,6 +16,12 @@ void judge_destroy(struct judge *judge);
 const struct result *judge_play(struct judge *judge, const struct test_case *test_case,
                                 const struct play *play);
 
+/* What --update would make of the case from this play, whatever the wordings. If the verdict is
+ * VERDICT_UPDATED, RESULT_NEW_BYTES is the whole new transcript, even if nothing changed. Any other
+ * says why there is none. The play must have gone on past its wrong turns. */
+const struct result *judge_update(struct judge *judge, const struct test_case *test_case,
+                                  const struct play *play);
+
 /* Follows judge_play() for a transcript with a `check` header, and gives the final result. */
 const struct result *judge_ask_checker(struct judge *judge);
 

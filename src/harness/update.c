@@ -76,23 +76,14 @@ static void add_transcript(struct buffer *text, const struct comparison *compari
     free(outputs);
 }
 
-void edit_make(struct edit *edit, const struct comparison *comparison, struct buffer *warnings)
+void update_add_text(struct buffer *text, const struct comparison *comparison,
+                     struct buffer *warnings)
 {
-    const struct test_case *test_case = comparison->test_case;
-    buffer_clear(&edit->text);
-    if (test_case->is_pair) {
-        add_pair_output(&edit->text, comparison);
+    if (comparison->test_case->is_pair) {
+        add_pair_output(text, comparison);
     } else {
-        add_transcript(&edit->text, comparison, warnings);
+        add_transcript(text, comparison, warnings);
     }
-    edit->old_bytes = test_case->is_pair ? test_case->file : comparison->transcript->source;
-    edit->new_bytes = buffer_span(&edit->text);
-    edit->offset = (size_t)(edit->old_bytes.bytes - test_case->file.bytes);
-}
-
-void edit_free(struct edit *edit)
-{
-    buffer_free(&edit->text);
 }
 
 /* It is not, if a recording went on after the replay had read the file. */
@@ -140,9 +131,13 @@ static bool edit_file(const char *path, bool is_new, struct span results, struct
     }
     struct contents old = {.bytes = span_of("")};
     struct buffer fresh = {0};
-    const bool ok = (is_new || contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error)) &&
-                    apply_edits(&fresh, old.bytes, results, error) &&
-                    output_file_write(file, buffer_span(&fresh));
+    bool ok = is_new || contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error);
+    if (ok) {
+        ok = apply_edits(&fresh, old.bytes, results, error);
+    }
+    if (ok) {
+        output_file_write(file, buffer_span(&fresh));
+    }
     buffer_free(&fresh);
     contents_free(&old);
     return output_file_close(file, ok, error) && ok;
