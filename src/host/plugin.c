@@ -373,7 +373,8 @@ static void load_game(void *context, size_t task, struct worker *worker)
     worker_set_deadline(worker, LOAD_SECONDS);
     char *path = search_find(load->folders, load->names.items[task], &error);
     const bool is_program = path && search_is_program(path);
-    const struct plugin *plugin = path && !is_program ? plugin_load(NULL, path, &error) : NULL;
+    const struct plugin *plugin =
+        path && !is_program ? plugin_load(load->folders, path, &error) : NULL;
     if (plugin) {
         send_game(worker, plugin_game(plugin));
     } else {

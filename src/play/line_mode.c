@@ -53,7 +53,7 @@ static void reply_with_help(struct buffer *out, const struct session *session)
                          "  :undo :redo  take back a move, or play it again\n"
                          "  :restart     start this game again\n"
                          "  :save FILE   save the game; gamehost --resume=FILE goes on with it\n"
-                         "  :seed        show the command that deals this game again\n"
+                         "  :seed        show the command that starts this game again\n"
                          "  :help        show this\n"
                          "  :quit        leave\n"
                          "  ::TEXT       send :TEXT to the game\n");
