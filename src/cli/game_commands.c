@@ -8,8 +8,6 @@
 #include "tools/validate/validate.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/output_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -28,14 +26,14 @@ static const char new_usage[] =
 static bool read_language(const char *value, void *target, struct error *error)
 {
     const bool is_cxx = span_is_any_case(span_of(value), "c++");
-    *(enum scaffold_language *)target = is_cxx ? SCAFFOLD_CXX : SCAFFOLD_C;
+    *(enum new_game_language *)target = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
     return is_cxx || span_is_any_case(span_of(value), "c") ||
            FAIL(error, "expected c or c++, not '%s'", value);
 }
 
-static void print_next_steps(const struct scaffold *scaffold, const char *folder)
+static void print_next_steps(const struct new_game *wanted, const char *folder)
 {
-    const char *name = scaffold->name;
+    const char *name = wanted->name;
     struct buffer quoted = {0};
     add_quoted(&quoted, folder);
     printf("Wrote %s%s, a Makefile and %s.transcript. Next:\n"
@@ -44,12 +42,12 @@ static void print_next_steps(const struct scaffold *scaffold, const char *folder
            "    make play       # build %s.so and play it\n"
            "    make check      # replay the transcript, and validate the plugin\n"
            "    make install    # add it to the games of 'gamehost --list'\n",
-           name, scaffold_source_suffix(scaffold), name, folder[0] == '-' ? "./" : "",
+           name, new_game_source_suffix(wanted), name, folder[0] == '-' ? "./" : "",
            buffer_string(&quoted), name);
     buffer_free(&quoted);
 }
 
-static enum status run_new(const struct command_line *line, struct scaffold scaffold,
+static enum status run_new(const struct command_line *line, struct new_game wanted,
                            const char *parent)
 {
     if (line->operands.count != 1) {
@@ -57,15 +55,15 @@ static enum status run_new(const struct command_line *line, struct scaffold scaf
     }
     const char *name = line->operands.items[0];
     struct error error;
-    scaffold.name = name;
-    if (!scaffold_check_name(name, &error)) {
+    wanted.name = name;
+    if (!new_game_check_name(name, &error)) {
         return options_refuse(line, "%s", error.message);
     }
     const char *slash = !parent || span_ends_with(span_of(parent), "/") ? "" : "/";
     char *folder = format_string("%s%s%s", parent ? parent : "", slash, name);
-    const enum status status = scaffold_write(&scaffold, folder, &error);
+    const enum status status = new_game_write(&wanted, folder, &error);
     if (status == STATUS_OK) {
-        print_next_steps(&scaffold, folder);
+        print_next_steps(&wanted, folder);
     } else {
         complain("%s", error.message);
     }
@@ -76,18 +74,18 @@ static enum status run_new(const struct command_line *line, struct scaffold scaf
 enum status new_main(char **arguments)
 {
     struct command_line line = {.command = "new", .usage = new_usage};
-    struct scaffold scaffold = {.language = SCAFFOLD_C};
+    struct new_game wanted = {.language = LANGUAGE_C};
     const char *parent = NULL;
     const struct option table[] = {
-        {"--lang", "LANGUAGE", "c or c++ (default: c)", read_language, &scaffold.language, 0},
-        {"--grid", NULL, "start from a board that is played by mouse", read_flag,
-         &scaffold.has_grid, 0},
+        {"--lang", "LANGUAGE", "c or c++ (default: c)", read_language, &wanted.language, 0},
+        {"--grid", NULL, "start from a board that is played by mouse", read_flag, &wanted.has_grid,
+         0},
         {"--dir", "DIR", "where to make the folder (default: here)", read_text, &parent, 0},
     };
     options_add(&line, table, COUNT_OF(table));
     enum status status = STATUS_OK;
     if (options_parse(&line, arguments, &status)) {
-        status = run_new(&line, scaffold, parent);
+        status = run_new(&line, wanted, parent);
     }
     words_free(&line.operands);
     return status;

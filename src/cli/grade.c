@@ -3,8 +3,6 @@
 #include "cli/test_options.h"
 #include "harness/wordings.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/output_file.h"
 
 #include <unistd.h>
 

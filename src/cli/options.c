@@ -2,10 +2,8 @@
 
 #include "config.h"
 #include "host/random.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/pool.h"
-#include "util/suggest.h"
+#include "util/text.h"
 
 #include <assert.h>
 #include <errno.h>

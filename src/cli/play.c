@@ -8,8 +8,6 @@
 #include "play/tui/tui.h"
 #include "tools/record.h"
 #include "util/guard.h"
-#include "util/memory.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <stdio.h>

@@ -4,8 +4,6 @@
 #include "harness/wordings.h"
 #include "transcript/reader.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <errno.h>

@@ -4,7 +4,6 @@
 #include "transcript/transcript.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/memory.h"
 #include "util/text.h"
 #include "util/words.h"
 

@@ -10,7 +10,7 @@
 
 #include "harness/result.h"
 #include "harness/run.h"
-#include "util/worker.h"
+#include "util/pool.h"
 
 struct check_plan {
     const struct check_settings *settings;

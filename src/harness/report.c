@@ -3,9 +3,6 @@
 #include "harness/result.h"
 #include "transcript/diff.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/spool.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <errno.h>

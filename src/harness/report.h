@@ -3,7 +3,7 @@
 #define HARNESS_REPORT_H
 
 #include "harness/result.h"
-#include "util/error.h"
+#include "util/base.h"
 
 enum report_format {
     REPORT_TEXT,

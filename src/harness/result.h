@@ -4,8 +4,7 @@
 
 #include "host/subject.h"
 #include "host/verdict.h"
-#include "util/buffer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 enum play_text {
     PLAY_NOUN,    /* "game" or "program". */

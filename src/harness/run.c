@@ -3,7 +3,7 @@
 #include "harness/compare.h"
 #include "host/undo.h"
 #include "transcript/writer.h"
-#include "util/signals.h"
+#include "util/guard.h"
 
 #define FLOOD_KEPT (64 * KIB)
 

@@ -2,7 +2,7 @@
 
 #include "transcript/reader.h"
 #include "transcript/update.h"
-#include "util/output_file.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #include <stdlib.h>

@@ -2,9 +2,6 @@
 
 #include "util/file.h"
 #include "util/hash.h"
-#include "util/memory.h"
-#include "util/output_file.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <ctype.h>

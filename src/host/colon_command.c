@@ -1,6 +1,6 @@
 #include "host/colon_command.h"
 
-#include "util/suggest.h"
+#include "util/text.h"
 
 static const char *const names[COMMAND_UNKNOWN] = {
     [COMMAND_UNDO] = ":undo", [COMMAND_REDO] = ":redo", [COMMAND_RESTART] = ":restart",

@@ -2,8 +2,7 @@
 #ifndef HOST_COLON_COMMAND_H
 #define HOST_COLON_COMMAND_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
 
 enum colon_command {
     COMMAND_NONE, /* The line is for the game. */

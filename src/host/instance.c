@@ -2,7 +2,6 @@
 
 #include "host/random.h"
 #include "util/file.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <setjmp.h>

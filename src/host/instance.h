@@ -4,7 +4,7 @@
 
 #include "gamehost.h"
 #include "util/file_set.h"
-#include "util/number.h"
+#include "util/text.h"
 #include "util/words.h"
 
 #define DEFAULT_OUTPUT_LIMIT (16 * MIB)

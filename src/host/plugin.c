@@ -2,10 +2,7 @@
 
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/pool.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <dlfcn.h>

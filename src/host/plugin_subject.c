@@ -2,7 +2,7 @@
 
 #include "host/undo.h"
 #include "transcript/writer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 #include "host/scene.h"
 
 #include "host/plugin.h"
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

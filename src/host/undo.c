@@ -2,7 +2,7 @@
 
 #include "host/colon_command.h"
 #include "host/plugin.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdlib.h>
 

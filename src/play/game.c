@@ -6,7 +6,6 @@
 #include "program/environment.h"
 #include "program/program_subject.h"
 #include "util/file.h"
-#include "util/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>

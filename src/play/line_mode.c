@@ -5,8 +5,6 @@
 #include "host/colon_command.h"
 #include "host/plugin.h"
 #include "util/file.h"
-#include "util/line_reader.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <ctype.h>

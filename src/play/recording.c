@@ -4,8 +4,6 @@
 #include "transcript/reader.h"
 #include "transcript/writer.h"
 #include "util/guard.h"
-#include "util/memory.h"
-#include "util/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,9 +3,8 @@
 #include "host/plugin_subject.h"
 #include "play/game.h"
 #include "transcript/writer.h"
+#include "util/file.h"
 #include "util/guard.h"
-#include "util/memory.h"
-#include "util/output_file.h"
 #include "util/terminal.h"
 
 #include <inttypes.h>

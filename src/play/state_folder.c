@@ -2,7 +2,6 @@
 
 #include "host/plugin.h"
 #include "util/folder.h"
-#include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

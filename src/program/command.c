@@ -2,7 +2,6 @@
 
 #include "config.h"
 #include "program/environment.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <elf.h>

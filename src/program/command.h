@@ -4,7 +4,7 @@
 
 #include "program/program.h"
 #include "program/sandbox.h"
-#include "util/error.h"
+#include "util/base.h"
 
 #include <limits.h>
 

@@ -3,7 +3,6 @@
 #include "config.h"
 #include "program/process.h"
 #include "util/file.h"
-#include "util/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #define PROGRAM_ENVIRONMENT_H
 
 #include "program/runtime/variables.h"
-#include "util/error.h"
 #include "util/words.h"
 
 #include <stdint.h>

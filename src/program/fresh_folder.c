@@ -5,7 +5,6 @@
 #include "util/folder.h"
 #include "util/guard.h"
 #include "util/hash.h"
-#include "util/memory.h"
 
 #include <dirent.h>
 #include <elf.h>

@@ -1,7 +1,6 @@
 #include "program/process.h"
 
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,6 @@
 #define PROGRAM_PROCESS_H
 
 #include "program/terminal.h"
-#include "util/buffer.h"
 #include "util/guard.h"
 #include "util/words.h"
 

@@ -2,9 +2,8 @@
 
 #include "program/waiting.h"
 #include "util/clock.h"
-#include "util/memory.h"
-#include "util/number.h"
-#include "util/signals.h"
+#include "util/guard.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <poll.h>

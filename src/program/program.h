@@ -5,7 +5,7 @@
 #include "host/subject.h"
 #include "host/verdict.h"
 #include "program/process.h"
-#include "util/error.h"
+#include "util/base.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 #include "program/program_subject.h"
 
 #include "program/fresh_folder.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,8 +3,7 @@
 #include "program/environment.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,7 +6,7 @@
  * bubblewrap, this takes three processes: the one outside, process 1 and the command. Death by a
  * signal is reported as a shell does. */
 #include "program/sandbox.h"
-#include "util/signals.h"
+#include "util/guard.h"
 
 #include <dirent.h>
 #include <errno.h>

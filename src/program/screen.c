@@ -1,9 +1,6 @@
 #include "program/screen.h"
 
-#include "util/buffer.h"
 #include "util/hash.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/text.h"
 
 #include <stdint.h>

@@ -1,8 +1,6 @@
 #include "program/terminal.h"
 
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/text.h"
 
 #include <errno.h>

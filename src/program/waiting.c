@@ -2,8 +2,7 @@
 
 #include "util/clock.h"
 #include "util/hash.h"
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <dirent.h>
 #include <linux/futex.h>

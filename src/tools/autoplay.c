@@ -3,7 +3,7 @@
 #include "host/instance.h"
 #include "host/plugin.h"
 #include "util/pool.h"
-#include "util/progress.h"
+#include "util/terminal.h"
 
 #include <inttypes.h>
 

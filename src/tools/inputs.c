@@ -1,7 +1,6 @@
 #include "tools/inputs.h"
 
-#include "util/line_reader.h"
-#include "util/memory.h"
+#include "util/file.h"
 
 #include <ctype.h>
 

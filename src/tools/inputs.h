@@ -3,7 +3,7 @@
 #define TOOLS_INPUTS_H
 
 #include "host/random.h"
-#include "util/buffer.h"
+#include "util/base.h"
 
 /* Each of these adds to `line`, and none adds a newline. */
 

@@ -2,9 +2,7 @@
 
 #include "transcript/transcript.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/output_file.h"
-#include "util/signals.h"
+#include "util/guard.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -33,7 +31,7 @@ struct new_file {
     struct buffer text;
 };
 
-bool scaffold_check_name(const char *name, struct error *error)
+bool new_game_check_name(const char *name, struct error *error)
 {
     bool is_plain = isalnum((unsigned char)name[0]) && strlen(name) <= NAME_LIMIT;
     for (const char *byte = name; *byte; byte++) {
@@ -145,22 +143,22 @@ static enum status write_folder(const char *folder, const struct new_file *files
     return STATUS_FAILED;
 }
 
-const char *scaffold_source_suffix(const struct scaffold *scaffold)
+const char *new_game_source_suffix(const struct new_game *wanted)
 {
-    return scaffold->language == SCAFFOLD_CXX ? ".cpp" : ".c";
+    return wanted->language == LANGUAGE_CXX ? ".cpp" : ".c";
 }
 
-enum status scaffold_write(const struct scaffold *scaffold, const char *folder, struct error *error)
+enum status new_game_write(const struct new_game *wanted, const char *folder, struct error *error)
 {
-    const struct template_game *game = scaffold->has_grid ? &grid : &sticks;
-    const char *name = scaffold->name;
+    const struct template_game *game = wanted->has_grid ? &grid : &sticks;
+    const char *name = wanted->name;
     struct new_file files[] = {
         {.path = format_string("%s/Makefile", folder)},
-        {.path = format_string("%s/%s%s", folder, name, scaffold_source_suffix(scaffold))},
+        {.path = format_string("%s/%s%s", folder, name, new_game_source_suffix(wanted))},
         {.path = format_string("%s/%s" TRANSCRIPT_SUFFIX, folder, name)},
     };
     write_makefile(&files[0].text, name, game->play_options);
-    buffer_add_text(&files[1].text, game->sources[scaffold->language]);
+    buffer_add_text(&files[1].text, game->sources[wanted->language]);
     fill_in(&files[2].text, game->transcript, (const char *[]){"@GAME@", name, NULL});
 
     const sigset_t before = signals_hold();

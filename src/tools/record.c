@@ -7,8 +7,6 @@
 #include "transcript/transcript.h"
 #include "util/clock.h"
 #include "util/file.h"
-#include "util/line_reader.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <unistd.h>

@@ -5,9 +5,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/guard.h"
-#include "util/line_reader.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/terminal.h"
 #include "util/text.h"
 

@@ -1,7 +1,7 @@
 #include "tools/recorder.h"
 
 #include "host/plugin_subject.h"
-#include "util/line_reader.h"
+#include "util/file.h"
 #include "util/terminal.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "transcript/align.h"
 
 #include "transcript/writer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 #include "transcript/key.h"
 
-#include "util/memory.h"
-#include "util/suggest.h"
 #include "util/text.h"
 
 #include <ctype.h>

@@ -2,8 +2,7 @@
 #ifndef TRANSCRIPT_KEY_H
 #define TRANSCRIPT_KEY_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
 
 #include <stdint.h>
 

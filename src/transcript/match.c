@@ -1,6 +1,5 @@
 #include "transcript/match.h"
 
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <ctype.h>

@@ -1,9 +1,7 @@
 #include "transcript/reader.h"
 
 #include "transcript/key.h"
-#include "util/line_reader.h"
-#include "util/memory.h"
-#include "util/suggest.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #include <ctype.h>

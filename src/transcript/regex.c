@@ -1,7 +1,6 @@
 #include "transcript/regex.h"
 
-#include "util/buffer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <ctype.h>
 #include <regex.h>

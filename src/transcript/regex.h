@@ -2,8 +2,7 @@
 #ifndef TRANSCRIPT_REGEX_H
 #define TRANSCRIPT_REGEX_H
 
-#include "util/error.h"
-#include "util/span.h"
+#include "util/base.h"
 
 struct regex;
 

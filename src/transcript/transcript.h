@@ -5,7 +5,7 @@
 
 #include "transcript/regex.h"
 #include "util/file_set.h"
-#include "util/number.h"
+#include "util/text.h"
 #include "util/words.h"
 
 #define FORMAT_NAME "gamehost transcript"

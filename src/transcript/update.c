@@ -2,7 +2,6 @@
 
 #include "transcript/match.h"
 #include "transcript/writer.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <stdlib.h>

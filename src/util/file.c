@@ -1,17 +1,20 @@
 #include "util/file.h"
 
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/guard.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Reading whole files */
 
 #define MAP_THRESHOLD (256 * KIB)
 
@@ -68,8 +71,13 @@ bool contents_load_open(struct contents *contents, int fd, size_t limit, struct 
         return FAIL(error, "the file is larger than the limit of %s", format_size(limit).text);
     }
     const size_t size = (size_t)status.st_size;
-    return (size >= MAP_THRESHOLD && map_contents(contents, fd, size)) ||
-           read_contents(contents, fd, size) || FAIL(error, "%s", strerror(errno));
+    if (size >= MAP_THRESHOLD && map_contents(contents, fd, size)) {
+        return true;
+    }
+    if (!read_contents(contents, fd, size)) {
+        return FAIL(error, "%s", strerror(errno));
+    }
+    return true;
 }
 
 bool contents_load(struct contents *contents, const char *path, size_t limit, struct error *error)
@@ -155,4 +163,286 @@ char *executable_folder(void)
     const ssize_t length = readlink("/proc/self/exe", path, sizeof path);
     const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
     return slash ? copy_span((struct span){path, (size_t)(slash - path)}) : NULL;
+}
+
+/* Reading lines */
+
+#define READ_SIZE (16 * KIB)
+
+bool check_input_line(struct span line, struct error *error)
+{
+    return line.length <= INPUT_LINE_LIMIT ||
+           FAIL(error, "an input line is longer than the limit of %s",
+                format_size(INPUT_LINE_LIMIT).text);
+}
+
+static bool read_more(struct line_reader *reader, struct error *error)
+{
+    struct buffer *pending = &reader->pending;
+    if (reader->taken > 0) {
+        pending->length -= reader->taken;
+        memmove(pending->bytes, pending->bytes + reader->taken, pending->length);
+        reader->taken = 0;
+    }
+    const ssize_t count = read(reader->fd, buffer_reserve(pending, READ_SIZE), READ_SIZE);
+    if (count > 0) {
+        pending->length += (size_t)count;
+    } else if (count == 0 || errno == EIO) {
+        reader->has_ended = true; /* EIO is a terminal that has hung up. */
+    } else if (errno == EAGAIN) {
+        poll(&(struct pollfd){.fd = reader->fd, .events = POLLIN}, 1, -1);
+    } else if (errno != EINTR) {
+        return FAIL(error, "cannot read input: %s", strerror(errno));
+    }
+    return true;
+}
+
+enum line_status line_reader_next(struct line_reader *reader, struct span *line,
+                                  struct error *error)
+{
+    for (;;) {
+        const struct span unread = span_from(buffer_span(&reader->pending), reader->taken);
+        struct span rest = unread;
+        *line = span_take(&rest, '\n');
+        if (!check_input_line(*line, error)) {
+            return LINE_FAILED;
+        }
+        if (line->length < unread.length || reader->has_ended) {
+            reader->taken += unread.length - rest.length;
+            return unread.length > 0 ? LINE_READ : LINE_END_OF_INPUT;
+        }
+        if (!read_more(reader, error)) {
+            return LINE_FAILED;
+        }
+    }
+}
+
+void line_reader_free(struct line_reader *reader)
+{
+    buffer_free(&reader->pending);
+}
+
+/* Spools */
+
+#define PIECE_SIZE (64 * KIB)
+
+static bool spool_note(struct spool *spool, bool ok)
+{
+    if (!ok && spool->failure == 0) {
+        spool->failure = errno;
+    }
+    errno = spool->failure;
+    return spool->failure == 0;
+}
+
+bool spool_add(struct spool *spool, struct span text)
+{
+    spool->file = spool->file ? spool->file : tmpfile();
+    return spool_note(spool, spool->file &&
+                                 fwrite(text.bytes, 1, text.length, spool->file) == text.length);
+}
+
+bool spool_drain(struct spool *spool, void (*take)(void *context, struct span text), void *context)
+{
+    FILE *file = spool->file;
+    if (file && take && spool_note(spool, fflush(file) == 0 && fseek(file, 0, SEEK_SET) == 0)) {
+        char piece[PIECE_SIZE];
+        for (size_t length = 0; (length = fread(piece, 1, sizeof piece, file)) > 0;) {
+            take(context, (struct span){piece, length});
+        }
+        spool_note(spool, !ferror(file));
+    }
+    const bool ok = spool_note(spool, !file || fclose(file) == 0);
+    *spool = (struct spool){0};
+    return ok;
+}
+
+/* Writing files */
+
+#define NEW_FILE_MODE 0666
+
+struct output_file {
+    int fd;
+    char *target, *draft; /* The draft is renamed to the target. NULL if there is no draft. */
+    int locked;           /* The old file, or -1. */
+    bool has_failed;
+    struct error failure; /* The first. */
+    struct guard_hook hook;
+};
+
+static bool note(struct output_file *file, bool ok)
+{
+    if (!ok && !file->has_failed) {
+        file->has_failed = true;
+        set_error(&file->failure, "%s", strerror(errno));
+    }
+    return !file->has_failed;
+}
+
+static struct output_file *create(void)
+{
+    struct output_file *file = allocate(1, sizeof *file);
+    file->fd = file->locked = -1;
+    return file;
+}
+
+/* Locks the file that has the target's name now, if there is one. */
+static bool lock_target(struct output_file *file)
+{
+    struct stat locked;
+    struct stat named;
+    if (file->locked >= 0) {
+        if (fstat(file->locked, &locked) == 0 && stat(file->target, &named) == 0 &&
+            is_same_file(&locked, &named)) {
+            return true;
+        }
+        close(file->locked);
+    }
+    /* NFS locks only what is open for writing, but a read-only file may be replaced too. */
+    const int flags = O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    file->locked = open(file->target, O_RDWR | flags);
+    file->locked = file->locked >= 0 ? file->locked : open(file->target, O_RDONLY | flags);
+    file->has_failed = file->locked >= 0 && !lock_file(file->locked, file->target, &file->failure);
+    return !file->has_failed;
+}
+
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+static void remove_draft(void *context)
+{
+    unlink(((const struct output_file *)context)->draft);
+}
+
+static void open_draft(struct output_file *file)
+{
+    const int folder_length = (int)(file_name_of(file->target) - file->target);
+    char *draft = format_string("%.*s.gamehost-XXXXXX", folder_length, file->target);
+    const sigset_t before = signals_hold();
+    file->fd = mkostemp(draft, O_CLOEXEC);
+    if (note(file, file->fd >= 0)) {
+        file->draft = draft;
+        file->hook = (struct guard_hook){.run = remove_draft, .context = file};
+        guard_add(&file->hook);
+    } else {
+        free(draft);
+    }
+    signals_release(&before);
+}
+
+static struct output_file *keep_if_open(struct output_file *file, struct error *error)
+{
+    if (note(file, file->fd >= 0)) {
+        return file;
+    }
+    output_file_close(file, false, error);
+    return NULL;
+}
+
+struct output_file *output_file_replace(const char *path, struct error *error)
+{
+    if (is_special(path)) {
+        set_error(error, "not a regular file");
+        return NULL;
+    }
+    struct output_file *file = create();
+    char *resolved = realpath(path, NULL);
+    file->target = resolved ? resolved : copy_string(path);
+    if (lock_target(file)) {
+        open_draft(file);
+    }
+    return keep_if_open(file, error);
+}
+
+struct output_file *output_file_open(const char *path, struct error *error)
+{
+    const bool is_output = is_standard_output(path);
+    if (!is_output && !is_special(path)) {
+        return output_file_replace(path, error);
+    }
+    struct output_file *file = create();
+    file->fd = is_output ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                         : open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    return keep_if_open(file, error);
+}
+
+bool output_file_write(struct output_file *file, struct span text)
+{
+    return !file->has_failed && note(file, write_all(file->fd, text));
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return NEW_FILE_MODE & ~mask;
+}
+
+/* Only root may give a file away, and some file systems have no modes. Neither is a reason to lose
+ * the text. */
+static bool is_done_or_forbidden(int outcome)
+{
+    return outcome == 0 || errno == EPERM || errno == EINVAL || errno == EOPNOTSUPP;
+}
+
+static bool copy_ownership(const char *path, int fd)
+{
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        return is_done_or_forbidden(fchmod(fd, new_file_mode()));
+    }
+    return is_done_or_forbidden(fchown(fd, old.st_uid, old.st_gid)) &&
+           is_done_or_forbidden(fchmod(fd, old.st_mode & ALLPERMS));
+}
+
+/* A recording may have begun there since the opening, if there was no file to lock then. */
+static bool take_place(struct output_file *file)
+{
+    return renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0 ||
+           (lock_target(file) && note(file, rename(file->draft, file->target) == 0));
+}
+
+static void close_draft(struct output_file *file, bool is_complete)
+{
+    const bool is_written =
+        is_complete && note(file, copy_ownership(file->target, file->fd) && fsync(file->fd) == 0);
+    const bool is_closed = note(file, close(file->fd) == 0);
+    if (!is_written || !is_closed || !take_place(file)) {
+        remove_draft(file);
+    }
+    guard_remove(&file->hook);
+}
+
+bool output_file_close(struct output_file *file, bool is_complete, struct error *error)
+{
+    if (file->draft) {
+        close_draft(file, is_complete);
+    } else if (file->fd >= 0) {
+        note(file, close(file->fd) == 0);
+    }
+    if (file->locked >= 0) {
+        close(file->locked);
+    }
+    const bool ok = !file->has_failed || FAIL(error, "%s", file->failure.message);
+    free(file->target);
+    free(file->draft);
+    free(file);
+    return ok;
+}
+
+bool replace_file(const char *path, struct span bytes, struct error *error)
+{
+    struct output_file *file = output_file_replace(path, error);
+    return file && output_file_close(file, output_file_write(file, bytes), error);
+}
+
+bool is_standard_output(const char *path)
+{
+    struct stat named;
+    struct stat out;
+    return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
+                                      is_same_file(&named, &out));
 }

@@ -1,12 +1,15 @@
-/* Whole-file reading, and small helpers for files. An error's message gives the cause, without the
- * path. */
+/* Reading files and input, and writing files so that none is lost. */
 #ifndef UTIL_FILE_H
 #define UTIL_FILE_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
+#include "util/text.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
+
+/* Whole-file reading, and small helpers for files. An error's message gives the cause, without the
+ * path. */
 
 /* A file's bytes. A zeroed struct is empty, and one struct can load file after file. */
 struct contents {
@@ -47,5 +50,75 @@ char *find_helper_program(const char *name);
 
 /* The folder that holds the running executable, for the caller to free; or NULL. */
 char *executable_folder(void);
+
+/* Reads lines of any bytes from a descriptor, up to a limit. */
+
+#define INPUT_LINE_LIMIT (64 * KIB)
+
+/* Zero it but for `fd`. */
+struct line_reader {
+    int fd;
+    struct buffer pending;
+    size_t taken;
+    bool has_ended;
+};
+
+enum line_status {
+    LINE_READ,
+    LINE_END_OF_INPUT,
+    LINE_FAILED
+};
+
+/* `line` has no newline, and is valid until the next call. A last line needs no newline. */
+enum line_status line_reader_next(struct line_reader *reader, struct span *line,
+                                  struct error *error);
+void line_reader_free(struct line_reader *reader);
+
+/* Refuses a line past the limit. */
+bool check_input_line(struct span line, struct error *error);
+
+/* Text that has to wait for its place in the output, kept on disk so that memory stays flat. */
+
+/* A zeroed spool is empty. */
+struct spool {
+    FILE *file;
+    int failure; /* The first errno. */
+};
+
+/* False once anything could not be kept. */
+bool spool_add(struct spool *spool, struct span text);
+
+/* Hands all of the text to `take`, piece by piece, and leaves the spool empty. With NULL for
+ * `take`, the text is dropped. False, with errno set, if any was lost. */
+bool spool_drain(struct spool *spool, void (*take)(void *context, struct span text), void *context);
+
+/* The one way to write a file whole. The text goes to a draft, which takes the old file's place
+ * only once it is complete, with the old mode and any symbolic link kept. So a run that fails or is
+ * stopped leaves the old file, and no draft.
+ *
+ * The old file is locked from the opening to the close, as a recorder locks it. So a recording in
+ * progress is never replaced, and what is read from the file meanwhile stays true.
+ *
+ * An error gives the cause, without the path. */
+
+struct output_file;
+
+/* For a regular file, or a new one. NULL on failure. */
+struct output_file *output_file_replace(const char *path, struct error *error);
+
+/* The same, but the standard output, a device or a pipe is written as it is. */
+struct output_file *output_file_open(const char *path, struct error *error);
+
+/* False once anything could not be written. */
+bool output_file_write(struct output_file *file, struct span text);
+
+/* Frees it. The old file stays unless `is_complete`. False if anything could not be written. */
+bool output_file_close(struct output_file *file, bool is_complete, struct error *error);
+
+/* Replaces, writes and closes. */
+bool replace_file(const char *path, struct span bytes, struct error *error);
+
+/* Whether `path` is "-", or another name of the standard output. */
+bool is_standard_output(const char *path);
 
 #endif

@@ -1,7 +1,5 @@
 #include "util/file_set.h"
 
-#include "util/memory.h"
-
 #include <limits.h>
 #include <stdlib.h>
 

@@ -3,8 +3,7 @@
 #ifndef UTIL_FILE_SET_H
 #define UTIL_FILE_SET_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
 
 #define FILE_SET_LIMIT 1000
 

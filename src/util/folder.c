@@ -1,7 +1,6 @@
 #include "util/folder.h"
 
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,35 @@
-/* One way out for a play that is cut off: by a stop signal, or by a plugin that crashes or calls
- * exit(). The hooks run, the latest first, and then the program ends. */
+/* Signals, and cleaning up after a run that is cut off. */
 #ifndef UTIL_GUARD_H
 #define UTIL_GUARD_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+/* The signals by which a user or the system asks a program to stop. */
+
+#define STOP_SIGNAL_COUNT 4
+
+/* A shell reports death by a signal as this status plus its number. */
+#define SHELL_SIGNAL_BASE 128
+
+struct stop_actions {
+    struct sigaction actions[STOP_SIGNAL_COUNT];
+};
+
+/* Has `handler` called for each of them that is not ignored, as under nohup. Interrupted system
+ * calls fail with EINTR. Returns the actions that were in place. */
+struct stop_actions signals_catch(void (*handler)(int));
+void signals_restore(const struct stop_actions *before);
+
+/* Holds them back, around work that must not be cut in two. Returns the mask to go back to. */
+sigset_t signals_hold(void);
+void signals_release(const sigset_t *before);
+
+/* Ends the process as `number` would have, so that the parent sees it. Safe in a handler. */
+_Noreturn void signals_die_by(int number);
+
+/* One way out for a play that is cut off: by a stop signal, or by a plugin that crashes or calls
+ * exit(). The hooks run, the latest first, and then the program ends. */
 
 /* The caller owns it. `run` may be called in a signal handler, so it must be safe there. */
 struct guard_hook {

@@ -2,7 +2,7 @@
 #ifndef UTIL_HASH_H
 #define UTIL_HASH_H
 
-#include "util/span.h"
+#include "util/base.h"
 
 #include <stdint.h>
 

@@ -1,12 +1,269 @@
 #include "util/pool.h"
 
 #include "util/clock.h"
-#include "util/memory.h"
-#include "util/signals.h"
+#include "util/file.h"
+#include "util/guard.h"
+#include "util/text.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* One worker */
+
+#define READ_SIZE (64 * KIB)
+#define STAT_START_SIZE 64
+/* Keeps the notes of two workers, and the polled deadline, off each other's cache lines. */
+#define NOTES_ALIGNMENT 128
+/* Takes the place of a deadline that has passed. A process that finishes just too late stops
+ * there, and so is never killed in the middle of what it does next. */
+#define CONDEMNED (-1.0)
+/* A longer gap between two looks at a process tells nothing of what it did in between. */
+#define LONGEST_GAP 0.05
+
+struct shared {
+    _Atomic double deadline; /* On the wall clock, and so the earliest. */
+    _Atomic double seconds;  /* That it was set for. */
+    atomic_bool has_returned;
+    _Alignas(NOTES_ALIGNMENT) unsigned char notes[];
+};
+
+struct worker {
+    struct shared *shared;
+    size_t shared_size;
+    pid_t pid;
+    int pipe; /* The read end in the parent, the write end in the process. */
+
+    /* What the parent has seen since it first found this deadline set. */
+    struct time_used {
+        double deadline, last_look;
+        double processor_before, asleep;
+    } used;
+};
+
+void worker_describe_end(struct worker_end end, struct error *description)
+{
+    switch (end.fate) {
+    case WORKER_RETURNED:
+        set_error(description, "finished");
+        break;
+    case WORKER_EXITED:
+        set_error(description, "called exit(%d)", end.code);
+        break;
+    case WORKER_CRASHED:
+        set_error(description, "crashed (%s)", strsignal(end.code));
+        break;
+    case WORKER_TIMED_OUT:
+        set_error(description, "timed out");
+        break;
+    }
+}
+
+static struct worker *worker_create(size_t notes_size)
+{
+    struct worker *worker = allocate(1, sizeof *worker);
+    worker->shared_size = sizeof(struct shared) + notes_size;
+    void *shared =
+        mmap(NULL, worker->shared_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    worker->shared = must_have(shared == MAP_FAILED ? NULL : shared);
+    worker->pipe = -1;
+    return worker;
+}
+
+static void worker_destroy(struct worker *worker)
+{
+    munmap(worker->shared, worker->shared_size);
+    free(worker);
+}
+
+void *worker_notes(const struct worker *worker)
+{
+    return worker->shared->notes;
+}
+
+void worker_set_deadline(struct worker *worker, double seconds)
+{
+    const double deadline = seconds > 0 ? clock_seconds() + seconds : 0;
+    atomic_store_explicit(&worker->shared->seconds, seconds, memory_order_relaxed);
+    if (atomic_exchange(&worker->shared->deadline, deadline) == CONDEMNED) {
+        raise(SIGKILL);
+    }
+}
+
+void worker_send(struct worker *worker, struct span bytes)
+{
+    if (!write_all(worker->pipe, bytes)) {
+        _exit(STATUS_FAILED);
+    }
+}
+
+/* Drops what the process must not inherit: the streams, the handlers and core dumps. */
+static bool detach(pid_t parent)
+{
+    static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+    signals_catch(SIG_DFL);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        signal(faults[i], SIG_DFL);
+    }
+    const int null = open("/dev/null", O_RDWR);
+    return null >= 0 && dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 &&
+           (null <= STDERR_FILENO || close(null) == 0) &&
+           setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0 &&
+           prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
+}
+
+/* Runs first if the work calls exit(), and keeps the parent's exit handlers from running here. */
+static void exit_at_once(int status, void *unused)
+{
+    (void)unused;
+    _exit(status);
+}
+
+/* Runs `work` in a new process. A worker can be started again once it has ended. */
+static bool worker_start(struct worker *worker, void (*work)(void *context, struct worker *worker),
+                         void *context, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return FAIL(error, "cannot start a worker: %s", strerror(errno));
+    }
+    worker->shared->deadline = 0;
+    worker->shared->has_returned = false;
+    fflush(NULL);
+    const pid_t parent = getpid();
+    const sigset_t before = signals_hold();
+    worker->pid = fork();
+    if (worker->pid == 0) {
+        close(ends[0]);
+        worker->pipe = ends[1];
+        if (detach(parent) && on_exit(exit_at_once, NULL) == 0) {
+            signals_release(&before);
+            work(context, worker);
+            worker->shared->has_returned = true;
+        }
+        _exit(worker->shared->has_returned ? STATUS_OK : STATUS_FAILED);
+    }
+    const bool ok = worker->pid > 0 || FAIL(error, "cannot start a worker: %s", strerror(errno));
+    signals_release(&before);
+    close(ends[1]);
+    if (ok) {
+        worker->pipe = ends[0];
+        fcntl(worker->pipe, F_SETFL, O_NONBLOCK);
+    } else {
+        close(ends[0]);
+    }
+    return ok;
+}
+
+/* The descriptor to poll, or -1 when there is no process. */
+static int worker_descriptor(const struct worker *worker)
+{
+    return worker->pipe;
+}
+
+/* Adds what the process has sent. False once it has closed its end. */
+static bool worker_receive(struct worker *worker, struct buffer *received)
+{
+    char bytes[READ_SIZE];
+    for (;;) {
+        const ssize_t count = read(worker->pipe, bytes, sizeof bytes);
+        if (count <= 0) {
+            return count < 0 && (errno == EAGAIN || errno == EINTR);
+        }
+        buffer_add(received, (struct span){bytes, (size_t)count});
+    }
+}
+
+static double processor_seconds(pid_t pid)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0) {
+        clock_gettime(clock, &used);
+    }
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* Whether it has a processor, or waits for one or for the disk. */
+static bool is_running(pid_t pid)
+{
+    char text[STAT_START_SIZE];
+    snprintf(text, sizeof text, "/proc/%d/stat", pid);
+    const int fd = open(text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    const ssize_t count = read(fd, text, sizeof text - 1);
+    close(fd);
+    text[count > 0 ? count : 0] = '\0';
+    return strstr(text, ") R ") || strstr(text, ") D ");
+}
+
+static bool has_used_its_time(struct worker *worker, double deadline)
+{
+    struct time_used *used = &worker->used;
+    const double now = clock_seconds();
+    const double seconds = worker->shared->seconds;
+    if (used->deadline != deadline) {
+        *used = (struct time_used){deadline, now, processor_seconds(worker->pid), 0};
+        return false;
+    }
+    const double gap = now - used->last_look;
+    used->last_look = now;
+    used->asleep += is_running(worker->pid) ? 0 : gap < LONGEST_GAP ? gap : LONGEST_GAP;
+    return now > deadline &&
+           (processor_seconds(worker->pid) - used->processor_before + used->asleep > seconds ||
+            now > deadline - seconds + wall_clock_limit(seconds));
+}
+
+/* To be asked every few hundredths of a second. */
+static bool worker_is_overdue(struct worker *worker)
+{
+    double deadline = worker->shared->deadline;
+    return deadline == CONDEMNED ||
+           (deadline > 0 && has_used_its_time(worker, deadline) &&
+            atomic_compare_exchange_strong(&worker->shared->deadline, &deadline, CONDEMNED));
+}
+
+/* Kills the process if it still runs, adds the last of what it sent, and tells how it ended. */
+static struct worker_end worker_reap(struct worker *worker, struct buffer *received)
+{
+    const bool was_overdue = worker_is_overdue(worker);
+    /* Harmless to a process that is already exiting: its status is settled by then. */
+    kill(worker->pid, SIGKILL);
+    int status = 0;
+    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    worker_receive(worker, received);
+    close(worker->pipe);
+    worker->pipe = -1;
+
+    if (worker->shared->has_returned) {
+        return (struct worker_end){WORKER_RETURNED, 0};
+    }
+    if (WIFEXITED(status)) {
+        return (struct worker_end){WORKER_EXITED, WEXITSTATUS(status)};
+    }
+    const bool timed_out = was_overdue && WTERMSIG(status) == SIGKILL;
+    return (struct worker_end){timed_out ? WORKER_TIMED_OUT : WORKER_CRASHED, WTERMSIG(status)};
+}
+
+/* Sends SIGTERM, so that the process can clean up after itself. */
+static void worker_ask_to_stop(struct worker *worker)
+{
+    kill(worker->pid, SIGTERM);
+}
+
+/* The pool */
 
 #define TICK_MILLISECONDS 20
 #define GRACE_SECONDS 2.0

@@ -1,10 +1,41 @@
-/* Runs numbered tasks side by side, each in a worker process of its own, and delivers their
- * results in order. So a fault costs one task, and nothing depends on the number of workers. */
+/* Work in other processes, so that a crash or a hang costs one task. */
 #ifndef UTIL_POOL_H
 #define UTIL_POOL_H
 
-#include "util/progress.h"
-#include "util/worker.h"
+#include "util/base.h"
+#include "util/terminal.h"
+
+/* A forked process that does one piece of work and sends bytes back. Its standard input and
+ * output are /dev/null, so that nothing it runs can spoil a report. It dies with its parent. */
+
+struct worker;
+
+enum worker_fate {
+    WORKER_RETURNED,
+    WORKER_EXITED,  /* Something called exit(); `code` is the status. */
+    WORKER_CRASHED, /* `code` is the signal. */
+    WORKER_TIMED_OUT
+};
+
+struct worker_end {
+    enum worker_fate fate;
+    int code;
+};
+
+/* "crashed (Segmentation fault)", "called exit(3)", "timed out". */
+void worker_describe_end(struct worker_end end, struct error *description);
+
+/* The plan's `notes_size` bytes of zeroed memory are shared by the parent and the process. They
+ * outlive a crash, so the process can note there what it is about to try. */
+void *worker_notes(const struct worker *worker);
+
+/* Has the process killed in `seconds`, unless it sets another deadline first. 0 means never. Time
+ * spent waiting for a processor does not count. */
+void worker_set_deadline(struct worker *worker, double seconds);
+void worker_send(struct worker *worker, struct span bytes);
+
+/* Runs numbered tasks side by side, each in a worker process of its own, and delivers their
+ * results in order. So a fault costs one task, and nothing depends on the number of workers. */
 
 struct pool_result {
     size_t task;

@@ -1,10 +1,52 @@
-/* Other people's bytes, made fit to show. */
+/* Numbers and words as people type them, and other people's bytes made fit to show. */
 #ifndef UTIL_TEXT_H
 #define UTIL_TEXT_H
 
-#include "util/buffer.h"
+#include "util/base.h"
 
 #include <stdint.h>
+
+/* Strict number parsing: no spaces, no locale, no overflow, and a sign only in a numeral. */
+
+bool parse_whole(struct span text, uint64_t *value);
+
+/* Digits with an optional fraction: 2, 2.5, .5 */
+bool parse_decimal(struct span text, double *value);
+
+/* A count of bytes with an optional binary unit: 4096, 64K, 16MiB, 1G */
+bool parse_size(struct span text, uint64_t *value);
+
+/* A number as programs print it: 3, -3.5, .5, 1e-6. */
+struct numeral {
+    struct span text; /* Empty if there is none. */
+    bool is_whole;    /* It has neither a point nor an exponent. */
+};
+
+/* The one that `text` starts with. */
+struct numeral numeral_at(struct span text);
+double numeral_value(struct numeral numeral);
+
+struct size_text {
+    char text[32];
+};
+
+/* In the largest unit that divides it: "16 MiB". */
+struct size_text format_size(uint64_t bytes);
+
+/* "Did you mean": offer every known word, then add the nearest to an error. */
+
+struct suggestion {
+    struct span typed;
+    const char *nearest; /* Borrowed. NULL while no word was near enough. */
+    size_t distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *word);
+
+/* Adds "; did you mean 'word'?" to the message, if there is such a word. */
+void suggestion_add_to(const struct suggestion *suggestion, struct error *error);
+
+/* Other people's bytes, made fit to show. */
 
 #define ESCAPE_SIZE 4 /* The length of "\xHH", and of the longest UTF-8 character. */
 

@@ -1,6 +1,5 @@
 #include "util/words.h"
 
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <stdlib.h>

@@ -2,8 +2,7 @@
 #ifndef UTIL_WORDS_H
 #define UTIL_WORDS_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
 
 struct words {
     char **items; /* Owned; ends in NULL once there is an item. */

@@ -5,7 +5,6 @@
 #include "host/random.h"
 #include "transcript/writer.h"
 #include "util/file.h"
-#include "util/memory.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

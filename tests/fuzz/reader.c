@@ -4,7 +4,7 @@
 #include "transcript/diff.h"
 #include "transcript/match.h"
 #include "transcript/update.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,7 @@
 
 #include "host/random.h"
 #include "support/suite.h"
-#include "util/buffer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What the host makes of the entries that ABI 2 added: data files, and the view's. */
 #include "host/scene.h"
 #include "support/suite.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "support/suite.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/memory.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "support/transcripts.h"
 #include "transcript/diff.h"
 #include "transcript/writer.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <stdlib.h>
 

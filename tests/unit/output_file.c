@@ -1,4 +1,3 @@
-#include "util/output_file.h"
 #include "support/text.h"
 #include "util/file.h"
 

@@ -1,7 +1,6 @@
 #include "support/transcripts.h"
 #include "transcript/writer.h"
-#include "util/line_reader.h"
-#include "util/memory.h"
+#include "util/file.h"
 
 START_TEST(reads_headers_in_any_case)
 {

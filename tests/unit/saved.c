@@ -2,7 +2,6 @@
 #include "play/state_folder.h"
 #include "support/suite.h"
 #include "util/folder.h"
-#include "util/memory.h"
 
 #include <glob.h>
 #include <signal.h>

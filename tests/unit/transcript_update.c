@@ -1,7 +1,7 @@
 #include "support/transcripts.h"
 #include "transcript/match.h"
 #include "transcript/update.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 struct revised {
     struct buffer text, warnings;

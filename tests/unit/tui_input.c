@@ -1,7 +1,7 @@
 /* Escape sequences, the keys of a game's actions, and editing a field. */
 #include "play/tui/input.h"
 #include "support/suite.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 static const struct {
     const char *bytes;

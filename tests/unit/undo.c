@@ -3,7 +3,7 @@
 #include "host/plugin_subject.h"
 #include "host/random.h"
 #include "support/text.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 struct tape {
     uint64_t hash;

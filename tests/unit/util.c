@@ -1,7 +1,5 @@
 #include "harness/find.h"
 #include "support/text.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/text.h"
 #include "util/words.h"
 

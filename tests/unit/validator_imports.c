@@ -4,7 +4,6 @@
 #include "host/random.h"
 #include "tools/validate/imports.h"
 #include "util/file.h"
-#include "util/memory.h"
 
 #include <stdlib.h>
 

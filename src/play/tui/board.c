@@ -1,6 +1,6 @@
 #include "play/tui/board.h"
 
-#include "util/memory.h"
+#include "util/base.h"
 
 #include <limits.h>
 #include <stdlib.h>

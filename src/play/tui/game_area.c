@@ -3,7 +3,6 @@
 #include "host/plugin.h"
 #include "transcript/reader.h"
 #include "util/file.h"
-#include "util/number.h"
 #include "util/text.h"
 
 /* The printed text */

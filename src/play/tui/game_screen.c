@@ -6,7 +6,6 @@
 #include "play/line_mode.h"
 #include "play/tui/game_area.h"
 #include "play/tui/tui.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <stdio.h>

@@ -1,7 +1,6 @@
 #include "play/tui/input.h"
 
-#include "util/line_reader.h"
-#include "util/memory.h"
+#include "util/file.h"
 
 /* Escape sequences, as "XTerm Control Sequences" has them under Mouse Tracking and under Operating
  * System Commands */

@@ -4,7 +4,7 @@
 
 #include "host/scene.h"
 #include "play/tui/layout.h"
-#include "util/buffer.h"
+#include "util/base.h"
 
 #define CONTROL(letter) ((letter)&0x1F)
 

@@ -8,7 +8,6 @@
 #include "play/tui/game_screen.h"
 #include "transcript/reader.h"
 #include "util/file.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <inttypes.h>

@@ -6,8 +6,6 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/guard.h"
-#include "util/memory.h"
-#include "util/signals.h"
 #include "util/text.h"
 
 #include <curses.h>

@@ -5,7 +5,6 @@
 
 #include "play/tui/input.h"
 #include "play/tui/theme.h"
-#include "util/error.h"
 #include "util/terminal.h"
 
 /* Drawing. Any bytes may be drawn anywhere: they are made visible, and cut at the window's edge. */

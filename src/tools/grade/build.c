@@ -6,7 +6,6 @@
 #include "tools/grade/copy.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <errno.h>

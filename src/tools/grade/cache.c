@@ -3,10 +3,9 @@
 #include "program/environment.h"
 #include "program/sandbox.h"
 #include "tools/grade/unpack.h"
+#include "util/file.h"
 #include "util/hash.h"
-#include "util/memory.h"
-#include "util/number.h"
-#include "util/output_file.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,6 @@
 #include "tools/grade/copy.h"
 
 #include "util/file.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <errno.h>

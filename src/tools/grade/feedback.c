@@ -3,7 +3,6 @@
 #include "tools/grade/html.h"
 #include "tools/grade/sheet.h"
 #include "transcript/diff.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 static const struct {

@@ -3,8 +3,6 @@
 #include "config.h"
 #include "tools/grade/mark.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/number.h"
 #include "util/text.h"
 
 #include <stdlib.h>

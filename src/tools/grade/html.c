@@ -1,7 +1,6 @@
 #include "tools/grade/html.h"
 
 #include "transcript/diff.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <stdlib.h>

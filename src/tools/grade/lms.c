@@ -1,6 +1,6 @@
 #include "tools/grade/lms.h"
 
-#include "util/number.h"
+#include "util/text.h"
 
 #define MOODLE_WORD "_assignsubmission_"
 #define BLACKBOARD_WORD "_attempt_"

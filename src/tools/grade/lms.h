@@ -2,8 +2,7 @@
 #ifndef TOOLS_GRADE_LMS_H
 #define TOOLS_GRADE_LMS_H
 
-#include "util/buffer.h"
-#include "util/error.h"
+#include "util/base.h"
 
 /* The surest form of name comes first. */
 enum lms {

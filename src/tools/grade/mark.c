@@ -4,7 +4,6 @@
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
 #include "util/hash.h"
-#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include "harness/result.h"
 #include "tools/grade/assignment.h"
-#include "util/worker.h"
+#include "util/pool.h"
 
 struct mark {
     const struct submission *submission;

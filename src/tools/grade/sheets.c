@@ -1,9 +1,7 @@
 #include "tools/grade/sheets.h"
 
 #include "tools/grade/sheet.h"
-#include "util/memory.h"
-#include "util/output_file.h"
-#include "util/spool.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #include <errno.h>

@@ -2,8 +2,7 @@
 
 #include "tools/grade/unpack.h"
 #include "util/file.h"
-#include "util/memory.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tools/grade/unpack.h"
 
 #include "config.h"
-#include "util/memory.h"
+#include "util/base.h"
 
 bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct error *error)
 {

@@ -2,8 +2,7 @@
 #ifndef TOOLS_GRADE_UNPACK_H
 #define TOOLS_GRADE_UNPACK_H
 
-#include "util/error.h"
-#include "util/number.h"
+#include "util/text.h"
 
 #define SUBMISSION_SIZE_LIMIT (256 * MIB)
 #define SUBMISSION_FILE_LIMIT 20000

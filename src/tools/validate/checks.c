@@ -3,7 +3,6 @@
 #include "host/plugin.h"
 #include "tools/inputs.h"
 #include "tools/validate/imports.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <inttypes.h>

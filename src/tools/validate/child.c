@@ -3,7 +3,6 @@
 #include "host/instance.h"
 #include "host/plugin.h"
 #include "host/undo.h"
-#include "util/memory.h"
 #include "util/pool.h"
 #include "util/text.h"
 

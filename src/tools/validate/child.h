@@ -4,11 +4,11 @@
 
 #include "gamehost.h"
 #include "host/scene.h"
+#include "util/file.h"
 #include "util/file_set.h"
-#include "util/line_reader.h"
-#include "util/progress.h"
+#include "util/pool.h"
+#include "util/terminal.h"
 #include "util/words.h"
-#include "util/worker.h"
 
 #define SCRIPT_LINE_LIMIT 400
 #define SCRIPT_ARGUMENT_SIZE 512

@@ -1,7 +1,6 @@
 #include "tools/validate/imports.h"
 
 #include "util/file.h"
-#include "util/memory.h"
 
 #include <dlfcn.h>
 #include <errno.h>

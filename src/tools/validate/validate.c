@@ -5,7 +5,6 @@
 #include "tools/inputs.h"
 #include "tools/validate/checks.h"
 #include "transcript/writer.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 #include <stdio.h>
