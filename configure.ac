@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+# Only a game in C++ that is added to plugins/ needs this one.
+AC_PROG_CXX
 
 AC_MSG_CHECKING([for glibc 2.34 or later])
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <limits.h>

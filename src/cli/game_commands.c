@@ -31,43 +31,20 @@ static bool read_language(const char *value, void *target, struct error *error)
            FAIL(error, "expected c or c++, not '%s'", value);
 }
 
-static void print_next_steps(const struct new_game *wanted, const char *folder)
-{
-    const char *name = wanted->name;
-    struct buffer quoted = {0};
-    add_quoted(&quoted, folder);
-    printf("Wrote %s%s, a Makefile and %s.transcript. Next:\n"
-           "\n"
-           "    cd %s%s\n"
-           "    make play       # build %s.so and play it\n"
-           "    make check      # replay the transcript, and validate the plugin\n"
-           "    make install    # add it to the games of 'gamehost --list'\n",
-           name, new_game_source_suffix(wanted), name, folder[0] == '-' ? "./" : "",
-           buffer_string(&quoted), name);
-    buffer_free(&quoted);
-}
-
-static enum status run_new(const struct command_line *line, struct new_game wanted,
-                           const char *parent)
+static enum status run_new(const struct command_line *line, struct new_game wanted)
 {
     if (line->operands.count != 1) {
         return options_refuse(line, "give one name for the new game");
     }
-    const char *name = line->operands.items[0];
+    wanted.name = line->operands.items[0];
     struct error error;
-    wanted.name = name;
-    if (!new_game_check_name(name, &error)) {
+    if (!new_game_check_name(wanted.name, &error)) {
         return options_refuse(line, "%s", error.message);
     }
-    const char *slash = !parent || span_ends_with(span_of(parent), "/") ? "" : "/";
-    char *folder = format_string("%s%s%s", parent ? parent : "", slash, name);
-    const enum status status = new_game_write(&wanted, folder, &error);
-    if (status == STATUS_OK) {
-        print_next_steps(&wanted, folder);
-    } else {
+    const enum status status = new_game_write(&wanted, &error);
+    if (status != STATUS_OK) {
         complain("%s", error.message);
     }
-    free(folder);
     return status;
 }
 
@@ -75,17 +52,16 @@ enum status new_main(char **arguments)
 {
     struct command_line line = {.command = "new", .usage = new_usage};
     struct new_game wanted = {.language = LANGUAGE_C};
-    const char *parent = NULL;
     const struct option table[] = {
         {"--lang", "LANGUAGE", "c or c++ (default: c)", read_language, &wanted.language, 0},
         {"--grid", NULL, "start from a board that is played by mouse", read_flag, &wanted.has_grid,
          0},
-        {"--dir", "DIR", "where to make the folder (default: here)", read_text, &parent, 0},
+        {"--dir", "DIR", "where to make the folder (default: here)", read_text, &wanted.parent, 0},
     };
     options_add(&line, table, COUNT_OF(table));
     enum status status = STATUS_OK;
     if (options_parse(&line, arguments, &status)) {
-        status = run_new(&line, wanted, parent);
+        status = run_new(&line, wanted);
     }
     words_free(&line.operands);
     return status;

@@ -2,6 +2,7 @@
 
 #include "transcript/transcript.h"
 #include "util/file.h"
+#include "util/folder.h"
 #include "util/guard.h"
 
 #include <ctype.h>
@@ -106,22 +107,9 @@ static void write_makefile(struct buffer *out, const char *name, const char *pla
     free(host);
 }
 
-/* A parent that cannot be made shows when the folder itself cannot. */
-static void make_parents(const char *folder)
-{
-    char *path = copy_string(folder);
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, FOLDER_MODE);
-        *slash = '/';
-    }
-    free(path);
-}
-
 static enum status write_folder(const char *folder, const struct new_file *files, size_t count,
                                 struct error *error)
 {
-    make_parents(folder);
     if (mkdir(folder, FOLDER_MODE) != 0) {
         const int cause = errno;
         set_error(error, "%s: %s", folder,
@@ -143,30 +131,69 @@ static enum status write_folder(const char *folder, const struct new_file *files
     return STATUS_FAILED;
 }
 
-const char *new_game_source_suffix(const struct new_game *wanted)
+/* Whether the folder is in the plugins/ of gamehost's own sources, which build it. */
+static bool is_in_tree(const char *folder)
 {
-    return wanted->language == LANGUAGE_CXX ? ".cpp" : ".c";
+    char *rules = format_string("%s/../local.am", folder);
+    char *header = format_string("%s/../../src/gamehost.h", folder);
+    const bool is_tree = access(rules, F_OK) == 0 && access(header, F_OK) == 0;
+    free(header);
+    free(rules);
+    return is_tree;
 }
 
-enum status new_game_write(const struct new_game *wanted, const char *folder, struct error *error)
+static void print_next_steps(const char *name, const char *source, const char *folder)
+{
+    printf("Wrote %s, a Makefile and %s.transcript. Next", file_name_of(source), name);
+    if (is_in_tree(folder)) {
+        printf(", where you build gamehost:\n"
+               "\n"
+               "    make check ONLY=%s    # build it, replay its transcript, and validate it\n"
+               "    ./gamehost --game=%s  # play it\n",
+               name, name);
+        return;
+    }
+    struct buffer quoted = {0};
+    add_quoted(&quoted, folder);
+    printf(":\n"
+           "\n"
+           "    cd %s%s\n"
+           "    make play       # build %s.so and play it\n"
+           "    make check      # replay the transcript, and validate the plugin\n"
+           "    make install    # add it to the games of 'gamehost --list'\n",
+           folder[0] == '-' ? "./" : "", buffer_string(&quoted), name);
+    buffer_free(&quoted);
+}
+
+enum status new_game_write(const struct new_game *wanted, struct error *error)
 {
     const struct template_game *game = wanted->has_grid ? &grid : &sticks;
     const char *name = wanted->name;
+    const char *parent = wanted->parent ? wanted->parent : "";
+    const char *slash = !parent[0] || span_ends_with(span_of(parent), "/") ? "" : "/";
+    char *folder = format_string("%s%s%s", parent, slash, name);
     struct new_file files[] = {
         {.path = format_string("%s/Makefile", folder)},
-        {.path = format_string("%s/%s%s", folder, name, new_game_source_suffix(wanted))},
+        {.path = format_string("%s/%s.%s", folder, name,
+                               wanted->language == LANGUAGE_CXX ? "cpp" : "c")},
         {.path = format_string("%s/%s" TRANSCRIPT_SUFFIX, folder, name)},
     };
     write_makefile(&files[0].text, name, game->play_options);
     buffer_add_text(&files[1].text, game->sources[wanted->language]);
     fill_in(&files[2].text, game->transcript, (const char *[]){"@GAME@", name, NULL});
 
+    /* A parent that cannot be made shows when the folder itself cannot. */
+    folder_make(parent, FOLDER_MODE);
     const sigset_t before = signals_hold();
     const enum status status = write_folder(folder, files, COUNT_OF(files), error);
     signals_release(&before);
+    if (status == STATUS_OK) {
+        print_next_steps(name, files[1].path, folder);
+    }
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         free(files[i].path);
         buffer_free(&files[i].text);
     }
+    free(folder);
     return status;
 }

@@ -21,24 +21,6 @@ inputs_of() {
     sed -n 's/^> \?//p' "$1"
 }
 
-# Validates a game with no arguments or, if it needs some, with those of its first transcript.
-validate_game() {
-    run gamehost validate "$BUILDDIR/plugins/$1.so"
-    if [[ $status == 2 ]]; then
-        run xargs "$GAMEHOST" validate "$BUILDDIR/plugins/$1.so" -- \
-            < <(sed -sn 's/^args://p' "$SRCDIR/transcripts/$1"/*.transcript | head -n 1)
-    fi
-    [[ $status == 0 ]] || fail "plugins/$1 does not validate:" "$output"
-}
-
-@test "every game under plugins/ validates" {
-    local game games
-    games=$(printf '%s\n' "$SRCDIR"/plugins/*/*.c | awk -F / '{ print $(NF - 1) }' | sort -u)
-    for game in $games; do
-        validate_game "$game"
-    done
-}
-
 @test "games validate with arguments too" {
     validate mines --rows=3 --cols=4 --mines=2 --first=safe
     assert_status 0
