@@ -133,6 +133,13 @@ bool lock_file(int fd, const char *path, struct error *error)
            FAIL(error, "another gamehost is recording into this file, or replacing it");
 }
 
+bool is_same_path(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && is_same_file(&first, &second);
+}
+
 const char *file_name_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -265,6 +272,7 @@ struct output_file {
     int fd;
     char *target, *draft; /* The draft is renamed to the target. NULL if there is no draft. */
     int locked;           /* The old file, or -1. */
+    int folder;           /* Locked for an update, or -1. */
     bool has_failed;
     struct error failure; /* The first. */
     struct guard_hook hook;
@@ -282,7 +290,7 @@ static bool note(struct output_file *file, bool ok)
 static struct output_file *create(void)
 {
     struct output_file *file = allocate(1, sizeof *file);
-    file->fd = file->locked = -1;
+    file->fd = file->locked = file->folder = -1;
     return file;
 }
 
@@ -369,6 +377,27 @@ struct output_file *output_file_open(const char *path, struct error *error)
     return keep_if_open(file, error);
 }
 
+/* The lock is the folder's, since the file may not be there yet. Where the file system has no such
+ * lock, the file's own still keeps two writers apart. */
+struct output_file *output_file_update(const char *path, struct error *error)
+{
+    char *resolved = realpath(path, NULL);
+    const char *target = resolved ? resolved : path;
+    char *parent = format_string("%.*s.", (int)(file_name_of(target) - target), target);
+    const int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(parent);
+    free(resolved);
+    while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR) {
+    }
+    struct output_file *file = output_file_open(path, error);
+    if (file) {
+        file->folder = folder;
+    } else if (folder >= 0) {
+        close(folder);
+    }
+    return file;
+}
+
 bool output_file_write(struct output_file *file, struct span text)
 {
     return !file->has_failed && note(file, write_all(file->fd, text));
@@ -425,6 +454,9 @@ bool output_file_close(struct output_file *file, bool is_complete, struct error 
     }
     if (file->locked >= 0) {
         close(file->locked);
+    }
+    if (file->folder >= 0) {
+        close(file->folder);
     }
     const bool ok = !file->has_failed || FAIL(error, "%s", file->failure.message);
     free(file->target);

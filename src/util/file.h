@@ -38,6 +38,9 @@ static inline bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* Whether both lead to one file. Either may be NULL. */
+bool is_same_path(const char *a, const char *b);
+
 /* What follows the last slash. */
 const char *file_name_of(const char *path);
 
@@ -84,6 +87,10 @@ struct spool {
     FILE *file;
     int failure; /* The first errno. */
 };
+
+/* The same, for a file that several processes read and write anew, as shards do. It waits for its
+ * turn among them, and they wait until it is closed. */
+struct output_file *output_file_update(const char *path, struct error *error);
 
 /* False once anything could not be kept. */
 bool spool_add(struct spool *spool, struct span text);
