@@ -9,8 +9,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,6 +68,63 @@ static const struct option *find_option(const struct command_line *line, const c
     return NULL;
 }
 
+bool takes_path(const struct option *option)
+{
+    const struct span kind = span_of(option->value ? option->value : "");
+    return span_is(kind, "FILE") || span_is(kind, "DIR") || span_is(kind, "PATH") ||
+           span_is(kind, "SAMPLE");
+}
+
+const char *options_keep(struct span start, struct span end)
+{
+    static struct words kept;
+    struct buffer text = {0};
+    buffer_add(&text, start);
+    buffer_add(&text, end);
+    words_add(&kept, buffer_span(&text));
+    buffer_free(&text);
+    return kept.items[kept.count - 1];
+}
+
+static const char *expand_home(const char *text, bool is_command)
+{
+    if (text[0] != '~') {
+        return text;
+    }
+    const size_t length = strcspn(text, "/");
+    const char *home = length == 1 ? getenv("HOME") : NULL;
+    if (!home || !home[0]) {
+        char *name = copy_span((struct span){text + 1, length - 1});
+        const struct passwd *user = name[0] ? getpwnam(name) : getpwuid(getuid());
+        home = user ? user->pw_dir : NULL;
+        free(name);
+    }
+    if (!home) {
+        return text;
+    }
+    struct buffer start = {0};
+    if (is_command) {
+        add_quoted(&start, home);
+    }
+    text = options_keep(is_command ? buffer_span(&start) : span_of(home), span_of(text + length));
+    buffer_free(&start);
+    return text;
+}
+
+const char *options_expand_path(const char *path)
+{
+    return expand_home(path, false);
+}
+
+bool options_read(const struct option *option, const char *value, struct error *error)
+{
+    const bool is_command = value && strcmp(option->value, "COMMAND") == 0;
+    if (value && (is_command || takes_path(option))) {
+        value = expand_home(value, is_command);
+    }
+    return option->read(value, option->target, error);
+}
+
 static bool read_option(const struct option *option, const char *value, struct error *error)
 {
     if (needs_value(option) && !value) {
@@ -75,7 +134,7 @@ static bool read_option(const struct option *option, const char *value, struct e
     if (!option->value && value) {
         return FAIL(error, "%s takes no value", option->name);
     }
-    if (!option->read(value, option->target, error)) {
+    if (!options_read(option, value, error)) {
         return FAIL(error, "%s: %s", option->name, error->message);
     }
     return true;

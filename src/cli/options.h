@@ -27,6 +27,18 @@ static inline bool needs_value(const struct option *option)
     return option->value && option->value[0] != '[';
 }
 
+/* Whether the value is called FILE, DIR, PATH or SAMPLE. */
+bool takes_path(const struct option *option);
+
+/* Joins the two into a text that lasts until the program ends, as those in argv do. */
+const char *options_keep(struct span start, struct span end);
+
+/* Puts the home folder for a leading ~ or ~USER, which a shell leaves alone in --name=~/path. */
+const char *options_expand_path(const char *path);
+
+/* Reads a value, with its ~ expanded if it is a path or starts a command. */
+bool options_read(const struct option *option, const char *value, struct error *error);
+
 /* Fill in the first three, and zero the rest. */
 struct command_line {
     const char *command; /* "replay", or "" for playing. */

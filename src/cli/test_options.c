@@ -231,8 +231,8 @@ static void add_grade_options(struct grade_options *options)
          &settings->submissions, 0},
         {"--submission", "PATH", "check this one, and show a student the diffs", read_text,
          &settings->submission, 0},
-        {"--lms", "SYSTEM", "canvas, moodle or blackboard, if the names do not tell", read_lms,
-         &settings->lms, 0},
+        {"--lms", "SYSTEM", "canvas, moodle, blackboard or none, if the names do not tell",
+         read_lms, &settings->lms, 0},
         {"--only", "TEXT", "mark just those whose names hold this", read_text, &settings->only, 0},
         {"--source", "NAME", "a file that each must hand in; may be repeated", read_source,
          &settings->sources, 0},
@@ -302,28 +302,17 @@ static bool is_one_of(struct span word, const char *const *list)
     return *list != NULL;
 }
 
-/* Values from the file last until the program ends, as those in argv do. */
-static const char *keep(struct span start, struct span end)
+static const char *keep_path(const struct command_line *line, struct span value)
 {
-    static struct words kept;
-    struct buffer text = {0};
-    buffer_add(&text, start);
-    buffer_add(&text, end);
-    words_add(&kept, buffer_span(&text));
-    buffer_free(&text);
-    return kept.items[kept.count - 1];
-}
-
-static const char *keep_path(const struct command_line *line, struct span path)
-{
+    const struct span path = span_of(options_expand_path(options_keep(value, span_of(""))));
     const bool is_relative = path.length > 0 && path.bytes[0] != '/' && !span_is(path, "-");
-    return keep(span_of(is_relative && line->config_folder ? line->config_folder : ""), path);
+    return options_keep(span_of(is_relative && line->config_folder ? line->config_folder : ""),
+                        path);
 }
 
 static bool set_option(const struct command_line *line, const struct option *option,
                        struct span value, struct error *error)
 {
-    static const char *const paths[] = {"FILE", "DIR", "PATH", "SAMPLE", NULL};
     static const char *const yes[] = {"yes", "true", "on", "1", NULL};
     static const char *const no[] = {"no", "false", "off", "0", NULL};
     if (!needs_value(option) && (is_one_of(value, yes) || is_one_of(value, no))) {
@@ -332,9 +321,9 @@ static bool set_option(const struct command_line *line, const struct option *opt
     if (!option->value) {
         return FAIL(error, "expected yes or no, not '%.*s'", SPAN_SHOWN(value));
     }
-    const bool is_path = is_one_of(span_of(option->value), paths);
-    return option->read(is_path ? keep_path(line, value) : keep(value, span_of("")), option->target,
-                        error);
+    const char *text =
+        takes_path(option) ? keep_path(line, value) : options_keep(value, span_of(""));
+    return options_read(option, text, error);
 }
 
 static const struct option *find_by_name(const struct command_line *line, struct span name)
@@ -445,7 +434,7 @@ static bool read_config(struct command_line *line, bool takes_tests)
         return false;
     }
     const struct span folder = {path, (size_t)(file_name_of(path) - path)};
-    line->config_folder = folder.length > 0 ? keep(folder, span_of("")) : NULL;
+    line->config_folder = folder.length > 0 ? options_keep(folder, span_of("")) : NULL;
     struct config_reader reader = {.line = line, .takes_tests = takes_tests};
     list_names(&reader.names);
     struct span rest = without_byte_order_mark(file.bytes);
