@@ -39,6 +39,7 @@ static void settle(struct grade_options *options)
     struct grade_settings *settings = &options->settings;
     const struct check_options *shared = &options->shared;
     settle_class(&options->line, settings);
+    settings->config = options->line.config;
     settings->config_folder = options->line.config_folder;
     settings->shard = shared->shard;
     settings->exec = shared->exec;
@@ -67,42 +68,12 @@ static void settle_check(struct grade_settings *settings, struct check_settings 
     settings->check = *check;
 }
 
-/* `input` may be NULL. */
-static bool would_replace(const char *output, const char *input)
-{
-    struct stat written;
-    struct stat read;
-    return input && strcmp(output, "-") != 0 && stat(output, &written) == 0 &&
-           stat(input, &read) == 0 && S_ISREG(read.st_mode) && is_same_file(&written, &read);
-}
-
-/* The gradebook may take the roster's place, since it holds all that the roster does. */
-static const char *find_loss(const struct grade_settings *settings, const char *output)
-{
-    /* As when the option's value is left out, and it takes the first transcript for one. */
-    if (is_transcript_name(output)) {
-        return "--csv, --html and --gradebook will not write over a transcript";
-    }
-    if (would_replace(output, settings->check.wordings_path) ||
-        would_replace(output, settings->submissions) ||
-        would_replace(output, settings->submission)) {
-        return "--csv, --html and --gradebook will not write over the wordings or the submissions";
-    }
-    return output != settings->gradebook && would_replace(output, settings->roster)
-               ? "--csv and --html will not write over the roster"
-               : NULL;
-}
-
 static const char *find_conflict_of_files(const struct grade_settings *settings)
 {
     const char *const paths[] = {settings->csv, settings->html, settings->gradebook};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         if (settings_write_to(settings, paths[i]) > 1) {
             return "--csv, --html and --gradebook need a file each";
-        }
-        const char *loss = paths[i] ? find_loss(settings, paths[i]) : NULL;
-        if (loss) {
-            return loss;
         }
     }
     if (!settings->roster != !settings->gradebook || (settings->column && !settings->roster)) {
@@ -123,11 +94,15 @@ static const char *find_conflict(const struct grade_settings *settings)
     if (!settings->exec.command) {
         return "say how a submission is run, as in --exec=./main";
     }
-    if (settings->max_memory == 0) {
-        return "--max-memory must be above 0";
+    if (settings->max_memory < MIB) {
+        return "no program fits: --max-memory must be above 0, and at least 1M. A bare number "
+               "counts bytes, so write a size such as 512M";
     }
-    return settings->max_disk == 0 ? "--max-disk must be above 0"
-                                   : find_conflict_of_files(settings);
+    if (settings->max_disk < 4 * KIB) {
+        return "no file fits: --max-disk must be above 0, and at least 4K. A bare number counts "
+               "bytes, so write a size such as 256M";
+    }
+    return find_conflict_of_files(settings);
 }
 
 static enum status grade(struct grade_options *options)

@@ -314,6 +314,25 @@ static void sort_from(struct file_list *list, size_t first)
     }
 }
 
+bool file_list_covers(const struct file_list *list, const char *path)
+{
+    if (is_transcript_name(path) || access(path, F_OK) != 0) {
+        return is_transcript_name(path);
+    }
+    struct pair_groups groups = {0};
+    const struct span folder = {path, (size_t)(file_name_of(path) - path)};
+    const struct pair_group *group = is_pair_name(path) ? find_group(folder, path, &groups) : NULL;
+    bool covers = group && (group->input || group->arguments);
+    pair_groups_free(&groups);
+    for (size_t i = 0; !covers && i < list->count; i++) {
+        struct pair_files pair = {0};
+        file_list_pair(list, i, &pair);
+        covers = is_same_path(path, file_list_path(list, i)) || is_same_path(path, pair.output) ||
+                 is_same_path(path, pair.arguments);
+    }
+    return covers;
+}
+
 size_t shard_start(struct shard shard, size_t total)
 {
     /* Rounded up, so that the first shard is never empty. */

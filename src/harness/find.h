@@ -37,6 +37,10 @@ void file_list_add(struct file_list *list, const struct words *paths, bool takes
 /* Adds a file that is a transcript, whatever its name. */
 void file_list_add_transcript(struct file_list *list, const char *path);
 
+/* Whether writing to `path` would damage a test: one of the list, or one that its name makes it a
+ * part of, as when an option's value is left out and it takes the first test for one. */
+bool file_list_covers(const struct file_list *list, const char *path);
+
 /* Sorts the whole list, and keeps one slice. */
 void file_list_keep_shard(struct file_list *list, struct shard shard);
 

@@ -80,8 +80,11 @@ Kurt Gödel_12 passed"
 @test "a layout that is unclear is refused, and a file of nobody's is named" {
     upload ada_1_2_main.sh
     upload notes.txt
-    run --separate-stderr -0 grade --submissions=download
-    assert_equal "$stderr" "gamehost: warning: download/notes.txt names no student, and is not graded"
+    run -2 grade --submissions=download
+    assert_contains "$output" "'ada_1_2_main.sh' is named as by Canvas, but 'notes.txt' is not"
+    run --separate-stderr -1 grade --submissions=download --lms=canvas
+    assert_contains "$output" "1 graded"
+    assert_contains "$stderr" "warning: download/notes.txt names no student, and is not graded"
     upload Kurt_3_assignsubmission_file_main.sh
     run -2 grade --submissions=download
     assert_contains "$output" "choose with --lms"
@@ -225,4 +228,119 @@ Kurt Gödel_12 passed"
     assert_contains "$output" "ok 1 - remade"
     assert_contains "$output" "the build did not make './main', and the one that was handed in is not run"
     assert_contains "$(verdicts --submissions=download --exec='./main right')" "stale passed"
+}
+
+@test "archives whose names look like Canvas's are neither merged nor dropped" {
+    needs_archives
+    while IFS='|' read -r first second cause; do
+        rm -f download/*
+        upload_zip "$first.zip" main.sh
+        upload_zip "$second.zip" main.sh
+        run -2 grade --submissions=download
+        assert_contains "$output" "$cause"
+        assert_contains "$output" --lms=none
+        assert_equal "$(verdicts --submissions=download --lms=none)" "$first passed"$'\n'"$second passed"
+    done <<'END'
+ada|dee_2024_10_05|but 'ada.zip' is not
+ada_2024_10_05|dee_2024_10_06|the same number, but not the same name
+Lab_3_20231234_A|Lab_3_20231235_B|could be of one student or of two
+lab_3_20231234_a|lab_3_20231235_b|could be of one student or of two
+END
+    assert_equal "$(verdicts --submissions=download --lms=canvas)" "lab_3 passed"
+    upload ada/main.sh
+    assert_equal "$(verdicts --submissions=download --lms=none | grep -c passed)" 3
+}
+
+@test "Canvas: groups whose names end in a number, and quizzes" {
+    upload team_1_101_9001_main.sh
+    upload team_2_102_9002_main.sh
+    upload lab_1_LATE_103_9003_main.sh
+    upload lab_2_104_text.html
+    assert_equal "$(verdicts --submissions=download)" \
+        $'lab_1_LATE_103 passed\nlab_2_104 not-built\nteam_1_101 passed\nteam_2_102 passed'
+    upload ada_15_9005_20231234_main.sh
+    assert_equal "$(verdicts --submissions=download --only=ada --exec='sh 20231234_main.sh')" "ada_15 passed"
+    rm download/*
+    upload a_b101_question_55_9001_main.sh
+    upload c_d102_question_55_9002_main.sh
+    assert_equal "$(verdicts --submissions=download)" $'a_b101 passed\nc_d102 passed'
+}
+
+@test "Canvas: the number before two suffixes, and the UUID of a ninth upload, are dropped" {
+    upload ada_11_901_lib-1.v2.sh
+    upload ada_11_902_util-0b1c2d3e-7a4d-4e0b-9c55-1d2e3f4a5b6c.h
+    upload ada_11_903_notes-1.2.txt
+    echo 'echo *' >download/ada_11_904_main-3f2b8c1e-7a4d-4e0b-9c55-1d2e3f4a5b6c.sh
+    transcript checks/only.transcript '| lib.v2.sh main.sh notes-1.2.txt util.h' '! exit 0'
+    assert_equal "$(verdicts --submissions=download --exec='sh main.sh')" "ada_11 passed"
+}
+
+@test "a leading dot drops no student, and the teacher's files among the class are nobody's loss" {
+    upload '. Rahul_14_assignsubmission_file_/main.sh'
+    upload .vscode/settings.json
+    upload .gitignore
+    echo 'lms = moodle' >download/hw.conf
+    for _ in first again; do
+        grade --submissions=download --config=download/hw.conf --csv=download/marks.csv
+    done
+    assert_equal "$(tail -n +2 download/marks.csv)" '". Rahul_14",1,1,passed'
+    rm -r download/'. Rahul'* download/*
+    upload .ada/main.sh
+    assert_equal "$(verdicts --submissions=download --exec='sh main.sh')" ".ada passed"
+}
+
+@test "an archiver's odd names cost no marks" {
+    needs_archives
+    needs python3
+    "$PYTHON" - <<'END'
+import zipfile
+for path, names in {"dropbox": ["/", "main.sh"], "broken": ["é.txt", "main.sh"], "windows": ["hw\\main.sh"]}.items():
+    path = f"download/{path}.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        for name in names:
+            archive.writestr(zipfile.ZipInfo(name), "" if name == "/" else "echo right\n")
+    data = open(path, "rb").read().replace("é.txt".encode(), b"\xe9\xe9.txt")
+    open(path, "wb").write(data)
+END
+    run --separate-stderr verdicts --submissions=download --exec='sh main.sh'
+    assert_equal "$output" $'broken passed\ndropbox passed\nwindows passed'
+    assert_contains "$stderr" "broken.zip holds 1 name in broken UTF-8"
+    run -2 grade --submissions=download/broken.zip
+    assert_contains "$output" "broken.zip holds 1 name in broken UTF-8"
+}
+
+@test "no output takes the place of a test, the config, the checker or a student's file" {
+    upload ada/main.sh
+    upload loose.sh
+    echo 1 | tee checks/1.in checks/2.in >checks/2.args
+    echo right | tee checks/1.out >checks/2.out
+    touch checks/empty.in checks/empty.out check.sh
+    echo 'checker = sh check.sh' >hw.conf
+    ln -s checks/only.transcript link
+    before=$(cksum checks/* hw.conf check.sh download/*.sh download/ada/*)
+    for option in --csv=checks/1.in --html=checks/1.out --csv=checks/2.args --csv=link --html=hw.conf \
+        --csv=./check.sh --csv=download/ada/main.sh --html=download/loose.sh --wordings=checks/empty.out; do
+        run -2 gamehost grade --no-sandbox --exec='sh main.sh' --config=hw.conf --submissions=download \
+            "$option" checks/2.in checks/only.transcript
+        assert_contains "$output" "${option%%=*} will not write over"
+    done
+    for option in --feedback --cache; do
+        run -2 grade --submissions=download "$option=download/ada"
+        assert_contains "$output" "may be a student's"
+    done
+    assert_equal "$(cksum checks/* hw.conf check.sh download/*.sh download/ada/*)" "$before"
+    for _ in first again; do
+        grade --submission=download/ada --csv=download/ada/marks.csv --html=download/ada/marks.html
+    done
+}
+
+@test "a ~ is the home folder, in an option and in the config file" {
+    mkdir -p home/bin hw
+    upload ada/main.sh
+    install download/ada/main.sh home/bin/right
+    mv download checks home/
+    printf '%s\n' 'tests = ~/checks' 'csv = ~/marks.csv' 'exec = ~/bin/right' >hw/hw.conf
+    HOME=$PWD/home gamehost grade --no-sandbox --config=hw/hw.conf --submissions=~/download --feedback=~/pages
+    assert_equal "$(tail -n 1 home/marks.csv)" ada,1,1,passed
+    [[ -s home/pages/ada.html && -z $(find . -name '~') ]]
 }

@@ -135,3 +135,34 @@ END
     fill 'Name,Username,Mark\nAda,ada,\nKurt,kurt,\n' --column=Mark --exec='sh main.sh'
     assert_book 'Name,Username,Mark\nAda,ada,2.5\nKurt,kurt,0\n'
 }
+
+@test "a part of the class keeps the others' marks" {
+    canvas_class
+    fill 'Student,ID,HW (5)\nAda,11,\nKurt,12,\n' --csv=marks.csv
+    upload gödelkurt_LATE_12_902_main.sh
+    fill 'Student,ID,HW (5)\nAda,11,\nKurt,12,\n' --only=kurt
+    assert_book 'Student,ID,HW (5)\nAda,11,2.5\nKurt,12,2.5\n'
+    fill 'Student,ID,HW 2 (6)\nAda,11,\nKurt,12,\n' --only=kurt
+    assert_status 2
+    assert_contains "$stderr" "book.csv has no column 'HW 2 (6)'"
+    run -2 grade --submissions=download --only=kurt --csv=marks.csv
+    assert_contains "$output" "marks.csv holds the marks of the whole class"
+    rm book.csv
+    grade --submissions=download --roster=roster.csv --gradebook=book.csv --shard=1/2 3>&- &
+    grade --submissions=download --roster=roster.csv --gradebook=book.csv --shard=2/2
+    wait $!
+    assert_equal "$(tail -n 2 book.csv)" $'Ada,11,2.5\nKurt,12,2.5'
+}
+
+@test "Moodle: a worksheet in another language needs --column" {
+    make_class 'Ann Aa_11_assignsubmission_file_main.sh' 'Kurt Gödel_12_assignsubmission_file_main.sh'
+    top='ID,"Vollständiger Name",Bewertung,Bestwertung\n'
+    roster=$top'Teilnehmer/in11,"Ann Aa",,"3,00"\nTeilnehmer/in12,"Kurt Gödel",,"3,00"\n'
+    fill "$roster"
+    assert_refused "give the heading of the marks with --column"
+    fill "$top"'Teilnehmer/in11,"Not In The Group",,"3,00"\n' --column=Bewertung
+    assert_refused "a group assignment"
+    fill "$roster" --column=Bewertung
+    assert_book "$top"'Teilnehmer/in11,"Ann Aa","2,5","3,00"\nTeilnehmer/in12,"Kurt Gödel","0","3,00"\n'
+    assert_contains "$stderr" "out of 3.00, but the tests are worth 2.5"
+}

@@ -256,9 +256,10 @@ END
     mkdir class/.git
     touch class/late.zip
     ln -s odd class/linked
-    run --separate-stderr grade --csv=-
+    run --separate-stderr -1 grade --csv=-
     assert_equal "${lines[*]:1}" "linked,1,1,passed odd,1,1,passed"
-    assert_equal "$stderr" "gamehost: warning: class/late.zip is not a folder, and is not graded"
+    assert_equal "$stderr" "gamehost: warning: class/late.zip is not a folder, and is not graded
+gamehost: 1 of the entries in class belongs to no student"
     assert_nothing_left
 }
 
@@ -340,6 +341,8 @@ END
 --csv checks/adds.transcript|will not write over a transcript
 --csv=- --format=tap|--format takes the standard output
 --max-memory=0|--max-memory must be above 0
+--max-memory=512|no program fits
+--max-disk=256|no file fits
 --expose=checks|holds transcripts or submissions
 END
     run gamehost grade --exec=./main checks

@@ -7,6 +7,7 @@
 #include "util/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
@@ -102,10 +103,122 @@ bool assignment_load_tests(struct assignment *assignment, const struct file_list
     return ok;
 }
 
+/* No output takes the place of an input. */
+
+static bool is_of_checker(const struct check_settings *check, const char *path)
+{
+    struct words words = {0};
+    struct error unused;
+    words_split(&words, span_of(check->checker ? check->checker : ""), &unused);
+    bool is_it = false;
+    for (size_t i = 0; !is_it && i < words.count; i++) {
+        const char *word = words.items[i];
+        char *file = format_string(
+            "%s%s", check->checker_folder && word[0] != '/' ? check->checker_folder : "", word);
+        is_it = is_same_path(path, file);
+        free(file);
+    }
+    words_free(&words);
+    return is_it;
+}
+
+/* A report that an earlier run left among the students' files is not theirs. */
+static bool is_of_student(const struct assignment *assignment, const char *path)
+{
+    char output[PATH_MAX];
+    if (!realpath(path, output) || file_contains(path, span_of(CSV_HEADING)) ||
+        file_contains(path, span_of("<title>Marks</title>"))) {
+        return false;
+    }
+    /* Nor are the gradebook and the wordings, beside the submissions. */
+    const struct grade_settings *settings = assignment->settings;
+    char upload[PATH_MAX];
+    bool is_it = settings->submissions && realpath(settings->submissions, upload) &&
+                 path_lies_in(output, upload) &&
+                 (path == settings->csv || path == settings->html || !is_folder(upload));
+    for (size_t i = 0; !is_it && i < assignment->class.count; i++) {
+        const struct words *paths = &assignment->class.items[i].paths;
+        for (size_t j = 0; !is_it && j < paths->count; j++) {
+            is_it = realpath(paths->items[j], upload) && path_lies_in(output, upload);
+        }
+    }
+    return is_it;
+}
+
+/* What the file that `path` names is, if the run reads it under another option; or NULL. */
+static const char *input_at(const struct assignment *assignment, const char *path)
+{
+    const struct grade_settings *settings = assignment->settings;
+    const char *wordings = settings->check.wordings_path;
+    if (file_list_covers(assignment->rubric.files, path)) {
+        return "a transcript, or a part of a test";
+    }
+    if (is_same_path(path, settings->config) || is_of_checker(&settings->check, path)) {
+        return "the file of --config or --checker";
+    }
+    if (path != wordings && is_same_path(path, wordings)) {
+        return "the wordings";
+    }
+    /* The gradebook may take the roster's place, since it holds all that the roster does. */
+    if (path != settings->gradebook && is_same_path(path, settings->roster)) {
+        return "the roster";
+    }
+    return is_of_student(assignment, path) ? "what was handed in" : NULL;
+}
+
+static bool check_outputs(const struct assignment *assignment, struct error *error)
+{
+    const struct grade_settings *settings = assignment->settings;
+    const struct {
+        const char *option, *path;
+    } outputs[] = {{"--csv", settings->csv},
+                   {"--html", settings->html},
+                   {"--gradebook", settings->gradebook},
+                   {"--wordings", settings->check.wordings_path}};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *path = outputs[i].path;
+        struct stat status;
+        if (!path || strcmp(path, "-") == 0 ||
+            (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+            continue;
+        }
+        const char *input = input_at(assignment, path);
+        if (input) {
+            return FAIL(error, "%s will not write over %s: %s", outputs[i].option, input, path);
+        }
+    }
+    return true;
+}
+
+/* The class leaves out gamehost's own folders, so one that is a student's would drop that student.
+ * `pattern` matches the names that gamehost gives in it. */
+static bool check_own_folder(const char *path, const char *pattern, const char *class,
+                             struct error *error)
+{
+    char *parent = format_string("%s/..", path);
+    struct words names = {0};
+    if (is_same_path(parent, class)) {
+        folder_list(path, &names);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        if (names.items[i][0] != '.' && fnmatch(pattern, names.items[i], FNM_EXTMATCH) != 0) {
+            ok = FAIL(error,
+                      "%s lies among the submissions and holds %s, so it may be a student's; name "
+                      "another folder",
+                      path, names.items[i]);
+        }
+    }
+    words_free(&names);
+    free(parent);
+    return ok;
+}
+
 /* The class, and what is hidden from it. */
 
 /* `path` may be NULL. */
-static bool make_own_folder(struct assignment *assignment, const char *path, struct error *error)
+static bool make_own_folder(struct assignment *assignment, const char *path, const char *pattern,
+                            struct error *error)
 {
     char resolved[PATH_MAX];
     if (!path) {
@@ -115,7 +228,29 @@ static bool make_own_folder(struct assignment *assignment, const char *path, str
         return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
     }
     WORDS_ADD(&assignment->own_folders, resolved);
-    return true;
+    return check_own_folder(path, pattern, assignment->settings->submissions, error);
+}
+
+static bool find_class(struct assignment *assignment, struct error *error)
+{
+    const struct grade_settings *settings = assignment->settings;
+    if (settings->submission) {
+        return submissions_take_one(&assignment->class, settings->submission, error);
+    }
+    const char *const files[] = {settings->csv,    settings->html,   settings->gradebook,
+                                 settings->roster, settings->config, settings->check.wordings_path};
+    struct words skipped = {0};
+    words_add_all(&skipped, &assignment->own_folders);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        char resolved[PATH_MAX];
+        if (files[i] && !is_folder(files[i]) && realpath(files[i], resolved)) {
+            WORDS_ADD(&skipped, resolved);
+        }
+    }
+    const bool ok = submissions_find(&assignment->class, settings->submissions, settings->lms,
+                                     assignment->scratch, &skipped, error);
+    words_free(&skipped);
+    return ok;
 }
 
 /* For a file, its folder: the others beside it are likely to be as secret. */
@@ -175,16 +310,11 @@ bool assignment_load_class(struct assignment *assignment, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
     WORDS_ADD(&assignment->own_folders, assignment->scratch);
-    if (!make_own_folder(assignment, settings->cache, error) ||
-        !make_own_folder(assignment, settings->feedback, error)) {
-        return false;
-    }
-    const bool is_found =
-        settings->submission
-            ? submissions_take_one(&assignment->class, settings->submission, error)
-            : submissions_find(&assignment->class, settings->submissions, settings->lms,
-                               assignment->scratch, &assignment->own_folders, error);
-    if (!is_found) {
+    /* The outputs are checked before a folder is made, and again once the students are known. */
+    if (!check_outputs(assignment, error) ||
+        !make_own_folder(assignment, settings->cache, "+([0-9a-f])", error) ||
+        !make_own_folder(assignment, settings->feedback, "*.html", error) ||
+        !find_class(assignment, error) || !check_outputs(assignment, error)) {
         return false;
     }
     list_secrets(assignment);

@@ -12,6 +12,7 @@
 #define DEFAULT_MAX_MEMORY GIB
 #define DEFAULT_MAX_DISK (256 * MIB)
 #define PROCESS_LIMIT 256
+#define CSV_HEADING "submission,passed,total"
 
 /* What can stand next to a path in a command, also within sh -c '...'. */
 #define COMMAND_SEPARATORS " \t'\"=;&|<>():"
@@ -34,6 +35,7 @@ struct grade_settings {
     bool is_unsandboxed;
     struct words exposed; /* Absolute paths, free of links. */
 
+    const char *config;
     const char *config_folder; /* Ends in a slash. The tests are named from there. */
     const char *cache;
     unsigned jobs;
@@ -84,7 +86,8 @@ bool case_shares_folder(const struct test_case *test_case);
 /* Complains of each test that nobody could pass, and is then false. `files` must outlive it. */
 bool assignment_load_tests(struct assignment *assignment, const struct file_list *files);
 
-/* Makes gamehost's own folders, finds the class, and settles what the sandbox hides from it. */
+/* Makes gamehost's own folders, finds the class, and settles what the sandbox hides from it.
+ * Fails if anything that the run writes would take the place of something that it reads. */
 bool assignment_load_class(struct assignment *assignment, struct error *error);
 
 void assignment_free(struct assignment *assignment);

@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 struct build {
@@ -91,8 +92,35 @@ static bool has_worked(struct build *build)
     return !build->sandbox || sandbox_has_worked(build->sandbox, &build->failure);
 }
 
+/* With less free space than this, the scratch folder's disk counts as full. */
+#define LEAST_ROOM MIB
+
 #define LOG_LINES 60
 #define LOG_COLUMNS 300
+
+static bool tells_of(struct span output, int cause)
+{
+    const char *text = strerror(cause);
+    return memmem(output.bytes, output.length, text, strlen(text)) != NULL;
+}
+
+/* With no sandbox, a command shares its disk with the whole machine. Fails if that may have stopped
+ * it. A compiler removes its files as it fails, so what it printed counts too. */
+static bool check_room(struct build *build, struct span output)
+{
+    struct statvfs disk;
+    if (build->sandbox || statvfs(build->top, &disk) != 0 || disk.f_blocks == 0) {
+        return true;
+    }
+    const uint64_t room =
+        disk.f_files > 0 && disk.f_ffree == 0 ? 0 : (uint64_t)disk.f_bavail * disk.f_frsize;
+    if (room < LEAST_ROOM || (room < DEFAULT_MAX_DISK && tells_of(output, ENOSPC)) ||
+        tells_of(output, EDQUOT)) {
+        return FAIL(&build->failure, "the disk of %s is full; free some space, or set TMPDIR",
+                    build->assignment->scratch);
+    }
+    return true;
+}
 
 /* A compiler's first errors are those that matter. */
 static void keep_log(struct buffer *log, struct span output)
@@ -113,7 +141,11 @@ static enum verdict judge_reply(struct build *build, const struct reply *reply)
     } else {
         set_error(&build->failure, "%s", reply->cause);
     }
-    return build->status == 0 ? VERDICT_PASSED : VERDICT_NOT_BUILT;
+    if (build->status == 0) {
+        return VERDICT_PASSED;
+    }
+    const bool is_machine = reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE;
+    return is_machine || !check_room(build, reply->output) ? VERDICT_UNUSABLE : VERDICT_NOT_BUILT;
 }
 
 /* VERDICT_PASSED for a status of 0. VERDICT_UNUSABLE if this machine is to blame for a failure, and
@@ -475,7 +507,7 @@ static enum verdict compile(struct build *build)
         return VERDICT_PASSED;
     }
     if (!folder_walk(build->folder, backdate, NULL, &build->failure)) {
-        return VERDICT_NOT_BUILT;
+        return blame_for(errno) == COPY_FAILED ? VERDICT_UNUSABLE : VERDICT_NOT_BUILT;
     }
     const enum verdict verdict = run_command(build, settings->build, settings->build_timeout);
     if (build->status > 0 && !settings->is_for_windows && lacks_windows_header(&build->log)) {
@@ -493,7 +525,10 @@ static enum verdict make_room_for_plays(struct build *build)
     if (rubric->uses_shared_folder && rubric->uses_fresh_folders) {
         build->workspace.built = build->built = format_string("%s/built", build->top);
         if (!folder_copy(build->folder, build->built, &build->failure)) {
-            return errno == ENOSPC && !build->sandbox ? VERDICT_UNUSABLE : VERDICT_NOT_BUILT;
+            /* A sandbox's disk is the submission's own. */
+            const bool is_its_fault =
+                (errno == ENOSPC && build->sandbox) || blame_for(errno) == COPY_REFUSED;
+            return is_its_fault ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
         }
     }
     build->workspace.max_memory = settings->max_memory;

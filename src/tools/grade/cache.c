@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* The key. */
@@ -167,6 +168,19 @@ static void add_variables(struct hashing *hashing)
     words_free(&variables);
 }
 
+/* A program inherits these: the size of its stack can decide whether it crashes. */
+static void add_inherited_limits(struct hashing *hashing)
+{
+    for (int resource = 0; resource < RLIM_NLIMITS; resource++) {
+        struct rlimit limit = {0};
+        getrlimit(resource, &limit);
+        hashing->hash = hash_number(hash_number(hashing->hash, limit.rlim_cur), limit.rlim_max);
+    }
+    const mode_t mask = umask(0);
+    umask(mask);
+    hashing->hash = hash_number(hashing->hash, mask);
+}
+
 uint64_t cache_key_of_assignment(const struct assignment *assignment)
 {
     const struct grade_settings *settings = assignment->settings;
@@ -180,6 +194,7 @@ uint64_t cache_key_of_assignment(const struct assignment *assignment)
     hash = hash_text(hash, span_of(settings->exec.command));
     struct hashing hashing = {assignment, hash_words(hash, &settings->sources), .times = 0};
     add_variables(&hashing);
+    add_inherited_limits(&hashing);
     add_system(&hashing);
     add_files_of(&hashing, settings->build);
     add_files_of(&hashing, settings->exec.command);

@@ -171,11 +171,16 @@ static enum copy_outcome replace_archive(struct copy *copy, const char *folder, 
 {
     char *path = format_string("%s/%s", folder, name);
     char *inner = format_string("%s/.unpacked-XXXXXX", folder);
+    struct unpacking unpacking = {path, inner, .quota = &copy->quota};
     enum copy_outcome outcome = COPY_FAILED;
     if (mkdtemp(inner)) {
-        outcome = unpack(&(struct unpacking){path, inner, .quota = &copy->quota}, error);
+        outcome = unpack(&unpacking, error);
     } else {
         set_error(error, "%s", strerror(errno));
+    }
+    if (unpacking.unnamed > 0) {
+        add_note(copy, "%s holds %zu name%s in broken UTF-8, left out", name, unpacking.unnamed,
+                 plural(unpacking.unnamed));
     }
     if (outcome == COPY_DONE) {
         remove(path);
@@ -220,6 +225,8 @@ static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned 
 
 #define SEARCHED_SIZE_LIMIT MIB
 #define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define UUID_LENGTH 37 /* With the hyphen before it. */
 
 /* ".c", or "" */
 static const char *suffix_of(const char *path)
@@ -229,11 +236,39 @@ static const char *suffix_of(const char *path)
     return dot && dot > name ? dot : name + strlen(name);
 }
 
-/* Returns "main.c" for "main-1.c", and with `has_brackets` for "main (1).c" too. For the caller to
- * free. */
+/* Where Canvas puts a number: before all the suffixes of lib.v2.c, but not before the 2 of 1.2.c.
+ */
+static const char *all_suffixes_of(const char *name)
+{
+    const char *start = suffix_of(name);
+    for (const char *dot; (dot = memrchr(name, '.', (size_t)(start - name))) && dot > name;
+         start = dot) {
+        if (!strchr(LETTERS, dot[1]) || dot + 1 + strspn(dot + 1, LETTERS DIGITS) != start) {
+            break;
+        }
+    }
+    return start;
+}
+
+static bool ends_in_uuid(struct span stem)
+{
+    static const char form[] = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    bool is_it = stem.length > UUID_LENGTH;
+    for (size_t i = 0; is_it && i < UUID_LENGTH; i++) {
+        is_it = strchr(form[i] == 'x' ? DIGITS "abcdef" : "-",
+                       stem.bytes[stem.length - UUID_LENGTH + i]);
+    }
+    return is_it;
+}
+
+/* Returns "main.c" for "main-1.c" and for "main-UUID.c", which Canvas makes of a ninth upload, and
+ * with `has_brackets` for "main (1).c" too. For the caller to free. */
 static char *without_number(const char *name, bool has_brackets)
 {
-    const char *suffix = suffix_of(name);
+    const char *suffix = all_suffixes_of(name);
+    if (ends_in_uuid((struct span){name, (size_t)(suffix - name)})) {
+        return format_string("%.*s%s", (int)(suffix - UUID_LENGTH - name), name, suffix);
+    }
     const bool is_bracketed = has_brackets && suffix > name && suffix[-1] == ')';
     const char *digits_end = suffix - is_bracketed;
     const char *end = digits_end;
@@ -385,8 +420,9 @@ static enum copy_outcome take_for_source(const struct copy *copy, const char *pa
 {
     const char *name = file_name_of(path);
     if (!move_file(copy, path, source)) {
-        set_error(error, "cannot take %s for %s: %s", path, source, strerror(errno));
-        return COPY_REFUSED;
+        const int cause = errno;
+        set_error(error, "cannot take %s for %s: %s", path, source, strerror(cause));
+        return blame_for(cause);
     }
     add_note(copy, "%s was taken for %s, the name that the assignment asks for", path, source);
     char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
@@ -430,7 +466,7 @@ static enum walk_step copy_entry(void *context, const struct folder_entry *entry
     const uint64_t size = S_ISREG(entry->status->st_mode) ? (uint64_t)entry->status->st_size : 0;
     if (!quota_take(&copy->quota, size, 1, error)) {
         set_error(error, "cannot copy .%.200s: %s", entry->below, error->message);
-        errno = EFBIG;
+        errno = E2BIG; /* EFBIG would be a limit of this machine's. */
         return WALK_FAILED;
     }
     /* Of two uploads with one name, the later counts. */
@@ -444,7 +480,7 @@ enum copy_outcome copy_submission(struct copy *copy, struct error *error)
 {
     const struct assignment *assignment = copy->assignment;
     if (!submission_walk(copy->submission, &assignment->own_folders, copy_entry, copy, error)) {
-        return errno == EFBIG || errno == ENAMETOOLONG ? COPY_REFUSED : COPY_FAILED;
+        return errno == E2BIG || errno == ENAMETOOLONG ? COPY_REFUSED : COPY_FAILED;
     }
     if (assignment->class.lms == LMS_CANVAS) {
         drop_upload_numbers(copy);

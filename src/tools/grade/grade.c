@@ -224,8 +224,13 @@ static enum status mark_class(struct grading *grading)
     if (grading->ungraded > 0) {
         complain("%zu submission%s got no mark", grading->ungraded, plural(grading->ungraded));
     }
-    return is_complete && is_written && is_saved && grading->ungraded == 0 ? STATUS_OK
-                                                                           : STATUS_FAILED;
+    const size_t strays = grading->assignment->class.strays;
+    if (strays > 0) {
+        complain("%zu of the entries in %s belong%s to no student", strays, settings->submissions,
+                 strays == 1 ? "s" : "");
+    }
+    const bool has_everyone = is_complete && grading->ungraded == 0 && strays == 0;
+    return has_everyone && is_written && is_saved ? STATUS_OK : STATUS_FAILED;
 }
 
 /* All that can be wrong with the teacher's part comes to light here, before anyone is marked. */
@@ -233,6 +238,9 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
 {
     const struct grade_settings *settings = assignment->settings;
     if (!assignment_load_class(assignment, error) || !choose(grading, error)) {
+        return false;
+    }
+    if (grading->count < assignment->class.count && !sheets_check_part(assignment, error)) {
         return false;
     }
     if (settings->roster) {

@@ -27,8 +27,9 @@ struct roster {
     enum lms lms;
     struct roster_row *rows; /* Those that are not empty. */
     size_t count, capacity;
-    size_t heading; /* The row that names the columns. */
-    size_t key;     /* The column that tells who a row is. */
+    size_t heading;     /* The row that names the columns. */
+    size_t key;         /* The column that tells who a row is. */
+    bool is_translated; /* It is Moodle's, and not in English. */
 };
 
 static const char *const key_headings[LMS_COUNT] = {
@@ -162,22 +163,41 @@ static bool find_heading(struct roster *roster, enum lms wanted)
     return false;
 }
 
-/* The separator is the one under which a row has the key's heading. */
-static bool read_table(struct roster *roster, enum lms lms, struct error *error)
+/* In any language, the keys are in the first column of Moodle's worksheet. */
+static bool find_translated_heading(struct roster *roster, const char *column)
+{
+    for (roster->heading = 0; roster->heading < roster->count; roster->heading++) {
+        const struct roster_row *row = &roster->rows[roster->heading];
+        if (row->cells.count > 1 && find_cell(row, column) != SIZE_MAX) {
+            roster->lms = LMS_MOODLE;
+            roster->key = 0;
+            roster->is_translated = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The separator is the one under which a row has the key's heading, or that of --column. */
+static bool read_table(struct roster *roster, enum lms lms, const char *column, struct error *error)
 {
     bool is_readable = false;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         clear_rows(roster);
         roster->separator = *separator;
         const bool is_whole = read_rows(roster, error);
-        if (find_heading(roster, lms)) {
+        if (find_heading(roster, lms) ||
+            (lms == LMS_MOODLE && column && find_translated_heading(roster, column))) {
             return is_whole;
         }
         is_readable |= is_whole;
     }
     if (is_readable && lms != LMS_NONE) {
-        set_error(error, "no column is headed '%s', as in %s's export in English",
-                  key_headings[lms], lms_title(lms));
+        set_error(error, "no column is headed '%s', as in %s's export in English%s",
+                  key_headings[lms], lms_title(lms),
+                  lms == LMS_MOODLE
+                      ? "; for another language, give the heading of the marks with --column"
+                      : "");
     } else if (is_readable) {
         set_error(error, "no column is headed 'ID' (Canvas), 'Identifier' (Moodle) or 'Username' "
                          "(Blackboard)");
@@ -204,7 +224,8 @@ static bool check_shape(const struct roster *roster, struct error *error)
 }
 
 /* With LMS_NONE, the headings tell the system. */
-static bool load_roster(struct roster *roster, const char *path, enum lms lms, struct error *error)
+static bool load_roster(struct roster *roster, const char *path, enum lms lms, const char *column,
+                        struct error *error)
 {
     if (!contents_load(&roster->file, path, ROSTER_SIZE_LIMIT, error)) {
         return false;
@@ -216,7 +237,7 @@ static bool load_roster(struct roster *roster, const char *path, enum lms lms, s
     if (memchr(file.bytes, '\0', file.length)) {
         return FAIL(error, "it is not text; save it as 'CSV UTF-8'");
     }
-    return read_table(roster, lms, error) && check_shape(roster, error);
+    return read_table(roster, lms, column, error) && check_shape(roster, error);
 }
 
 /* The column that takes the marks. */
@@ -318,7 +339,8 @@ static struct span maximum_of(const struct roster *roster, size_t column)
         return span_of(points_possible(roster, column));
     }
     if (roster->lms == LMS_MOODLE) {
-        const size_t maximum = find_cell(heading, "Maximum Grade");
+        const size_t maximum =
+            roster->is_translated ? column + 1 : find_cell(heading, "Maximum Grade");
         return span_of(roster->heading + 1 < roster->count ? cell_of(heading + 1, maximum) : "");
     }
     const char *points = strstr(cell_of(heading, column), BLACKBOARD_POINTS);
@@ -329,16 +351,19 @@ static struct span maximum_of(const struct roster *roster, size_t column)
 /* Each student's row, and the mark in it. */
 
 #define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define NO_MARK (-1)
 
 struct gradebook {
-    const char *path;
+    const struct grade_settings *settings;
     const struct submissions *class;
+    double *points; /* For each submission. */
+
+    const char *path; /* Of the file that the marks are put into. */
     struct roster roster;
     size_t column;
     char decimal_point;
-    size_t *rows;  /* For each submission. 0 for none, since the headings come first. */
-    double *marks; /* For each row. */
+    size_t *rows; /* For each submission. 0 for none, since the headings come first. */
 };
 
 /* A student's row, under the key that their submission would have. */
@@ -372,10 +397,40 @@ static size_t list_rows(const struct roster *roster, struct keyed_row *rows)
     return count;
 }
 
+/* Moodle cleans a name for a file, and a spreadsheet may change its encoding. */
+static bool has_same_letters(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strcspn(a, LETTERS);
+        b += strcspn(b, LETTERS);
+        if (*a != *b || *a == '\0') {
+            return *a == *b;
+        }
+    }
+}
+
+static bool has_any_name(const struct gradebook *book)
+{
+    for (size_t i = 0; i < book->class->count; i++) {
+        const struct words *cells = &book->roster.rows[book->rows[i]].cells;
+        /* The name is beside the key, or is the key where the marking is blind. */
+        for (size_t j = 0; book->rows[i] > 0 && j < 2 && j < cells->count; j++) {
+            if (has_same_letters(cells->items[j], book->class->items[i].name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* In Moodle's download of groups the numbers are the groups', and would find other people. */
 static bool check_no_groups(const struct gradebook *book, struct error *error)
 {
     const struct roster *roster = &book->roster;
+    if (roster->is_translated && !has_any_name(book)) {
+        return FAIL(error, "no student has the same name in it as in the download; the marks of a "
+                           "group assignment cannot be placed");
+    }
     const size_t column = find_cell(&roster->rows[roster->heading], "Group");
     return roster->lms != LMS_MOODLE || column == SIZE_MAX ||
            FAIL(error, "it is of a group assignment, whose marks gamehost cannot place");
@@ -418,17 +473,17 @@ static void warn_of_missing_submission(const struct gradebook *book, const struc
              book->path, row->line, cell_of(row, roster->key == 0), keyed->key);
 }
 
-static bool match_students(struct gradebook *book, struct error *error)
+static bool match_students(struct gradebook *book, bool warns, struct error *error)
 {
     struct keyed_row *rows = allocate(book->roster.count, sizeof *rows);
     const size_t count = list_rows(&book->roster, rows);
-    const bool ok = find_rows(book, rows, count, error);
-    for (size_t i = 0; ok && i < count; i++) {
+    const bool ok = find_rows(book, rows, count, error) && check_no_groups(book, error);
+    for (size_t i = 0; ok && warns && i < count; i++) {
         if (!rows[i].has_submission) {
             warn_of_missing_submission(book, &rows[i]);
         }
     }
-    for (size_t i = 0; ok && i < book->class->count; i++) {
+    for (size_t i = 0; ok && warns && i < book->class->count; i++) {
         if (book->rows[i] == 0) {
             complain("warning: %s is not in %s, so their mark is not in the gradebook",
                      book->class->items[i].name, book->path);
@@ -501,29 +556,67 @@ static void warn_of_other_title(const struct gradebook *book)
     }
 }
 
-static bool place_students(struct gradebook *book, const char *column, struct error *error)
+static void free_roster(struct roster *roster)
+{
+    clear_rows(roster);
+    free(roster->rows);
+    contents_free(&roster->file);
+    *roster = (struct roster){0};
+}
+
+static bool place_students(struct gradebook *book, const char *path, bool warns,
+                           struct error *error)
 {
     struct roster *roster = &book->roster;
-    if (!load_roster(roster, book->path, book->class->lms, error) ||
+    const char *column = book->settings->column;
+    free_roster(roster);
+    memset(book->rows, 0, book->class->count * sizeof *book->rows);
+    book->path = path;
+    if (!load_roster(roster, path, book->class->lms, column, error) ||
         !choose_column(roster, column, book->class->title, &book->column, error) ||
-        !check_no_groups(book, error)) {
-        return false;
-    }
-    book->rows = allocate(book->class->count, sizeof *book->rows);
-    book->marks = allocate(roster->count, sizeof *book->marks);
-    for (size_t i = 0; i < roster->count; i++) {
-        book->marks[i] = NO_MARK;
+        !match_students(book, warns, error)) {
+        return FAIL(error, "%s: %s", path, error->message);
     }
     book->decimal_point = find_decimal_point(roster);
-    return match_students(book, error);
+    return true;
+}
+
+/* A run of a part of the class puts its marks into the gradebook that is there, and not into the
+ * roster, so that the others keep theirs. */
+static bool keep_other_marks(struct gradebook *book, struct error *error)
+{
+    const struct grade_settings *settings = book->settings;
+    struct stat status;
+    if ((!settings->only && settings->shard.count < 2) || strcmp(settings->gradebook, "-") == 0 ||
+        stat(settings->gradebook, &status) != 0 || status.st_size == 0) {
+        return true;
+    }
+    char *heading = copy_string(heading_of(&book->roster, book->column));
+    bool ok = place_students(book, settings->gradebook, false, error);
+    if (ok && strcmp(heading, heading_of(&book->roster, book->column)) != 0) {
+        ok = FAIL(error, "%s has no column '%s'", settings->gradebook, heading);
+    }
+    free(heading);
+    return ok ||
+           FAIL(error, "a part of the class cannot be added to the gradebook that is there: %s",
+                error->message);
 }
 
 struct gradebook *gradebook_create(const struct assignment *assignment, struct error *error)
 {
+    const struct submissions *class = &assignment->class;
     struct gradebook *book = allocate(1, sizeof *book);
-    *book = (struct gradebook){.path = assignment->settings->roster, .class = &assignment->class};
-    if (!place_students(book, assignment->settings->column, error)) {
-        set_error(error, "%s: %s", book->path, error->message);
+    *book = (struct gradebook){
+        .settings = assignment->settings,
+        .class = class,
+        .points = allocate(class->count, sizeof *book->points),
+        .rows = allocate(class->count, sizeof *book->rows),
+    };
+    for (size_t i = 0; i < class->count; i++) {
+        book->points[i] = NO_MARK;
+    }
+    if (!place_students(book, book->settings->roster, true, error) ||
+        !keep_other_marks(book, error)) {
         gradebook_destroy(book);
         return NULL;
     }
@@ -535,27 +628,27 @@ struct gradebook *gradebook_create(const struct assignment *assignment, struct e
 void gradebook_destroy(struct gradebook *book)
 {
     if (book) {
-        clear_rows(&book->roster);
-        free(book->roster.rows);
-        contents_free(&book->roster.file);
+        free_roster(&book->roster);
         free(book->rows);
-        free(book->marks);
+        free(book->points);
         free(book);
     }
 }
 
 void gradebook_set(struct gradebook *book, const struct submission *submission, double points)
 {
-    const size_t row = book->rows[submission - book->class->items];
+    const size_t index = (size_t)(submission - book->class->items);
+    const size_t row = book->rows[index];
     if (row > 0 && strcmp(cell_of(&book->roster.rows[row], book->column), "EX") == 0) {
         complain("warning: %s is excused in %s, and stays so", submission->name, book->path);
-    } else if (row > 0) {
-        book->marks[row] = points;
+    } else {
+        book->points[index] = points;
     }
 }
 
 /* Adds the file from `*copied` up to the end of the row's mark, and moves that on. */
-static void add_row(struct buffer *out, const struct gradebook *book, size_t index, size_t *copied)
+static void add_row(struct buffer *out, const struct gradebook *book, size_t index, double points,
+                    size_t *copied)
 {
     const struct span file = book->roster.file.bytes;
     const struct roster_row *row = &book->roster.rows[index];
@@ -571,18 +664,28 @@ static void add_row(struct buffer *out, const struct gradebook *book, size_t ind
     const bool is_quoted =
         (start < end && file.bytes[start] == '"') || book->decimal_point == book->roster.separator;
     buffer_repeat(out, '"', is_quoted);
-    add_mark(out, book, book->marks[index]);
+    add_mark(out, book, points);
     buffer_repeat(out, '"', is_quoted);
     *copied = end;
 }
 
-void gradebook_add_text(struct buffer *out, const struct gradebook *book)
+bool gradebook_add_text(struct buffer *out, struct gradebook *book, struct error *error)
 {
+    /* Another shard may have written it since the start. */
+    if (!keep_other_marks(book, error)) {
+        return false;
+    }
+    const double **points = allocate(book->roster.count, sizeof *points); /* For each row. */
+    for (size_t i = 0; i < book->class->count; i++) {
+        points[book->rows[i]] = &book->points[i];
+    }
     size_t copied = 0;
-    for (size_t i = 0; i < book->roster.count; i++) {
-        if (book->marks[i] != NO_MARK) {
-            add_row(out, book, i, &copied);
+    for (size_t row = 1; row < book->roster.count; row++) {
+        if (points[row] && *points[row] != NO_MARK) {
+            add_row(out, book, row, *points[row], &copied);
         }
     }
     buffer_add(out, span_from(book->roster.file.bytes, copied));
+    free(points);
+    return true;
 }

@@ -15,7 +15,8 @@ void gradebook_destroy(struct gradebook *book);
 
 void gradebook_set(struct gradebook *book, const struct submission *submission, double points);
 
-/* Adds the whole file. A student with no mark keeps the cell that they had. */
-void gradebook_add_text(struct buffer *out, const struct gradebook *book);
+/* Adds the whole file. A student with no mark keeps the cell that they had: in the roster, or
+ * with --only and --shard in the gradebook that is there. Fails if that cannot be used. */
+bool gradebook_add_text(struct buffer *out, struct gradebook *book, struct error *error);
 
 #endif

@@ -100,7 +100,7 @@ static void add_cell(struct buffer *out, struct span text)
 
 static void open_csv(struct buffer *out, const struct class_totals *totals)
 {
-    buffer_add_text(out, "submission,passed,total");
+    buffer_add_text(out, CSV_HEADING);
     for (size_t i = 0; i < totals->rubric->count; i++) {
         buffer_add_byte(out, ',');
         add_cell(out, span_of(totals->rubric->items[i].label));
@@ -124,13 +124,27 @@ static void add_csv_row(struct buffer *out, const struct class_totals *totals,
 
 static const struct sheet csv_sheet = {.open = open_csv, .add_row = add_csv_row};
 
+bool sheets_check_part(const struct assignment *assignment, struct error *error)
+{
+    const char *path = assignment->settings->csv;
+    struct contents old = {0};
+    const bool is_whole = path && strcmp(path, "-") != 0 && contents_load(&old, path, GIB, error) &&
+                          span_starts_with(old.bytes, span_of(CSV_HEADING)) &&
+                          span_count(old.bytes, '\n') > assignment->class.count;
+    contents_free(&old);
+    return !is_whole || FAIL(error,
+                             "--csv: %s holds the marks of the whole class, and this run marks a "
+                             "part; name another file, or - for the output",
+                             path);
+}
+
 /* The files that the sheets go to. */
 
-#define FILE_LIMIT 4
+#define FILE_LIMIT 3
 
 struct sheet_file {
-    const struct sheet *sheet; /* NULL for the gradebook. */
-    const char *name;          /* For messages. */
+    const struct sheet *sheet;
+    const char *name; /* For messages. */
     struct output_file *output;
     struct spool rows, details;
 };
@@ -161,12 +175,27 @@ static bool add_file(struct sheets *sheets, const struct sheet *sheet, const cha
     return true;
 }
 
+/* The gradebook is opened only at the end, so that shards can share it. A pipe is not tried before,
+ * since its reader would take that for the end. */
+static bool try_gradebook(const char *path, struct error *error)
+{
+    struct stat status;
+    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
+        return true;
+    }
+    struct output_file *output = output_file_update(path, error);
+    if (!output || !output_file_close(output, false, error)) {
+        return FAIL(error, "cannot write %s: %s", path, error->message);
+    }
+    return true;
+}
+
 static bool add_files(struct sheets *sheets, struct error *error)
 {
     const struct grade_settings *settings = sheets->totals.settings;
     if (!add_file(sheets, &csv_sheet, settings->csv, error) ||
         !add_file(sheets, &class_page_sheet, settings->html, error) ||
-        !add_file(sheets, NULL, settings->gradebook, error)) {
+        !try_gradebook(settings->gradebook, error)) {
         return false;
     }
     if (settings->format == REPORT_TEXT) {
@@ -207,7 +236,7 @@ struct sheets *sheets_open(const struct assignment *assignment, struct gradebook
     }
     for (const struct sheet_file *file = sheets->files; file < sheets->files + sheets->file_count;
          file++) {
-        if (file->sheet && !file->sheet->opens_with_totals) {
+        if (!file->sheet->opens_with_totals) {
             write_part(sheets, file, file->sheet->open);
         }
     }
@@ -228,10 +257,6 @@ static void add_to_totals(struct class_totals *totals, const struct mark *mark)
 static bool write_mark(struct sheets *sheets, struct sheet_file *file, const struct mark *mark)
 {
     const struct sheet *sheet = file->sheet;
-    if (!sheet) {
-        gradebook_set(sheets->gradebook, mark->submission, mark->points);
-        return true;
-    }
     if (sheet->add_details) {
         buffer_clear(&sheets->text);
         sheet->add_details(&sheets->text, &sheets->totals, mark);
@@ -306,7 +331,10 @@ bool sheets_add(struct sheets *sheets, const struct mark *mark)
     for (size_t i = 0; i < sheets->file_count; i++) {
         is_read |= write_mark(sheets, &sheets->files[i], mark);
     }
-    return is_read;
+    if (sheets->gradebook) {
+        gradebook_set(sheets->gradebook, mark->submission, mark->points);
+    }
+    return is_read || sheets->gradebook;
 }
 
 static void write_held(void *output, struct span text)
@@ -318,12 +346,6 @@ static void write_held(void *output, struct span text)
 static bool write_rest(struct sheets *sheets, struct sheet_file *file)
 {
     const struct sheet *sheet = file->sheet;
-    if (!sheet) {
-        buffer_clear(&sheets->text);
-        gradebook_add_text(&sheets->text, sheets->gradebook);
-        output_file_write(file->output, buffer_span(&sheets->text));
-        return true;
-    }
     write_part(sheets, file, sheet->opens_with_totals ? sheet->open : NULL);
     if (!spool_drain(&file->rows, write_held, file->output)) {
         return false;
@@ -352,11 +374,31 @@ static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_c
     return ok;
 }
 
+static bool write_gradebook(struct sheets *sheets)
+{
+    const char *path = sheets->totals.settings->gradebook;
+    struct error error;
+    struct output_file *output = output_file_update(path, &error);
+    buffer_clear(&sheets->text);
+    bool ok = output && gradebook_add_text(&sheets->text, sheets->gradebook, &error);
+    if (output) {
+        output_file_write(output, buffer_span(&sheets->text));
+        ok = output_file_close(output, ok, &error) && ok;
+    }
+    if (!ok) {
+        complain("cannot write %s: %s", path, error.message);
+    }
+    return ok;
+}
+
 bool sheets_close(struct sheets *sheets, bool is_complete)
 {
     bool ok = (!sheets->report || report_close(sheets->report)) && !sheets->has_lost_feedback;
     for (size_t i = 0; i < sheets->file_count; i++) {
         ok = close_file(sheets, &sheets->files[i], is_complete) && ok;
+    }
+    if (sheets->gradebook && is_complete && !write_gradebook(sheets)) {
+        ok = false;
     }
     free(sheets->totals.passes);
     buffer_free(&sheets->text);

@@ -1,10 +1,13 @@
 #include "tools/grade/submissions.h"
 
 #include "tools/grade/unpack.h"
+#include "transcript/transcript.h"
 #include "util/file.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 /* The download: what --submissions names, as a folder of entries. An archive is unpacked first. */
@@ -13,12 +16,13 @@
 struct download {
     const char *shown; /* As the teacher named it. */
     char *folder;
-    const struct words *skipped; /* Folders of gamehost's own, free of links. May be NULL. */
+    const struct words *skipped; /* The teacher's own, free of links. May be NULL. */
     bool is_archive;
-    struct words folders, files; /* The names in it, sorted, but for hidden ones. */
+    struct words folders, files; /* The names in it, sorted, but for what is skipped. */
 
     /* The entries that could not be unpacked: each one's name in the folder, and why. */
     struct words faulty, faults;
+    size_t nameless; /* Those of them whose names tell no entry of the folder. */
 };
 
 static void download_free(struct download *download)
@@ -30,12 +34,32 @@ static void download_free(struct download *download)
     words_free(&download->faults);
 }
 
+/* What editors and file managers leave. Any other name may be a student's, even with a leading dot.
+ */
+static bool is_litter(const char *name)
+{
+    static const char *const patterns[] = {".git*",    ".hg",        ".svn",        ".vscode",
+                                           ".idea",    ".directory", ".gamehost-*", ".*.sw?",
+                                           ".~lock.*", "Thumbs.db",  "desktop.ini"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (fnmatch(patterns[i], name, 0) == 0) {
+            return lms_of_name(name) == LMS_NONE;
+        }
+    }
+    return is_clutter(span_of(name));
+}
+
+/* A file that could be a student's is not skipped, whichever option names it too. */
 static bool is_skipped(const struct download *download, const char *path)
 {
+    const char *name = file_name_of(path);
+    if (!is_folder(path) && (lms_of_name(name) != LMS_NONE || archive_stem_length(name) > 0)) {
+        return false;
+    }
     char *resolved = download->skipped ? realpath(path, NULL) : NULL;
     const bool is_it = resolved && words_contain(download->skipped, resolved);
     free(resolved);
-    return is_it;
+    return is_it || (is_transcript_name(name) && !is_folder(path));
 }
 
 static bool list_entries(struct download *download, struct error *error)
@@ -48,7 +72,7 @@ static bool list_entries(struct download *download, struct error *error)
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         char *path = format_string("%s/%s", download->folder, name);
-        if (name[0] != '.' && !is_clutter(span_of(name)) && !is_skipped(download, path)) {
+        if (!is_litter(name) && !is_skipped(download, path)) {
             WORDS_ADD(is_folder(path) ? &download->folders : &download->files, name);
         }
         free(path);
@@ -118,9 +142,10 @@ static void place_faults(struct download *download, struct span prefix)
         struct span rest = span_of(*path);
         rest = span_starts_with(rest, prefix) ? span_from(rest, prefix.length) : rest;
         char *name = copy_span(span_take(&rest, '/'));
-        if (name[0] == '\0' || name[0] == '.') {
+        if (name[strspn(name, ".")] == '\0') {
             complain("warning: %s: %s", download->shown, download->faults.items[i]);
-        } else if (!words_contain(&download->folders, name) &&
+            download->nameless++;
+        } else if (!is_litter(name) && !words_contain(&download->folders, name) &&
                    !words_contain(&download->files, name)) {
             WORDS_ADD(rest.length > 0 ? &download->folders : &download->files, name);
         }
@@ -134,15 +159,20 @@ static void place_faults(struct download *download, struct span prefix)
 static bool open_archive(struct download *download, const char *scratch, struct error *error)
 {
     download->folder = format_string("%s/download", scratch);
-    const struct unpacking unpacking = {.archive = download->shown,
-                                        .folder = download->folder,
-                                        .take_fault = note_fault,
-                                        .context = download};
+    struct unpacking unpacking = {.archive = download->shown,
+                                  .folder = download->folder,
+                                  .take_fault = note_fault,
+                                  .context = download};
     if (mkdir(download->folder, S_IRWXU) != 0) {
         return FAIL(error, "cannot make a scratch folder: %s", strerror(errno));
     }
     if (unpack(&unpacking, error) != COPY_DONE) {
         return FAIL(error, "cannot unpack %s: %s", download->shown, error->message);
+    }
+    download->nameless = unpacking.unnamed;
+    if (unpacking.unnamed > 0) {
+        complain("warning: %s holds %zu name%s in broken UTF-8, left out", download->shown,
+                 unpacking.unnamed, plural(unpacking.unnamed));
     }
     struct buffer prefix = {0};
     const bool ok = list_entries(download, error) && enter_lone_folder(download, &prefix, error);
@@ -270,11 +300,11 @@ static int compare_entries(const void *first, const void *second)
     return by_id != 0 ? by_id : by_version != 0 ? by_version : strcmp(a->name, b->name);
 }
 
-static void read_names(const struct words *names, enum lms lms, struct named_entries *entries)
+static void add_names(struct named_entries *entries, const struct words *names, enum lms lms)
 {
     for (size_t i = 0; i < names->count; i++) {
         struct named_entry entry = {.name = names->items[i]};
-        if (lms_read_name(lms, entry.name, &entry.parts)) {
+        if (lms_read_name(lms, entry.name, 0, &entry.parts)) {
             entries->items =
                 grow(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
             entries->items[entries->count++] = entry;
@@ -282,6 +312,31 @@ static void read_names(const struct words *names, enum lms lms, struct named_ent
             WORDS_ADD(&entries->others, entry.name);
         }
     }
+}
+
+static struct named_entries read_names(const struct download *download, enum lms lms)
+{
+    struct named_entries entries = {0};
+    add_names(&entries, &download->folders, lms);
+    add_names(&entries, &download->files, lms);
+    uint64_t sample = 0;
+    for (size_t i = 0; sample == 0 && i < entries.count; i++) {
+        if (!entries.items[i].parts.is_guessed) {
+            parse_whole(entries.items[i].parts.version, &sample);
+        }
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        if (entries.items[i].parts.is_guessed) {
+            lms_read_name(lms, entries.items[i].name, sample, &entries.items[i].parts);
+        }
+    }
+    return entries;
+}
+
+static void free_names(struct named_entries *entries)
+{
+    free(entries->items);
+    words_free(&entries->others);
 }
 
 /* The class. */
@@ -309,57 +364,32 @@ static void add_upload(struct submission *submission, const struct download *dow
     free(path);
 }
 
-/* What nobody is told of would be a student with no mark. */
-static void warn_of_others(const struct download *download, const struct words *others,
-                           const char *is_not, const char *are_not)
+/* Each could be a student with no mark. */
+static void add_stray(struct submissions *class, const struct download *download, const char *name,
+                      const char *cause)
 {
-    if (others->count == 1) {
-        complain("warning: %s/%s %s, and is not graded", download->shown, others->items[0], is_not);
-    } else if (others->count > 1) {
-        complain("warning: %s/%s and %zu more %s, and are not graded", download->shown,
-                 others->items[0], others->count - 1, are_not);
-    }
+    complain("warning: %s/%s %s, and is not graded", download->shown, name, cause);
+    class->strays++;
 }
 
-static void take_folders(struct submissions *class, const struct download *download)
+static void take_plain(struct submissions *class, const struct download *download,
+                       bool takes_archives)
 {
     for (size_t i = 0; i < download->folders.count; i++) {
         const char *name = download->folders.items[i];
         add_upload(add_submission(class, span_of(name)), download, name, span_of(""));
     }
-    warn_of_others(download, &download->files, "is not a folder", "are not folders");
-}
-
-static void take_archives(struct submissions *class, const struct download *download)
-{
-    struct words others = {0};
     for (size_t i = 0; i < download->files.count; i++) {
         const char *name = download->files.items[i];
         const struct span stem = {name, archive_stem_length(name)};
-        if (stem.length > 0) {
+        if (takes_archives && stem.length > 0) {
             add_upload(add_submission(class, stem), download, name, span_of(name));
+            class->is_download = true;
         } else {
-            WORDS_ADD(&others, name);
+            add_stray(class, download, name,
+                      takes_archives ? "is not an archive" : "is not a folder");
         }
     }
-    if (class->count > 0) {
-        warn_of_others(download, &others, "is not an archive", "are not archives");
-    }
-    words_free(&others);
-}
-
-/* Sets `lms` to the system that gave any of these names. Fails if that is not the one so far. */
-static bool detect_lms(const struct words *names, enum lms *lms, struct error *error)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        const enum lms found = lms_of_name(names->items[i]);
-        if (found != LMS_NONE && *lms != LMS_NONE && found != *lms) {
-            return FAIL(error, "it holds names of both %s and %s, such as '%s'; choose with --lms",
-                        lms_title(*lms), lms_title(found), names->items[i]);
-        }
-        *lms = found != LMS_NONE ? found : *lms;
-    }
-    return true;
 }
 
 /* The entries from `first` to `last` are one student's, and the latest comes last. */
@@ -386,57 +416,111 @@ static void take_student(struct submissions *class, const struct download *downl
     }
 }
 
-static bool take_students(struct submissions *class, const struct download *download,
-                          struct error *error)
+/* Canvas writes names in small letters. */
+static bool has_capital(struct span name)
 {
-    struct named_entries entries = {0};
-    read_names(&download->folders, class->lms, &entries);
-    read_names(&download->files, class->lms, &entries);
-    bool ok =
-        entries.count > 0 || FAIL(error, "no name in it is one of %s's", lms_title(class->lms));
-    if (ok && class->lms == LMS_BLACKBOARD) {
-        ok = remove_title(class, download, &entries, error);
+    while (name.length > 0 && !isupper((unsigned char)name.bytes[0])) {
+        name = span_from(name, 1);
     }
-    if (ok) {
-        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
-        const struct named_entry *end = entries.items + entries.count;
-        for (const struct named_entry *first = entries.items, *at = first; at < end; at++) {
-            if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
-                take_student(class, download, first, at);
-                first = at + 1;
-            }
-        }
-        warn_of_others(download, &entries.others, "names no student", "name no student");
-    }
-    free(entries.items);
-    words_free(&entries.others);
-    return ok;
+    return name.length > 0;
 }
 
-static bool take_all(struct submissions *class, const struct download *download,
-                     struct error *error)
+/* Fails unless two entries with the same id are surely one student's. Canvas's form of name is so
+ * loose that a class of lab_3_20231234_A.zip and its like fits it too. */
+static bool check_same_student(const struct named_entry *a, const struct named_entry *b,
+                               bool is_canvas_guessed, bool are_all_archives, struct error *error)
 {
-    const bool is_of_folders = !download->is_archive && download->folders.count > 0;
-    enum lms seen = LMS_NONE;
-    const bool is_clear =
-        detect_lms(&download->folders, &seen, error) && detect_lms(&download->files, &seen, error);
-    if (class->lms == LMS_NONE && !is_of_folders) {
-        if (!is_clear) {
+    if (!span_equals(a->parts.person, b->parts.person)) {
+        return FAIL(error,
+                    "'%s' and '%s' have the same number, but not the same name; rename one, or "
+                    "give --lms=none if each entry is a student",
+                    a->name, b->name);
+    }
+    if (is_canvas_guessed && (are_all_archives || has_capital(a->parts.person))) {
+        return FAIL(error,
+                    "'%s' and '%s' could be of one student or of two; give --lms=canvas for one, "
+                    "or --lms=none if each entry is a student",
+                    a->name, b->name);
+    }
+    return true;
+}
+
+/* `is_guessed` if the names told the system, and the teacher did not. */
+static bool take_students(struct submissions *class, const struct download *download,
+                          struct named_entries *entries, bool is_guessed, struct error *error)
+{
+    if (entries->count == 0) {
+        return FAIL(error, "no name in it is one of %s's", lms_title(class->lms));
+    }
+    if (class->lms == LMS_BLACKBOARD && !remove_title(class, download, entries, error)) {
+        return false;
+    }
+    qsort(entries->items, entries->count, sizeof *entries->items, compare_entries);
+    const bool are_all_archives = are_archives(&download->files);
+    const struct named_entry *end = entries->items + entries->count;
+    for (const struct named_entry *first = entries->items, *at = first; at < end; at++) {
+        if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
+            take_student(class, download, first, at);
+            first = at + 1;
+        } else if (!check_same_student(at, at + 1, is_guessed && class->lms == LMS_CANVAS,
+                                       are_all_archives, error)) {
             return false;
         }
-        class->lms = seen;
     }
-    class->is_download = class->lms != LMS_NONE || !is_of_folders;
-    if (class->lms != LMS_NONE) {
-        return take_students(class, download, error);
+    for (size_t i = 0; i < entries->others.count; i++) {
+        add_stray(class, download, entries->others.items[i], "names no student");
     }
-    if (seen != LMS_NONE) {
+    return true;
+}
+
+/* Sets `lms` to the system that gives every one of the names, or LMS_NONE if none gives any. Fails,
+ * with `lms` the first that gives some, if there is no such system. */
+static bool detect_lms(const struct download *download, enum lms *lms, struct error *error)
+{
+    *lms = LMS_NONE;
+    bool fits = false;
+    for (enum lms tried = LMS_NONE + 1; !fits && tried < LMS_COUNT; tried++) {
+        struct named_entries entries = read_names(download, tried);
+        fits = entries.count > 0 && entries.others.count == 0;
+        if (fits) {
+            *lms = tried;
+        } else if (entries.count > 0 && *lms == LMS_NONE) {
+            *lms = tried;
+            set_error(error,
+                      "'%s' is named as by %s, but '%s' is not; choose with --lms, where "
+                      "--lms=none makes each folder or archive a student",
+                      entries.items[0].name, lms_title(tried), entries.others.items[0]);
+        }
+        free_names(&entries);
+    }
+    return fits || *lms == LMS_NONE;
+}
+
+static bool take_all(struct submissions *class, const struct download *download, enum lms given,
+                     struct error *error)
+{
+    enum lms lms = given;
+    const bool is_clear = given != LMS_UNKNOWN || detect_lms(download, &lms, error);
+    const bool is_of_folders = !download->is_archive && download->folders.count > 0;
+    if (given == LMS_UNKNOWN && is_of_folders && lms != LMS_NONE) {
         complain("warning: each folder in %s is graded as it is, though some names look like %s's; "
                  "--lms reads them",
-                 download->shown, lms_title(seen));
+                 download->shown, lms_title(lms));
+        lms = LMS_NONE;
+    } else if (!is_clear) {
+        return false;
     }
-    (download->folders.count > 0 ? take_folders : take_archives)(class, download);
-    return true;
+    class->lms = lms;
+    class->is_download = lms != LMS_NONE || !is_of_folders;
+    class->strays = download->nameless;
+    if (lms == LMS_NONE) {
+        take_plain(class, download, given == LMS_NONE || download->folders.count == 0);
+        return true;
+    }
+    struct named_entries entries = read_names(download, lms);
+    const bool ok = take_students(class, download, &entries, given == LMS_UNKNOWN, error);
+    free_names(&entries);
+    return ok;
 }
 
 static int compare_submissions(const void *a, const void *b)
@@ -459,9 +543,8 @@ bool submissions_find(struct submissions *class, const char *path, enum lms lms,
                       const char *scratch, const struct words *skipped, struct error *error)
 {
     struct download download;
-    class->lms = lms;
     bool ok = download_open(&download, path, scratch, skipped, error);
-    if (ok && !take_all(class, &download, error)) {
+    if (ok && !take_all(class, &download, lms, error)) {
         ok = FAIL(error, "%s: %s", path, error->message);
     }
     download_free(&download);
@@ -483,6 +566,7 @@ bool submissions_take_one(struct submissions *class, const char *path, struct er
     if (!resolved) {
         return FAIL(error, "%s: %s", path, strerror(errno));
     }
+    class->lms = LMS_NONE;
     class->is_download = true;
     struct submission *submission = add_submission(class, span_of(file_name_of(resolved)));
     WORDS_ADD(&submission->paths, resolved);

@@ -25,12 +25,13 @@ struct submissions {
                        */
     struct submission *items; /* In byte order of their names. */
     size_t count, capacity;
+    size_t strays; /* The entries of the download that belong to nobody. */
 };
 
-/* `path` is a folder, or an archive, which is unpacked in `scratch`. With LMS_NONE, a folder that
- * has subfolders holds a submission in each, and otherwise the names tell the layout. Warns of what
- * belongs to nobody, but for the folders of gamehost's own in `skipped`. Finding nobody is a
- * failure. */
+/* `path` is a folder, or an archive, which is unpacked in `scratch`. With LMS_UNKNOWN, a folder
+ * that has subfolders holds a submission in each, and otherwise the names tell the layout. Warns of
+ * what belongs to nobody, but for the teacher's files and folders in `skipped`. It is a failure to
+ * find nobody, or a layout that could be read in two ways. */
 bool submissions_find(struct submissions *class, const char *path, enum lms lms,
                       const char *scratch, const struct words *skipped, struct error *error);
 

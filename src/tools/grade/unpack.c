@@ -3,6 +3,15 @@
 #include "config.h"
 #include "util/base.h"
 
+#include <errno.h>
+
+enum copy_outcome blame_for(int cause)
+{
+    const bool is_machine = cause == ENOSPC || cause == EDQUOT || cause == EIO || cause == ENOMEM ||
+                            cause == EMFILE || cause == ENFILE || cause == EFBIG || cause == EROFS;
+    return is_machine ? COPY_FAILED : COPY_REFUSED;
+}
+
 bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct error *error)
 {
     if (bytes > SUBMISSION_SIZE_LIMIT - quota->bytes) {
@@ -40,7 +49,6 @@ size_t archive_stem_length(const char *name)
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
@@ -66,9 +74,7 @@ static enum copy_outcome blame_for_write(struct archive *writer, struct error *e
     const int cause = archive_errno(writer);
     const char *message = archive_error_string(writer);
     set_error(error, "%s", message ? message : strerror(cause));
-    const bool is_machine = cause == ENOSPC || cause == EDQUOT || cause == EIO || cause == ENOMEM ||
-                            cause == EMFILE || cause == ENFILE || cause == EFBIG;
-    return is_machine ? COPY_FAILED : COPY_REFUSED;
+    return blame_for(cause);
 }
 
 static bool has_part(const char *path, bool (*is_it)(struct span name))
@@ -125,6 +131,10 @@ static enum copy_outcome write_entry(struct archive *reader, struct archive *wri
                                      struct error *error)
 {
     const char *path = archive_entry_pathname(entry);
+    /* Dropbox lists the archive's own top, as "/". */
+    if (strcmp(path, "/") == 0) {
+        return COPY_DONE;
+    }
     if (leads_upward(path)) {
         set_error(error, "it would leave the submission's folder");
         return COPY_REFUSED;
@@ -148,13 +158,17 @@ static enum copy_outcome write_entry(struct archive *reader, struct archive *wri
     return outcome == COPY_DONE && !is_finished ? blame_for_write(writer, error) : outcome;
 }
 
-static enum copy_outcome write_entries(const struct unpacking *unpacking, struct archive *reader,
+static enum copy_outcome write_entries(struct unpacking *unpacking, struct archive *reader,
                                        struct archive *writer, struct error *error)
 {
     struct archive_entry *entry = NULL;
     for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-        if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY || !archive_entry_pathname(entry)) {
+        if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY) {
             return refuse_damage(reader, error);
+        }
+        if (!archive_entry_pathname(entry)) {
+            unpacking->unnamed++;
+            continue;
         }
         struct quota own = {0};
         const enum copy_outcome outcome =
@@ -171,7 +185,7 @@ static enum copy_outcome write_entries(const struct unpacking *unpacking, struct
 }
 
 /* Libarchive guards only the current folder against entries that leave it. */
-static enum copy_outcome write_in_folder(const struct unpacking *unpacking, struct archive *reader,
+static enum copy_outcome write_in_folder(struct unpacking *unpacking, struct archive *reader,
                                          struct error *error)
 {
     const int home = open(".", O_PATH | O_CLOEXEC);
@@ -209,16 +223,20 @@ static struct archive *create_reader(void)
     return reader;
 }
 
-enum copy_outcome unpack(const struct unpacking *unpacking, struct error *error)
+enum copy_outcome unpack(struct unpacking *unpacking, struct error *error)
 {
     /* Libarchive spells names in the locale's characters. */
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t before = uselocale(unicode);
     struct archive *reader = create_reader();
-    const enum copy_outcome outcome =
-        archive_read_open_filename(reader, unpacking->archive, BLOCK_SIZE) == ARCHIVE_OK
-            ? write_in_folder(unpacking, reader, error)
-            : refuse_damage(reader, error);
+    enum copy_outcome outcome = COPY_FAILED;
+    if (archive_read_open_filename(reader, unpacking->archive, BLOCK_SIZE) == ARCHIVE_OK) {
+        outcome = write_in_folder(unpacking, reader, error);
+    } else if (blame_for(archive_errno(reader)) == COPY_FAILED) {
+        set_error(error, "%s", strerror(archive_errno(reader)));
+    } else {
+        outcome = refuse_damage(reader, error);
+    }
     archive_read_free(reader);
     uselocale(before);
     if (unicode) {
@@ -229,7 +247,7 @@ enum copy_outcome unpack(const struct unpacking *unpacking, struct error *error)
 
 #else
 
-enum copy_outcome unpack(const struct unpacking *unpacking, struct error *error)
+enum copy_outcome unpack(struct unpacking *unpacking, struct error *error)
 {
     (void)unpacking;
     set_error(error, "this gamehost was built without libarchive");

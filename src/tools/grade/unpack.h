@@ -29,7 +29,12 @@ struct unpacking {
      */
     void (*take_fault)(void *context, const char *entry, const char *cause);
     void *context;
+
+    size_t unnamed; /* Counts the entries that are left out because their names cannot be read. */
 };
+
+/* Who is at fault for this errno. */
+enum copy_outcome blame_for(int cause);
 
 /* Fails if the submission would then hold too much. */
 bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct error *error);
@@ -42,6 +47,6 @@ size_t archive_stem_length(const char *name);
 
 /* Leaves out what is_clutter(), devices, and links that lead upward. The cause of a failure does
  * not name the archive. */
-enum copy_outcome unpack(const struct unpacking *unpacking, struct error *error);
+enum copy_outcome unpack(struct unpacking *unpacking, struct error *error);
 
 #endif
