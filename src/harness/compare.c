@@ -34,7 +34,9 @@ bool part_matches(const struct comparison *comparison, size_t part)
 static bool has_faulted(const struct comparison *comparison)
 {
     const struct play_end end = comparison->play->end;
-    if (end.kind != REPLY_FAULT) {
+    /* A fault in a turn that the checker caused is no departure from the transcript. */
+    if (end.kind != REPLY_FAULT ||
+        comparison->play->turn_count > comparison->transcript->turn_count) {
         return false;
     }
     return !comparison->is_whole || !case_is_open_ended(comparison->test_case) ||
@@ -47,6 +49,9 @@ static size_t turns_taken(const struct comparison *comparison)
 {
     const struct transcript *transcript = comparison->transcript;
     const struct play *play = comparison->play;
+    if (play->turn_count > transcript->turn_count) {
+        return transcript->turn_count;
+    }
     const bool skips_end = transcript->ending.kind == ENDING_ANY &&
                            play->end.kind == REPLY_EXITED &&
                            play->turn_count < transcript->turn_count &&
@@ -63,6 +68,7 @@ static bool is_expected_ending(const struct comparison *comparison)
                (end.status == expected.status || (comparison->rules.ignore & IGNORE_EXIT_STATUS));
     }
     return comparison->is_whole || expected.kind == ENDING_ANY ||
+           expected.kind == ENDING_CONTINUE ||
            (expected.kind == ENDING_WAITING && end.kind == REPLY_WAITING);
 }
 

@@ -5,10 +5,16 @@
 #include "util/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define INPUT_COLUMNS_SHOWN 64
 #define TEXT_LINES_SHOWN 8
 #define TEXT_COLUMNS_SHOWN 200
+#define PLAY_FIRST_LINES 10
+#define PLAY_LAST_LINES 50
+#define TAB_COLUMNS 8
+#define INPUT_LINE_COLUMNS 4000
+#define EMPTY_LINE "[Enter]"
 #define WHITE_SPACE (IGNORE_TRAILING_SPACE | IGNORE_SPACE | IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)
 #define SMALLEST_TOLERANCE 1e-12
 
@@ -29,22 +35,32 @@ void add_subject(struct buffer *out, const struct play *play)
     add_visible(out, play_text(play, PLAY_NOUN));
 }
 
+void add_move(struct buffer *out, struct move move)
+{
+    if (move.cause == TURN_END_OF_INPUT) {
+        buffer_add_text(out, "the end of input");
+        return;
+    }
+    buffer_add_text(out, move.cause == TURN_KEY ? "the key '" : "the input '");
+    add_visible_start(out, move.text, INPUT_COLUMNS_SHOWN);
+    buffer_add_byte(out, '\'');
+}
+
 static void explain_turn_at(struct explanation *out, const struct test_case *test_case, size_t turn,
                             size_t line)
 {
-    const enum turn_cause cause = test_case->transcript->turns[turn].cause;
-    struct buffer *place = &out->place;
-    out->turn = turn + 1;
-    add_file_and_line(place, test_case->path, line);
-    buffer_print(place, "turn %zu, ", turn + 1);
-    if (cause == TURN_INPUT || cause == TURN_KEY) {
-        buffer_add_text(place, cause == TURN_KEY ? "after the key '" : "after the input '");
-        add_visible_start(place, transcript_input(test_case->transcript, turn),
-                          INPUT_COLUMNS_SHOWN);
-        buffer_add_text(place, "': ");
-    } else {
-        buffer_add_text(place, cause == TURN_START ? "at the start: " : "after the end of input: ");
+    struct span moves = out->moves;
+    struct move move = {TURN_START};
+    for (size_t i = 1; i <= turn; i++) {
+        move = take_move(test_case->transcript, i, &moves);
     }
+    out->turn = turn + 1;
+    add_file_and_line(&out->place, test_case->path, line);
+    buffer_print(&out->place, "turn %zu, %s", turn + 1, turn == 0 ? "at the start" : "after ");
+    if (turn > 0) {
+        add_move(&out->place, move);
+    }
+    buffer_add_text(&out->place, ": ");
 }
 
 static size_t first_line_of(const struct transcript *transcript, size_t part)
@@ -218,6 +234,108 @@ void explain_with_text(struct explanation *out, const char *heading, struct span
     }
 }
 
+/* The play, as its player would have seen it. */
+
+/* With no codes for colour or the cursor. */
+static void add_as_seen(struct buffer *out, struct span text)
+{
+    while (text.length > 0) {
+        const size_t code = escape_code_length(text);
+        if (text.bytes[0] == '\t') {
+            const size_t column = span_last_line(buffer_span(out)).length;
+            buffer_repeat(out, ' ', TAB_COLUMNS - column % TAB_COLUMNS);
+        } else if (code == 0) {
+            buffer_add_byte(out, text.bytes[0]);
+        }
+        text = span_from(text, code > 0 ? code : 1);
+    }
+}
+
+static void add_as_typed(struct buffer *out, struct move move)
+{
+    if (move.cause == TURN_INPUT) {
+        buffer_add(out, move.text.length > 0 ? move.text : span_of(EMPTY_LINE));
+    } else {
+        const struct span key = move.cause == TURN_KEY ? move.text : span_of("Ctrl-D");
+        buffer_print(out, "[%.*s]", (int)key.length, key.bytes);
+    }
+    buffer_add_byte(out, '\n');
+}
+
+/* Each turn of a screen is all of it, so only the last two are shown. */
+void explain_play(struct explanation *out, const struct comparison *comparison)
+{
+    const struct play *play = comparison->play;
+    const bool is_screen = comparison->transcript->conditions.screen.columns > 0;
+    const size_t first = is_screen && play->turn_count > 2 ? play->turn_count - 2 : 0;
+    struct span moves = play_text(play, PLAY_MOVES);
+    struct buffer seen = {0};
+    for (size_t turn = 0; turn < play->turn_count; turn++) {
+        const struct move move = take_move(comparison->transcript, turn, &moves);
+        if (turn > first) {
+            add_as_typed(&seen, move);
+        }
+        add_as_seen(&seen, turn >= first ? play_part(play, turn) : span_of(""));
+    }
+    struct span rest = buffer_span(&seen);
+    const size_t count = span_count(rest, '\n') + !span_ends_with(rest, "\n");
+    buffer_add_text(&out->detail, rest.length == 0 ? ""
+                                  : first > 0      ? "the play's last two screens:\n"
+                                                   : "the play:\n");
+    for (size_t i = 0; rest.length > 0; i++) {
+        const struct span line = span_trim_end(span_take(&rest, '\n'));
+        if (is_screen || i < PLAY_FIRST_LINES || i + PLAY_LAST_LINES >= count ||
+            count == PLAY_FIRST_LINES + PLAY_LAST_LINES + 1) {
+            buffer_add_text(&out->detail, "  ");
+            add_visible_start(&out->detail, line, TEXT_COLUMNS_SHOWN);
+            buffer_add_byte(&out->detail, '\n');
+        } else if (i == PLAY_FIRST_LINES) {
+            buffer_print(&out->detail, "... %zu lines left out\n",
+                         count - PLAY_FIRST_LINES - PLAY_LAST_LINES);
+        }
+    }
+    buffer_free(&seen);
+}
+
+/* The transcript does not hold this input. Lines are quoted as for a shell's printf. */
+static void add_input_line(struct explanation *out, const struct comparison *comparison)
+{
+    struct span moves = out->moves;
+    struct buffer words = {0};
+    for (size_t turn = 1; turn < out->turn; turn++) {
+        const struct move move = take_move(comparison->transcript, turn, &moves);
+        buffer_add_byte(&words, ' ');
+        if (move.cause == TURN_INPUT) {
+            char *line = copy_span(move.text);
+            add_quoted(&words, line);
+            free(line);
+        } else {
+            add_as_typed(&words, move);
+            words.length--;
+        }
+    }
+    buffer_print(&out->input, "to repeat it: seed %" PRIu64 "; input",
+                 comparison->transcript->seed);
+    add_visible_start(&out->input, words.length > 0 ? buffer_span(&words) : span_of(" none"),
+                      INPUT_LINE_COLUMNS);
+    buffer_add_byte(&out->input, '\n');
+    buffer_free(&words);
+}
+
+void explain_continued(struct explanation *out, const struct comparison *comparison)
+{
+    const struct play *play = comparison->play;
+    out->moves = play_text(play, PLAY_MOVES);
+    explain_turn_at(out, comparison->test_case, play->turn_count - 1,
+                    comparison->transcript->ending_line);
+    add_visible(&out->cause, play_text(play, PLAY_CAUSE));
+    buffer_add(&out->cause, play_text(play, PLAY_OBJECTION));
+    buffer_add(&out->detail, play_text(play, PLAY_REASON));
+    explain_play(out, comparison);
+    explain_with_text(out, "standard error", play_text(play, PLAY_ERRORS));
+    add_input_line(out, comparison);
+}
+
 /* Advice on options. */
 
 /* What an option is to accept: one mismatch, or with MISMATCH_NONE the whole play. */
@@ -389,21 +507,26 @@ static void add_arguments(struct buffer *out, const struct words *arguments)
     buffer_free(&quoted);
 }
 
-static void add_input(struct buffer *out, const struct transcript *transcript, size_t turns)
+static void add_input(struct buffer *out, const struct transcript *transcript, size_t turns,
+                      struct span moves)
 {
-    const struct turn *last = &transcript->turns[turns - 1];
     struct buffer typed = {0};
-    for (size_t turn = 1; turn < turns && transcript->conditions.has_keys; turn++) {
-        const enum turn_cause cause = transcript->turns[turn].cause;
-        buffer_add_text(&typed, cause == TURN_KEY ? "the key " : "");
-        buffer_add(&typed, transcript_input(transcript, turn));
-        buffer_add_text(&typed, cause == TURN_END_OF_INPUT ? "" : "\n");
+    struct move move = {TURN_START};
+    for (size_t turn = 1; turn < turns; turn++) {
+        move = take_move(transcript, turn, &moves);
+        if (move.cause == TURN_KEY) {
+            buffer_print(&typed, "the key %.*s\n", (int)move.text.length, move.text.bytes);
+        } else if (move.cause == TURN_INPUT) {
+            add_as_typed(&typed, move);
+        }
     }
-    buffer_add_text(out, last->input_end > 0 ? "input:\n" : "input: none\n");
-    add_indented(out, transcript->conditions.has_keys
-                          ? buffer_span(&typed)
-                          : span_slice(buffer_span(&transcript->input), 0, last->input_end));
-    if (last->cause == TURN_END_OF_INPUT) {
+    /* A program gets a pair's input as bytes, in no turn of its own. */
+    if (typed.length == 0 && move.cause == TURN_END_OF_INPUT) {
+        buffer_add(&typed, buffer_span(&transcript->input));
+    }
+    buffer_add_text(out, typed.length > 0 ? "input:\n" : "input: none\n");
+    add_indented(out, buffer_span(&typed));
+    if (move.cause == TURN_END_OF_INPUT) {
         buffer_add_text(out, "then: the end of input (Ctrl-D)\n");
     }
     buffer_free(&typed);
@@ -411,7 +534,8 @@ static void add_input(struct buffer *out, const struct transcript *transcript, s
 
 /* Of the first `turns` turns, or with 0 of all. Each item is a heading that ends in a colon, with
  * its value after it or in indented lines below. */
-static void add_how_to_repeat(struct buffer *out, const struct test_case *test_case, size_t turns)
+static void add_how_to_repeat(struct buffer *out, const struct test_case *test_case, size_t turns,
+                              struct span moves)
 {
     const struct transcript *transcript = test_case->transcript;
     if (transcript->arguments.count > 0) {
@@ -430,7 +554,7 @@ static void add_how_to_repeat(struct buffer *out, const struct test_case *test_c
         buffer_add_text(out, ":\n");
         add_indented(out, buffer_span(&transcript->given.files[i].bytes));
     }
-    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count);
+    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count, moves);
 }
 
 /* The result. */
@@ -446,6 +570,7 @@ static void for_each_buffer(struct explanation *explanation, void (*act)(struct 
     act(&explanation->name);
     act(&explanation->message);
     act(&explanation->repeat);
+    act(&explanation->input);
 }
 
 void explanation_clear(struct explanation *explanation)
@@ -465,11 +590,15 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
     add_case_name(&explanation->name, test_case, true);
     if (!verdict_is_pass(verdict)) {
         buffer_add(&explanation->message, buffer_span(&explanation->place));
+        if (test_case->earlier) {
+            buffer_print(&explanation->message, "with seed %" PRIu64 ", ",
+                         test_case->transcript->seed);
+        }
         buffer_add(&explanation->message, buffer_span(&explanation->cause));
         buffer_add(&explanation->message, buffer_span(&explanation->advice));
     }
     if (!verdict_is_pass(verdict) && test_case->transcript && !test_case->problem) {
-        add_how_to_repeat(&explanation->repeat, test_case, explanation->turn);
+        add_how_to_repeat(&explanation->repeat, test_case, explanation->turn, explanation->moves);
     }
     *result = (struct result){
         .file = test_case->position.file,
@@ -486,6 +615,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
                 [RESULT_DIFF] = buffer_span(&explanation->diff),
                 [RESULT_DETAIL] = buffer_span(&explanation->detail),
                 [RESULT_REPEAT] = buffer_span(&explanation->repeat),
+                [RESULT_INPUT] = buffer_span(&explanation->input),
                 [RESULT_WARNINGS] = buffer_span(&explanation->warnings),
             },
     };

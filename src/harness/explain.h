@@ -12,7 +12,9 @@ struct explanation {
     struct buffer detail, warnings; /* Whole lines. */
     size_t turn;                    /* As in a result. */
 
-    struct buffer name, message, repeat; /* Made for the result. */
+    struct span moves; /* The PLAY_MOVES that led up to that turn. May be zeroed. */
+
+    struct buffer name, message, repeat, input; /* Made for the result. */
 };
 
 void explanation_clear(struct explanation *explanation);
@@ -25,6 +27,12 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
 /* Gives the place, the cause, the diff and the detail. */
 void explain_mismatch(struct explanation *out, const struct comparison *comparison,
                       struct mismatch mismatch);
+
+/* The same, for a failure in the turns that a checker caused, or by its verdict on them. */
+void explain_continued(struct explanation *out, const struct comparison *comparison);
+
+/* Adds the play to the detail, as it would look on a terminal. */
+void explain_play(struct explanation *out, const struct comparison *comparison);
 
 /* Names the smallest option that would accept this mismatch, if any would. */
 void advise(struct explanation *out, const struct comparison *comparison, struct mismatch mismatch);
@@ -40,6 +48,9 @@ void explain_with_text(struct explanation *out, const char *heading, struct span
 
 /* Adds "FILE:LINE: ". */
 void add_file_and_line(struct buffer *out, const char *path, size_t line);
+
+/* Adds "the input '1 1'", "the key 'Up'" or "the end of input". */
+void add_move(struct buffer *out, struct move move);
 
 /* Adds "the game" or "the program". */
 void add_subject(struct buffer *out, const struct play *play);

@@ -624,7 +624,7 @@ static enum verdict find_problem(const struct test_case *test_case,
                                  const struct check_settings *settings, struct error *problem)
 {
     const struct transcript *transcript = test_case->transcript;
-    if (case_is_cut_short(test_case) && !settings->updates) {
+    if (case_is_cut_short(test_case) && !case_is_updated(test_case, settings)) {
         set_error(problem,
                   "%s:%zu: the transcript was cut short: it ends with neither '! exit N' nor "
                   "'! waiting'; replay --update completes it",

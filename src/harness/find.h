@@ -70,6 +70,9 @@ struct test_case {
 
     bool is_pair;
     bool lacks_output; /* A pair whose expected output is yet to be written. */
+
+    /* In one of several plays: what the checker printed in each before it. Otherwise NULL. */
+    const struct words *earlier;
 };
 
 static inline double case_points(const struct test_case *test_case)
@@ -81,6 +84,19 @@ static inline double case_points(const struct test_case *test_case)
 static inline bool case_is_cut_short(const struct test_case *test_case)
 {
     return !test_case->is_pair && test_case->transcript->ending.kind == ENDING_NONE;
+}
+
+/* Whether the checker plays on after the transcript's own turns. */
+static inline bool case_continues(const struct test_case *test_case)
+{
+    return test_case->transcript->ending.kind == ENDING_CONTINUE;
+}
+
+/* No one play says what a transcript should expect if it is played on, or with many seeds. */
+static inline bool case_is_updated(const struct test_case *test_case,
+                                   const struct check_settings *settings)
+{
+    return settings->updates && !case_continues(test_case) && test_case->transcript->plays == 1;
 }
 
 /* Whether the transcript may leave its subject waiting for input. */

@@ -3,12 +3,10 @@
 #include "harness/explain.h"
 #include "harness/judge.h"
 #include "harness/update.h"
+#include "host/random.h"
 #include "util/guard.h"
 #include "util/pool.h"
 #include "util/text.h"
-
-/* So that a long output alone never makes matching too slow. */
-#define MATCH_SECONDS_PER_MIB 2
 
 /* The batches do not depend on the number of workers, so neither can any result. */
 #define FEWEST_BATCHES 32
@@ -17,52 +15,74 @@
 
 /* The loop over the cases. */
 
-static void set_deadline(const struct check_plan *plan, double seconds)
-{
-    if (plan->worker) {
-        worker_set_deadline(plan->worker, seconds);
-    }
-}
-
 static void get_play(const struct check_plan *plan, const struct test_case *test_case,
                      struct play *play, struct check_progress *progress)
 {
     if (plan->get_play) {
-        plan->get_play(plan->context, test_case, play);
+        plan->get_play(plan->context, test_case, play, progress);
         return;
     }
     /* A plugin can hang even as it is loaded. A program keeps its own time. */
     struct subject *subject = plan->subject;
-    set_deadline(plan, plan->settings->timeout);
+    set_deadline(progress, plan->settings->timeout);
     if (subject->many_games) {
         subject->many_games->choose(subject, case_game(test_case, plan->settings));
     }
     if (subject->is_isolated) {
-        set_deadline(plan, 0);
+        set_deadline(progress, 0);
     }
     play_run(play, subject, test_case, plan->settings, progress);
 }
 
-/* Matching has a deadline of its own, since some expressions take longer than the output is long.
- * The checker keeps its own time. */
-static const struct result *check_case(const struct check_plan *plan, struct judge *judge,
+static const struct result *check_play(const struct check_plan *plan, struct judge *judge,
                                        const struct test_case *test_case, struct play *play,
                                        struct check_progress *progress)
 {
-    if (test_case->problem) {
-        return judge_play(judge, test_case, NULL);
-    }
-    get_play(plan, test_case, play, progress);
     const struct transcript *transcript = test_case->transcript;
-    const bool has_patterns = transcript->pattern_count + transcript->ban_count > 0;
-    const size_t more = MATCH_SECONDS_PER_MIB * (play_text(play, PLAY_OUTPUT).length / MIB);
-    set_deadline(plan, has_patterns ? plan->settings->match_timeout + (double)more : 0);
-    progress->is_judging = true;
+    progress->is_varied = case_continues(test_case) || transcript->plays > 1;
+    progress->is_judging = false;
+    progress->seed = transcript->seed;
+    get_play(plan, test_case, play, progress);
+    begin_matching(progress, test_case, play, plan->settings);
     const struct result *result = judge_play(judge, test_case, play);
-    if (has_patterns) {
-        set_deadline(plan, 0);
+    if (transcript->pattern_count + transcript->ban_count > 0) {
+        set_deadline(progress, 0);
     }
     return transcript->check.length > 0 ? judge_ask_checker(judge) : result;
+}
+
+/* The first play has the transcript's own seed, so any failure comes again if its seed is written
+ * there. The others are far apart, since some generators start alike from seeds that are close. The
+ * first failure is the result, but one that earns nothing goes before one that earns loose credit.
+ */
+static bool check_plays(const struct check_plan *plan, struct judge *judge,
+                        const struct test_case *test_case, struct play *play,
+                        struct check_progress *progress)
+{
+    struct transcript transcript = *test_case->transcript;
+    struct random seeds = {transcript.seed};
+    struct words earlier = {0};
+    struct test_case seeded = *test_case;
+    seeded.transcript = &transcript;
+    seeded.earlier = &earlier;
+    struct buffer packed = {0};
+    enum verdict worst = VERDICT_PASSED;
+    while (earlier.count < transcript.plays && worst <= VERDICT_NEARLY) {
+        const struct result *result = check_play(plan, judge, &seeded, play, progress);
+        if (earlier.count == 0 || result->verdict > worst) {
+            worst = result->verdict;
+            buffer_clear(&packed);
+            result_pack(&packed, result);
+        }
+        words_add(&earlier, play_text(play, PLAY_NOTES));
+        transcript.seed = 1 + random_below(&seeds, INT32_MAX - 1);
+    }
+    struct span rest = buffer_span(&packed);
+    struct result result;
+    const bool goes_on = result_unpack(&rest, &result) && plan->take(plan->context, &result);
+    buffer_free(&packed);
+    words_free(&earlier);
+    return goes_on;
 }
 
 void check_cases(const struct check_plan *plan, struct check_progress *progress)
@@ -70,13 +90,21 @@ void check_cases(const struct check_plan *plan, struct check_progress *progress)
     struct cases *cases = cases_create(plan->files, plan->settings);
     struct judge *judge = judge_create(plan->settings);
     struct play play = {0};
-    while (progress->position.file < plan->end) {
+    for (bool goes_on = true; goes_on && progress->position.file < plan->end;) {
         const struct test_case *test_case = cases_load(cases, progress->position);
         progress->is_loaded = true;
-        if (!plan->take(plan->context, check_case(plan, judge, test_case, &play, progress))) {
-            break;
+        progress->worker = plan->worker;
+        if (test_case->problem) {
+            goes_on = plan->take(plan->context, judge_play(judge, test_case, NULL));
+        } else if (test_case->transcript->plays > 1) {
+            goes_on = check_plays(plan, judge, test_case, &play, progress);
+        } else {
+            goes_on =
+                plan->take(plan->context, check_play(plan, judge, test_case, &play, progress));
         }
-        *progress = (struct check_progress){.position = test_case->next};
+        if (goes_on) {
+            *progress = (struct check_progress){.position = test_case->next};
+        }
     }
     play_free(&play);
     judge_destroy(judge);
@@ -89,28 +117,28 @@ static enum verdict explain_death(struct explanation *out, const struct check_pl
                                   const struct test_case *test_case,
                                   const struct check_progress *progress, struct worker_end end)
 {
-    const bool has_timed_out = end.fate == WORKER_TIMED_OUT;
+    const struct transcript *transcript = test_case->transcript;
     struct error how;
-    worker_describe_end(end, &how);
-    if (!test_case->transcript || progress->turn >= test_case->transcript->turn_count) {
+    const char *noun = !transcript     ? "worker that read this file"
+                       : plan->subject ? plan->subject->noun
+                                       : "worker";
+    const enum verdict verdict = describe_death(&how, noun, end, plan->settings);
+    if (!transcript) {
         add_visible(&out->place, span_of(test_case->path));
         buffer_add_text(&out->place, ": ");
-        buffer_print(&out->cause, "the worker that read this file %s", how.message);
-    } else if (progress->is_judging && has_timed_out) {
-        add_file_and_line(&out->place, test_case->path, test_case->transcript->line);
+    } else if (progress->is_judging && verdict == VERDICT_TIMED_OUT) {
+        add_file_and_line(&out->place, test_case->path, transcript->line);
         buffer_print(&out->cause,
                      "matching the output took more than %g s; simplify this test's patterns",
                      plan->settings->match_timeout);
         return VERDICT_UNUSABLE;
-    } else {
+    } else if (progress->turn < transcript->turn_count) {
         explain_turn(out, test_case, progress->turn);
-        buffer_print(&out->cause, "the %s %s", plan->subject ? plan->subject->noun : "worker",
-                     how.message);
-        if (has_timed_out) {
-            buffer_print(&out->cause, " after %g s (--timeout)", plan->settings->timeout);
-        }
+    } else {
+        add_file_and_line(&out->place, test_case->path, transcript->ending_line);
     }
-    return has_timed_out ? VERDICT_TIMED_OUT : VERDICT_CRASHED;
+    buffer_add_text(&out->cause, how.message);
+    return verdict;
 }
 
 /* Packs a result for the case that a worker died in, and moves the progress past that case. It is
@@ -306,13 +334,18 @@ static bool batch_goes_on(void *context, const struct pool_result *attempt)
     if (notes->outbox_length <= OUTBOX_SIZE) {
         buffer_add(attempt->sent, (struct span){notes->outbox, notes->outbox_length});
     }
+    struct death death = {0};
     const bool has_died = attempt->end.fate != WORKER_RETURNED;
     if (has_died && !notes->is_used && progress->position.file < end) {
-        fail_current_case(runner->plan, progress, attempt->end, attempt->sent);
+        if (progress->is_varied && !progress->is_judging && !progress->death.is_known) {
+            death = (struct death){true, progress->seed, progress->turn, attempt->end};
+        } else {
+            fail_current_case(runner->plan, progress, attempt->end, attempt->sent);
+        }
     }
     notes->outbox_length = 0;
     notes->is_used = false;
-    *progress = (struct check_progress){.position = progress->position};
+    *progress = (struct check_progress){.position = progress->position, .death = death};
     return progress->position.file < end;
 }
 

@@ -23,7 +23,8 @@ struct check_plan {
     struct worker *worker;
 
     /* Stands in for play_run() with `subject`, as a cache does. May be NULL. */
-    void (*get_play)(void *context, const struct test_case *test_case, struct play *play);
+    void (*get_play)(void *context, const struct test_case *test_case, struct play *play,
+                     struct check_progress *progress);
 
     /* False ends the loop, with the progress still at this result's case. */
     result_taker *take;

@@ -34,9 +34,19 @@ void judge_destroy(struct judge *judge)
     free(judge);
 }
 
-static enum verdict fail(struct judge *judge, struct mismatch mismatch)
+static enum verdict fault_of(struct judge *judge)
 {
     const struct play *play = judge->comparison.play;
+    if (play->end.fault == VERDICT_TOO_MUCH_OUTPUT && !play->is_whole) {
+        buffer_print(&judge->explanation.cause,
+                     ": more than %s beyond what was expected (--max-output)",
+                     format_size(judge->settings->max_output).text);
+    }
+    return play->end.fault;
+}
+
+static enum verdict fail(struct judge *judge, struct mismatch mismatch)
+{
     explain_mismatch(&judge->explanation, &judge->comparison, mismatch);
     if (mismatch.kind == MISMATCH_OUTPUT || mismatch.kind == MISMATCH_NO_FILE) {
         return VERDICT_WRONG_OUTPUT;
@@ -44,12 +54,7 @@ static enum verdict fail(struct judge *judge, struct mismatch mismatch)
     if (mismatch.kind != MISMATCH_FAULT) {
         return VERDICT_WRONG_EXIT;
     }
-    if (play->end.fault == VERDICT_TOO_MUCH_OUTPUT && !play->is_whole) {
-        buffer_print(&judge->explanation.cause,
-                     ": more than %s beyond what was expected (--max-output)",
-                     format_size(judge->settings->max_output).text);
-    }
-    return play->end.fault;
+    return fault_of(judge);
 }
 
 static struct mismatch compare_ignoring(const struct comparison *comparison, unsigned ignore)
@@ -194,7 +199,8 @@ static enum verdict verdict_on(struct judge *judge, const struct test_case *test
     if (first.kind == MISMATCH_NONE && !test_case->lacks_output) {
         return VERDICT_PASSED;
     }
-    return judge->settings->updates ? update(judge) : fail_at_worst(judge, first);
+    return case_is_updated(test_case, judge->settings) ? update(judge)
+                                                       : fail_at_worst(judge, first);
 }
 
 static const struct result *result_of(struct judge *judge, const struct test_case *test_case,
@@ -243,9 +249,18 @@ const struct result *judge_ask_checker(struct judge *judge)
     if (!verdict_is_pass(judge->result.verdict) && judge->result.verdict != VERDICT_NEARLY) {
         return &judge->result;
     }
+    const struct play *play = judge->comparison.play;
     struct explanation objection = {0};
-    const enum verdict verdict =
-        checker_run(judge->settings, test_case, judge->comparison.play, &objection);
+    enum verdict verdict = VERDICT_PASSED;
+    if (!case_continues(test_case)) {
+        verdict = checker_run(judge->settings, test_case, play, &objection);
+        if (verdict != VERDICT_PASSED) {
+            explain_play(&objection, &judge->comparison);
+        }
+    } else if (play->end.kind == REPLY_FAULT || play->checked != VERDICT_PASSED) {
+        verdict = play->checked;
+        explain_continued(&objection, &judge->comparison);
+    }
     if (verdict == VERDICT_PASSED) {
         explanation_free(&objection);
         return &judge->result;
@@ -255,6 +270,9 @@ const struct result *judge_ask_checker(struct judge *judge)
     }
     explanation_free(&judge->explanation);
     judge->explanation = objection;
+    if (case_continues(test_case) && play->end.kind == REPLY_FAULT) {
+        verdict = fault_of(judge);
+    }
     return result_of(judge, test_case, verdict);
 }
 

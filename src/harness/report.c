@@ -47,7 +47,8 @@ static void add_explanation(struct buffer *out, const struct result *result,
     struct buffer diff = {0};
     diff_print(&diff, result->texts[RESULT_DIFF], DIFF_PLAIN);
     const struct span parts[] = {result->texts[RESULT_WARNINGS], result->texts[RESULT_MESSAGE],
-                                 buffer_span(&diff), result->texts[RESULT_DETAIL]};
+                                 buffer_span(&diff), result->texts[RESULT_DETAIL],
+                                 result->texts[RESULT_INPUT]};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         for (struct span rest = parts[i]; rest.length > 0;) {
             add_line(out, span_take(&rest, '\n'));
@@ -89,6 +90,7 @@ static void text_add(struct buffer *out, const struct report_totals *totals,
     buffer_add_byte(out, '\n');
     diff_print(out, result->texts[RESULT_DIFF], totals->is_colored ? DIFF_COLORED : DIFF_CARETS);
     buffer_add(out, result->texts[RESULT_DETAIL]);
+    buffer_add(out, result->texts[RESULT_INPUT]);
     buffer_add_byte(out, '\n');
 }
 

@@ -70,6 +70,22 @@ bool play_unpack(struct span bytes, struct play *play)
     return bytes.length == 0 && play->turn_count > 0 && play->turn_count <= play->part_count;
 }
 
+void play_add_move(struct play *play, struct move move)
+{
+    buffer_add_byte(&play->texts[PLAY_MOVES], (char)move.cause);
+    buffer_add(&play->texts[PLAY_MOVES], move.text);
+    buffer_add_byte(&play->texts[PLAY_MOVES], '\n');
+}
+
+struct move take_move(const struct transcript *transcript, size_t turn, struct span *moves)
+{
+    if (turn < transcript->turn_count) {
+        return (struct move){transcript->turns[turn].cause, transcript_input(transcript, turn)};
+    }
+    const struct span line = span_take(moves, '\n');
+    return (struct move){(enum turn_cause)line.bytes[0], span_from(line, 1)};
+}
+
 void play_make_unusable(struct play *play, const char *cause)
 {
     play_clear(play);

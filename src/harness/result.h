@@ -13,6 +13,12 @@ enum play_text {
     PLAY_ERRORS,  /* The end of its standard error. */
     PLAY_UNSURE,  /* Why its turns could not be told apart; empty if they could. */
     PLAY_NO_FILE, /* Why the next written file could not be read. */
+
+    /* Of a checker that played on. */
+    PLAY_MOVES,     /* For each, the byte of its cause, its text and a newline. */
+    PLAY_NOTES,     /* The start of its other lines. */
+    PLAY_OBJECTION, /* The cause and the detail of its verdict, as in a result. */
+    PLAY_REASON,
     PLAY_TEXT_COUNT
 };
 
@@ -27,7 +33,8 @@ struct play_end {
  * and one struct can hold play after play. */
 struct play {
     struct play_end end;
-    bool is_whole;   /* It was given all of its input at once, and so has one turn. */
+    enum verdict checked; /* The verdict of a checker that played on. */
+    bool is_whole;        /* It was given all of its input at once, and so has one turn. */
     bool is_partial; /* It was stopped for what it printed, so it serves no other expectation. */
     bool moves_by_itself;
     size_t output_limit;
@@ -74,6 +81,17 @@ static inline void play_add_turn(struct play *play, struct span output)
     play->turn_count++;
 }
 
+/* What starts a turn. */
+struct move {
+    enum turn_cause cause;
+    struct span text; /* The line, or the name of the key. */
+};
+
+void play_add_move(struct play *play, struct move move);
+
+/* The transcript's move for this turn, or else the next of a play's PLAY_MOVES. */
+struct move take_move(const struct transcript *transcript, size_t turn, struct span *moves);
+
 /* To keep a play for a later run of the same program. Unpacking is false for damaged bytes. */
 void play_pack(struct buffer *out, const struct play *play);
 bool play_unpack(struct span bytes, struct play *play);
@@ -97,8 +115,9 @@ enum result_text {
     RESULT_NAME,     /* "FILE: title", with ":LINE" for all but a file's first transcript. */
     RESULT_MESSAGE,  /* "FILE:LINE: what went wrong", with no newline. Empty for a pass. */
     RESULT_CAUSE,    /* What went wrong alone, with no place and no advice on options. */
-    RESULT_DETAIL,   /* Whole lines: the checker's reason, standard error. */
+    RESULT_DETAIL,   /* Whole lines: the checker's reason and the play, standard error. */
     RESULT_REPEAT,   /* Whole lines: the arguments, the seed and the input up to the failure. */
+    RESULT_INPUT,    /* One whole line with the seed and the input, if a checker chose that. */
     RESULT_WARNINGS, /* Whole lines, each "FILE:LINE: what". */
 
     RESULT_DIFF,      /* As transcript/diff.h makes it. It is shown before the detail. */

@@ -1,11 +1,15 @@
 #include "harness/run.h"
 
+#include "harness/checker.h"
 #include "harness/compare.h"
 #include "host/undo.h"
 #include "transcript/writer.h"
 #include "util/guard.h"
 
 #define FLOOD_KEPT (64 * KIB)
+
+/* So that a long output alone never makes matching too slow. */
+#define MATCH_SECONDS_PER_MIB 2
 
 struct running {
     struct play *play;
@@ -15,8 +19,41 @@ struct running {
     struct launch launch;
     struct rules rules;
     bool stops_when_wrong;
-    size_t *turn; /* Kept up to date. */
+    const struct check_settings *settings;
+    struct check_progress *progress;
+    struct checker *checker; /* Once it plays on. */
+    struct reply fatal;      /* For the turn that an earlier worker died in. */
+    struct error cause;
 };
+
+void set_deadline(const struct check_progress *progress, double seconds)
+{
+    if (progress->worker) {
+        worker_set_deadline(progress->worker, seconds);
+    }
+}
+
+void begin_matching(struct check_progress *progress, const struct test_case *test_case,
+                    const struct play *play, const struct check_settings *settings)
+{
+    const struct transcript *transcript = test_case->transcript;
+    const bool has_patterns = transcript->pattern_count + transcript->ban_count > 0;
+    const size_t more = MATCH_SECONDS_PER_MIB * (play_text(play, PLAY_OUTPUT).length / MIB);
+    set_deadline(progress, has_patterns ? settings->match_timeout + (double)more : 0);
+    progress->is_judging = true;
+}
+
+enum verdict describe_death(struct error *cause, const char *noun, struct worker_end end,
+                            const struct check_settings *settings)
+{
+    worker_describe_end(end, cause);
+    set_error(cause, "the %s %s", noun, cause->message);
+    if (end.fate != WORKER_TIMED_OUT) {
+        return VERDICT_CRASHED;
+    }
+    set_error(cause, "%s after %g s (--timeout)", cause->message, settings->timeout);
+    return VERDICT_TIMED_OUT;
+}
 
 static const struct reply *press_key(const struct running *run, struct span name)
 {
@@ -27,24 +64,31 @@ static const struct reply *press_key(const struct running *run, struct span name
         .cause = "a game takes lines, not keys; a '^' line needs --exec",
     };
     struct key key;
-    struct error unused; /* The reader has parsed the name already. */
+    struct error unused; /* The name has been parsed before. */
     if (!run->subject->program || !key_parse(name, &key, &unused)) {
         return &refusal;
     }
     return run->subject->program->send_key(run->subject, key);
 }
 
-static const struct reply *play_turn(const struct running *run, size_t turn)
+static const struct reply *play_turn(struct running *run, size_t turn, struct move move)
 {
     struct subject *subject = run->subject;
-    *run->turn = turn;
-    switch (run->transcript->turns[turn].cause) {
+    const struct death *death = &run->progress->death;
+    run->progress->turn = turn;
+    if (death->is_known && death->turn == turn && death->seed == run->transcript->seed) {
+        const enum verdict fault =
+            describe_death(&run->cause, subject->noun, death->end, run->settings);
+        run->fatal = reply_of_fault(fault, &run->cause);
+        return &run->fatal;
+    }
+    switch (move.cause) {
     case TURN_START:
         return subject->start(subject, &run->launch);
     case TURN_INPUT:
-        return subject->send(subject, transcript_input(run->transcript, turn));
+        return subject->send(subject, move.text);
     case TURN_KEY:
-        return press_key(run, transcript_input(run->transcript, turn));
+        return press_key(run, move.text);
     default:
         return subject->end_input(subject);
     }
@@ -74,6 +118,7 @@ static inline void keep_turn(const struct running *run, const struct reply *repl
         output.length = output.length < most ? output.length : most;
     }
     play_add_turn(run->play, output);
+    run->play->end = (struct play_end){reply->kind, reply->status, reply->fault};
     run->play->moves_by_itself |= reply->moves_by_itself;
 }
 
@@ -104,7 +149,6 @@ static void read_written_files(const struct running *run)
 static void finish(const struct running *run, const struct reply *last)
 {
     struct play *play = run->play;
-    play->end = (struct play_end){last->kind, last->status, last->fault};
     if (last->kind == REPLY_FAULT || last->kind == REPLY_UNSURE) {
         buffer_add_text(&play->texts[last->kind == REPLY_FAULT ? PLAY_CAUSE : PLAY_UNSURE],
                         last->cause);
@@ -119,30 +163,74 @@ static void finish(const struct running *run, const struct reply *last)
     run->subject->stop(run->subject);
 }
 
-static bool takes_turn(const struct running *run, const struct reply *last, size_t turn)
+/* Each of these gives the move that follows the last turn, and is false if there is none. */
+
+static bool ask_transcript(const struct running *run, const struct reply *last, struct move *move)
 {
-    const struct transcript *transcript = run->transcript;
-    return turn < transcript->turn_count &&
-           (last->kind == REPLY_WAITING || (run->subject->many_games && !run->launch.is_pair &&
-                                            transcript->turns[turn].cause == TURN_INPUT &&
-                                            undoable_takes(transcript->conditions.format, last,
-                                                           transcript_input(transcript, turn))));
+    const size_t turn = run->play->turn_count;
+    *move =
+        (struct move){run->transcript->turns[turn].cause, transcript_input(run->transcript, turn)};
+    const bool can_go_on =
+        last->kind == REPLY_WAITING ||
+        (run->subject->many_games && !run->launch.is_pair && move->cause == TURN_INPUT &&
+         undoable_takes(run->transcript->conditions.format, last, move->text));
+    run->play->is_partial =
+        can_go_on && run->stops_when_wrong && is_plainly_wrong(run, turn - 1, last->output);
+    return can_go_on && !run->play->is_partial;
 }
 
-static void run_by_turns(const struct running *run)
+/* Whether the turns so far would earn any points. */
+static bool has_matched(const struct running *run)
+{
+    const struct rules loose = {run->settings->loose_credit > 0 ? IGNORE_LOOSE : IGNORE_NOTHING, 0};
+    const struct comparison comparison = {.test_case = run->test_case,
+                                          .transcript = run->transcript,
+                                          .play = run->play,
+                                          .rules = rules_join(run->rules, loose),
+                                          .wordings = run->settings->wordings};
+    begin_matching(run->progress, run->test_case, run->play, run->settings);
+    const bool matches = compare(&comparison).kind == MISMATCH_NONE;
+    run->progress->is_judging = false;
+    return matches;
+}
+
+/* The checker keeps its own time, so a plugin's starts afresh after each answer. */
+static bool ask_checker(struct running *run, struct move *move)
 {
     struct play *play = run->play;
-    for (size_t turn = 0;; turn++) {
-        const struct reply *reply = play_turn(run, turn);
+    if (!run->checker && !has_matched(run)) {
+        play->is_partial = play->end.kind != REPLY_FAULT;
+        return false;
+    }
+    set_deadline(run->progress, 0);
+    if (!run->checker) {
+        run->checker = checker_start(run->settings, run->test_case, play);
+    }
+    const bool has_move = checker_next_move(run->checker, play->turn_count - 1, move);
+    if (has_move) {
+        play_add_move(play, *move);
+    }
+    set_deadline(run->progress, run->subject->is_isolated ? 0 : run->settings->timeout);
+    return has_move;
+}
+
+static void run_by_turns(struct running *run)
+{
+    struct move move = {TURN_START};
+    const struct reply *reply = NULL;
+    for (bool goes_on = true; goes_on;) {
+        reply = play_turn(run, run->play->turn_count, move);
         keep_turn(run, reply);
-        const bool can_go_on = takes_turn(run, reply, turn + 1);
-        play->is_partial =
-            can_go_on && run->stops_when_wrong && is_plainly_wrong(run, turn, reply->output);
-        if (!can_go_on || play->is_partial) {
-            finish(run, reply);
-            return;
+        if (run->play->turn_count < run->transcript->turn_count) {
+            goes_on = ask_transcript(run, reply, &move);
+        } else {
+            goes_on = case_continues(run->test_case) && ask_checker(run, &move);
         }
     }
+    if (run->checker) {
+        checker_stop(run->checker);
+    }
+    finish(run, reply);
 }
 
 static bool has_printed_enough(void *context, struct span output)
@@ -182,13 +270,14 @@ static struct launch launch_of(const struct test_case *test_case,
         .is_pair = test_case->is_pair,
     };
     launch.setup.game = case_game(test_case, settings);
+    launch.setup.conditions.has_keys |= case_continues(test_case);
     return launch;
 }
 
 void play_run(struct play *play, struct subject *subject, const struct test_case *test_case,
               const struct check_settings *settings, struct check_progress *progress)
 {
-    size_t unwatched_turn;
+    struct check_progress unwatched = {0};
     struct running run = {
         .play = play,
         .subject = subject,
@@ -198,7 +287,8 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
         .rules = case_rules(test_case, settings),
         .stops_when_wrong =
             !test_case->is_pair && !settings->updates && !settings->plays_on && !settings->wordings,
-        .turn = progress ? &progress->turn : &unwatched_turn,
+        .settings = settings,
+        .progress = progress ? progress : &unwatched,
     };
     play_clear(play);
     buffer_add_text(&play->texts[PLAY_NOUN], subject->noun);
@@ -231,17 +321,24 @@ void play_add_key(struct buffer *out, const struct test_case *test_case,
         buffer_add_byte(out, (char)transcript->turns[turn].cause);
     }
     /* The expected status matters to a run only where it could be taken for a crash. */
-    buffer_print(out, " %d %d %d %a %zu", launch.is_pair, case_is_open_ended(test_case),
+    buffer_print(out, " %d %d %d %d %a %zu", launch.is_pair, case_continues(test_case),
+                 case_is_open_ended(test_case),
                  launch.expected_status > SHELL_SIGNAL_BASE ? launch.expected_status : 0,
                  settings->timeout, settings->max_output);
 }
 
-bool play_serves(const struct play *play, const struct test_case *test_case,
+bool play_serves(struct play *play, const struct test_case *test_case,
                  const struct check_settings *settings)
 {
     const size_t limit = launch_of(test_case, settings).output_limit;
     const bool has_flooded =
         play->end.kind == REPLY_FAULT && play->end.fault == VERDICT_TOO_MUCH_OUTPUT;
-    return !play->is_partial && play->turn_count <= test_case->transcript->turn_count &&
-           (has_flooded ? play->output_limit == limit : play_printed(play).length <= limit);
+    if (play->is_partial ||
+        (has_flooded ? play->output_limit != limit : play_printed(play).length > limit)) {
+        return false;
+    }
+    if (case_continues(test_case) && play->turn_count >= test_case->transcript->turn_count) {
+        return checker_repeats(settings, test_case, play);
+    }
+    return play->turn_count <= test_case->transcript->turn_count;
 }

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #define POINTS_LIMIT 1000000
+#define PLAYS_LIMIT 1000
 #define SMALLEST_SCREEN_SIDE 2
 #define HIGHEST_STATUS 255
 
@@ -66,6 +67,17 @@ static bool read_check(struct transcript *transcript, struct span value, struct 
 {
     transcript->check = value;
     return value.length > 0 || FAIL(error, "check: needs a name, which goes to the checker");
+}
+
+static bool read_plays(struct transcript *transcript, struct span value, struct error *error)
+{
+    uint64_t plays = 0;
+    if (!parse_whole(value, &plays) || plays < 1 || plays > PLAYS_LIMIT) {
+        return FAIL(error, "plays is a whole number from 1 to %d, not '%.*s'", PLAYS_LIMIT,
+                    SPAN_SHOWN(value));
+    }
+    transcript->plays = (unsigned)plays;
+    return true;
 }
 
 /* For a header that has one value, since its absence says the opposite. */
@@ -131,6 +143,7 @@ static const struct {
     {"title", read_title},         {"ignore", read_ignore}, {"points", read_points},
     {"tolerance", read_tolerance}, {"check", read_check},   {"visibility", read_visibility},
     {"stderr", read_stderr},       {"pin", read_pin},       {"screen", read_screen},
+    {"plays", read_plays},
 };
 
 /* Whether the line has the shape of a header, whatever its name. */
@@ -349,6 +362,9 @@ static bool begin_written_file(struct parse *parse, const struct line *line, str
     if (parse->part < PART_AFTER_ENDING) {
         return FAIL(parse->error, "'@ written' comes after the ending, such as '! exit 0'");
     }
+    if (parse->transcript->ending.kind == ENDING_CONTINUE) {
+        return FAIL(parse->error, "'@ written' cannot follow '! continue'");
+    }
     if (!file_set_add(&parse->transcript->written, name, span_of(""), parse->error)) {
         return false;
     }
@@ -389,12 +405,18 @@ static bool read_ending(struct parse *parse, const struct line *line)
         transcript->ending = (struct ending){ENDING_WAITING, 0};
     } else if (span_is(words, "any")) {
         transcript->ending = (struct ending){ENDING_ANY, 0};
+    } else if (span_is(words, "continue")) {
+        if (transcript->check.length == 0) {
+            return FAIL(parse->error, "'! continue' needs the header 'check: NAME'");
+        }
+        transcript->ending = (struct ending){ENDING_CONTINUE, 0};
     } else if (span_is(span_take(&words, ' '), "exit") && parse_whole(words, &status) &&
                status <= HIGHEST_STATUS) {
         transcript->ending = (struct ending){ENDING_EXIT, (int)status};
     } else {
-        return FAIL(parse->error,
-                    "expected '! waiting', '! any', or '! exit N' with N from 0 to 255");
+        return FAIL(
+            parse->error,
+            "expected '! waiting', '! any', '! continue', or '! exit N' with N from 0 to 255");
     }
     transcript->ending_line = parse->reader->line;
     transcript->ending_source = line->raw;

@@ -337,6 +337,7 @@ void transcript_reset(struct transcript *transcript)
     transcript->rules = (struct rules){0};
     transcript->is_hidden = false;
     transcript->points = 1;
+    transcript->plays = 1;
     transcript->ending = (struct ending){ENDING_NONE, 0};
 }
 

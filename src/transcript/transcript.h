@@ -189,7 +189,8 @@ enum ending_kind {
     ENDING_NONE, /* The file was cut short. */
     ENDING_WAITING,
     ENDING_EXIT,
-    ENDING_ANY
+    ENDING_ANY,
+    ENDING_CONTINUE /* The checker plays on. */
 };
 
 struct ending {
@@ -211,6 +212,7 @@ struct transcript {
     struct rules rules;
     double points;
     struct span check; /* The name for the checker, or empty. */
+    unsigned plays;
     bool is_hidden;
 
     struct file_set given;

@@ -143,6 +143,8 @@ void write_ending(struct buffer *out, struct ending ending)
         buffer_add_text(out, WAITING_LINE);
     } else if (ending.kind == ENDING_ANY) {
         buffer_add_text(out, "! any\n");
+    } else if (ending.kind == ENDING_CONTINUE) {
+        buffer_add_text(out, "! continue\n");
     }
 }
 

@@ -603,9 +603,10 @@ struct build *build_create(const struct assignment *assignment, const struct sub
     return build;
 }
 
-void build_play(struct build *build, const struct test_case *test_case, struct play *play)
+void build_play(struct build *build, const struct test_case *test_case, struct play *play,
+                struct check_progress *progress)
 {
-    play_run(play, build->subject, test_case, &build->assignment->settings->check, NULL);
+    play_run(play, build->subject, test_case, &build->assignment->settings->check, progress);
     if (!has_worked(build)) {
         play_make_unusable(play, build->failure.message);
     }

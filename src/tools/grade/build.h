@@ -18,7 +18,8 @@ struct build *build_create(const struct assignment *assignment, const struct sub
                            struct buffer *result);
 
 /* As play_run(), as often as is wanted. If the sandbox fails, the play ends as unusable. */
-void build_play(struct build *build, const struct test_case *test_case, struct play *play);
+void build_play(struct build *build, const struct test_case *test_case, struct play *play,
+                struct check_progress *progress);
 
 /* `build` may be NULL. */
 void build_destroy(struct build *build);

@@ -72,13 +72,14 @@ static bool recall(struct marking *marking, const struct test_case *test_case, u
     return is_recalled;
 }
 
-static void get_play(void *context, const struct test_case *test_case, struct play *play)
+static void get_play(void *context, const struct test_case *test_case, struct play *play,
+                     struct check_progress *progress)
 {
     struct marking *marking = context;
     const uint64_t key = key_of(marking, test_case);
     if (!recall(marking, test_case, key, play)) {
         if (marking->shared != SHARED_BROKEN && (marking->build || build_submission(marking))) {
-            build_play(marking->build, test_case, play);
+            build_play(marking->build, test_case, play, progress);
         } else {
             play_make_unusable(play, "it was not run");
         }
