@@ -344,3 +344,13 @@ END
     assert_equal "$(tail -n 1 home/marks.csv)" ada,1,1,passed
     [[ -s home/pages/ada.html && -z $(find . -name '~') ]]
 }
+
+@test "the manual's Java recipe takes any class name, and a package line" {
+    needs javac javap
+    sed -n 's/^    \(\(build\|exec\) = .*jvm.*\)/\1/p' "$SRCDIR/docs/marking-a-class.md" >java.conf
+    printf '%s\n' 'package hw1;' 'class Answer { static String word = "right"; }' \
+        'public class Guess { public static void main(String[] a) { System.out.println(Answer.word); } }' \
+        >download/ada_11_901_Guess-1.java
+    run -0 gamehost grade --no-sandbox --config=java.conf --submissions=download --csv=- checks
+    assert_contains "$output" ada_11,1,1,passed
+}
