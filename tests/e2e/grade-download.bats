@@ -186,6 +186,10 @@ Kurt Gödel_12 passed"
     ln -s ../ada/main.sh download/kurt/main.sh
     pack
     assert_equal "$(verdicts --submissions=download.zip)" $'ada passed\nkurt not-built'
+    ln -s /elsewhere/grace download/grace
+    pack
+    run -1 grade --submissions=download.zip
+    assert_contains "$output" "download.zip/grace is not a folder"
 }
 
 @test "--source gives the name to the one file that can be meant" {

@@ -147,6 +147,9 @@ END
     assert_contains "$stderr" "book.csv has no column 'HW 2 (6)'"
     run -2 grade --submissions=download --only=kurt --csv=marks.csv
     assert_contains "$output" "marks.csv holds the marks of the whole class"
+    printf 'Student,ID,HW 2 (6)\nAda,11,\n' >book.csv
+    fill 'Student,ID,HW 2 (6)\nAda,11,\nKurt,12,\n' --only=kurt
+    assert_contains "$stderr" "gödelkurt_LATE_12 is not in book.csv"
     rm book.csv
     grade --submissions=download --roster=roster.csv --gradebook=book.csv --shard=1/2 3>&- &
     grade --submissions=download --roster=roster.csv --gradebook=book.csv --shard=2/2
@@ -162,6 +165,8 @@ END
     assert_refused "give the heading of the marks with --column"
     fill "$top"'Teilnehmer/in11,"Not In The Group",,"3,00"\n' --column=Bewertung
     assert_refused "a group assignment"
+    fill 'Bewertung,Name,ID\n,Ann Aa,Teilnehmer/in11\n' --column=Bewertung
+    assert_book 'Bewertung,Name,ID\n2.5,Ann Aa,Teilnehmer/in11\n'
     fill "$roster" --column=Bewertung
     assert_book "$top"'Teilnehmer/in11,"Ann Aa","2,5","3,00"\nTeilnehmer/in12,"Kurt Gödel","0","3,00"\n'
     assert_contains "$stderr" "out of 3.00, but the tests are worth 2.5"

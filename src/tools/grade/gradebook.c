@@ -9,6 +9,9 @@
 
 /* The roster: what the course system exports, as rows of cells. It is read with libcsv. */
 
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define NO_MARK (-1)
 #define ROSTER_SIZE_LIMIT (64 * MIB)
 
 /* Excel saves with semicolons where the comma is the decimal point. */
@@ -163,16 +166,25 @@ static bool find_heading(struct roster *roster, enum lms wanted)
     return false;
 }
 
-/* In any language, the keys are in the first column of Moodle's worksheet. */
+/* As "Teilnehmer/in12" does. */
+static bool looks_like_key(const char *cell)
+{
+    const char *number = cell + strcspn(cell, DIGITS);
+    return number > cell && number[0] && number[strspn(number, DIGITS)] == '\0';
+}
+
+/* In any language, Moodle's keys are words and a number. */
 static bool find_translated_heading(struct roster *roster, const char *column)
 {
-    for (roster->heading = 0; roster->heading < roster->count; roster->heading++) {
+    for (roster->heading = 0; roster->heading + 1 < roster->count; roster->heading++) {
         const struct roster_row *row = &roster->rows[roster->heading];
-        if (row->cells.count > 1 && find_cell(row, column) != SIZE_MAX) {
-            roster->lms = LMS_MOODLE;
-            roster->key = 0;
-            roster->is_translated = true;
-            return true;
+        const bool is_heading = find_cell(row, column) != SIZE_MAX;
+        for (roster->key = 0; is_heading && roster->key < row->cells.count; roster->key++) {
+            if (looks_like_key(cell_of(row + 1, roster->key))) {
+                roster->lms = LMS_MOODLE;
+                roster->is_translated = true;
+                return true;
+            }
         }
     }
     return false;
@@ -350,10 +362,6 @@ static struct span maximum_of(const struct roster *roster, size_t column)
 
 /* Each student's row, and the mark in it. */
 
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define NO_MARK (-1)
-
 struct gradebook {
     const struct grade_settings *settings;
     const struct submissions *class;
@@ -411,11 +419,12 @@ static bool has_same_letters(const char *a, const char *b)
 
 static bool has_any_name(const struct gradebook *book)
 {
+    const size_t key = book->roster.key;
     for (size_t i = 0; i < book->class->count; i++) {
-        const struct words *cells = &book->roster.rows[book->rows[i]].cells;
         /* The name is beside the key, or is the key where the marking is blind. */
-        for (size_t j = 0; book->rows[i] > 0 && j < 2 && j < cells->count; j++) {
-            if (has_same_letters(cells->items[j], book->class->items[i].name)) {
+        for (size_t column = key - (key > 0); book->rows[i] > 0 && column <= key + 1; column++) {
+            if (has_same_letters(cell_of(&book->roster.rows[book->rows[i]], column),
+                                 book->class->items[i].name)) {
                 return true;
             }
         }
@@ -481,12 +490,6 @@ static bool match_students(struct gradebook *book, bool warns, struct error *err
     for (size_t i = 0; ok && warns && i < count; i++) {
         if (!rows[i].has_submission) {
             warn_of_missing_submission(book, &rows[i]);
-        }
-    }
-    for (size_t i = 0; ok && warns && i < book->class->count; i++) {
-        if (book->rows[i] == 0) {
-            complain("warning: %s is not in %s, so their mark is not in the gradebook",
-                     book->class->items[i].name, book->path);
         }
     }
     free(rows);
@@ -678,6 +681,10 @@ bool gradebook_add_text(struct buffer *out, struct gradebook *book, struct error
     const double **points = allocate(book->roster.count, sizeof *points); /* For each row. */
     for (size_t i = 0; i < book->class->count; i++) {
         points[book->rows[i]] = &book->points[i];
+        if (book->rows[i] == 0 && book->points[i] != NO_MARK) {
+            complain("warning: %s is not in %s, so their mark is not in the gradebook",
+                     book->class->items[i].name, book->path);
+        }
     }
     size_t copied = 0;
     for (size_t row = 1; row < book->roster.count; row++) {

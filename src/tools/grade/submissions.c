@@ -20,7 +20,8 @@ struct download {
     bool is_archive;
     struct words folders, files; /* The names in it, sorted, but for what is skipped. */
 
-    /* The entries that could not be unpacked: each one's name in the folder, and why. */
+    /* The entries that could not be unpacked: each one's name in the folder, and why, if
+     * that is a fault. */
     struct words faulty, faults;
     size_t nameless; /* Those of them whose names tell no entry of the folder. */
 };
@@ -84,7 +85,7 @@ static bool list_entries(struct download *download, struct error *error)
 static void note_fault(void *context, const char *entry, const char *cause)
 {
     struct download *download = context;
-    char *fault = format_string("cannot unpack %s: %s", entry, cause);
+    char *fault = cause ? format_string("cannot unpack %s: %s", entry, cause) : copy_string("");
     WORDS_ADD(&download->faulty, strncmp(entry, "./", 2) == 0 ? entry + 2 : entry);
     WORDS_ADD(&download->faults, fault);
     free(fault);
@@ -201,7 +202,7 @@ static bool download_open(struct download *download, const char *path, const cha
 static const char *download_fault_of(const struct download *download, const char *name)
 {
     for (size_t i = 0; i < download->faulty.count; i++) {
-        if (strcmp(download->faulty.items[i], name) == 0) {
+        if (download->faults.items[i][0] && strcmp(download->faulty.items[i], name) == 0) {
             return download->faults.items[i];
         }
     }

@@ -127,9 +127,11 @@ static enum copy_outcome copy_data(struct archive *reader, struct archive *write
 }
 
 static enum copy_outcome write_entry(struct archive *reader, struct archive *writer,
-                                     struct archive_entry *entry, struct quota *quota,
+                                     struct archive_entry *entry, const struct unpacking *unpacking,
                                      struct error *error)
 {
+    struct quota own = {0};
+    struct quota *quota = unpacking->quota ? unpacking->quota : &own;
     const char *path = archive_entry_pathname(entry);
     /* Dropbox lists the archive's own top, as "/". */
     if (strcmp(path, "/") == 0) {
@@ -140,6 +142,9 @@ static enum copy_outcome write_entry(struct archive *reader, struct archive *wri
         return COPY_REFUSED;
     }
     if (!is_wanted(entry, path)) {
+        if (unpacking->take_fault && !has_part(path, is_clutter)) {
+            unpacking->take_fault(unpacking->context, path, NULL);
+        }
         return COPY_DONE;
     }
     /* Tried on a copy, so that an honest size is refused before anything is written. */
@@ -170,9 +175,7 @@ static enum copy_outcome write_entries(struct unpacking *unpacking, struct archi
             unpacking->unnamed++;
             continue;
         }
-        struct quota own = {0};
-        const enum copy_outcome outcome =
-            write_entry(reader, writer, entry, unpacking->quota ? unpacking->quota : &own, error);
+        const enum copy_outcome outcome = write_entry(reader, writer, entry, unpacking, error);
         if (outcome == COPY_REFUSED && unpacking->take_fault) {
             unpacking->take_fault(unpacking->context, archive_entry_pathname(entry),
                                   error->message);

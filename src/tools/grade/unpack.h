@@ -26,7 +26,7 @@ struct unpacking {
     struct quota *quota;
 
     /* If not NULL, an entry that is at fault is left out and told here, and the rest are unpacked.
-     */
+     * A link or a device that is left out is told too, with no cause. */
     void (*take_fault)(void *context, const char *entry, const char *cause);
     void *context;
 
