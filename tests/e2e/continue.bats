@@ -131,19 +131,27 @@ to repeat it: seed 1; input 'a b' ''"
     mapfile -t seeds < <(sed 's/.*"seed": "\([0-9]*\)".*/\1/' seen)
     assert_equal "${seeds[*]}" "1 1294668924 1631396600 1568727337 893969238"
     assert_contains "$(sed -n 3p seen)" '"plays": 5, "earlier": ["1\n", "2\n"]}'
-    transcript_2 t.transcript 'plays: 5' '*' "- ${seeds[2]}|${seeds[3]}" '! any'
-    cp t.transcript before
-    run -1 gamehost replay --update --exec='printenv GAMEHOST_SEED' t.transcript
-    assert_contains "$output" "with seed ${seeds[2]}, wrong output"
-    cmp before t.transcript
+    checker "case \$turn in *${seeds[2]}* | *${seeds[3]}*) exit 1 ;; esac"
+    run -1 gamehost replay --checker=./check --exec=./asks t.transcript
+    assert_contains "$output" "with seed ${seeds[2]}, the check 'rule' failed"
+    assert_equal "$(wc -l <seen)" 8
 }
 
-@test "--update leaves it as it is" {
+@test "each of the plays has its own random numbers" {
+    checker
+    transcript_2 t.transcript 'check: rule' 'plays: 5' '*' '! continue'
+    assert_passes --checker=./check --exec="bash -c 'echo \$RANDOM'" t.transcript
+    assert_equal "$(grep -o '"output": "[0-9][0-9]*' seen | sort -u | wc -l)" 5
+}
+
+@test "--update leaves such tests as they are" {
     checker
     transcript_2 t.transcript 'check: rule' '| other' '! continue'
-    cp t.transcript before
-    run -1 gamehost replay --update --checker=./check --exec=./asks t.transcript
-    cmp before t.transcript
+    transcript_2 u.transcript 'plays: 2' '| other' '! waiting'
+    before=$(cat ./*.transcript)
+    run -1 gamehost replay --update --checker=./check --exec=./asks .
+    assert_contains "$output" "0 passed, 2 failed"
+    assert_equal "$(cat ./*.transcript)" "$before"
 }
 
 @test "what cannot be played is refused" {
