@@ -15,6 +15,16 @@ load download
     assert_equal "$(verdicts "${options[@]}")" "ada passed"
 }
 
+@test "a disk that fills during a play is no verdict" {
+    needs unshare
+    unshare -rm mount -t tmpfs none scratch || skip "no file system can be mounted here"
+    mkdir download/ada
+    echo 'head -c 300K /dev/zero >save 2>/dev/null && echo right' >download/ada/main.sh
+    run -1 unshare -rm sh -c 'mount -t tmpfs -o size=200k none scratch && exec "$@"' - \
+        "$GAMEHOST" grade --no-sandbox --submissions=download --exec='sh main.sh' checks
+    assert_contains "$output" "ada was not graded"
+}
+
 @test "the teacher's limit on the size of a file is no verdict" {
     upload ada/main.sh
     head -c 100K /dev/zero >download/ada/data

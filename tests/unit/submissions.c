@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define DOWNLOADS 500
+#define DOWNLOADS 600
 #define MOST_STUDENTS 5
 #define PICK(list) (list)[random() % (long)COUNT_OF(list)]
 
@@ -18,6 +18,7 @@ enum layout {
     MOODLE,
     BLACKBOARD,
     ARCHIVES,
+    SAME_NUMBER, /* Files that fit Canvas's form, in which a year stands for the user. */
     LAYOUT_COUNT
 };
 
@@ -45,6 +46,8 @@ static char *name_upload(enum layout layout, const char *person, int student, in
         return format_string("%s_%d_assignsubmission_file_%s", person, id, file);
     case BLACKBOARD:
         return format_string("HW_1_u%d%s_attempt_2024-02-01-08-00-00_%s", id, person, file);
+    case SAME_NUMBER:
+        return format_string("s%d_2024_%d_%s", student, number, file);
     default:
         break;
     }
@@ -128,8 +131,8 @@ static bool try_reading(const struct download *download, enum lms lms)
 
 START_TEST(a_download_is_read_rightly_or_refused)
 {
-    static const enum lms systems[] = {LMS_CANVAS, LMS_CANVAS, LMS_MOODLE, LMS_BLACKBOARD,
-                                       LMS_NONE};
+    static const enum lms systems[] = {LMS_CANVAS,     LMS_CANVAS, LMS_MOODLE,
+                                       LMS_BLACKBOARD, LMS_NONE,   LMS_CANVAS};
     ck_assert(freopen("/dev/null", "w", stderr) != NULL); /* Each stray is warned of. */
     srandom(1);
     for (int i = 0; i < DOWNLOADS; i++) {
@@ -139,8 +142,9 @@ START_TEST(a_download_is_read_rightly_or_refused)
         ck_assert_ptr_nonnull(download.folder);
         generate(&download, layout);
         const bool is_read = try_reading(&download, LMS_UNKNOWN);
-        ck_assert(is_read || download.has_stray || layout == ARCHIVES);
-        ck_assert(try_reading(&download, systems[layout]));
+        ck_assert(is_read || download.has_stray || layout >= ARCHIVES);
+        const bool is_clear = layout != SAME_NUMBER || download.students == 1;
+        ck_assert(try_reading(&download, systems[layout]) == is_clear);
         ck_assert(folder_remove(download.folder));
         words_free(&download.names);
         free(download.folder);

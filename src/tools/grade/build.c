@@ -607,7 +607,10 @@ void build_play(struct build *build, const struct test_case *test_case, struct p
                 struct check_progress *progress)
 {
     play_run(play, build->subject, test_case, &build->assignment->settings->check, progress);
-    if (!has_worked(build)) {
+    /* A program that succeeds may print what it likes. */
+    const bool has_failed = play->end.kind == REPLY_EXITED && play->end.status != 0;
+    if (!has_worked(build) ||
+        !check_room(build, has_failed ? play_text(play, PLAY_OUTPUT) : span_of(""))) {
         play_make_unusable(play, build->failure.message);
     }
 }
