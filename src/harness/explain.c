@@ -21,6 +21,13 @@
 /* Of the input, and of each file. A class's reports hold this once for every failure. */
 #define MOST_BYTES_SHOWN (64 * KIB)
 
+/* A given file with more than either is large. */
+#define SMALL_FILE_LINES 24
+#define SMALL_FILE_SIZE (2 * KIB)
+
+#define BRIEF_INPUTS 6
+#define BRIEF_COLUMNS 40
+
 /* Where and how a play departs from its transcript. */
 
 void add_file_and_line(struct buffer *out, const char *path, size_t line)
@@ -497,6 +504,23 @@ static void add_indented(struct buffer *out, struct span text)
     }
 }
 
+static void add_given_file(struct explanation *out, const char *name, struct span bytes)
+{
+    const size_t lines = span_count(bytes, '\n') + (span_last_line(bytes).length > 0);
+    buffer_add_text(&out->repeat, "the file ");
+    add_visible(&out->repeat, span_of(name));
+    if (lines <= SMALL_FILE_LINES && bytes.length <= SMALL_FILE_SIZE) {
+        buffer_add_text(&out->repeat, ":\n");
+        add_indented(&out->repeat, bytes);
+        return;
+    }
+    buffer_print(&out->repeat, ": %zu line%s\n", lines, plural(lines));
+    add_visible(&out->large_files, span_of(name));
+    buffer_add_byte(&out->large_files, '\0');
+    add_indented(&out->large_files, bytes);
+    buffer_add_byte(&out->large_files, '\0');
+}
+
 static void add_arguments(struct buffer *out, const struct words *arguments)
 {
     struct buffer quoted = {0};
@@ -534,9 +558,10 @@ static void add_input(struct buffer *out, const struct transcript *transcript, s
 
 /* Of the first `turns` turns, or with 0 of all. Each item is a heading that ends in a colon, with
  * its value after it or in indented lines below. */
-static void add_how_to_repeat(struct buffer *out, const struct test_case *test_case, size_t turns,
-                              struct span moves)
+static void add_how_to_repeat(struct explanation *explanation, const struct test_case *test_case,
+                              size_t turns)
 {
+    struct buffer *out = &explanation->repeat;
     const struct transcript *transcript = test_case->transcript;
     if (transcript->arguments.count > 0) {
         add_arguments(out, &transcript->arguments);
@@ -549,12 +574,135 @@ static void add_how_to_repeat(struct buffer *out, const struct test_case *test_c
         buffer_print(out, "window: %u columns, %u rows\n", screen.columns, screen.rows);
     }
     for (size_t i = 0; i < transcript->given.count; i++) {
-        buffer_add_text(out, "the file ");
-        add_visible(out, span_of(transcript->given.files[i].name));
-        buffer_add_text(out, ":\n");
-        add_indented(out, buffer_span(&transcript->given.files[i].bytes));
+        add_given_file(explanation, transcript->given.files[i].name,
+                       buffer_span(&transcript->given.files[i].bytes));
     }
-    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count, moves);
+    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count, explanation->moves);
+}
+
+void add_input_in_brief(struct buffer *out, const struct transcript *transcript, size_t turn)
+{
+    if (transcript->arguments.count > 0) {
+        buffer_add_text(out, "the arguments");
+        add_quoted_words(out, &transcript->arguments);
+        buffer_add_text(out, "; ");
+    }
+    struct span lines =
+        span_slice(buffer_span(&transcript->input), 0, transcript->turns[turn].input_end);
+    const size_t count = span_count(lines, '\n');
+    buffer_add_text(out, lines.length == 0 ? "none" : count > BRIEF_INPUTS ? "..., " : "");
+    for (size_t left = count; left > BRIEF_INPUTS; left--) {
+        span_take(&lines, '\n');
+    }
+    while (lines.length > 0) {
+        buffer_add_byte(out, '\'');
+        add_visible_start(out, span_take(&lines, '\n'), BRIEF_COLUMNS);
+        buffer_add_text(out, lines.length > 0 ? "', " : "'");
+    }
+    buffer_add_text(out,
+                    transcript->turns[turn].cause == TURN_END_OF_INPUT ? ", then its end" : "");
+}
+
+/* Causes that a diff would not show. */
+
+/* The offset of the earliest of the signs, or the length of the text. */
+static size_t find_any(struct span text, const char *const *signs, size_t count)
+{
+    size_t first = text.length;
+    for (size_t i = 0; i < count; i++) {
+        const char *found = memmem(text.bytes, text.length, signs[i], strlen(signs[i]));
+        if (found && (size_t)(found - text.bytes) < first) {
+            first = (size_t)(found - text.bytes);
+        }
+    }
+    return first;
+}
+
+struct span find_sanitizer_report(struct span text)
+{
+    /* The last is all that a screen keeps of a long report. */
+    static const char *const signs[] = {"Sanitizer: ", ": runtime error: ", "==ABORTING"};
+    const size_t at = find_any(text, signs, COUNT_OF(signs));
+    return span_from(text,
+                     at < text.length ? at - span_last_line(span_slice(text, 0, at)).length : at);
+}
+
+bool holds_traceback(struct span output, bool has_failed)
+{
+    static const char *const signs[] = {
+        "Traceback (most recent call last)", /* Python */
+        "Exception in thread \"",            /* Java */
+        "\n\tat ",
+        " (node:internal/", /* Node */
+        " panicked at ",    /* Rust */
+        "\ngoroutine ",     /* Go */
+        "stack traceback",  /* Lua */
+    };
+    /* A program might say these on purpose. */
+    static const char *const weak_signs[] = {
+        "SyntaxError",                       /* Python */
+        "IndentationError",                  /* Python */
+        "can't open file",                   /* Python */
+        "Could not find or load main class", /* Java */
+        "\n    at ",                         /* Node */
+        "Error)\n",                          /* Ruby */
+        ".pl line ",                         /* Perl */
+        "Runtime error ",                    /* Pascal */
+        "nhandled exception",                /* C# */
+        "syntax error",                      /* Shells */
+    };
+    return find_any(output, signs, COUNT_OF(signs)) < output.length ||
+           (has_failed && (find_any(output, weak_signs, COUNT_OF(weak_signs)) < output.length ||
+                           find_sanitizer_report(output).length > 0));
+}
+
+/* A comment may hold any bytes. */
+static void warn_unless_utf8(struct explanation *out, const char *path, size_t line,
+                             struct span text, bool has_comments)
+{
+    for (; text.length > 0; line++) {
+        const struct span one = span_take(&text, '\n');
+        if (utf8_prefix(one) < one.length && !(has_comments && one.bytes[0] == '#')) {
+            add_file_and_line(&out->warnings, path, line);
+            buffer_add_text(&out->warnings, "this line is not in UTF-8; if the file was saved as "
+                                            "ANSI or Windows-1252, save it as UTF-8\n");
+            return;
+        }
+    }
+}
+
+/* A program gets the very bytes, since they may be what the test is about. */
+static void explain_pair_input(struct explanation *out, const char *path, struct span input)
+{
+    const char *fault = is_utf16(input) ? "is in UTF-16"
+                        : without_byte_order_mark(input).length < input.length
+                            ? "starts with a byte-order mark"
+                        : uses_crlf(input) ? "has CRLF line ends"
+                                           : NULL;
+    if (fault) {
+        add_file_and_line(&out->warnings, path, 1);
+        buffer_print(&out->warnings,
+                     "the input %s, and the program gets it like that; unless that is meant, save "
+                     "it as plain UTF-8 with LF\n",
+                     fault);
+    } else {
+        warn_unless_utf8(out, path, 1, input, false);
+    }
+}
+
+void explain_encoding(struct explanation *out, const struct test_case *test_case)
+{
+    const struct transcript *transcript = test_case->transcript;
+    if (!test_case->is_pair) {
+        warn_unless_utf8(out, test_case->path, transcript->line, transcript->source, true);
+        return;
+    }
+    explain_pair_input(out, test_case->path, buffer_span(&transcript->input));
+    warn_unless_utf8(out, test_case->expected_path, 1, buffer_span(&transcript->output), false);
+    for (size_t i = 0; i < transcript->arguments.count; i++) {
+        warn_unless_utf8(out, test_case->arguments_path, 1, span_of(transcript->arguments.items[i]),
+                         false);
+    }
 }
 
 /* The result. */
@@ -571,6 +719,7 @@ static void for_each_buffer(struct explanation *explanation, void (*act)(struct 
     act(&explanation->message);
     act(&explanation->repeat);
     act(&explanation->input);
+    act(&explanation->large_files);
 }
 
 void explanation_clear(struct explanation *explanation)
@@ -598,7 +747,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
         buffer_add(&explanation->message, buffer_span(&explanation->advice));
     }
     if (!verdict_is_pass(verdict) && test_case->transcript && !test_case->problem) {
-        add_how_to_repeat(&explanation->repeat, test_case, explanation->turn, explanation->moves);
+        add_how_to_repeat(explanation, test_case, explanation->turn);
     }
     *result = (struct result){
         .file = test_case->position.file,
@@ -616,6 +765,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
                 [RESULT_DETAIL] = buffer_span(&explanation->detail),
                 [RESULT_REPEAT] = buffer_span(&explanation->repeat),
                 [RESULT_INPUT] = buffer_span(&explanation->input),
+                [RESULT_LARGE_FILES] = buffer_span(&explanation->large_files),
                 [RESULT_WARNINGS] = buffer_span(&explanation->warnings),
             },
     };

@@ -14,7 +14,7 @@ struct explanation {
 
     struct span moves; /* The PLAY_MOVES that led up to that turn. May be zeroed. */
 
-    struct buffer name, message, repeat, input; /* Made for the result. */
+    struct buffer name, message, repeat, input, large_files; /* Made for the result. */
 };
 
 void explanation_clear(struct explanation *explanation);
@@ -45,6 +45,19 @@ void explain_turn(struct explanation *out, const struct test_case *test_case, si
 
 /* Adds the heading and the last lines of `text`, if it has any. */
 void explain_with_text(struct explanation *out, const char *heading, struct span text);
+
+/* Warns if the test's files are not in UTF-8, or hold what its author is unlikely to have seen. */
+void explain_encoding(struct explanation *out, const struct test_case *test_case);
+
+/* Adds the arguments and the last few inputs up to this turn, on one line. */
+void add_input_in_brief(struct buffer *out, const struct transcript *transcript, size_t turn);
+
+/* The text from the line on which a sanitizer's report starts; or nothing. */
+struct span find_sanitizer_report(struct span text);
+
+/* Whether a runtime has printed its report of an error there. With `has_failed`, for a program that
+ * went on to exit with an error, weaker signs count too. */
+bool holds_traceback(struct span output, bool has_failed);
 
 /* Adds "FILE:LINE: ". */
 void add_file_and_line(struct buffer *out, const char *path, size_t line);

@@ -275,11 +275,32 @@ void file_list_add_transcript(struct file_list *list, const char *path)
     add_path(list, path, NULL);
 }
 
+/* OSTEP's tests, and those made like them, keep a command and a status beside each pair. */
+static void warn_of_unread_files(const char *path)
+{
+    static const struct {
+        const char *suffix, *cause;
+    } unread[] = {
+        {".run", "the command comes from --exec, and a pair's arguments from NAME.args"},
+        {".rc", "a pair's exit status is not checked; a transcript's '! exit N' is"},
+    };
+    const struct span stem = parse_name(path).stem;
+    for (size_t i = 0; i < COUNT_OF(unread); i++) {
+        char *other =
+            format_string("%.*s%s", (int)(stem.bytes + stem.length - path), path, unread[i].suffix);
+        if (access(other, F_OK) == 0) {
+            complain("warning: %s is not read: %s", other, unread[i].cause);
+        }
+        free(other);
+    }
+}
+
 static void add_pair(struct file_list *list, struct pair_group *group)
 {
     if (group->unused) {
         complain("warning: %s is not used, since its test has another such file", group->unused);
     }
+    warn_of_unread_files(pair_group_path(group));
     char *usual = pair_group_usual_output(group);
     add_path(list, pair_group_path(group), group->output ? group->output : usual);
     add_string(list, group->arguments);
@@ -611,6 +632,7 @@ static bool read_pair(struct cases *cases, struct test_case *current, struct pai
 {
     cases->loaded_path = NULL;
     current->expected_path = files.output;
+    current->arguments_path = files.arguments;
     current->lacks_output =
         cases->settings->updates && access(files.output, F_OK) != 0 && errno == ENOENT;
     files.output = current->lacks_output ? NULL : files.output;

@@ -69,7 +69,8 @@ struct test_case {
     struct span file;
 
     bool is_pair;
-    bool lacks_output; /* A pair whose expected output is yet to be written. */
+    const char *arguments_path; /* Of a pair that has arguments. */
+    bool lacks_output;          /* A pair whose expected output is yet to be written. */
 
     /* In one of several plays: what the checker printed in each before it. Otherwise NULL. */
     const struct words *earlier;

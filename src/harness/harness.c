@@ -3,6 +3,7 @@
 #include "harness/explain.h"
 #include "harness/judge.h"
 #include "harness/update.h"
+#include "harness/wordings.h"
 #include "host/random.h"
 #include "util/guard.h"
 #include "util/pool.h"
@@ -249,6 +250,7 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
             result.texts[RESULT_MESSAGE] = result.texts[RESULT_CAUSE] = buffer_span(&failure);
             result.texts[RESULT_WARNINGS] = span_of("");
         }
+        wordings_charge(plan->settings->wordings, &result, NULL);
         runner->is_cancelled = !plan->take(plan->context, &result);
     }
     buffer_free(&failure);

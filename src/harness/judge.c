@@ -13,7 +13,7 @@ struct judge {
     struct comparison comparison;
     struct buffer pair_output;
     struct explanation explanation;
-    struct buffer differences;
+    struct buffer differences, deductions;
     struct buffer updated_text;
     struct result result;
 };
@@ -30,6 +30,7 @@ void judge_destroy(struct judge *judge)
     buffer_free(&judge->pair_output);
     explanation_free(&judge->explanation);
     buffer_free(&judge->differences);
+    buffer_free(&judge->deductions);
     buffer_free(&judge->updated_text);
     free(judge);
 }
@@ -91,6 +92,9 @@ static enum verdict update(struct judge *judge)
 {
     const struct comparison *comparison = &judge->comparison;
     const struct mismatch at_end = compare_endings(comparison);
+    if (update_refuses_report(comparison, &judge->explanation)) {
+        return VERDICT_CRASHED;
+    }
     if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
         const enum verdict verdict = fail(judge, at_end);
         if (at_end.kind == MISMATCH_UNREAD_INPUT) {
@@ -110,32 +114,67 @@ static enum verdict update(struct judge *judge)
     return VERDICT_UPDATED;
 }
 
+/* Returns whether the later turns are worth listing. */
+static bool list_part(struct judge *judge, size_t part, const struct passage *passage)
+{
+    const struct comparison *comparison = &judge->comparison;
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const bool is_file = part >= transcript->turn_count;
+    const bool is_last = is_file || comparison->is_whole || part + 1 == play->turn_count;
+    if (holds_traceback(passage->actual,
+                        is_last && play->end.kind == REPLY_EXITED && play->end.status != 0)) {
+        return false;
+    }
+    struct buffer name = {0};
+    struct buffer input = {0};
+    add_case_name(&name, comparison->test_case, false);
+    if (is_file) {
+        buffer_add_text(&name, ", a written file");
+    } else if (!comparison->is_whole) {
+        buffer_print(&name, ", turn %zu", part + 1);
+    }
+    add_input_in_brief(&input, transcript,
+                       is_file || comparison->is_whole ? transcript->turn_count - 1 : part);
+    const struct wording_place place = {buffer_span(&name), buffer_span(&input),
+                                        buffer_span(&transcript->output)};
+    const bool goes_on = wordings_list(comparison->wordings, &judge->differences, &place,
+                                       &passage->expected, passage->actual, comparison->rules);
+    buffer_free(&name);
+    buffer_free(&input);
+    return goes_on;
+}
+
 /* The turn in which a play went on to end wrongly is left out. It is most often an error message,
  * and no decision on it would pass the test. */
 static void list_differences(struct judge *judge)
 {
     const struct comparison *comparison = &judge->comparison;
-    const struct transcript *transcript = comparison->transcript;
     const bool ends_wrongly = compare_endings(comparison).kind != MISMATCH_NONE;
     const size_t end = ends_wrongly ? comparison->play->turn_count - 1 : SIZE_MAX;
-    struct buffer place = {0};
     for (size_t part = 0; (part = next_finished_part(comparison, part)) < end; part++) {
         const struct passage passage = comparison_passage(comparison, part);
-        if (passage.extent != MATCH_ALL ||
-            output_matches(&passage.expected, passage.actual, comparison->rules, MATCH_ALL)) {
-            continue;
+        const bool differs =
+            passage.extent == MATCH_ALL &&
+            !output_matches(&passage.expected, passage.actual, comparison->rules, MATCH_ALL);
+        if (differs && !list_part(judge, part, &passage)) {
+            return;
         }
-        buffer_clear(&place);
-        add_case_name(&place, comparison->test_case, false);
-        if (part >= transcript->turn_count) {
-            buffer_add_text(&place, ", a written file");
-        } else if (!comparison->is_whole) {
-            buffer_print(&place, ", turn %zu", part + 1);
-        }
-        wordings_list(&judge->differences, buffer_span(&place), &passage.expected, passage.actual,
-                      comparison->rules);
     }
-    buffer_free(&place);
+}
+
+/* For a test that earns points. In one that fails anyway, accepting a wording buys nothing. */
+static void list_deductions(struct judge *judge, enum verdict verdict)
+{
+    const struct comparison comparison = comparison_with(
+        judge->comparison, (struct rules){verdict == VERDICT_NEARLY ? IGNORE_LOOSE : 0, 0});
+    for (size_t part = 0; (part = next_finished_part(&comparison, part)) < SIZE_MAX; part++) {
+        const struct passage passage = comparison_passage(&comparison, part);
+        if (passage.extent == MATCH_ALL) {
+            wordings_list_deductions(comparison.wordings, &judge->deductions, &passage.expected,
+                                     passage.actual, comparison.rules);
+        }
+    }
 }
 
 static void begin_comparison(struct judge *judge, const struct test_case *test_case,
@@ -207,7 +246,12 @@ static const struct result *result_of(struct judge *judge, const struct test_cas
                                       enum verdict verdict)
 {
     struct result *result = &judge->result;
+    buffer_clear(&judge->deductions);
+    if ((verdict == VERDICT_PASSED || verdict == VERDICT_NEARLY) && judge->comparison.wordings) {
+        list_deductions(judge, verdict);
+    }
     explanation_to_result(&judge->explanation, test_case, verdict, result);
+    result->texts[RESULT_DEDUCTIONS] = buffer_span(&judge->deductions);
     result->texts[RESULT_WORDINGS] = buffer_span(&judge->differences);
     if (verdict == VERDICT_NEARLY) {
         result->earned = result->points * judge->settings->loose_credit;
@@ -226,7 +270,13 @@ const struct result *judge_play(struct judge *judge, const struct test_case *tes
 {
     explanation_clear(&judge->explanation);
     buffer_clear(&judge->differences);
-    return result_of(judge, test_case, verdict_on(judge, test_case, play));
+    const enum verdict verdict = verdict_on(judge, test_case, play);
+    /* A ban that can match nothing is the one misreading that lets a test pass. */
+    if (!test_case->problem &&
+        (verdict != VERDICT_PASSED || test_case->transcript->ban_count > 0)) {
+        explain_encoding(&judge->explanation, test_case);
+    }
+    return result_of(judge, test_case, verdict);
 }
 
 const struct result *judge_update(struct judge *judge, const struct test_case *test_case,

@@ -20,7 +20,7 @@ struct report_totals {
     size_t passed, failed;
     size_t updated;  /* Of those that passed. */
     size_t unusable; /* Of those that failed. */
-    double score;
+    double score, deducted;
     bool is_colored;
 };
 
@@ -204,11 +204,21 @@ static void add_json_line(struct buffer *out, struct span line)
     buffer_add_text(out, "\\n");
 }
 
-static void add_json_repeat(struct buffer *out, struct span lines)
+static void add_json_lines(struct buffer *out, struct span lines)
 {
-    buffer_add_text(out, lines.length > 0 ? "\\nTo repeat it:\\n" : "");
     while (lines.length > 0) {
         add_json_line(out, span_take(&lines, '\n'));
+    }
+}
+
+static void add_json_repeat(struct buffer *out, const struct result *result)
+{
+    buffer_add_text(out, result->texts[RESULT_REPEAT].length > 0 ? "\\nTo repeat it:\\n" : "");
+    add_json_lines(out, result->texts[RESULT_REPEAT]);
+    for (struct span rest = result->texts[RESULT_LARGE_FILES]; rest.length > 0;) {
+        add_json_text(out, span_take(&rest, '\0'));
+        buffer_add_text(out, ":\\n");
+        add_json_lines(out, span_take(&rest, '\0'));
     }
 }
 
@@ -231,15 +241,24 @@ static void gradescope_add(struct buffer *out, const struct report_totals *total
     buffer_add_text(out, "\"name_format\": \"text\", \"output_format\": \"text\", \"output\": \"");
     if (!result->is_hidden) {
         add_explanation(out, result, add_json_line);
-        add_json_repeat(out, result->texts[RESULT_REPEAT]);
+        add_json_repeat(out, result);
+        if (result->deducted > 0) {
+            buffer_print(out, "%.12g is deducted from the total for a wording here.",
+                         result->deducted);
+        }
     }
     buffer_add_text(out, "\"}");
 }
 
 static void gradescope_close(struct buffer *out, const struct report_totals *totals)
 {
-    buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed\"}\n",
-                 totals->score, totals->passed, totals->failed);
+    buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed",
+                 totals->score > totals->deducted ? totals->score - totals->deducted : 0,
+                 totals->passed, totals->failed);
+    if (totals->deducted > 0) {
+        buffer_print(out, "; %.12g deducted for wording", totals->deducted);
+    }
+    buffer_add_text(out, "\"}\n");
 }
 
 /* Writing a report. */
@@ -346,6 +365,7 @@ bool report_add(struct report *report, const struct result *result)
     totals->updated += result->verdict == VERDICT_UPDATED;
     totals->unusable += result->verdict == VERDICT_UNUSABLE;
     totals->score += result->earned;
+    totals->deducted += result->deducted;
     send_diagnostics(result);
     report->format->add(&report->text, totals, result);
     if (report->format->opens_with_totals) {

@@ -120,8 +120,11 @@ enum result_text {
     RESULT_INPUT,    /* One whole line with the seed and the input, if a checker chose that. */
     RESULT_WARNINGS, /* Whole lines, each "FILE:LINE: what". */
 
-    RESULT_DIFF,      /* As transcript/diff.h makes it. It is shown before the detail. */
-    RESULT_WORDINGS,  /* For wordings_count(). */
+    RESULT_DIFF,        /* As transcript/diff.h makes it. It is shown before the detail. */
+    RESULT_WORDINGS,    /* For wordings_count(). */
+    RESULT_DEDUCTIONS,  /* For wordings_charge(). */
+    RESULT_LARGE_FILES, /* The name and the indented lines of each given file that RESULT_REPEAT
+                           only names, with a NUL after both. */
     RESULT_OLD_BYTES, /* For an update: the file's bytes at `edit_offset`, and their replacement. */
     RESULT_NEW_BYTES,
     RESULT_TEXT_COUNT
@@ -133,6 +136,7 @@ struct result {
     size_t turn; /* The one that failed, from 1; or 0 if it is no one turn. */
     size_t edit_offset;
     double points, earned;
+    double deducted; /* From the whole mark, by wordings_charge(). */
     enum verdict verdict;
     bool is_hidden; /* The student is to see no more than the name, the verdict and the points. */
     struct span texts[RESULT_TEXT_COUNT]; /* All members above this are packed as they are. */

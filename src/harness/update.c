@@ -9,6 +9,33 @@
 #include <unistd.h>
 
 #define CHANGED_MESSAGE "the file changed while it was being replayed"
+#define REPORT_LINES_SHOWN 6
+
+bool update_refuses_report(const struct comparison *comparison, struct explanation *out)
+{
+    const struct play *play = comparison->play;
+    struct span report = find_sanitizer_report(play_printed(play));
+    if (report.length == 0) {
+        report = find_sanitizer_report(play_text(play, PLAY_ERRORS));
+    }
+    if (report.length == 0 ||
+        find_sanitizer_report(buffer_span(&comparison->transcript->output)).length > 0) {
+        return false;
+    }
+    struct buffer start = {0};
+    for (int byte, lines = 0; lines < REPORT_LINES_SHOWN &&
+                              (byte = take_significant_byte(&report, IGNORE_ESCAPES)) != NO_BYTE;) {
+        buffer_add_byte(&start, (char)byte);
+        lines += byte == '\n';
+    }
+    add_file_and_line(&out->place, comparison->test_case->path, comparison->transcript->line);
+    buffer_add_text(&out->cause, "not updated: ");
+    add_subject(&out->cause, play);
+    buffer_add_text(&out->cause, " crashed with a sanitizer's report");
+    explain_with_text(out, "the report begins", buffer_span(&start));
+    buffer_free(&start);
+    return true;
+}
 
 /* A transcript that expects no output either, such as a test of bad arguments, loses nothing. Where
  * standard error is part of the output, only the status tells an error from an answer. */

@@ -4,6 +4,9 @@
 
 #include "harness/explain.h"
 
+/* Whether a sanitizer has reported an error that the test does not expect; if so, explains that. */
+bool update_refuses_report(const struct comparison *comparison, struct explanation *out);
+
 /* Whether the play failed as `python3 mian.py` does, which says nothing of what the right output
  * is; if so, explains that. */
 bool update_refuses(const struct comparison *comparison, struct explanation *out);

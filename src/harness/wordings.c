@@ -1,5 +1,7 @@
 #include "harness/wordings.h"
 
+#include "transcript/diff.h"
+#include "transcript/reader.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/text.h"
@@ -11,7 +13,10 @@
 #include <unistd.h>
 
 /* Of one test's differences. Past this, it is not a matter of wording. */
-#define MOST_BYTES_LISTED (16 * KIB)
+#define MOST_BYTES_LISTED (32 * KIB)
+
+#define MOST_NAMES_SHOWN 30
+#define NAME_ENDS ",:#"
 
 /* When two differences are the same wording: under --ignore, and whatever their numbers */
 
@@ -113,6 +118,11 @@ struct wording_entry {
     struct wording_entry *same_hash;
     size_t order;
     size_t last_submission, last_test; /* In which it was counted. */
+    size_t last_charged;               /* The submission that paid for it last. */
+
+    size_t line;        /* Of its decision in the file. */
+    struct words names; /* After "accept for". */
+    double cost;        /* After "deduct". */
 };
 
 struct wordings {
@@ -120,7 +130,9 @@ struct wordings {
     void *tree; /* For tsearch(): one entry for each hash. */
     struct wording_entry **entries;
     size_t count, capacity;
-    size_t submissions, tests; /* Counted so far. */
+    bool has_costs;
+    size_t submission, test; /* The numbers of those in hand. */
+    struct buffer name; /* Of that submission, as visible text. Ends in a NUL, if there is one. */
 };
 
 static int compare_hashes(const void *a, const void *b)
@@ -134,6 +146,7 @@ struct wordings *wordings_create(unsigned ignore)
 {
     struct wordings *wordings = allocate(1, sizeof *wordings);
     wordings->ignore = ignore;
+    wordings->submission = 1;
     return wordings;
 }
 
@@ -153,15 +166,19 @@ void wordings_destroy(struct wordings *wordings)
         key_free(&entry->key);
         free(entry->wording.lines);
         free(entry->wording.first);
+        free(entry->wording.input);
+        buffer_free(&entry->wording.who);
+        words_free(&entry->names);
         free(entry);
     }
     free(wordings->entries);
+    buffer_free(&wordings->name);
     free(wordings);
 }
 
 /* The lines must be well formed. */
-static struct wording *add_entry(struct wordings *wordings, struct span lines,
-                                 enum decision decision)
+static struct wording_entry *add_entry(struct wordings *wordings, struct span lines,
+                                       enum decision decision)
 {
     struct wording_entry *entry = allocate(1, sizeof *entry);
     entry->wording = (struct wording){.decision = decision, .lines = copy_span(lines)};
@@ -175,20 +192,38 @@ static struct wording *add_entry(struct wordings *wordings, struct span lines,
         entry->same_hash = (*first)->same_hash;
         (*first)->same_hash = entry;
     }
-    return &entry->wording;
+    return entry;
+}
+
+void wordings_begin_submission(struct wordings *wordings, const char *name)
+{
+    buffer_clear(&wordings->name);
+    add_visible(&wordings->name, span_of(name));
+    buffer_string(&wordings->name);
+    wordings->submission++;
+}
+
+static bool names_submission(const struct wordings *wordings, const struct wording_entry *entry)
+{
+    return wordings->name.length > 0 && words_contain(&entry->names, wordings->name.bytes);
+}
+
+static unsigned rank_of(const struct wordings *wordings, const struct wording_entry *entry)
+{
+    return names_submission(wordings, entry) ? DECISION_REJECT + 1 : entry->wording.decision;
 }
 
 /* The entry that holds for these lines, or NULL. */
-static struct wording *find_entry(const struct wordings *wordings, struct span lines)
+static struct wording_entry *find_entry(const struct wordings *wordings, struct span lines)
 {
     struct wording_entry wanted = {.key = key_of(lines, wordings->ignore)};
     struct wording_entry *const *first = tfind(&wanted, &wordings->tree, compare_hashes);
-    struct wording *found = NULL;
+    struct wording_entry *found = NULL;
     for (struct wording_entry *entry = first ? *first : NULL; entry; entry = entry->same_hash) {
-        if ((!found || entry->wording.decision > found->decision) &&
+        if ((!found || rank_of(wordings, entry) > rank_of(wordings, found)) &&
             sides_agree(&entry->key.expected, &wanted.key.expected, wordings->ignore) &&
             sides_agree(&entry->key.actual, &wanted.key.actual, wordings->ignore)) {
-            found = &entry->wording;
+            found = entry;
         }
     }
     key_free(&wanted.key);
@@ -209,6 +244,7 @@ static void add_signed(struct buffer *out, char sign, struct span lines)
 struct wording_search {
     const struct wordings *wordings;
     size_t accepted;
+    struct buffer *deductions; /* Gets the lines of each that has a cost, and a NUL. May be NULL. */
 };
 
 static bool is_accepted(void *context, struct span expected, struct span actual)
@@ -217,11 +253,29 @@ static bool is_accepted(void *context, struct span expected, struct span actual)
     struct buffer lines = {0};
     add_signed(&lines, '-', expected);
     add_signed(&lines, '+', actual);
-    const struct wording *wording = find_entry(search->wordings, buffer_span(&lines));
+    const struct wording_entry *entry = find_entry(search->wordings, buffer_span(&lines));
+    const enum decision decision = entry ? entry->wording.decision : DECISION_UNDECIDED;
+    const bool accepts = decision == DECISION_ACCEPT || decision == DECISION_DEDUCT ||
+                         (entry && names_submission(search->wordings, entry));
+    if (decision == DECISION_DEDUCT && search->deductions) {
+        buffer_add(search->deductions, buffer_span(&lines));
+        buffer_add_byte(search->deductions, '\0');
+    }
     buffer_free(&lines);
-    const bool accepts = wording && wording->decision == DECISION_ACCEPT;
     search->accepted += accepts;
     return accepts;
+}
+
+/* Returns whether there was any. */
+static bool accept_entries(const struct wordings *wordings, struct alignment *alignment,
+                           struct buffer *deductions)
+{
+    struct wording_search search = {wordings, 0, deductions};
+    /* An entry that a person has written may be larger than the smallest difference. */
+    alignment_accept(alignment, DIFFERENCE_WHOLE_RUN, is_accepted, &search);
+    alignment_accept(alignment, DIFFERENCE_SMALLEST, is_accepted, &search);
+    alignment_accept(alignment, DIFFERENCE_WHOLE_RUN, is_accepted, &search);
+    return search.accepted > 0;
 }
 
 bool wordings_align(const struct wordings *wordings, const struct expectation *expected,
@@ -231,13 +285,8 @@ bool wordings_align(const struct wordings *wordings, const struct expectation *e
     if (wordings->count == 0 || find_broken_ban(expected, actual, rules.ignore, &line)) {
         return false;
     }
-    struct wording_search search = {wordings, 0};
     *alignment = align(*expected, actual, rules);
-    /* An entry that a person has written may be larger than the smallest difference. */
-    alignment_accept(alignment, DIFFERENCE_WHOLE_RUN, is_accepted, &search);
-    alignment_accept(alignment, DIFFERENCE_SMALLEST, is_accepted, &search);
-    alignment_accept(alignment, DIFFERENCE_WHOLE_RUN, is_accepted, &search);
-    return search.accepted > 0;
+    return accept_entries(wordings, alignment, NULL);
 }
 
 bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
@@ -250,14 +299,107 @@ bool wordings_accept(const struct wordings *wordings, const struct expectation *
     return accepts;
 }
 
+void wordings_list_deductions(const struct wordings *wordings, struct buffer *deductions,
+                              const struct expectation *expected, struct span actual,
+                              struct rules rules)
+{
+    if (wordings->has_costs && !output_matches(expected, actual, rules, MATCH_ALL)) {
+        struct alignment alignment = align(*expected, actual, rules);
+        accept_entries(wordings, &alignment, deductions);
+        alignment_free(&alignment);
+    }
+}
+
+static void add_deduction(struct buffer *diff, double cost, struct span lines, bool is_hidden)
+{
+    struct buffer text = {0};
+    buffer_print(&text, "%.12g point%s for %s", cost, cost == 1 ? "" : "s",
+                 is_hidden ? "a wording in a hidden test" : "this wording:");
+    diff_add_line(diff,
+                  (struct diff_line){DIFF_NOTE, DIFF_NEITHER, buffer_span(&text), span_of("")});
+    buffer_clear(&text);
+    add_visible_lines(&text, is_hidden ? span_of("") : lines);
+    diff_add_difference(diff, buffer_span(&text));
+    buffer_free(&text);
+}
+
+void wordings_charge(struct wordings *wordings, struct result *result, struct buffer *diff)
+{
+    for (struct span rest = result->texts[RESULT_DEDUCTIONS]; rest.length > 0;) {
+        const struct span lines = span_take(&rest, '\0');
+        struct wording_entry *entry = find_entry(wordings, lines);
+        if (!entry || entry->last_charged == wordings->submission) {
+            continue;
+        }
+        entry->last_charged = wordings->submission;
+        result->deducted += entry->cost;
+        if (diff) {
+            add_deduction(diff, entry->cost, lines, result->is_hidden);
+        }
+    }
+}
+
 /* Counting a class's differences */
+
+/* Adds the output that the lines stand for, less its colour codes, whose digits are no numbers. */
+static void add_plain_output(struct buffer *out, struct span lines)
+{
+    struct buffer decoded = {0};
+    struct error unused;
+    while (lines.length > 0) {
+        const struct line line = line_take(&lines);
+        if (line_is_text(&line)) {
+            line_decode(&line, &decoded, &unused);
+        }
+    }
+    struct span rest = buffer_span(&decoded);
+    for (int byte; (byte = take_significant_byte(&rest, IGNORE_ESCAPES)) != NO_BYTE;) {
+        buffer_add_byte(out, (char)byte);
+    }
+    buffer_free(&decoded);
+}
+
+/* A number that only one side has, as in a banner or a prompt, is a matter of wording. */
+static bool differs_in_number(struct span expected, struct span actual)
+{
+    struct buffer both = {0};
+    add_plain_output(&both, expected);
+    const size_t middle = both.length;
+    add_plain_output(&both, actual);
+    struct span wanted = span_slice(buffer_span(&both), 0, middle);
+    struct span printed = span_from(buffer_span(&both), middle);
+    const bool is_same = have_same_numbers(wanted, printed);
+    const bool both_have_one = take_digits(&wanted).length > 0 && take_digits(&printed).length > 0;
+    buffer_free(&both);
+    return both_have_one && !is_same;
+}
+
+static bool note_number(void *has_number, struct span expected, struct span actual)
+{
+    *(bool *)has_number |= differs_in_number(expected, actual);
+    return false;
+}
+
+/* Other dice give another number; or a line that is right in another turn, as "Too low" is. */
+static bool looks_like_chance(const struct wording_place *place, struct span expected,
+                              struct span actual)
+{
+    struct buffer line = {0};
+    add_plain_output(&line, actual);
+    const bool is_misplaced =
+        expected.length > 0 && line.length > 1 &&
+        memmem(place->all_expected.bytes, place->all_expected.length, line.bytes, line.length);
+    buffer_free(&line);
+    return is_misplaced || differs_in_number(expected, actual);
+}
 
 struct difference_list {
     struct buffer *out;
-    struct span place;
+    const struct wording_place *place;
 };
 
-/* A difference is listed as a NUL, its lines, a NUL and its place; and only once. */
+/* A difference is listed only once, as four fields with a NUL before each: its lines, its place,
+ * its input, and a word if it looks like chance. */
 static bool add_to_list(void *context, struct span expected, struct span actual)
 {
     const struct difference_list *list = context;
@@ -272,45 +414,67 @@ static bool add_to_list(void *context, struct span expected, struct span actual)
     buffer_add_byte(out, '\0');
     if (memmem(out->bytes, start, out->bytes + start, out->length - start)) {
         out->length = start;
-    } else {
-        buffer_add(out, list->place);
+        return false;
     }
+    buffer_add(out, list->place->name);
+    buffer_add_byte(out, '\0');
+    buffer_add(out, list->place->input);
+    buffer_add_byte(out, '\0');
+    buffer_add_text(out, looks_like_chance(list->place, expected, actual) ? "chance" : "");
     return false;
 }
 
-void wordings_list(struct buffer *differences, struct span place,
-                   const struct expectation *expected, struct span actual, struct rules rules)
+bool wordings_list(const struct wordings *wordings, struct buffer *differences,
+                   const struct wording_place *place, const struct expectation *expected,
+                   struct span actual, struct rules rules)
 {
     struct alignment alignment = align(*expected, actual, rules);
     if (!alignment.is_partial) {
         alignment_accept(&alignment, DIFFERENCE_SMALLEST, add_to_list,
                          &(struct difference_list){differences, place});
     }
+    bool has_number = false;
+    accept_entries(wordings, &alignment, NULL);
+    alignment_accept(&alignment, DIFFERENCE_SMALLEST, note_number, &has_number);
     alignment_free(&alignment);
+    return !has_number;
 }
 
-static void count_difference(struct wordings *wordings, struct span place, struct span lines)
+/* The names are written as "accept for" takes them. */
+static void count_submission(struct wording *wording, const char *name)
 {
-    struct wording *wording = find_entry(wordings, lines);
-    wording = wording ? wording : add_entry(wordings, lines, DECISION_UNDECIDED);
-    struct wording_entry *entry = (struct wording_entry *)wording;
-    wording->first = wording->first ? wording->first : copy_span(place);
-    wording->submissions += entry->last_submission != wordings->submissions;
-    wording->tests += entry->last_test != wordings->tests;
-    entry->last_submission = wordings->submissions;
-    entry->last_test = wordings->tests;
+    const char *quote = strpbrk(name, NAME_ENDS) ? "\"" : "";
+    if (++wording->submissions <= MOST_NAMES_SHOWN) {
+        buffer_print(&wording->who, "%s%s%s%s", wording->who.length > 0 ? ", " : "", quote, name,
+                     quote);
+    } else if (wording->submissions == MOST_NAMES_SHOWN + 1) {
+        buffer_add_text(&wording->who, ", ...");
+    }
 }
 
-void wordings_count(struct wordings *wordings, const struct result *results, size_t count)
+void wordings_count(struct wordings *wordings, const struct result *result, bool uses_random)
 {
-    wordings->submissions++;
-    for (size_t i = 0; i < count; i++) {
-        wordings->tests++;
-        struct span rest = results[i].texts[RESULT_WORDINGS];
-        for (rest = span_from(rest, rest.length > 0); rest.length > 0;) {
-            const struct span lines = span_take(&rest, '\0');
-            count_difference(wordings, span_take(&rest, '\0'), lines);
+    wordings->test++;
+    struct span rest = result->texts[RESULT_WORDINGS];
+    for (rest = span_from(rest, rest.length > 0); rest.length > 0;) {
+        const struct span lines = span_take(&rest, '\0');
+        const struct span place = span_take(&rest, '\0');
+        const struct span input = span_take(&rest, '\0');
+        const bool is_like_chance = span_take(&rest, '\0').length > 0;
+        struct wording_entry *entry = find_entry(wordings, lines);
+        entry = entry ? entry : add_entry(wordings, lines, DECISION_UNDECIDED);
+        struct wording *wording = &entry->wording;
+        if (!wording->first) {
+            wording->first = copy_span(place);
+            wording->input = copy_span(input);
         }
+        if (entry->last_submission != wordings->submission) {
+            count_submission(wording, buffer_string(&wordings->name));
+        }
+        wording->tests += entry->last_test != wordings->test;
+        wording->may_be_chance |= uses_random && is_like_chance;
+        entry->last_submission = wordings->submission;
+        entry->last_test = wordings->test;
     }
 }
 
@@ -345,10 +509,14 @@ const struct wording **wordings_most_common(const struct wordings *wordings)
 static const char introduction[] =
     "# Each entry is one way in which a program's output (+) differs from a test's (-).\n"
     "# Change \"undecided\" to \"accept\" or \"reject\", and grade again.\n"
+    "# Or write \"accept for NAME, NAME\", or \"deduct 0.5\" to accept it at that cost.\n"
     "# Where both sides have the same numbers, the entry holds for any other numbers too.\n";
 
-static const char *const decision_names[] = {
-    [DECISION_UNDECIDED] = "undecided", [DECISION_ACCEPT] = "accept", [DECISION_REJECT] = "reject"};
+static const char *const decision_names[] = {[DECISION_UNDECIDED] = "undecided",
+                                             [DECISION_ACCEPT_FOR] = "accept for",
+                                             [DECISION_ACCEPT] = "accept",
+                                             [DECISION_DEDUCT] = "deduct",
+                                             [DECISION_REJECT] = "reject"};
 
 struct wordings_reader {
     struct wordings *wordings;
@@ -357,6 +525,8 @@ struct wordings_reader {
     /* The entry in hand. */
     size_t decision_line; /* 0 before the first. */
     enum decision decision;
+    struct words names;
+    double cost;
     struct buffer lines;
     bool has_actual;
 };
@@ -366,57 +536,117 @@ const char *decision_name(enum decision decision)
     return decision_names[decision];
 }
 
+static bool holds_for_all(enum decision decision)
+{
+    return decision != DECISION_UNDECIDED && decision != DECISION_ACCEPT_FOR;
+}
+
 static bool end_entry(struct wordings_reader *reader, struct error *error)
 {
     const struct span lines = buffer_span(&reader->lines);
     if (reader->decision_line == 0) {
         return true;
     }
-    const struct wording *same = find_entry(reader->wordings, lines);
+    const struct wording_entry *same = find_entry(reader->wordings, lines);
     if (lines.length == 0) {
         set_error(error, "this entry has no '-' line and no '+' line");
-    } else if (same && same->decision != reader->decision && same->decision != DECISION_UNDECIDED &&
-               reader->decision != DECISION_UNDECIDED) {
-        set_error(error,
-                  "this entry says %s, but line %zu says %s of the same difference%s; change one",
-                  decision_name(reader->decision), same->line, decision_name(same->decision),
-                  span_is(lines, same->lines) ? "" : ", but for numbers or --ignore");
+    } else if (same && holds_for_all(same->wording.decision) && holds_for_all(reader->decision) &&
+               (same->wording.decision != reader->decision || same->cost != reader->cost)) {
+        set_error(
+            error, "this entry says %s, but line %zu says %s of the same difference%s; change one",
+            decision_name(reader->decision), same->line,
+            same->wording.decision == reader->decision ? "another cost"
+                                                       : decision_name(same->wording.decision),
+            span_is(lines, same->wording.lines) ? "" : ", but for numbers or --ignore");
     } else {
-        add_entry(reader->wordings, lines, reader->decision)->line = reader->decision_line;
+        struct wording_entry *entry = add_entry(reader->wordings, lines, reader->decision);
+        entry->line = reader->decision_line;
+        entry->cost = reader->cost;
+        words_add_all(&entry->names, &reader->names);
+        reader->wordings->has_costs |= reader->decision == DECISION_DEDUCT;
         return true;
     }
     reader->line = reader->decision_line;
     return false;
 }
 
-/* What follows the word is for people. It must not be another word, as in "undecided accept". */
-static bool read_decision(struct wordings_reader *reader, struct span text, struct error *error)
+/* Takes the text up to any of `ends`. */
+static struct span take_until(struct span *rest, const char *ends)
 {
     size_t length = 0;
-    while (length < text.length && (isalpha((unsigned char)text.bytes[length]) ||
-                                    is_blank(text.bytes[length]) || text.bytes[length] == '/')) {
+    while (length < rest->length && !strchr(ends, rest->bytes[length])) {
         length++;
     }
-    struct suggestion suggestion = {.typed = span_trim(span_slice(text, 0, length))};
-    for (size_t i = 0; i < COUNT_OF(decision_names); i++) {
-        if (span_is_any_case(suggestion.typed, decision_names[i])) {
-            if (!end_entry(reader, error)) {
-                return false;
-            }
-            reader->decision = (enum decision)i;
-            reader->decision_line = reader->line;
-            reader->has_actual = false;
-            buffer_clear(&reader->lines);
+    const struct span taken = span_trim(span_slice(*rest, 0, length));
+    *rest = span_from(*rest, length);
+    return taken;
+}
+
+static bool read_names(struct words *names, struct span rest, struct error *error)
+{
+    for (;; rest = span_trim(span_from(rest, 1))) {
+        struct span quoted = span_of("");
+        if (span_starts_with(rest, span_of("\""))) {
+            rest = span_from(rest, 1);
+            quoted = span_take(&rest, '"');
+        }
+        const struct span bare = take_until(&rest, NAME_ENDS);
+        if ((quoted.length > 0) == (bare.length > 0)) {
+            return FAIL(error, "expected the names of submissions, as in 'accept for ann, bob'");
+        }
+        words_add(names, quoted.length > 0 ? quoted : bare);
+        if (!span_starts_with(rest, span_of(","))) {
             return true;
         }
-        suggestion_offer(&suggestion, decision_names[i]);
+    }
+}
+
+/* Gives the decision that starts the line, and leaves what follows it in `text`. After a decision
+ * that stands alone must come no other word, as in "undecided accept". */
+static bool take_decision(struct span *text, enum decision *decision, struct error *error)
+{
+    size_t length = 0;
+    while (length < text->length && (isalpha((unsigned char)text->bytes[length]) ||
+                                     is_blank(text->bytes[length]) || text->bytes[length] == '/')) {
+        length++;
+    }
+    struct suggestion suggestion = {.typed = span_trim(span_slice(*text, 0, length))};
+    for (*decision = 0; *decision < COUNT_OF(decision_names); ++*decision) {
+        const char *name = decision_names[*decision];
+        const bool has_names = *decision == DECISION_ACCEPT_FOR && length > strlen(name) &&
+                               is_blank(text->bytes[strlen(name)]);
+        if (span_is_any_case(has_names ? span_slice(*text, 0, strlen(name)) : suggestion.typed,
+                             name)) {
+            *text = span_trim(span_from(*text, strlen(name)));
+            return true;
+        }
+        suggestion_offer(&suggestion, name);
     }
     set_error(error,
-              "expected accept, reject or undecided, or a line that starts with -, + or #, "
-              "not '%.*s'",
-              SPAN_SHOWN(text));
+              "expected accept, reject or undecided, 'accept for NAME', 'deduct POINTS', or a line "
+              "that starts with -, + or #, not '%.*s'",
+              SPAN_SHOWN(*text));
     suggestion_add_to(&suggestion, error);
     return false;
+}
+
+/* What follows the decision is for people. */
+static bool read_decision(struct wordings_reader *reader, struct span text, struct error *error)
+{
+    enum decision decision;
+    if (!take_decision(&text, &decision, error) || !end_entry(reader, error)) {
+        return false;
+    }
+    reader->decision = decision;
+    reader->decision_line = reader->line;
+    reader->has_actual = false;
+    reader->cost = 0;
+    words_clear(&reader->names);
+    buffer_clear(&reader->lines);
+    if (decision == DECISION_DEDUCT) {
+        return points_parse(take_until(&text, ":#"), &reader->cost, error);
+    }
+    return decision != DECISION_ACCEPT_FOR || read_names(&reader->names, text, error);
 }
 
 static bool read_side(struct wordings_reader *reader, struct span text, struct error *error)
@@ -432,6 +662,10 @@ static bool read_side(struct wordings_reader *reader, struct span text, struct e
     buffer_add_byte(&reader->lines, '\n');
 
     const struct line line = line_take(&rest);
+    if (line_is_text(&line) && utf8_prefix(line.text) < line.text.length) {
+        return FAIL(
+            error, "this line is not in UTF-8; save the file as that, not as ANSI or Windows-1252");
+    }
     struct buffer decoded = {0};
     const bool ok =
         line_is_text(&line)
@@ -464,6 +698,7 @@ static bool read_entries(struct wordings *wordings, const char *path, struct spa
     }
     ok = ok && end_entry(&reader, error);
     buffer_free(&reader.lines);
+    words_free(&reader.names);
     return ok || FAIL(error, "%s:%zu: %s", path, reader.line, error->message);
 }
 
@@ -487,18 +722,61 @@ bool wordings_load(struct wordings *wordings, const char *path, struct error *er
     return ok;
 }
 
+static bool check_name(const char *name, const struct words *known, struct error *error)
+{
+    if (words_contain(known, name)) {
+        return true;
+    }
+    struct suggestion suggestion = {.typed = span_of(name)};
+    for (size_t i = 0; i < known->count; i++) {
+        suggestion_offer(&suggestion, known->items[i]);
+    }
+    set_error(
+        error, "no submission is called '%s'%s", name,
+        suggestion.nearest
+            ? ""
+            : "; write each name as the table of marks does, in \"quotes\" if it holds a comma");
+    suggestion_add_to(&suggestion, error);
+    return false;
+}
+
+bool wordings_check_names(const struct wordings *wordings, const char *path,
+                          const struct words *names, struct error *error)
+{
+    for (size_t i = 0; i < wordings->count; i++) {
+        const struct wording_entry *entry = wordings->entries[i];
+        for (size_t n = 0; n < entry->names.count; n++) {
+            if (!check_name(entry->names.items[n], names, error)) {
+                return FAIL(error, "%s:%zu: %s", path, entry->line, error->message);
+            }
+        }
+    }
+    return true;
+}
+
+static void write_entry(struct buffer *out, const struct wording *wording)
+{
+    buffer_print(out, "\nundecided: %zu submission%s, %zu test%s; first in %s\n",
+                 wording->submissions, plural(wording->submissions), wording->tests,
+                 plural(wording->tests), wording->first);
+    buffer_print(out, "# input: %s\n# who: %.*s\n", wording->input, (int)wording->who.length,
+                 wording->who.bytes);
+    buffer_add_text(out, wording->may_be_chance ? "# " CHANCE_ADVICE "\n" : "");
+    buffer_add_text(out, wording->lines);
+}
+
 static void add_new_entries(struct buffer *out, const struct wordings *counted,
                             const struct wordings *held, struct wordings_summary *summary)
 {
     const struct wording **all = wordings_most_common(counted);
     for (const struct wording **next = all; *next; next++) {
-        const struct wording *wording = *next;
-        const struct wording *same = find_entry(held, span_of(wording->lines));
-        summary->undecided += !same || same->decision == DECISION_UNDECIDED;
+        const struct wording_entry *same = find_entry(held, span_of((*next)->lines));
+        if (!same || same->wording.decision == DECISION_UNDECIDED) {
+            summary->undecided++;
+            summary->by_chance += (*next)->may_be_chance;
+        }
         if (!same) {
-            buffer_print(out, "\nundecided: %zu submission%s, %zu test%s; first in %s\n%s",
-                         wording->submissions, plural(wording->submissions), wording->tests,
-                         plural(wording->tests), wording->first, wording->lines);
+            write_entry(out, *next);
             summary->added++;
         }
     }
@@ -522,7 +800,7 @@ bool wordings_save(const struct wordings *wordings, const char *path,
                    struct wordings_summary *summary, struct error *error)
 {
     *summary = (struct wordings_summary){0};
-    struct output_file *file = output_file_replace(path, error);
+    struct output_file *file = output_file_update(path, error);
     if (!file) {
         return FAIL(error, "%s: %s", path, error->message);
     }

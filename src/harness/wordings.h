@@ -6,28 +6,41 @@
 #include "harness/result.h"
 #include "transcript/align.h"
 
-/* Where two entries are the same under --ignore, the later of these holds. */
+/* Where two entries are the same under --ignore, the later of these holds; but DECISION_ACCEPT_FOR
+ * always holds for those whom it names. */
 enum decision {
     DECISION_UNDECIDED,
+    DECISION_ACCEPT_FOR,
     DECISION_ACCEPT,
+    DECISION_DEDUCT,
     DECISION_REJECT
 };
 
 struct wording {
     enum decision decision;
     char *lines; /* Each is '-' or '+' and a transcript's line. They are not yet visible text. */
-    size_t line; /* Of its decision in the file; 0 if it is not there. */
 
-    /* Where it has been counted. */
+    /* Where it has been counted. The texts are visible. */
     size_t submissions, tests;
-    char *first; /* "list.transcript, turn 2", as visible text. */
+    char *first;       /* "list.transcript, turn 2" */
+    char *input;       /* That led to it there. */
+    struct buffer who; /* "ann, bob" */
+    bool may_be_chance;
 };
+
+/* What the teacher is told of a wording that may be chance. */
+#define CHANCE_ADVICE                                                                              \
+    "the program's random numbers are the likely cause; to mark a game of chance, end the test "   \
+    "with '! continue' and let a checker play"
 
 struct wordings;
 
 /* Entries are compared under `ignore`. */
 struct wordings *wordings_create(unsigned ignore);
 void wordings_destroy(struct wordings *wordings); /* May be NULL. */
+
+/* Says whose tests are judged, counted and charged from now on. Until then, they are nobody's. */
+void wordings_begin_submission(struct wordings *wordings, const char *name);
 
 /* Aligns a turn's output, and makes each accepted difference agree. False if there was none, or if
  * a '-' line is broken. Free the alignment either way. */
@@ -38,12 +51,29 @@ bool wordings_align(const struct wordings *wordings, const struct expectation *e
 bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
                      struct span actual, struct rules rules);
 
-/* In a worker: adds the output's differences to a result's RESULT_WORDINGS. */
-void wordings_list(struct buffer *differences, struct span place,
-                   const struct expectation *expected, struct span actual, struct rules rules);
+/* Where a turn stands. The first two are visible text. */
+struct wording_place {
+    struct span name, input;
+    struct span all_expected; /* The output of the whole test. */
+};
 
-/* In its parent: counts the results of one submission, and adds the differences that are new. */
-void wordings_count(struct wordings *wordings, const struct result *results, size_t count);
+/* In a worker: adds the output's differences to a result's RESULT_WORDINGS. False if one that is
+ * not accepted is in a number, so that the game has probably gone another way. */
+bool wordings_list(const struct wordings *wordings, struct buffer *differences,
+                   const struct wording_place *place, const struct expectation *expected,
+                   struct span actual, struct rules rules);
+
+/* In its parent: counts a result of the submission, and adds the differences that are new. */
+void wordings_count(struct wordings *wordings, const struct result *result, bool uses_random);
+
+/* In a worker: adds the accepted differences that have a cost to a result's RESULT_DEDUCTIONS. */
+void wordings_list_deductions(const struct wordings *wordings, struct buffer *deductions,
+                              const struct expectation *expected, struct span actual,
+                              struct rules rules);
+
+/* In its parent: sets `deducted` to the cost of those that the submission has not yet paid for. If
+ * `diff` is not NULL, adds each to it, as its student may see it. */
+void wordings_charge(struct wordings *wordings, struct result *result, struct buffer *diff);
 
 /* Those that have been counted, the most common first, and then NULL. Free the array. */
 const struct wording **wordings_most_common(const struct wordings *wordings);
@@ -51,9 +81,14 @@ const struct wording **wordings_most_common(const struct wordings *wordings);
 /* Adds the file's entries; one that is not there has none. An error starts with the file's name. */
 bool wordings_load(struct wordings *wordings, const char *path, struct error *error);
 
+/* Fails for a name after "accept for" that is none of these. */
+bool wordings_check_names(const struct wordings *wordings, const char *path,
+                          const struct words *names, struct error *error);
+
 struct wordings_summary {
     size_t added;
     size_t undecided; /* Of those that were counted. */
+    size_t by_chance; /* Of the undecided. */
 };
 
 /* Appends each counted entry that the file does not hold by now. */

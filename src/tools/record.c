@@ -1,5 +1,6 @@
 #include "tools/record.h"
 
+#include "harness/explain.h"
 #include "harness/harness.h"
 #include "program/environment.h"
 #include "tools/record_screen.h"
@@ -247,37 +248,11 @@ struct review {
 
 #define CURSOR_QUERY_AS_WRITTEN "\\x1b[6n"
 
-/* What runtimes print for an exception that nothing caught, or a program that never started. */
-static const char *const signs_of_accident[] = {
-    "Traceback (most recent call last)", /* Python */
-    "SyntaxError",
-    "IndentationError",
-    "can't open file",
-    "Exception in thread \"", /* Java */
-    "Could not find or load main class",
-    "\n    at ",       /* Node */
-    " panicked at ",   /* Rust */
-    "\ngoroutine ",    /* Go */
-    "Error)\n",        /* Ruby */
-    "stack traceback", /* Lua */
-    ".pl line ",       /* Perl */
-    "Runtime error ",  /* Pascal */
-    "nhandled exception",
-    "syntax error",
-};
-
 static bool looks_like_accident(const struct reply *reply)
 {
-    if (reply->kind != REPLY_EXITED || reply->status == 0) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(signs_of_accident); i++) {
-        const char *sign = signs_of_accident[i];
-        if (memmem(reply->output.bytes, reply->output.length, sign, strlen(sign))) {
-            return true;
-        }
-    }
-    return reply->status == CANNOT_RUN || reply->status == NOT_FOUND;
+    return reply->kind == REPLY_EXITED && reply->status != 0 &&
+           (reply->status == CANNOT_RUN || reply->status == NOT_FOUND ||
+            holds_traceback(reply->output, true));
 }
 
 /* While the program still runs: warns of an ending that was hardly meant. */

@@ -210,6 +210,16 @@ size_t utf8_decode(struct span text, uint32_t *code_point)
     return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
 }
 
+size_t utf8_prefix(struct span text)
+{
+    size_t valid = 0;
+    uint32_t unused;
+    for (size_t length; (length = utf8_decode(span_from(text, valid), &unused)) > 0;) {
+        valid += length;
+    }
+    return valid;
+}
+
 bool utf8_is_unfinished(struct span text)
 {
     size_t count = 1;

@@ -53,6 +53,9 @@ void suggestion_add_to(const struct suggestion *suggestion, struct error *error)
 /* The length of the valid UTF-8 character that starts `text`, or 0. */
 size_t utf8_decode(struct span text, uint32_t *code_point);
 
+/* The length of the start of `text` that is valid UTF-8. */
+size_t utf8_prefix(struct span text);
+
 /* Whether `text` is the start of a character, cut short. */
 bool utf8_is_unfinished(struct span text);
 

@@ -70,7 +70,8 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     grade
     assert_equal "$marks" "ann,2 bob,0"
     cmp words <(cat before && printf '%s\r\n' '' '' \
-        'undecided: 1 submission, 2 tests; first in a.transcript, turn 2' '-| Bye' '+| Ciao')
+        'undecided: 1 submission, 2 tests; first in a.transcript, turn 2' "# input: '1'" \
+        '# who: bob' '-| Bye' '+| Ciao')
 }
 
 @test "entries are compared under --ignore" {
@@ -132,6 +133,9 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
         'undecided accept: 3\n-| a|1: expected accept' '-| a|1: a line with accept' \
         'accept\n+| a\n-| b|3: a line with accept' '#\naccept\nreject\n-| a|2: this entry has no' \
         "accept\n-text|2: expected '-" 'accept\n+| \\q|2: ' '\xff\xfea\0|1: the file is in UTF-16' \
+        'accept\n-| Gr\xf6\xdfe|2: this line is not in UTF-8' 'deduct 0,5\n-| a|1: points are' \
+        'deduct: 1 test\n-| a|1: points are' 'accept for: 1 test\n-| a|1: expected the names' \
+        'deduct 1\n-| a\ndeduct 2\n-| a|3: this entry says deduct, but line 1 says another cost' \
         'accept\n-| a\nreject\n-| A|3: this entry says reject, but line 1 says accept'; do
         printf '%b\n' "${fault%|*}" | tee before >words
         grade --ignore=case
@@ -164,4 +168,107 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     printf '%s\n' '> Ciao' '| Bye' '! any' >>a.transcript
     PROGRAM="cat" grade
     grep -qx '+| Ciao' words
+}
+
+@test "an entry shows the input that led to it, and who has it" {
+    transcript a.transcript 'args: -n "a b"' '| Menu' '? Choice: $' '> 1' '| Total: 5' '| Bye' '! exit 0'
+    enrol ann 'Menu\nPick: ' 'Total: 5\nCiao\n'
+    enrol 'Doe, Jo' 'Menu\nChoice: ' 'Total: 5\nCiao\n'
+    grade
+    assert_contains "$(<words)" "# input: the arguments -n 'a b'; '1'
+# who: \"Doe, Jo\", ann
+-| Bye"
+    assert_contains "$(<words)" $'none\n# who: ann\n-? Choice'
+}
+
+@test "accept for holds only for those named, also with --only, and the cache follows it" {
+    for name in ann bob 'Doe, Jo'; do enrol "$name" 'Menu\nChoice: ' 'Total: 5\nCiao\n'; done
+    grade --cache=cache
+    sed -i 's/^undecided/Accept for "Doe, Jo" , ann/' words
+    grade --cache=cache
+    assert_contains "$output" $'"Doe, Jo",2,2,passed,passed\nann,2,2,passed,passed\nbob,0'
+    assert_equal "$stderr" ""
+    printf '%s\n' 'deduct 0.5' '-| Bye' '+| Ciao' >>words
+    grade --cache=cache --in-process
+    assert_contains "$output" $'\nann,2,2,passed,passed\nbob,1.5'
+    grade --only=ann
+    assert_equal "$marks" "ann,2"
+    sed -i 's/ ann:/ anne:/' words
+    grade
+    assert_status 2
+    assert_contains "$stderr" "words:6: no submission is called 'anne'; did you mean 'ann'"
+}
+
+@test "a deduction is made once for each submission, is explained, and stops at 0" {
+    enrol ann 'Menu\nPick: ' 'Total: 5\nCiao\n'
+    enrol bob 'Menu\nChoice: ' 'Total: 5\nCiao\n'
+    enrol cy 'Menu\nChoice: ' 'Total: 5\nBye\n'
+    printf '%s\n' 'deduct 0.5: 2 submissions' '-| Bye' '+| Ciao' 'deduct 2 # rude' '-? Choice: $' \
+        '+? Pick: $' >words
+    grade --feedback=pages --html=marks.html
+    assert_equal "$marks" "ann,0 bob,1.5 cy,2"
+    assert_contains "$(<pages/bob.html)" "1.5 of 2 points; 2 of 2 tests passed; 0.5 deducted"
+    assert_equal "$(grep -c '0.5 points for this wording' pages/bob.html)" 1
+    assert_contains "$(<marks.html)" "1 with full marks"
+    run gamehost grade --no-sandbox --submission=class/bob --exec="$PROGRAM" --wordings=words \
+        --format=gradescope a.transcript b.transcript
+    assert_contains "$output" '"score": 1.5, "output": "2 passed, 0 failed; 0.5 deducted'
+    replay bob --format=gradescope b.transcript
+    assert_contains "$output" '"score": 1.5, "output"'
+}
+
+@test "a deduction shows nothing of a hidden test, and a test that fails anyway costs nothing" {
+    enrol ann 'Menu\nChoice: ' 'Total: 5\nCiao\n'
+    printf '%s\n' 'deduct 0.5' '-| Bye' '+| Ciao' >words
+    sed -i '1a visibility: hidden' a.transcript
+    transcript b.transcript '*' '> 1' '*' '! exit 0'
+    grade --feedback=pages
+    assert_equal "$marks" "ann,1.5"
+    assert_contains "$(<pages/ann.html)" "0.5 points for a wording in a hidden test"
+    assert_lacks "$(<pages/ann.html)" Bye
+    sed -i 's/Total: 5/Total: 6/' a.transcript
+    grade
+    assert_equal "$marks" "ann,1"
+}
+
+@test "after a turn that differs in a number, later turns wait until it is accepted" {
+    sed -i 's/^| Menu/| You roll 3/' a.transcript b.transcript
+    enrol ann 'You roll 4\nPick: ' 'Total: 5\nCiao\n'
+    enrol bob 'CS 101\nYou roll 3\nChoice: ' 'Total: 5\nAdios\n'
+    grade
+    assert_equal "$(grep -c 'roll 4\|Pick\|Adios' words) $(grep -c Ciao words)" "3 0"
+    assert_lacks "$stderr" continue
+    sed -i s/^undecided/accept/ words
+    grade
+    grep -qx '+| Ciao' words
+}
+
+@test "where random numbers are the likely cause, the teacher is pointed to '! continue'" {
+    sed -i 's/^| Menu/| You roll 3/' a.transcript
+    sed -i 's/^| Menu/| Too high/; s/^| Bye/| Too low/' b.transcript
+    enrol ann 'You roll 4\nPick: ' 'Total: 5\nBye\n'
+    enrol bob 'Too low\nChoice: ' 'Total: 5\nBye\n'
+    echo 'import random' | tee class/ann/pig.py >class/bob/pig.py
+    grade --html=marks.html
+    assert_contains "$stderr" "for 2 of them, the program's random numbers are the likely cause"
+    assert_equal "$(grep -A2 --no-group-separator "'! continue'" words | grep '^[-+]' | xargs)" \
+        "-| You roll 3 +| You roll 4 -| Too high +| Too low"
+    assert_contains "$(<marks.html)" "random numbers are the likely cause"
+}
+
+@test "a traceback is never an entry, whatever is ignored" {
+    enrol ann 'Menu\nPick: ' 'Traceback (most recent call last):\n  File "a.py"\nValueError\n'
+    enrol bob 'Menu\nPick: ' 'a.js:1\nTypeError: no\n    at main (a.js:1:1)\n'
+    PROGRAM="sh -c 'cat before; read -r line; cat after; exit 1'" grade --ignore=loose
+    assert_equal "$(grep '^[-+]' words)" $'-? Choice: $\n+? Pick: $'
+}
+
+@test "shards keep one another's entries" {
+    for shard in 1 2 3 4 5 6; do enrol "s$shard" 'Menu\nChoice: ' "Total: 5\nBye $shard\n"; done
+    for shard in 1 2 3 4 5 6; do
+        grade --shard="$shard/6" &
+        shards+=("$!")
+    done
+    wait "${shards[@]}"
+    assert_equal "$(grep -c ^undecided words)" 6
 }

@@ -68,7 +68,12 @@ static void add_difference(struct buffer *out, const struct wording *wording, bo
                  wording->submissions, plural(wording->submissions), wording->tests,
                  plural(wording->tests), shows_decision ? ": " : "",
                  shows_decision ? decision_name(wording->decision) : "");
-    html_add(out, "first in ", span_of(wording->first), "</small></p>\n");
+    html_add(out, "first in ", span_of(wording->first), "");
+    html_add(out, "<br>input: ", span_of(wording->input), "");
+    html_add(out, "<br>who: ", buffer_span(&wording->who), "</small></p>\n");
+    if (wording->may_be_chance) {
+        html_add(out, "<p class=\"near\">Here ", span_of(CHANCE_ADVICE), ".</p>\n");
+    }
     struct buffer lines = {0};
     add_visible_lines(&lines, span_of(wording->lines));
     struct buffer diff = {0};
@@ -109,7 +114,8 @@ static void add_common_differences(struct buffer *out, const struct check_settin
     size_t shown_count = 0;
     size_t count = 0;
     for (const struct wording **at = common; *at; at++) {
-        const bool is_open = (*at)->decision != DECISION_ACCEPT;
+        const bool is_open =
+            (*at)->decision != DECISION_ACCEPT && (*at)->decision != DECISION_DEDUCT;
         count += is_open;
         if (is_open && shown_count < DIFFERENCES_SHOWN && !is_like_any(*at, shown, shown_count)) {
             buffer_add_text(out, shown_count > 0 ? ""
@@ -154,7 +160,7 @@ static bool has_details(const struct mark *mark)
     for (size_t i = 0; i < mark->count; i++) {
         is_warned |= mark->results[i].texts[RESULT_WARNINGS].length > 0;
     }
-    return is_warned || mark->passes < mark->count;
+    return is_warned || !mark_is_perfect(mark);
 }
 
 static void add_cell(struct buffer *out, size_t row, const struct mark *mark, size_t index)
@@ -233,6 +239,7 @@ static void add_details(struct buffer *out, const struct class_totals *totals,
     html_add(out, "<h2>", mark->name, " <small>");
     add_points_of(out, mark->points, totals->rubric->total);
     buffer_add_text(out, " · <a href=\"#class\">the class</a></small></h2>\n");
+    html_add_deductions(out, buffer_span(&mark->deductions));
     add_result(out, totals->graded, 0, &mark->build);
     for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
         add_result(out, totals->graded, i + 1, &mark->results[i]);

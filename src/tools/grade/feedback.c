@@ -90,6 +90,11 @@ static void add_score(struct buffer *out, const struct class_totals *totals,
     add_points_of(out, mark->points, totals->rubric->total);
     buffer_print(out, " point%s; %zu of %zu test%s passed", totals->rubric->total == 1 ? "" : "s",
                  mark->passes, mark->count, plural(mark->count));
+    if (mark->deducted > 0) {
+        buffer_add_text(out, "; ");
+        add_points(out, mark->deducted);
+        buffer_add_text(out, " deducted for wording");
+    }
 }
 
 /* On the terminal */
@@ -128,6 +133,12 @@ static void add_student_text(struct buffer *out, const struct class_totals *tota
         if (mark->results[i].verdict != VERDICT_PASSED) {
             add_failure_text(out, totals, &mark->results[i], i);
         }
+    }
+    if (mark->deductions.length > 0) {
+        buffer_add_text(out, "Accepted, but at a cost:\n");
+        diff_print(out, buffer_span(&mark->deductions),
+                   totals->settings->is_colored ? DIFF_COLORED : DIFF_CARETS);
+        buffer_add_byte(out, '\n');
     }
     add_score(out, totals, mark);
     buffer_add_byte(out, '\n');
@@ -271,6 +282,39 @@ static void add_what_happened(struct buffer *out, const struct result *result)
     buffer_free(&text);
 }
 
+/* The first failure on the page whose test gives this very file. */
+static size_t first_with_file(const struct mark *mark, struct span name, struct span lines)
+{
+    for (size_t i = 0;; i++) {
+        struct span rest = mark->results[i].texts[RESULT_LARGE_FILES];
+        while (is_explained(mark, &mark->results[i]) && rest.length > 0) {
+            const struct span other = span_take(&rest, '\0');
+            if (span_equals(span_take(&rest, '\0'), lines) && span_equals(other, name)) {
+                return i;
+            }
+        }
+    }
+}
+
+/* Each stands on the page once, and folded. */
+static void add_large_files(struct buffer *out, const struct rubric *rubric,
+                            const struct mark *mark, size_t index)
+{
+    for (struct span rest = mark->results[index].texts[RESULT_LARGE_FILES]; rest.length > 0;) {
+        const struct span name = span_take(&rest, '\0');
+        const struct span lines = span_take(&rest, '\0');
+        const size_t first = first_with_file(mark, name, lines);
+        if (first == index) {
+            html_add(out, "<details><summary>The file ", name, "</summary>\n");
+            html_add(out, "<pre>", lines, "</pre></details>\n");
+        } else {
+            html_add(out, "<p>The file ", name, " is shown under ");
+            buffer_print(out, "<a href=\"#t%zu\">", first + 1);
+            html_add(out, "", span_of(rubric->items[first].title), "</a>.</p>\n");
+        }
+    }
+}
+
 static void add_failure(struct buffer *out, const struct class_totals *totals,
                         const struct mark *mark, size_t index)
 {
@@ -289,6 +333,7 @@ static void add_failure(struct buffer *out, const struct class_totals *totals,
     add_repeat(&repeat, totals->settings, result);
     buffer_add_text(out, "<h3>To repeat it</h3>\n");
     html_add_listing(out, buffer_span(&repeat));
+    add_large_files(out, totals->rubric, mark, index);
     buffer_add_text(out, "</section>\n");
     buffer_free(&repeat);
 }
@@ -333,6 +378,7 @@ void add_student_page(struct buffer *out, const struct class_totals *totals,
         buffer_add_text(out,
                         "<p><small>A hidden test's input and output are not shown.</small></p>\n");
     }
+    html_add_deductions(out, buffer_span(&mark->deductions));
     bool is_seeded = false;
     for (size_t i = 0; i < mark->count; i++) {
         if (is_explained(mark, &mark->results[i])) {

@@ -86,10 +86,7 @@ static bool enter_mark(struct grading *grading, const struct submission *submiss
     if (mark_read(&mark, submission, buffer_span(&shown), &grading->assignment->rubric, packed,
                   &error)) {
         note_build(grading, &mark);
-        struct wordings *wordings = grading->assignment->settings->check.wordings;
-        if (wordings) {
-            wordings_count(wordings, mark.results, mark.count);
-        }
+        mark_apply_wordings(&mark, grading->assignment);
         goes_on = sheets_add(grading->sheets, &mark);
     } else {
         give_no_mark(grading, submission, error.message);
@@ -201,6 +198,9 @@ static bool save_wordings(const struct check_settings *settings)
         complain("%s: %zu undecided (%zu new); accept or reject each, and grade again", path,
                  summary.undecided, summary.added);
     }
+    if (summary.by_chance > 0) {
+        complain("%s: for %zu of them, " CHANCE_ADVICE, path, summary.by_chance);
+    }
     return true;
 }
 
@@ -233,11 +233,30 @@ static enum status mark_class(struct grading *grading)
     return has_everyone && is_written && is_saved ? STATUS_OK : STATUS_FAILED;
 }
 
+/* One student's run has no path for the wordings, and knows nobody else's name. */
+static bool check_names_in_wordings(const struct assignment *assignment, struct error *error)
+{
+    const struct check_settings *check = &assignment->settings->check;
+    struct words names = {0};
+    struct buffer name = {0};
+    for (size_t i = 0; check->wordings_path && i < assignment->class.count; i++) {
+        buffer_clear(&name);
+        add_visible(&name, span_of(assignment->class.items[i].name));
+        words_add(&names, buffer_span(&name));
+    }
+    const bool ok = !check->wordings_path ||
+                    wordings_check_names(check->wordings, check->wordings_path, &names, error);
+    buffer_free(&name);
+    words_free(&names);
+    return ok;
+}
+
 /* All that can be wrong with the teacher's part comes to light here, before anyone is marked. */
 static bool prepare(struct assignment *assignment, struct grading *grading, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
-    if (!assignment_load_class(assignment, error) || !choose(grading, error)) {
+    if (!assignment_load_class(assignment, error) || !choose(grading, error) ||
+        !check_names_in_wordings(assignment, error)) {
         return false;
     }
     if (grading->count < assignment->class.count && !sheets_check_part(assignment, error)) {

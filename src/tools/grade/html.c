@@ -32,13 +32,16 @@ static const char shared_style[] =
     ".number { text-align: right; white-space: nowrap; }\n"
     "pre { background: var(--soft); border-radius: 6px; margin: .4rem 0; padding: .7rem;\n"
     "  overflow-x: auto; font-size: 13px; overflow-wrap: normal; }\n"
-    ".good, .actual { color: var(--green); } .bad, .expected { color: var(--red); }\n"
+    ".good { color: var(--green); } .bad, .actual { color: var(--red); }\n"
     ".near { color: var(--amber); } .hunk { color: var(--cyan); }\n"
+    ".expected { color: CanvasText; font-weight: 600; }\n"
+    "summary { cursor: pointer; } details pre { max-height: 24rem; }\n"
     "mark { color: Canvas; border-radius: 2px; }\n"
-    ".expected mark { background: var(--red); } .actual mark { background: var(--green); }\n"
+    ".expected mark { background: var(--dim); } .actual mark { background: var(--red); }\n"
     "mark:empty { padding-left: 3px; margin: 0 -1.5px; }\n"
     "pre.screens { background: #111; color: #ddd; line-height: 1.2;\n"
     "  --dim: #9ba3ad; --green: #63d17b; --red: #ff8d85; --cyan: #5cc8d8; }\n"
+    ".screens .expected { color: #fff; font-weight: inherit; }\n"
     ".screens mark { color: #111; } .screens mark span { outline: 2px solid #fff; }\n";
 
 void html_open(struct buffer *out, struct span title, const char *style)
@@ -266,4 +269,11 @@ void html_add_diff(struct buffer *out, struct span diff, struct span detail)
         buffer_add_text(out, class ? "</span>\n" : "\n");
     }
     html_add(out, "", detail, "</pre>\n");
+}
+
+void html_add_deductions(struct buffer *out, struct span diff)
+{
+    buffer_add_text(out,
+                    diff.length > 0 ? "<h3 class=\"near\">Accepted, but at a cost</h3>\n" : "");
+    html_add_diff(out, diff, span_of(""));
 }

@@ -1,6 +1,7 @@
 #include "tools/grade/mark.h"
 
 #include "harness/harness.h"
+#include "harness/wordings.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
 #include "util/hash.h"
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 
 #define BUILD_KEY 0
+#define SMALLEST_MARK 1e-9
 
 /* A play in the shared folder depends on those before it. So their keys form a chain, and either
  * all of them are recalled or none is. */
@@ -125,6 +127,9 @@ void mark_submission(const struct assignment *assignment, const struct submissio
                      struct worker *worker, struct buffer *packed)
 {
     struct marking marking = {.assignment = assignment, .submission = submission};
+    if (assignment->settings->check.wordings) {
+        wordings_begin_submission(assignment->settings->check.wordings, submission->name);
+    }
     cache_open(&marking.cache, assignment, submission);
     struct span kept;
     if (cache_recall(&marking.cache, BUILD_KEY, &kept)) {
@@ -193,9 +198,54 @@ void mark_free(struct mark *mark)
 {
     free(mark->results);
     mark->results = NULL;
+    buffer_free(&mark->deductions);
 }
 
-void mark_add_summary(struct buffer *out, const struct mark *mark)
+static enum walk_step look_for_random(void *uses_random, const struct folder_entry *entry,
+                                      struct error *error)
+{
+    static const char *const signs[] = {"andom",  "srand",  "rand48",
+                                        " rand(", "rand::", "math/rand"};
+    (void)error;
+    bool *is_found = uses_random;
+    const bool may_be_source =
+        S_ISREG(entry->status->st_mode) && (size_t)entry->status->st_size <= MIB;
+    for (size_t i = 0; may_be_source && !*is_found && i < COUNT_OF(signs); i++) {
+        *is_found = file_contains(entry->path, span_of(signs[i]));
+    }
+    return WALK_ON;
+}
+
+void mark_apply_wordings(struct mark *mark, const struct assignment *assignment)
+{
+    struct wordings *wordings = assignment->settings->check.wordings;
+    if (!wordings) {
+        return;
+    }
+    bool uses_random = false;
+    struct error unused; /* It costs no more than a hint. */
+    if (mark->passes < mark->count) {
+        submission_walk(mark->submission, &assignment->own_folders, look_for_random, &uses_random,
+                        &unused);
+    }
+    wordings_begin_submission(wordings, mark->submission->name);
+    /* The hidden tests pay last, so that a wording is shown if any other test has it. */
+    for (size_t i = 0; i < mark->count; i++) {
+        wordings_count(wordings, &mark->results[i], uses_random);
+        if (!mark->results[i].is_hidden) {
+            wordings_charge(wordings, &mark->results[i], &mark->deductions);
+        }
+    }
+    for (size_t i = 0; i < mark->count; i++) {
+        wordings_charge(wordings, &mark->results[i], &mark->deductions);
+        mark->deducted += mark->results[i].deducted;
+    }
+    /* In binary, 0.1 + 0.2 less 0.3 is not quite 0. */
+    mark->points =
+        mark->points - mark->deducted > SMALLEST_MARK ? mark->points - mark->deducted : 0;
+}
+
+static void add_verdicts(struct buffer *out, const struct mark *mark)
 {
     if (mark->passes == mark->count || !mark_was_built(mark)) {
         buffer_add_text(out, verdict_name(mark->build.verdict));
@@ -212,6 +262,16 @@ void mark_add_summary(struct buffer *out, const struct mark *mark)
                          verdict_name((enum verdict)verdict));
             separator = ", ";
         }
+    }
+}
+
+void mark_add_summary(struct buffer *out, const struct mark *mark)
+{
+    add_verdicts(out, mark);
+    if (mark->deducted > 0) {
+        buffer_add_text(out, "; ");
+        add_points(out, mark->deducted);
+        buffer_add_text(out, " deducted");
     }
 }
 

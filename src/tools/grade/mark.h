@@ -12,7 +12,9 @@ struct mark {
     struct result build;
     struct result *results; /* One for each criterion. */
     size_t count, passes;
-    double points;
+    double points;            /* After the deductions, and never below 0. */
+    double deducted;          /* For wordings. */
+    struct buffer deductions; /* A diff that shows them. */
 };
 
 /* The class so far. */
@@ -42,7 +44,15 @@ bool mark_read(struct mark *mark, const struct submission *submission, struct sp
                const struct rubric *rubric, struct span packed, struct error *error);
 void mark_free(struct mark *mark);
 
-/* Adds "passed", "not-built" or "2 wrong-output, 1 crashed". */
+/* Counts the wordings that the submission has, and deducts what they cost. */
+void mark_apply_wordings(struct mark *mark, const struct assignment *assignment);
+
+static inline bool mark_is_perfect(const struct mark *mark)
+{
+    return mark->passes == mark->count && mark->deducted == 0;
+}
+
+/* Adds "passed", "not-built" or "2 wrong-output, 1 crashed", and what was deducted. */
 void mark_add_summary(struct buffer *out, const struct mark *mark);
 
 /* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */

@@ -247,7 +247,7 @@ static void add_to_totals(struct class_totals *totals, const struct mark *mark)
 {
     totals->graded++;
     totals->built += mark_was_built(mark);
-    totals->perfect += mark->passes == mark->count;
+    totals->perfect += mark_is_perfect(mark);
     totals->points += mark->points;
     for (size_t i = 0; i < mark->count; i++) {
         totals->passes[i] += mark->results[i].verdict == VERDICT_PASSED;
