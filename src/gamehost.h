@@ -27,7 +27,7 @@
 extern "C" {
 #endif
 
-#define GAMEHOST_ABI_VERSION 2
+#define GAMEHOST_ABI_VERSION 3
 
 #ifdef __GNUC__
 #define GAMEHOST_EXPORT __attribute__((visibility("default")))
@@ -45,7 +45,8 @@ enum gamehost_result {
     GAMEHOST_WON,        /* This and the rest end the game. */
     GAMEHOST_LOST,
     GAMEHOST_LEFT,
-    GAMEHOST_DRAWN
+    GAMEHOST_DRAWN,
+    GAMEHOST_ENDED /* Played to its end, and neither won nor lost: the score tells how well. */
 };
 
 /* What a piece of text or a cell means. The host chooses how that looks. */
@@ -117,7 +118,7 @@ struct gamehost_host {
     const char *(*read_file)(const struct gamehost_host *host, const char *path);
 };
 
-/* How a game describes itself to the full screen. No entry is NULL; each takes the struct as
+/* How a game describes itself to the full screen. No function is NULL; each takes the struct as
  * its context and copies the strings. Rows and columns count from 0.
  *
  * A click's line must be a legal move, unless it continues a half-typed move or a key types the
@@ -172,6 +173,30 @@ struct gamehost_view {
     /* For a board that a move deals: that move, which must be legal as a game's first. The restart
      * key types it again, so that the player gets the same board. */
     void (*opening)(const struct gamehost_view *view, const char *line);
+
+    /* Real time: has the host type the game's `beat_line` every 10 to 60000 milliseconds, for as
+     * long as each view asks for it. The first beat waits for a key, and the whole board must fit
+     * the window. On a pipe there is no timer, and the line is typed like any other. */
+    void (*beat)(const struct gamehost_view *view, int milliseconds);
+
+    /* Adds one of up to 4 panels beside the board, and returns a view of it, which lasts for this
+     * call. The title may be NULL. For a second grid, a panel takes `grid`, the labels, `cell`,
+     * `divider` and `cell_width`; it has no cursor, so only the mouse types its cells' lines. For
+     * lines of text, which are not wrapped, it takes `caption`. */
+    const struct gamehost_view *(*panel)(const struct gamehost_view *view, const char *title);
+
+    /* The width of the grid's cells, 1 to 16. With 1 they are the characters of a map, and with 2
+     * squares that grow with the window; both touch. From 3 up they are tiles with room for so
+     * many columns of text. */
+    void (*cell_width)(const struct gamehost_view *view, int columns);
+
+    /* The cell on which the cursor starts. */
+    void (*cursor)(const struct gamehost_view *view, int row, int column);
+
+    /* What only the full screen knows, for `view` to show. How long the game took, or 0 until it
+     * is over; and the line that has just been rejected, or NULL. */
+    uint64_t milliseconds;
+    const char *rejected;
 };
 
 struct gamehost_hint_cell {
@@ -253,6 +278,14 @@ struct gamehost_game {
      * count as a hint, it is called after each `view` until the end, to add notes and captions. */
     const char *notes_name; /* For the footer: "chances". */
     void (*notes)(const void *state, const struct gamehost_view *view);
+
+    /* May be NULL. The line that a view's `beat` has typed: "tick". It must not be rejected while
+     * the view asks for it. Undo takes back the last other line, and all the beats after it. */
+    const char *beat_line;
+
+    /* May be NULL. Called between lines, and also after the game has ended. The menu then ranks
+     * the highest scores in the place of the best times, whether a game was won or not. */
+    int64_t (*score)(const void *state);
 };
 
 /* The one symbol that a plugin defines. */

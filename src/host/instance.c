@@ -278,7 +278,10 @@ static enum answer_fault call_guarded(struct instance *instance, entry_call *ent
     if (instance->has_read_late) {
         return FAULT_LATE_READ;
     }
-    const unsigned last = instance->game->abi_version == 1 ? GAMEHOST_LEFT : GAMEHOST_DRAWN;
+    const uint32_t version = instance->game->abi_version;
+    const unsigned last = version == 1   ? GAMEHOST_LEFT
+                          : version == 2 ? GAMEHOST_DRAWN
+                                         : GAMEHOST_ENDED;
     return (unsigned)instance->answer.result > last ? FAULT_BAD_RESULT : FAULT_NONE;
 }
 
@@ -380,6 +383,12 @@ void instance_notes(const struct instance *instance, const struct gamehost_view 
     if (instance->game->notes && instance->stage == STAGE_PLAYING) {
         instance->game->notes(instance->state, view);
     }
+}
+
+int64_t instance_score(const struct instance *instance)
+{
+    const bool has_score = instance->game->score && instance->stage != STAGE_ABANDONED;
+    return has_score ? instance->game->score(instance->state) : 0;
 }
 
 const struct gamehost_game *instance_game(const struct instance *instance)

@@ -78,6 +78,9 @@ void instance_hint(struct instance *instance, struct gamehost_hint *hint);
 void instance_view(const struct instance *instance, const struct gamehost_view *view);
 void instance_notes(const struct instance *instance, const struct gamehost_view *view);
 
+/* 0 for a game that gives none. */
+int64_t instance_score(const struct instance *instance);
+
 const struct gamehost_game *instance_game(const struct instance *instance);
 
 /* For looking at only: the validator watches the bytes past its end. */

@@ -192,9 +192,6 @@ char *search_name_of(const char *path)
 
 #define STATE_SIZE_LIMIT GIB
 
-/* The size of the vtable in ABI version 1. It must not follow the struct as that grows. */
-#define FIRST_VTABLE_SIZE (offsetof(struct gamehost_game, hint) + sizeof(void (*)(void)))
-
 struct plugin {
     void *library;
     char *path;
@@ -226,6 +223,18 @@ static bool open_library(struct plugin *plugin, struct error *error)
     return FAIL(error, "not a shared library that can be loaded: %s", cause);
 }
 
+size_t vtable_size(uint32_t abi_version)
+{
+    switch (abi_version) {
+    case 1:
+        return offsetof(struct gamehost_game, presets);
+    case 2:
+        return offsetof(struct gamehost_game, beat_line);
+    default:
+        return sizeof(struct gamehost_game);
+    }
+}
+
 static bool copy_vtable(struct plugin *plugin, struct error *error)
 {
     const struct gamehost_game *exported = dlsym(plugin->library, PLUGIN_SYMBOL);
@@ -241,11 +250,11 @@ static bool copy_vtable(struct plugin *plugin, struct error *error)
     if (exported->abi_version == 0) {
         return FAIL(error, "its ABI version is 0; set .abi_version = GAMEHOST_ABI_VERSION");
     }
-    if (exported->size < FIRST_VTABLE_SIZE) {
+    if (exported->size < vtable_size(1)) {
         return FAIL(error,
                     "its vtable's size is too small; set .size = sizeof(struct gamehost_game)");
     }
-    const size_t known = exported->abi_version == 1 ? FIRST_VTABLE_SIZE : sizeof plugin->game;
+    const size_t known = vtable_size(exported->abi_version);
     memcpy(&plugin->game, exported, exported->size < known ? exported->size : known);
     return true;
 }
@@ -282,6 +291,9 @@ static bool check_entries(const struct gamehost_game *game, struct error *error)
                                                              : NULL;
     if (missing) {
         return FAIL(error, "its vtable lacks the required entry '%s'", missing);
+    }
+    if (game->beat_line && strpbrk(game->beat_line, "\r\n")) {
+        return FAIL(error, "its beat_line holds a line end");
     }
     if (game->state_size > STATE_SIZE_LIMIT) {
         return FAIL(error, "its state_size is past the limit of %s",

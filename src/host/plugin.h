@@ -49,6 +49,9 @@ const char *plugin_path(const struct plugin *plugin);
 /* Always of today's size: entries that an older plugin lacks are zero. */
 const struct gamehost_game *plugin_game(const struct plugin *plugin);
 
+/* The size of the vtable in the header of that ABI version. */
+size_t vtable_size(uint32_t abi_version);
+
 /* The flags that the game's ABI version knows. */
 uint32_t game_flags(const struct gamehost_game *game);
 

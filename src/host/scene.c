@@ -7,6 +7,10 @@
 #include <stdlib.h>
 
 #define BLOCK_SIZE (4 * KIB)
+#define SHORTEST_BEAT 10
+#define LONGEST_BEAT 60000
+#define WIDEST_CELL 16
+#define PANEL_PROBLEM "a panel takes only a grid and captions"
 
 /* Strings share blocks, since a view may have thousands and `validate` asks for many views. */
 struct string_block {
@@ -18,7 +22,8 @@ struct string_block {
 struct capture {
     struct gamehost_view view;
     struct scene *scene;
-    bool numbers_labels;
+    const struct gamehost_game *game;
+    struct capture *panels; /* Room for those of the scene's panels. NULL in a panel's own. */
 };
 
 static struct scene *scene_of(const struct gamehost_view *view)
@@ -78,11 +83,13 @@ static void take_action(const struct gamehost_view *view, char key, const char *
 static const char **default_labels(const struct gamehost_view *view, int count)
 {
     const struct capture *capture = (const struct capture *)view;
+    const bool has_numbers =
+        !capture->scene->title && !(game_flags(capture->game) & GAMEHOST_NO_CURSOR);
     const char **labels = allocate((size_t)count, sizeof *labels);
     for (int i = 0; i < count; i++) {
         char number[16];
         snprintf(number, sizeof number, "%d", i + 1);
-        labels[i] = capture->numbers_labels ? keep(capture->scene, number) : "";
+        labels[i] = has_numbers ? keep(capture->scene, number) : "";
     }
     return labels;
 }
@@ -236,31 +243,101 @@ static void take_opening(const struct gamehost_view *view, const char *line)
     }
 }
 
-static struct capture capture_into(struct scene *scene, const struct instance *instance)
+static void take_beat(const struct gamehost_view *view, int milliseconds)
 {
-    return (struct capture){
-        .view = {take_status, take_action, take_grid, take_row_label, take_column_label, take_cell,
-                 take_key, take_cell_key, take_divider, take_note, take_caption, take_prompt,
-                 take_opening},
-        .scene = scene,
-        .numbers_labels = !(game_flags(instance_game(instance)) & GAMEHOST_NO_CURSOR),
-    };
+    const struct capture *capture = (const struct capture *)view;
+    const bool fits = milliseconds >= SHORTEST_BEAT && milliseconds <= LONGEST_BEAT;
+    if (require(capture->scene, capture->game->beat_line, "a beat needs the vtable's beat_line") &&
+        require(capture->scene, fits, "the beat is not 10 to 60000 milliseconds")) {
+        capture->scene->beat_milliseconds = milliseconds;
+    }
 }
 
-void scene_capture(struct scene *scene, const struct instance *instance)
+/* A panel that is refused gets the view of the last one, so that the game has one to call. */
+static const struct gamehost_view *take_panel(const struct gamehost_view *view, const char *title)
+{
+    const struct capture *capture = (const struct capture *)view;
+    struct scene *scene = capture->scene;
+    if (!require(scene, !scene->title, PANEL_PROBLEM)) {
+        return view;
+    }
+    if (require(scene, scene->panel_count < SCENE_PANEL_LIMIT, "there are over 4 panels")) {
+        struct scene *panel = allocate(1, sizeof *panel);
+        panel->status = "";
+        panel->title = keep(panel, title ? title : "");
+        scene->panels[scene->panel_count++] = panel;
+    }
+    const size_t last = scene->panel_count - 1;
+    capture->panels[last] = (struct capture){*view, scene->panels[last], capture->game, NULL};
+    return &capture->panels[last].view;
+}
+
+static void take_cell_width(const struct gamehost_view *view, int columns)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, columns >= 1 && columns <= WIDEST_CELL, "a cell's width is not 1 to 16")) {
+        scene->cell_width = columns;
+    }
+}
+
+static void take_cursor(const struct gamehost_view *view, int row, int column)
+{
+    struct scene *scene = scene_of(view);
+    if (require(scene, is_on_grid(scene, row, column), "the cursor is outside the grid")) {
+        scene->has_cursor_start = true;
+        scene->cursor_row = row;
+        scene->cursor_column = column;
+    }
+}
+
+static void check_panel(struct scene *scene, const struct scene *panel)
+{
+    const bool has_more = panel->status[0] || panel->action_count > 0 || panel->key_count > 0 ||
+                          panel->prompt || panel->opening || panel->beat_milliseconds > 0 ||
+                          panel->has_cursor_start;
+    require(scene, !panel->problem, panel->problem);
+    require(scene, !has_more, PANEL_PROBLEM);
+}
+
+typedef void view_entry(const struct instance *instance, const struct gamehost_view *view);
+
+static void call_into(struct scene *scene, view_entry *entry, const struct instance *instance,
+                      uint64_t milliseconds, const char *rejected)
+{
+    struct capture panels[SCENE_PANEL_LIMIT];
+    const struct capture capture = {
+        .view = {take_status, take_action, take_grid, take_row_label, take_column_label, take_cell,
+                 take_key, take_cell_key, take_divider, take_note, take_caption, take_prompt,
+                 take_opening, take_beat, take_panel, take_cell_width, take_cursor, milliseconds,
+                 rejected},
+        .scene = scene,
+        .game = instance_game(instance),
+        .panels = panels,
+    };
+    entry(instance, &capture.view);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        check_panel(scene, scene->panels[i]);
+    }
+}
+
+void scene_capture_played(struct scene *scene, const struct instance *instance,
+                          uint64_t milliseconds, const char *rejected)
 {
     scene_free(scene);
     scene->status = "";
     if (instance) {
-        const struct capture capture = capture_into(scene, instance);
-        instance_view(instance, &capture.view);
+        call_into(scene, instance_view, instance, milliseconds, rejected);
     }
+}
+
+void scene_capture(struct scene *scene, const struct instance *instance)
+{
+    scene_capture_played(scene, instance, 0, NULL);
 }
 
 void scene_add_notes(struct scene *scene, const struct instance *instance)
 {
-    const struct capture capture = capture_into(scene, instance);
-    instance_notes(instance, &capture.view);
+    call_into(scene, instance_notes, instance, 0, NULL);
 }
 
 void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint)
@@ -279,7 +356,7 @@ void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint)
     }
 }
 
-void scene_free(struct scene *scene)
+static void free_contents(struct scene *scene)
 {
     buffer_free(&scene->captions);
     free(scene->keys);
@@ -291,5 +368,14 @@ void scene_free(struct scene *scene)
         scene->strings = block->earlier;
         free(block);
     }
+}
+
+void scene_free(struct scene *scene)
+{
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        free_contents(scene->panels[i]);
+        free(scene->panels[i]);
+    }
+    free_contents(scene);
     *scene = (struct scene){0};
 }

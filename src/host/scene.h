@@ -6,6 +6,7 @@
 
 #define SCENE_SIDE_LIMIT 256
 #define SCENE_ACTION_LIMIT 16
+#define SCENE_PANEL_LIMIT 4
 
 /* The scene owns all its strings. They are the game's own bytes: make them visible to show them. */
 struct scene_cell {
@@ -36,6 +37,12 @@ struct scene {
     size_t key_count, key_capacity;
     struct buffer captions;       /* Each with a newline. */
     const char *prompt, *opening; /* May be NULL. */
+    int beat_milliseconds;        /* 0 for no beat. */
+
+    /* A panel is a scene with a title, and with a grid, captions or both. */
+    struct scene *panels[SCENE_PANEL_LIMIT];
+    size_t panel_count;
+    const char *title; /* NULL for a scene that is no panel; else perhaps empty. */
 
     int rows, columns;     /* 0 if there is no grid. */
     const char *left_verb; /* May be NULL. */
@@ -43,6 +50,9 @@ struct scene {
     const char **row_labels; /* One for each row: a number where the game gave none. */
     const char **column_labels;
     struct scene_cell *cells; /* Row by row. */
+    int cell_width;           /* 0 where the host chooses. */
+    bool has_cursor_start;
+    int cursor_row, cursor_column;
 
     /* For each row and column, how many dividers lie before it. */
     uint8_t row_dividers[SCENE_SIDE_LIMIT], column_dividers[SCENE_SIDE_LIMIT];
@@ -54,6 +64,10 @@ struct scene {
 /* Replaces the scene. Calls that break the contract are dropped, and noted in `problem`. With no
  * instance, the scene is that of a game with no view. */
 void scene_capture(struct scene *scene, const struct instance *instance);
+
+/* The same, but it tells the view how long the game took, and which line it has just rejected. */
+void scene_capture_played(struct scene *scene, const struct instance *instance,
+                          uint64_t milliseconds, const char *rejected);
 
 /* These add the game's notes, and the styles of a hint's cells, to a captured scene. */
 void scene_add_notes(struct scene *scene, const struct instance *instance);

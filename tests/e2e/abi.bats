@@ -24,6 +24,7 @@ layout_of() {
 @test "the copies of the header are as they were released" {
     assert_equal "$(cksum <"$ABI/1/gamehost.h")" "3509077787 8059"
     assert_equal "$(cksum <"$ABI/2/gamehost.h")" "3927993526 12620"
+    assert_equal "$(cksum <"$ABI/3/gamehost.h")" "256504373 14635"
 }
 
 @test "the header gains no member or constant without a new ABI version, and a copy of that" {
@@ -31,6 +32,14 @@ layout_of() {
     version=$(sed -n 's/^#define GAMEHOST_ABI_VERSION //p' "$SRCDIR/src/gamehost.h")
     assert_equal "$(layout_of "$SRCDIR/src" "$SRCDIR/src")" \
         "$(layout_of "$ABI/$version" "$ABI/$version")"
+}
+
+@test "a plugin built against the third header plays and validates, with its beats" {
+    "${CC:-cc}" -std=c99 "${STRICT[@]}" "${AS_PLUGIN[@]}" -I"$ABI/3" -o runner.so \
+        "$SRCDIR/tests/fixtures/plugins/runner.c"
+    assert_equal "$(gamehost --game=./runner.so 2 <<<$'jump\ntick\ntick')" "0/0> 0/1> 1/1> The end."
+    run -0 gamehost validate --games=10 runner.so -- 3
+    assert_contains "$output" " ended); "
 }
 
 @test "a plugin built against the second header plays and validates" {

@@ -245,3 +245,9 @@ inputs_of() {
     assert_status 2
     assert_contains "$stderr" "the game does not start: "
 }
+
+@test "a beat and a panel's click must be legal, and a score must repeat" {
+    assert_caught beat failed clicks "view() offers 'tick', but feed() rejects it"
+    assert_caught panel failed clicks "view() offers '4', but feed() rejects it"
+    assert_caught score failed repeat "score() differs"
+}

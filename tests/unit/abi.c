@@ -1,4 +1,4 @@
-/* What the host makes of the entries that ABI 2 added: data files, and the view's. */
+/* What the host makes of the entries that ABI 2 and 3 added: data files, and the view's. */
 #include "host/scene.h"
 #include "support/suite.h"
 #include "util/base.h"
@@ -21,10 +21,10 @@ static enum gamehost_result feed(void *state, const struct gamehost_host *host, 
                                  size_t length)
 {
     (void)state;
-    if (length > 0) {
+    if (length > 1) {
         host->read_file(host, line);
     }
-    return GAMEHOST_DRAWN;
+    return length == 1 ? GAMEHOST_ENDED : GAMEHOST_DRAWN;
 }
 
 static const struct gamehost_game reader = {.abi_version = 2, .start = print_file, .feed = feed};
@@ -94,6 +94,18 @@ START_TEST(only_a_game_of_version_2_may_end_in_a_draw)
 }
 END_TEST
 
+START_TEST(only_a_game_of_version_3_may_end_undecided)
+{
+    struct gamehost_game game = reader;
+    game.abi_version = (uint32_t)_i;
+    struct instance *instance = instance_create(&game);
+    instance_start(instance, 1, &(struct words){0});
+    ck_assert_int_eq(instance_feed(instance, span_of("e"))->fault,
+                     _i < 3 ? FAULT_BAD_RESULT : FAULT_NONE);
+    instance_destroy(instance);
+}
+END_TEST
+
 static const char *const problems[] = {
     "a key is neither printable ASCII nor a gamehost_key",
     "a key's line holds a newline",
@@ -104,6 +116,14 @@ static const char *const problems[] = {
     "a caption is NULL",
     "the prompt is NULL",
     "the opening is not one line",
+    "a beat needs the vtable's beat_line",
+    "the beat is not 10 to 60000 milliseconds",
+    "a cell's width is not 1 to 16",
+    "the cursor is outside the grid",
+    "a cell is outside the grid",
+    "a panel takes only a grid and captions",
+    "a panel takes only a grid and captions",
+    "there are over 4 panels",
     "a hint's cell is outside the grid",
 };
 static int wanted_problem;
@@ -120,12 +140,26 @@ static void describe(const void *state, const struct gamehost_view *view)
     view->caption(view, n == 6 ? NULL : "text");
     view->prompt(view, n == 7 ? NULL : "> ");
     view->opening(view, n == 8 ? "\n" : "o 1 1");
+    view->beat(view, n == 10 ? 9 : 10);
+    view->cell_width(view, n == 11 ? 17 : 16);
+    view->cursor(view, 1, n == 12 ? 2 : 1);
+    for (int i = 0; i < (n == 16 ? 5 : 4); i++) {
+        const struct gamehost_view *panel = view->panel(view, NULL);
+        panel->grid(panel, 3, 3, NULL, NULL);
+        panel->cell(panel, n == 13 ? 3 : 2, 2, "x", GAMEHOST_PLAIN, NULL, NULL);
+        if (n == 14) {
+            panel->prompt(panel, "> ");
+        } else if (n == 15) {
+            panel->panel(panel, "inner");
+        }
+    }
 }
 
 START_TEST(each_breach_of_the_view_is_named)
 {
     struct gamehost_game game = reader;
     game.view = describe;
+    game.beat_line = _i == 9 ? NULL : "tick";
     wanted_problem = _i;
     struct instance *instance = instance_create(&game);
     struct scene scene = {0};
@@ -142,5 +176,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_data_file_is_found_here_or_beside_the_plugin_and_read_once);
     tcase_add_test(tests, a_replay_finds_its_copy_by_the_last_part_of_the_path);
     tcase_add_loop_test(tests, only_a_game_of_version_2_may_end_in_a_draw, 1, 3);
+    tcase_add_loop_test(tests, only_a_game_of_version_3_may_end_undecided, 1, 4);
     tcase_add_loop_test(tests, each_breach_of_the_view_is_named, 0, COUNT_OF(problems));
 }

@@ -82,6 +82,8 @@ static const char *ending_of(enum gamehost_result result)
         return "You lost.";
     case GAMEHOST_DRAWN:
         return "It is a draw.";
+    case GAMEHOST_ENDED:
+        return "Game over.";
     default:
         return "The game has ended.";
     }

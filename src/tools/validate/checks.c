@@ -24,10 +24,20 @@ static size_t key_slot_count(const struct scene *scene)
     return scene->action_count + scene->key_count;
 }
 
-/* Each action and key has a slot, and then each cell two. One that does nothing holds NULL. */
+static size_t click_count(const struct scene *scene)
+{
+    return 2 * (size_t)scene->rows * (size_t)scene->columns;
+}
+
+/* Each action and key has a slot, and then each cell two, first on the board and then in the
+ * panels. One that does nothing holds NULL. */
 static size_t slot_count(const struct scene *scene)
 {
-    return key_slot_count(scene) + 2 * (size_t)scene->rows * (size_t)scene->columns;
+    size_t count = key_slot_count(scene) + click_count(scene);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        count += click_count(scene->panels[i]);
+    }
+    return count;
 }
 
 static const char *line_in(const struct scene *scene, size_t slot)
@@ -38,8 +48,13 @@ static const char *line_in(const struct scene *scene, size_t slot)
     if (slot < key_slot_count(scene)) {
         return scene->keys[slot - scene->action_count].line;
     }
-    const size_t click = slot - key_slot_count(scene);
-    const struct scene_cell *cell = &scene->cells[click / 2];
+    size_t click = slot - key_slot_count(scene);
+    const struct scene *grid = scene;
+    for (size_t i = 0; click >= click_count(grid); i++) {
+        click -= click_count(grid);
+        grid = scene->panels[i];
+    }
+    const struct scene_cell *cell = &grid->cells[click / 2];
     return click % 2 == 0 ? cell->left_line : cell->right_line;
 }
 
@@ -77,7 +92,7 @@ static const char *pick_offered(const struct scene *scene, struct random *random
 /* How far the plays got, for the line under the check of play. */
 struct play_counts {
     uint64_t games;
-    uint64_t results[GAMEHOST_DRAWN + 1];
+    uint64_t results[GAMEHOST_ENDED + 1];
 
     /* Lines of actions and keys. They may be rejected, but one that always is may be misspelt. */
     struct words rejected_keys, taken_keys;
@@ -106,6 +121,9 @@ static void describe_counts(const struct play_counts *counts, struct error *deta
                  results[GAMEHOST_WON], results[GAMEHOST_LOST]);
     if (results[GAMEHOST_DRAWN] > 0) {
         buffer_print(&text, ", %" PRIu64 " drawn", results[GAMEHOST_DRAWN]);
+    }
+    if (results[GAMEHOST_ENDED] > 0) {
+        buffer_print(&text, ", %" PRIu64 " ended", results[GAMEHOST_ENDED]);
     }
     buffer_print(&text, "); lines: %" PRIu64 " (%" PRIu64 " rejected)", lines,
                  results[GAMEHOST_REJECTED]);
@@ -187,6 +205,9 @@ static bool add_to_script(struct script *script, struct span line)
 
 static const char *pick_legal(struct random_player *player)
 {
+    if (player->scene->beat_milliseconds > 0 && random_below(&player->random, 2) == 0) {
+        return player->child->game->beat_line;
+    }
     const char *offered = pick_offered(player->scene, &player->random);
     const size_t count = player->accepted.count;
     /* Now and then none, or the first line that was accepted would be the only one ever tried. */
@@ -376,15 +397,16 @@ static bool look_at_view(struct checked_instance *checked, struct span line)
     if (scene->opening && line.length == 0) {
         try_opening(checked->child, scene->opening);
     }
-    return find_offer(scene, line) == OFFER_CLICK && !checked->is_mid_move;
+    const bool is_beat = scene->beat_milliseconds > 0 && span_is(line, checked->game.beat_line);
+    return (is_beat || find_offer(scene, line) == OFFER_CLICK) && !checked->is_mid_move;
 }
 
 static void rule_view_is_legal(struct child *child)
 {
-    play_by(child, (struct promise_rule){
-                       look_at_view, "view() offers",
-                       "\ngive NULL for a click that can do nothing; only the rest of a move that "
-                       "GAMEHOST_INCOMPLETE began may be rejected"});
+    play_by(child, (struct promise_rule){look_at_view, "view() offers",
+                                         "\ngive NULL for a click that can do nothing, and accept "
+                                         "each beat; only the rest of a move that "
+                                         "GAMEHOST_INCOMPLETE began may be rejected"});
 }
 
 static bool look_at_hint(struct checked_instance *checked, struct span line)
@@ -445,6 +467,7 @@ static void trace_add_result(struct trace *trace, enum game_entry entry,
         [GAMEHOST_LOST] = "LOST",
         [GAMEHOST_LEFT] = "LEFT",
         [GAMEHOST_DRAWN] = "DRAWN",
+        [GAMEHOST_ENDED] = "ENDED",
     };
     buffer_print(&trace->text, "returns GAMEHOST_%s", names[result]);
     end_item(trace, entry);
@@ -492,6 +515,16 @@ static void add_row(struct buffer *out, const struct scene *scene, int row)
     }
 }
 
+static void add_grid(struct buffer *out, const struct scene *scene)
+{
+    add_number(out, "\ncell width", (unsigned)scene->cell_width);
+    for (int row = 0; row < scene->rows; row++) {
+        add_row(out, scene, row);
+    }
+    buffer_add_byte(out, '\n');
+    buffer_add(out, buffer_span(&scene->captions));
+}
+
 static void trace_add_scene(struct trace *trace, enum game_entry entry, const struct scene *scene)
 {
     struct buffer *out = &trace->text;
@@ -511,14 +544,17 @@ static void trace_add_scene(struct trace *trace, enum game_entry entry, const st
         add_field(out, "", key->name);
         add_field(out, ", line", key->line);
     }
-    buffer_add_byte(out, '\n');
-    buffer_add(out, buffer_span(&scene->captions));
     add_field(out, "\nprompt", scene->prompt);
     add_field(out, "\nopening", scene->opening);
     add_field(out, "\nleft verb", scene->left_verb);
     add_field(out, "\nright verb", scene->right_verb);
-    for (int row = 0; row < scene->rows; row++) {
-        add_row(out, scene, row);
+    add_number(out, "\nbeat", (unsigned)scene->beat_milliseconds);
+    add_number(out, "\ncursor at row", (unsigned)scene->cursor_row);
+    add_number(out, ", column", (unsigned)scene->cursor_column);
+    add_grid(out, scene);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        add_field(out, "\npanel", scene->panels[i]->title);
+        add_grid(out, scene->panels[i]);
     }
     end_item(trace, entry);
 }
@@ -634,6 +670,8 @@ static void look(struct checked_instance *checked, unsigned entries, struct trac
     }
     if (entries & BIT(ENTRY_VIEW)) {
         trace_add_scene(trace, ENTRY_VIEW, checked_view(checked));
+        buffer_print(&trace->text, "%" PRId64, checked->score);
+        end_item(trace, ENTRY_SCORE);
     }
     if (entries & BIT(ENTRY_NOTES)) {
         trace_add_scene(trace, ENTRY_NOTES, checked_add_notes(checked));
@@ -810,9 +848,7 @@ static void compare_with_hint(struct child *child)
 static bool check_vtable(struct child *child)
 {
     const struct gamehost_game *game = child->game;
-    const size_t size =
-        game->abi_version == 1 ? offsetof(struct gamehost_game, presets) : sizeof *game;
-    if (game->size != size) {
+    if (game->size != vtable_size(game->abi_version)) {
         CHILD_FAIL(child, "its .size is %" PRIu32 "; set .size = sizeof(struct gamehost_game)",
                    game->size);
     }
@@ -824,6 +860,9 @@ static bool check_vtable(struct child *child)
     }
     if (game->notes && !game->view) {
         CHILD_FAIL(child, "it has .notes, but no .view for them to be added to");
+    }
+    if (game->beat_line && !game->view) {
+        CHILD_FAIL(child, "it has a .beat_line, but no .view to ask for the beat");
     }
     return false;
 }

@@ -18,9 +18,10 @@ struct child_job {
 const char *entry_name(enum game_entry entry)
 {
     static const char *const names[] = {
-        [ENTRY_NONE] = "the host", [ENTRY_LOAD] = "loading", [ENTRY_START] = "start()",
-        [ENTRY_FEED] = "feed()",   [ENTRY_SHOW] = "show()",  [ENTRY_VIEW] = "view()",
-        [ENTRY_NOTES] = "notes()", [ENTRY_HINT] = "hint()",  [ENTRY_FINISH] = "finish()",
+        [ENTRY_NONE] = "the host",   [ENTRY_LOAD] = "loading", [ENTRY_START] = "start()",
+        [ENTRY_FEED] = "feed()",     [ENTRY_SHOW] = "show()",  [ENTRY_VIEW] = "view()",
+        [ENTRY_NOTES] = "notes()",   [ENTRY_HINT] = "hint()",  [ENTRY_SCORE] = "score()",
+        [ENTRY_FINISH] = "finish()",
     };
     return names[entry];
 }
@@ -236,6 +237,11 @@ const struct scene *checked_view(struct checked_instance *checked)
     child_enter(checked->child, ENTRY_VIEW);
     scene_capture(&checked->scene, checked->instance);
     end_call(checked);
+    if (checked->game.score) {
+        child_enter(checked->child, ENTRY_SCORE);
+        checked->score = instance_score(checked->instance);
+        end_call(checked);
+    }
     return &checked->scene;
 }
 

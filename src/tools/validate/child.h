@@ -38,6 +38,7 @@ enum game_entry {
     ENTRY_VIEW,
     ENTRY_NOTES,
     ENTRY_HINT,
+    ENTRY_SCORE,
     ENTRY_FINISH
 };
 
@@ -122,6 +123,7 @@ struct checked_instance {
     struct instance *instance;
     struct words arguments;
     struct scene scene;
+    int64_t score; /* Asked for with each view. */
     struct gamehost_hint hint;
     bool is_mid_move;
 };
