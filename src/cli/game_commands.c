@@ -203,17 +203,21 @@ static double interval_bound(double rate, double games, double sign)
     return bound < 0 ? 0 : bound;
 }
 
-static void print_score(const struct autoplay *autoplay, struct autoplay_score score,
-                        double seconds)
+static void print_totals(const struct autoplay *autoplay, struct autoplay_totals totals,
+                         double seconds)
 {
     const double games = (double)autoplay->games;
-    const double rate = (double)score.wins / games;
+    const double rate = (double)totals.wins / games;
     printf("seeds %" PRIu64 " to %" PRIu64 "\n", autoplay->first_seed,
            autoplay->first_seed + autoplay->games - 1);
-    printf("%" PRIu64 " moves, %" PRIu64 " guesses\n", score.moves, score.guesses);
+    printf("%" PRIu64 " moves, %" PRIu64 " guesses\n", totals.moves, totals.guesses);
+    if (totals.scored > 0) {
+        printf("scores %" PRId64 " to %" PRId64 ", %.2f on average\n", totals.lowest,
+               totals.highest, totals.score / games);
+    }
     printf("won %" PRIu64 " of %" PRIu64 ": %.2f%% (95%% interval %.2f%% to %.2f%%), "
            "%.0f games a second\n",
-           score.wins, autoplay->games, 100 * rate, 100 * interval_bound(rate, games, -1),
+           totals.wins, autoplay->games, 100 * rate, 100 * interval_bound(rate, games, -1),
            100 * interval_bound(rate, games, +1), games / seconds);
 }
 
@@ -227,11 +231,11 @@ static enum status run_autoplay(const struct command_line *line, const struct au
         }
         return options_refuse(line, "%s", error.message);
     }
-    struct autoplay_score score;
+    struct autoplay_totals totals;
     const double start = clock_seconds();
-    const enum status status = autoplay_run(autoplay, &score, &error);
+    const enum status status = autoplay_run(autoplay, &totals, &error);
     if (status == STATUS_OK) {
-        print_score(autoplay, score, clock_seconds() - start);
+        print_totals(autoplay, totals, clock_seconds() - start);
     } else {
         complain("%s", error.message);
     }

@@ -61,6 +61,11 @@ static inline bool game_has_undo(const struct gamehost_game *game)
     return !(game_flags(game) & (GAMEHOST_KEEPS_SECRET | GAMEHOST_NO_UNDO));
 }
 
+static inline bool game_is_beat(const struct gamehost_game *game, struct span line)
+{
+    return game->beat_line && span_is(line, game->beat_line);
+}
+
 /* Listing. Each game is loaded in a process of its own, so one that crashes or hangs while loading
  * is only an entry with a problem. */
 

@@ -73,6 +73,23 @@ void history_add(struct history *history, struct span line, enum gamehost_result
     }
 }
 
+void history_add_beat(struct history *history, struct span line, enum gamehost_result result)
+{
+    const size_t before = history->done;
+    const bool ends_a_move = history_is_mid_move(history);
+    history_add(history, line, result);
+    if (history->done > before && before > 0 && !ends_a_move) {
+        history->steps[before - 1].end = history->steps[before].end;
+        history->done = history->step_count = before;
+    }
+}
+
+struct span history_next_move(const struct history *history)
+{
+    const struct history_step step = history->steps[history->done];
+    return span_slice(buffer_span(&history->text), step.move_start, step.end - 1);
+}
+
 bool history_undo(struct history *history)
 {
     if (history_is_mid_move(history)) {
@@ -194,7 +211,11 @@ const struct reply *undoable_line(struct undoable *play, struct span line)
     const enum colon_command command = colon_command_parse(line, &move, &play->cause);
     if (command == COMMAND_NONE) {
         const struct reply *reply = subject->send(subject, move);
-        history_add(&play->history, move, reply->result);
+        if (game_is_beat(subject->game->vtable(subject), move)) {
+            history_add_beat(&play->history, move, reply->result);
+        } else {
+            history_add(&play->history, move, reply->result);
+        }
         return count_output(play, reply);
     }
     if (!colon_command_is_recorded(command)) {

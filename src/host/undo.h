@@ -29,6 +29,10 @@ struct history {
 bool is_mid_move_after(bool was_mid_move, struct span line, enum gamehost_result result);
 
 void history_add(struct history *history, struct span line, enum gamehost_result result);
+
+/* A beat joins the step before it, so that undo goes back to before the player's last move. */
+void history_add_beat(struct history *history, struct span line, enum gamehost_result result);
+
 bool history_is_mid_move(const struct history *history);
 
 /* Each is false if there is nothing to do. Undo drops a half-typed move before it takes a step. */
@@ -38,6 +42,9 @@ bool history_redo(struct history *history);
 /* The lines that lead to the current position: first those of the steps, then the loose ones. */
 struct span history_step_lines(const struct history *history);
 struct span history_loose_lines(const struct history *history);
+
+/* The move that a redo would play, less its last newline. There must be one. */
+struct span history_next_move(const struct history *history);
 
 void history_free(struct history *history);
 

@@ -63,6 +63,22 @@ static const struct reply *keep_turn(struct program_game *self, size_t turn,
     return self->reply;
 }
 
+/* More than a line of text is, and less than a screen of 80x24. */
+#define PAINTED_SCREEN_LENGTH 1000
+
+/* The pinning library notes curses, but a setgid program does not load it. Some of those are linked
+ * with curses and still go by lines. Here, curses paints its whole screen as one line. */
+static bool draws_with_curses(const struct program_game *self, struct span first_output)
+{
+    const char *path = self->command.words.items[0];
+    if (pin_notes_has(self->notes, PIN_NOTE_CURSES)) {
+        return true;
+    }
+    return self->launch.is_live && self->command.kind != EXECUTABLE_ORDINARY &&
+           span_last_line(first_output).length > PAINTED_SCREEN_LENGTH &&
+           (file_contains(path, span_of("initscr")) || file_contains(path, span_of("newterm")));
+}
+
 static const struct reply *start(struct subject *subject, const struct launch *launch)
 {
     struct program_game *self = (struct program_game *)subject;
@@ -71,7 +87,7 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         self->notes = pin_notes_open();
     }
     const struct reply *reply = keep_turn(self, 0, start_process(self, self->playing));
-    if (!pin_notes_has(self->notes, PIN_NOTE_CURSES)) {
+    if (!draws_with_curses(self, reply->output)) {
         return reply;
     }
     set_error(&self->cause,

@@ -68,6 +68,15 @@ void reply_with_seed(struct buffer *out, const struct session *session)
     buffer_add_byte(out, '\n');
 }
 
+void reply_to_undo(struct buffer *out, const struct session *session)
+{
+    if (!session_game(session)->feed) {
+        buffer_add_text(out, "Took back '");
+        add_visible(out, session_undone_move(session));
+        buffer_add_text(out, "'.\n");
+    }
+}
+
 /* A name may be given bare, spaces and all, or quoted; "~/" is the home folder. */
 static char *path_of(struct span file)
 {
@@ -202,10 +211,17 @@ static struct span last_page(const struct reply *reply)
     return span_from(reply->output, start);
 }
 
-static bool fits_window(struct span page)
+/* Zeroed if the output goes to no terminal. */
+static struct winsize window_size(void)
 {
     struct winsize window;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0) {
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 ? window : (struct winsize){0};
+}
+
+static bool fits_window(struct span page)
+{
+    const struct winsize window = window_size();
+    if (window.ws_col == 0) {
         return true;
     }
     for (size_t rows = 1; page.length > 0; rows++) {
@@ -288,12 +304,35 @@ static void add_tip(struct console *console, const struct span *typed)
     }
 }
 
+/* The terminal would break a long line in the middle of a word. */
+static void add_hint(struct buffer *out, const struct gamehost_hint *hint)
+{
+    const size_t width = window_size().ws_col;
+    size_t line_start = out->length;
+    size_t last_space = line_start;
+    reply_with_hint(out, hint);
+    for (size_t i = line_start; width > 0 && i < out->length; i++) {
+        if (out->bytes[i] != ' ' && out->bytes[i] != '\n') {
+            continue;
+        }
+        if (last_space > line_start &&
+            columns_of(span_slice(buffer_span(out), line_start, i)) > width) {
+            out->bytes[last_space] = '\n';
+            line_start = last_space + 1;
+        }
+        last_space = i;
+    }
+}
+
 /* False if the line was refused. */
-static bool play_step(struct console *console, struct span line)
+static bool play_step(struct console *console, struct span line, enum colon_command command)
 {
     const enum step_outcome outcome = session_play(console->session, line, &console->error);
     if (outcome == STEP_FAILED) {
         console->status = STATUS_FAILED;
+    }
+    if (outcome == STEP_DONE && command == COMMAND_UNDO && isatty(STDOUT_FILENO)) {
+        reply_to_undo(&console->out, console->session);
     }
     if (outcome != STEP_REFUSED) {
         add_reply(console);
@@ -312,7 +351,7 @@ static void take_line(struct console *console, struct span line)
             console->status = STATUS_FAILED;
             return;
         }
-        reply_with_hint(&console->out, &hint);
+        add_hint(&console->out, &hint);
         break;
     case COMMAND_HELP:
         reply_with_help(&console->out, console->session);
@@ -328,7 +367,7 @@ static void take_line(struct console *console, struct span line)
         buffer_clear(&console->prompt);
         return;
     default:
-        if (command != COMMAND_UNKNOWN && play_step(console, line)) {
+        if (command != COMMAND_UNKNOWN && play_step(console, line, command)) {
             add_tip(console, &line);
             return;
         }

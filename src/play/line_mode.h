@@ -16,6 +16,10 @@ void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint);
 
 void reply_with_seed(struct buffer *out, const struct session *session);
 
+/* A plugin shows its screen again after an undo, but a program only what it last printed. So for a
+ * program, this says which line was taken back. */
+void reply_to_undo(struct buffer *out, const struct session *session);
+
 /* Carries out ":save FILE". */
 void reply_to_save(struct buffer *out, struct session *session, struct span file);
 

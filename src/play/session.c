@@ -123,6 +123,11 @@ size_t session_step_count(const struct session *session)
     return session->play.history.done;
 }
 
+struct span session_undone_move(const struct session *session)
+{
+    return history_next_move(&session->play.history);
+}
+
 bool session_has_undone(const struct session *session)
 {
     return session->play.has_undone;
@@ -619,6 +624,19 @@ static enum status begin(struct session *session, const struct session_settings 
     return record_start(session, "", error) ? STATUS_OK : STATUS_FAILED;
 }
 
+/* A transcript holds only its game's name, and a program is seldom on the search path. */
+static bool check_is_found(const struct words *folders, const char *name, const char *path,
+                           struct error *error)
+{
+    char *file = search_find(folders, name, error);
+    if (!file) {
+        return FAIL(error, "%s: unknown game '%s'; --resume needs its file too, as in --game=./%s",
+                    path, name, name);
+    }
+    free(file);
+    return true;
+}
+
 static enum status resume(struct session *session, const struct session_settings *settings,
                           struct saved_game *saved, struct error *error)
 {
@@ -628,6 +646,9 @@ static enum status resume(struct session *session, const struct session_settings
         return STATUS_USAGE;
     }
     const struct setup setup = transcript_setup(&saved->transcript);
+    if (!settings->game && !check_is_found(settings->folders, setup.game, saved->path, error)) {
+        return STATUS_USAGE;
+    }
     if (!load_game(session, settings->game ? settings->game : setup.game, setup.given, error)) {
         return STATUS_USAGE;
     }

@@ -86,6 +86,7 @@ const struct words *session_arguments(const struct session *session);
 uint64_t session_seed(const struct session *session);
 const char *session_resumed_file(const struct session *session); /* NULL for a new game. */
 size_t session_step_count(const struct session *session);
+struct span session_undone_move(const struct session *session); /* Only just after an undo. */
 bool session_has_undone(const struct session *session);  /* Or redone or restarted, in this game. */
 bool session_is_recorded(const struct session *session); /* Into a file that the player named. */
 bool session_is_over(const struct session *session);

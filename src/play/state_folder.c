@@ -326,10 +326,11 @@ static bool progress_file_write(const struct progress_file *file, struct game_pr
 /* Scores. A game's results are a file that only grows, by one line at a time, so that windows need
  * no lock:
  *
- *     won|lost DATE MILLISECONDS TRANSCRIPT ARGUMENT...
+ *     won|lost[:SCORE] DATE MILLISECONDS TRANSCRIPT ARGUMENT...
  *
- * TRANSCRIPT is a file in the same folder, or "-" for a game that was no best time. A draw is
- * written as lost. A line that cannot be read is skipped. */
+ * TRANSCRIPT is a file in the same folder, or "-" for a game that was not among the best. Any
+ * ending but a win is written as lost. A line that cannot be read is skipped. Lines with a score
+ * and lines without are ranked apart, so a game that gains a score loses none of its best times. */
 
 #define SCORES_FOLDER "scores"
 #define NO_TRANSCRIPT "-"
@@ -341,41 +342,62 @@ static char *results_path(const char *folder, const char *game)
     return format_string("%s/%s.results", folder, game);
 }
 
-/* The index that a time would get among the best. Of equal times, the earlier stays ahead. */
-static size_t index_for(const struct scores *scores, uint64_t milliseconds)
+static bool is_better(const struct best_game *a, const struct best_game *b)
+{
+    return a->score != b->score ? a->score > b->score : a->milliseconds < b->milliseconds;
+}
+
+/* The index that a game would get among the best. Of two that are equal, the earlier stays ahead.
+ */
+static size_t index_for(const struct scores *scores, const struct best_game *game)
 {
     size_t index = 0;
-    while (index < scores->best_count && scores->best[index].milliseconds <= milliseconds) {
+    while (index < scores->best_count && !is_better(game, &scores->best[index])) {
         index++;
     }
     return index;
 }
 
-/* Adds the transcript of the time that drops out, if one does, to `beaten`. */
-static void add_time(struct scores *scores, struct best_time time, struct words *beaten)
+/* Adds the transcript of the game that drops out, if one does, to `beaten`. */
+static void add_best(struct scores *scores, struct best_game game, struct words *beaten)
 {
-    for (size_t i = index_for(scores, time.milliseconds); i < scores->best_count; i++) {
-        const struct best_time slower = scores->best[i];
-        scores->best[i] = time;
-        time = slower;
+    for (size_t i = index_for(scores, &game); i < scores->best_count; i++) {
+        const struct best_game worse = scores->best[i];
+        scores->best[i] = game;
+        game = worse;
     }
-    if (scores->best_count < BEST_TIMES) {
-        scores->best[scores->best_count++] = time;
+    if (scores->best_count < BEST_GAMES) {
+        scores->best[scores->best_count++] = game;
     } else {
-        words_add(beaten, span_of(time.transcript));
-        free(time.transcript);
+        words_add(beaten, span_of(game.transcript));
+        free(game.transcript);
     }
+}
+
+static bool parse_score(struct span text, int64_t *score)
+{
+    const bool is_negative = span_starts_with(text, span_of("-"));
+    uint64_t size = 0;
+    if (!parse_whole(span_from(text, is_negative), &size) ||
+        size > (uint64_t)INT64_MAX + is_negative) {
+        return false;
+    }
+    *score = (int64_t)(is_negative ? 0 - size : size);
+    return true;
 }
 
 static void add_result(struct scores *scores, const char *folder, struct span line,
                        struct span arguments, struct words *beaten)
 {
-    const struct span outcome = span_take(&line, ' ');
+    struct span score = span_take(&line, ' ');
+    const struct span outcome = span_take(&score, ':');
     const bool is_won = span_is(outcome, "won");
+    const bool has_score = score.length > 0;
+    struct best_game game = {0};
     uint64_t date = 0;
-    uint64_t milliseconds = 0;
-    if ((!is_won && !span_is(outcome, "lost")) || !parse_whole(span_take(&line, ' '), &date) ||
-        !parse_whole(span_take(&line, ' '), &milliseconds)) {
+    if ((!is_won && !span_is(outcome, "lost")) || (has_score && !parse_score(score, &game.score)) ||
+        !parse_whole(span_take(&line, ' '), &date) ||
+        !parse_whole(span_take(&line, ' '), &game.milliseconds)) {
         return;
     }
     const struct span name = span_take(&line, ' ');
@@ -388,16 +410,18 @@ static void add_result(struct scores *scores, const char *folder, struct span li
     if (scores->streak > scores->longest_streak) {
         scores->longest_streak = scores->streak;
     }
-    if (is_won && span_ends_with(name, TRANSCRIPT_SUFFIX) && span_count(name, '/') == 0) {
-        char *transcript = format_string("%s/%.*s", folder, (int)name.length, name.bytes);
-        add_time(scores, (struct best_time){milliseconds, (time_t)date, transcript}, beaten);
+    const bool is_ranked = scores->are_by_score ? has_score : is_won && !has_score;
+    if (is_ranked && span_ends_with(name, TRANSCRIPT_SUFFIX) && span_count(name, '/') == 0) {
+        game.date = (time_t)date;
+        game.transcript = format_string("%s/%.*s", folder, (int)name.length, name.bytes);
+        add_best(scores, game, beaten);
     }
 }
 
-static struct scores read_results(const char *game, const struct words *arguments,
+static struct scores read_results(const char *game, const struct words *arguments, bool by_score,
                                   struct words *beaten)
 {
-    struct scores scores = {0};
+    struct scores scores = {.are_by_score = by_score};
     char *folder = folder_path(SCORES_FOLDER);
     if (!folder) {
         return scores;
@@ -423,7 +447,10 @@ static struct scores read_results(const char *game, const struct words *argument
 struct scores scores_read(const char *game, const struct words *arguments)
 {
     struct words beaten = {0};
-    const struct scores scores = read_results(game, arguments, &beaten);
+    struct scores scores = read_results(game, arguments, true, &beaten);
+    if (scores.best_count == 0) {
+        scores = read_results(game, arguments, false, &beaten);
+    }
     words_free(&beaten);
     return scores;
 }
@@ -466,11 +493,16 @@ static bool save_transcript(struct session *session, char **path, struct error *
     return session_save(session, *path, true, error) == SAVE_DONE;
 }
 
+static struct scores read_own_results(const struct session *session, struct words *beaten)
+{
+    return read_results(session_game_name(session), session_arguments(session),
+                        session_game(session)->score != NULL, beaten);
+}
+
 static void remove_beaten_transcripts(const struct session *session)
 {
     struct words beaten = {0};
-    struct scores scores =
-        read_results(session_game_name(session), session_arguments(session), &beaten);
+    struct scores scores = read_own_results(session, &beaten);
     for (size_t i = 0; i < beaten.count; i++) {
         unlink(beaten.items[i]);
     }
@@ -478,22 +510,32 @@ static void remove_beaten_transcripts(const struct session *session)
     words_free(&beaten);
 }
 
-/* Adds a game that is over. Sets `place` to 1 for the best time, 2 for the next and so on, or to 0
+/* Adds a game that is over. Sets `place` to 1 for the best game, 2 for the next and so on, or to 0
  * if it is not among them. */
 static bool scores_add(struct session *session, uint64_t milliseconds, size_t *place,
                        struct error *error)
 {
     const char *game = session_game_name(session);
     const bool is_won = session_reply(session)->result == GAMEHOST_WON;
-    struct scores scores = scores_read(game, session_arguments(session));
-    const size_t index = is_won ? index_for(&scores, milliseconds) : BEST_TIMES;
+    const bool has_score = session_game(session)->score != NULL;
+    const struct best_game result = {.score =
+                                         has_score ? instance_score(session_instance(session)) : 0,
+                                     .milliseconds = milliseconds};
+    struct words beaten = {0};
+    struct scores scores = read_own_results(session, &beaten);
+    const size_t index = is_won || has_score ? index_for(&scores, &result) : BEST_GAMES;
     scores_free(&scores);
+    words_free(&beaten);
 
     char *transcript = NULL;
-    bool ok = index == BEST_TIMES || save_transcript(session, &transcript, error);
+    bool ok = index == BEST_GAMES || save_transcript(session, &transcript, error);
     struct buffer line = {0};
-    buffer_print(&line, "%s %jd %" PRIu64 " %s", is_won ? "won" : "lost", (intmax_t)time(NULL),
-                 milliseconds, transcript ? file_name_of(transcript) : NO_TRANSCRIPT);
+    buffer_add_text(&line, is_won ? "won" : "lost");
+    if (has_score) {
+        buffer_print(&line, ":%" PRId64, result.score);
+    }
+    buffer_print(&line, " %jd %" PRIu64 " %s", (intmax_t)time(NULL), milliseconds,
+                 transcript ? file_name_of(transcript) : NO_TRANSCRIPT);
     add_quoted_words(&line, session_arguments(session));
     buffer_add_byte(&line, '\n');
     if (ok) {

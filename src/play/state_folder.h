@@ -37,13 +37,14 @@ void unfinished_games_free(struct unfinished_games *games);
 
 void unfinished_game_remove(const char *transcript);
 
-/* Games won, streaks and best times, for each game and its arguments */
+/* Games won, streaks and the best games, for each game and its arguments */
 
 enum {
-    BEST_TIMES = 5
+    BEST_GAMES = 5
 };
 
-struct best_time {
+struct best_game {
+    int64_t score; /* 0 for a game that gives none. */
     uint64_t milliseconds;
     time_t date;
     char *transcript; /* A path. */
@@ -53,7 +54,8 @@ struct scores {
     uint64_t played, won;
     uint64_t streak, longest_streak; /* Wins in a row. */
     size_t best_count;
-    struct best_time best[BEST_TIMES]; /* The fastest first. */
+    struct best_game best[BEST_GAMES]; /* The highest score first, and then the fastest. */
+    bool are_by_score;                 /* If not, they are wins, by their time. */
 };
 
 /* All zero if there are none, or they cannot be read. */
@@ -73,7 +75,7 @@ void autosave_destroy(struct autosave *autosave);
 uint64_t autosave_begin(struct autosave *autosave, struct session *session);
 
 /* Call after each step that is done, and as the clock runs, so that a kill loses little of it.
- * Returns the place among the best times, from 1, that the game has just won; or 0. */
+ * Returns the place among the best games, from 1, that the game has just won; or 0. */
 size_t autosave_update(struct autosave *autosave, uint64_t milliseconds);
 
 /* The game no longer counts for the scores, as after a hint. An undo needs no such call. */

@@ -1,7 +1,7 @@
 #include "tools/autoplay.h"
 
-#include "host/instance.h"
 #include "host/plugin.h"
+#include "host/scene.h"
 #include "util/pool.h"
 #include "util/terminal.h"
 
@@ -14,7 +14,7 @@
 #define USUAL_TASK_SIZE 500
 
 struct tally {
-    struct autoplay_score score;
+    struct autoplay_totals totals;
     uint64_t seed; /* Of the game in hand. */
     enum status status;
     struct error error;
@@ -27,23 +27,64 @@ struct series {
     struct tally total;
 };
 
-static bool follow_hint(struct instance *instance, struct tally *tally,
-                        enum gamehost_result *result)
+/* `kind` says where the line came from. */
+static bool type_line(struct instance *instance, const char *kind, const char *line,
+                      struct tally *tally)
 {
-    struct gamehost_hint hint;
-    instance_hint(instance, &hint);
-    if (!hint.move[0]) {
-        return FAIL(&tally->error, "gives no hint: %s", hint.reason);
-    }
-    const struct answer *answer = instance_feed(instance, span_of(hint.move));
-    *result = answer->result;
-    tally->score.moves++;
-    tally->score.guesses += hint.is_guess;
+    const struct answer *answer = instance_feed(instance, span_of(line));
+    tally->totals.moves++;
     if (answer->fault != FAULT_NONE) {
         return FAIL(&tally->error, "%s", answer_fault_text(answer->fault));
     }
-    return *result != GAMEHOST_REJECTED ||
-           FAIL(&tally->error, "rejected its own hint '%s'", hint.move);
+    if (answer->result == GAMEHOST_REJECTED) {
+        return FAIL(&tally->error, "rejected its own %s '%s'", kind, line);
+    }
+    return true;
+}
+
+static bool asks_for_beat(const struct instance *instance)
+{
+    if (!instance_game(instance)->beat_line || instance_is_over(instance)) {
+        return false;
+    }
+    struct scene scene = {0};
+    scene_capture(&scene, instance);
+    const bool asks = scene.beat_milliseconds > 0;
+    scene_free(&scene);
+    return asks;
+}
+
+/* In real time there is one hint to a beat, and no hint means to wait for it. */
+static bool follow_hint(struct instance *instance, struct tally *tally)
+{
+    const struct gamehost_game *game = instance_game(instance);
+    struct gamehost_hint hint;
+    instance_hint(instance, &hint);
+    tally->totals.guesses += hint.is_guess;
+    if (hint.move[0] && !type_line(instance, "hint", hint.move, tally)) {
+        return false;
+    }
+    if (!game_is_beat(game, span_of(hint.move)) && asks_for_beat(instance)) {
+        return type_line(instance, "beat", game->beat_line, tally);
+    }
+    if (!hint.move[0]) {
+        return FAIL(&tally->error, "gives no hint: %s", hint.reason);
+    }
+    return true;
+}
+
+static void add_totals(struct autoplay_totals *sum, struct autoplay_totals more)
+{
+    if (more.scored > 0) {
+        sum->lowest = sum->scored == 0 || more.lowest < sum->lowest ? more.lowest : sum->lowest;
+        sum->highest =
+            sum->scored == 0 || more.highest > sum->highest ? more.highest : sum->highest;
+    }
+    sum->wins += more.wins;
+    sum->moves += more.moves;
+    sum->guesses += more.guesses;
+    sum->scored += more.scored;
+    sum->score += more.score;
 }
 
 static enum status play_game(struct instance *instance, const struct autoplay *autoplay,
@@ -51,20 +92,32 @@ static enum status play_game(struct instance *instance, const struct autoplay *a
 {
     struct tally *tally = worker_notes(worker);
     const struct answer *first = instance_start(instance, tally->seed, autoplay->arguments);
-    enum gamehost_result result = first->result;
-    if (result == GAMEHOST_REJECTED) {
+    if (first->result == GAMEHOST_REJECTED) {
         instance_describe_rejection(first->output, autoplay->game, &tally->error);
         return STATUS_USAGE;
     }
-    bool ok =
-        first->fault == FAULT_NONE || FAIL(&tally->error, "%s", answer_fault_text(first->fault));
-    for (unsigned moves = 0; ok && !instance_is_over(instance); moves++) {
-        worker_set_deadline(worker, MOVE_SECONDS);
-        ok = moves < MOVE_LIMIT ? follow_hint(instance, tally, &result)
-                                : FAIL(&tally->error, "is not finished after %d hints", MOVE_LIMIT);
+    if (first->fault != FAULT_NONE) {
+        set_error(&tally->error, "%s", answer_fault_text(first->fault));
+        return STATUS_FAILED;
     }
-    tally->score.wins += result == GAMEHOST_WON;
-    return ok ? STATUS_OK : STATUS_FAILED;
+    for (unsigned hints = 0; !instance_is_over(instance); hints++) {
+        worker_set_deadline(worker, MOVE_SECONDS);
+        if (hints == MOVE_LIMIT) {
+            set_error(&tally->error, "is not finished after %d hints", MOVE_LIMIT);
+            return STATUS_FAILED;
+        }
+        if (!follow_hint(instance, tally)) {
+            return STATUS_FAILED;
+        }
+    }
+    const int64_t score = instance_score(instance);
+    add_totals(&tally->totals,
+               (struct autoplay_totals){.wins = instance_answer(instance)->result == GAMEHOST_WON,
+                                        .scored = instance_game(instance)->score != NULL,
+                                        .score = (double)score,
+                                        .lowest = score,
+                                        .highest = score});
+    return STATUS_OK;
 }
 
 static void play_games(const struct series *series, size_t task, const struct plugin *plugin,
@@ -109,9 +162,7 @@ static bool add_task(void *context, const struct pool_result *result)
     struct series *series = context;
     const struct tally *tally = result->notes;
     struct tally *total = &series->total;
-    total->score.wins += tally->score.wins;
-    total->score.moves += tally->score.moves;
-    total->score.guesses += tally->score.guesses;
+    add_totals(&total->totals, tally->totals);
     total->status = tally->status;
     total->error = tally->error;
     if (result->end.fate != WORKER_RETURNED) {
@@ -132,7 +183,7 @@ static uint64_t task_size_for(uint64_t games)
     return fine < USUAL_TASK_SIZE ? fine : coarse > USUAL_TASK_SIZE ? coarse : USUAL_TASK_SIZE;
 }
 
-enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_score *score,
+enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_totals *totals,
                          struct error *error)
 {
     struct series series = {
@@ -153,7 +204,7 @@ enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_score 
     if (!pool_run(&plan, error)) {
         return STATUS_FAILED;
     }
-    *score = series.total.score;
+    *totals = series.total.totals;
     *error = series.total.error;
     return series.total.status;
 }

@@ -15,12 +15,15 @@ struct autoplay {
     unsigned jobs;
 };
 
-struct autoplay_score {
+struct autoplay_totals {
     uint64_t wins, moves, guesses;
+    uint64_t scored; /* The games that gave a score: all or none. */
+    double score;    /* Their sum. */
+    int64_t lowest, highest;
 };
 
 /* Stops at the first game, in the order of the seeds, that the hints do not finish. */
-enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_score *score,
+enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_totals *totals,
                          struct error *error);
 
 #endif

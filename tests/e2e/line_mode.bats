@@ -45,3 +45,21 @@ tips_are() {
     assert_ends_with 0
     lacks ':help'
 }
+
+@test "a hint that is wider than the window breaks at a word" {
+    open_terminal 30 40
+    enter 'gamehost --game=lightsout --seed=1'
+    wait_for 'RC:'
+    enter :hint
+    wait_for $'Hint: 1 1 (13 presses left on\na shortest solution)'
+}
+
+@test "an undo in a plain program says which line it took back, also on the full screen" {
+    printf '#!/bin/sh\nwhile printf "go> "; read -r _; do :; done\n' >walk
+    chmod +x walk
+    open_terminal 80 24
+    enter 'gamehost --game=./walk'
+    wait_for 'go>'
+    enter $'north\reast\r:undo'
+    wait_for "Took back 'east'."
+}

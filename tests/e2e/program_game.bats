@@ -105,3 +105,25 @@ play_dice() {
     run -0 gamehost --game=./library.so.1 </dev/null
     assert_equal "$output" 'bare> '
 }
+
+@test "--resume says when it needs --game, with the program's name" {
+    play_dice --record=r <<<a
+    mkdir elsewhere
+    cd elsewhere
+    run -2 gamehost --resume=../r
+    assert_contains "$output" "--resume needs its file too, as in --game=./dice"
+}
+
+@test "a setgid program is refused if it draws with curses, but not for being linked with it" {
+    [[ $HAVE_CURSES != no ]] || skip "built without curses"
+    typed '#include <curses.h>' 'int main(int argc, char **argv) {' \
+        'if (argc > 1) { initscr(); getch(); endwin(); } else { puts("lines"); } }' |
+        cc -x c -o program - -lncurses
+    local group
+    group=$({ id -G && echo 1; } | tr ' ' '\n' | grep -vxm1 "$(id -g)")
+    chgrp "$group" program && chmod g+s program || skip "no other group to give it"
+    run -2 gamehost --game=./program draw </dev/null
+    assert_contains "$output" "program draws with curses"
+    run -0 gamehost --game=./program </dev/null
+    assert_equal "$output" lines
+}

@@ -230,15 +230,43 @@ START_TEST(the_best_times_keep_their_transcripts_and_no_others_do)
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         ck_assert_uint_eq(play(FIRST " " WINNING, times[i]), places[i]);
     }
-    const uint64_t best[BEST_TIMES] = {10, 50, 50, 60, 70};
+    const uint64_t best[BEST_GAMES] = {10, 50, 50, 60, 70};
     struct scores scores = scores_read("mines", &arguments);
-    ck_assert_uint_eq(scores.best_count, BEST_TIMES);
-    for (size_t i = 0; i < BEST_TIMES; i++) {
+    ck_assert_uint_eq(scores.best_count, BEST_GAMES);
+    for (size_t i = 0; i < BEST_GAMES; i++) {
         ck_assert_uint_eq(scores.best[i].milliseconds, best[i]);
         ck_assert_int_eq(access(scores.best[i].transcript, R_OK), 0);
     }
     scores_free(&scores);
-    ck_assert_uint_eq(count_files("gamehost/scores/*.transcript"), BEST_TIMES);
+    ck_assert_uint_eq(count_files("gamehost/scores/*.transcript"), BEST_GAMES);
+}
+END_TEST
+
+START_TEST(the_highest_scores_are_ranked_and_older_times_are_kept)
+{
+    const char *moves[] = {"jump", "fall", "walk", "jump", "walk", "fall", "fall"};
+    const size_t places[] = {1, 2, 2, 2, 4, 0, 0};
+    char *runner = format_string("%s/tests/fixtures/plugins/runner.so", getenv("BUILDDIR"));
+    words_clear(&arguments);
+    words_add(&arguments, span_of("1"));
+    ck_assert(folder_make("gamehost/scores", S_IRWXU));
+    append_to("gamehost/scores/runner.results", "won 1 5 old.transcript 1\nlost:x 1 5 - 1\n");
+    append_to("gamehost/scores/old.transcript", "");
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        begin(runner, NULL);
+        type(moves[i], 0);
+        ck_assert_uint_eq(type("tick", 100), places[i]);
+        leave(100);
+    }
+    const int64_t best[BEST_GAMES] = {1, 1, 0, 0, -1};
+    struct scores scores = scores_read("runner", &arguments);
+    ck_assert(scores.are_by_score && scores.played == 8 && scores.won == 1);
+    for (size_t i = 0; i < BEST_GAMES; i++) {
+        ck_assert_int_eq(scores.best[i].score, best[i]);
+    }
+    ck_assert_uint_eq(count_files("gamehost/scores/*.transcript"), BEST_GAMES + 1);
+    scores_free(&scores);
+    free(runner);
 }
 END_TEST
 
@@ -255,7 +283,7 @@ START_TEST(two_windows_lose_no_result)
     wait_for_child(0);
     wait_for_child(0);
     assert_scores(20, 20, 20, 20);
-    ck_assert_uint_eq(count_files("gamehost/scores/*.transcript"), BEST_TIMES);
+    ck_assert_uint_eq(count_files("gamehost/scores/*.transcript"), BEST_GAMES);
 }
 END_TEST
 
@@ -369,6 +397,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, damaged_and_finished_files_are_passed_over);
     tcase_add_test(tests, wins_and_streaks_are_counted_for_each_set_of_arguments);
     tcase_add_test(tests, the_best_times_keep_their_transcripts_and_no_others_do);
+    tcase_add_test(tests, the_highest_scores_are_ranked_and_older_times_are_kept);
     tcase_add_test(tests, two_windows_lose_no_result);
     tcase_add_loop_test(tests, a_hint_or_an_undo_is_remembered_and_the_game_does_not_count, 0, 2);
     tcase_add_test(tests, a_loss_that_is_undone_stays_a_loss_and_the_game_is_saved_again);

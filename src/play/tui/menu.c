@@ -25,6 +25,17 @@ struct watch {
     bool is_running;
 };
 
+/* A game in real time goes by its beat, and the keys between two beats take no time to speak of. */
+static double seconds_to_next_move(const struct watch *watch)
+{
+    const int beat = watch->area.scene.beat_milliseconds;
+    if (beat == 0) {
+        return SECONDS_A_MOVE;
+    }
+    const struct span next = span_of(watch->lines.items[watch->done]);
+    return (game_is_beat(session_game(watch->area.session), next) ? beat : 1) / 1000.0;
+}
+
 static void draw_watch(struct canvas *canvas, void *context)
 {
     static const int steps[] = {INPUT_LEFT, INPUT_RIGHT};
@@ -39,7 +50,7 @@ static void draw_watch(struct canvas *canvas, void *context)
     key_row_add(&frame.host_keys, INPUT_END, "end");
     key_row_add(&frame.host_keys, INPUT_ESCAPE, "back");
     key_row_add(&frame.fewest_keys, INPUT_ESCAPE, "back");
-    canvas->lifetime = watch->is_running ? SECONDS_A_MOVE : 0;
+    canvas->lifetime = watch->is_running ? seconds_to_next_move(watch) : 0;
     const struct rect place = frame_draw_top(canvas, &frame);
     frame_draw_bottom(canvas, &frame, game_area_draw(canvas, place, &watch->area, false));
 }
@@ -151,20 +162,20 @@ static bool watch_file(struct window *window, const struct session_settings *set
     return ok;
 }
 
-/* A preset's best times, from which each of those games can be watched */
+/* A preset's best games, from which each of those games can be watched */
 
-#define BEST_TIMES_WIDTH 34
+#define BEST_GAMES_WIDTH 34
 
-struct best_times {
+struct best_games {
     const char *game;
     char *heading;
     struct list list;
     struct buffer message;
 };
 
-static void draw_best_times(struct canvas *canvas, void *context)
+static void draw_best_games(struct canvas *canvas, void *context)
 {
-    struct best_times *page = context;
+    struct best_games *page = context;
     struct frame frame = {.bar = ROLE_BAR,
                           .title = page->game,
                           .status = page->heading,
@@ -175,15 +186,18 @@ static void draw_best_times(struct canvas *canvas, void *context)
     key_row_add(&frame.fewest_keys, INPUT_ESCAPE, "back");
     const struct rect place = frame_draw_top(canvas, &frame);
     const struct rect column =
-        centred_column(canvas, place.top + 1, place.height - 1, BEST_TIMES_WIDTH);
+        centred_column(canvas, place.top + 1, place.height - 1, BEST_GAMES_WIDTH);
     frame_draw_bottom(canvas, &frame, list_draw(canvas, column, &page->list, LIST_FOCUSED));
 }
 
-static void list_times(struct list *list, const struct scores *scores)
+static void list_best_games(struct list *list, const struct scores *scores)
 {
     for (size_t i = 0; i < scores->best_count; i++) {
-        const struct best_time *best = &scores->best[i];
-        char *name = format_string("%zu. %8s", i + 1, format_exact_time(best->milliseconds).text);
+        const struct best_game *best = &scores->best[i];
+        char *name =
+            scores->are_by_score
+                ? format_string("%zu. %8" PRId64, i + 1, best->score)
+                : format_string("%zu. %8s", i + 1, format_exact_time(best->milliseconds).text);
         list_add(list, name, format_date(best->date).text);
         free(name);
     }
@@ -191,16 +205,17 @@ static void list_times(struct list *list, const struct scores *scores)
 
 /* `settings` names the game and its arguments, and `name` is the preset's, or empty. Returns when
  * the player closes the page. */
-static void run_best_times(struct window *window, const struct session_settings *settings,
+static void run_best_games(struct window *window, const struct session_settings *settings,
                            const char *name)
 {
     struct scores scores = scores_read(settings->game, settings->arguments);
-    struct best_times page = {.game = settings->game,
-                              .heading =
-                                  format_string("Best times%s%s", name[0] ? ": " : "", name)};
-    list_times(&page.list, &scores);
+    struct best_games page = {.game = settings->game,
+                              .heading = format_string("Best %s%s%s",
+                                                       scores.are_by_score ? "scores" : "times",
+                                                       name[0] ? ": " : "", name)};
+    list_best_games(&page.list, &scores);
     for (;;) {
-        const struct event event = window_next_event(window, draw_best_times, &page);
+        const struct event event = window_next_event(window, draw_best_games, &page);
         if (closes_page(event.key)) {
             break;
         }
@@ -220,10 +235,10 @@ static void run_best_times(struct window *window, const struct session_settings 
 /* What an entry offers: a game's presets with their scores, or the games that can be continued */
 
 struct choice {
-    char *game;      /* A name or a file. */
-    char *arguments; /* Quoted as in a shell. */
-    char *resume;    /* The saved game, or NULL. */
-    bool has_best_times;
+    char *game;             /* A name or a file. */
+    char *arguments;        /* Quoted as in a shell. */
+    char *resume;           /* The saved game, or NULL. */
+    const char *best_label; /* "best times" or "best scores"; NULL if there are none. */
     bool is_saved_program;
 };
 
@@ -258,12 +273,18 @@ static void describe_scores(struct buffer *out, const struct scores *scores)
     if (scores->played == 0) {
         return;
     }
-    buffer_print(out, "won %" PRIu64 " of %" PRIu64, scores->won, scores->played);
+    if (scores->are_by_score && scores->won == 0) {
+        buffer_print(out, "played %" PRIu64, scores->played);
+    } else {
+        buffer_print(out, "won %" PRIu64 " of %" PRIu64, scores->won, scores->played);
+    }
     if (scores->won > 0) {
         buffer_print(out, ", streak %" PRIu64 " (longest %" PRIu64 ")", scores->streak,
                      scores->longest_streak);
     }
-    if (scores->best_count > 0) {
+    if (scores->are_by_score) {
+        buffer_print(out, ", best %" PRId64, scores->best[0].score);
+    } else if (scores->best_count > 0) {
         buffer_print(out, ", best %s", format_exact_time(scores->best[0].milliseconds).text);
     }
 }
@@ -277,11 +298,12 @@ static void add_preset(struct choices *choices, const char *game, const char *na
                                ? scores_read(game, &words)
                                : (struct scores){0};
     struct buffer text = {0};
+    const char *label = scores.are_by_score ? "best scores" : "best times";
     describe_scores(&text, &scores);
     add_choice(choices, name, buffer_string(&text),
                (struct choice){.game = copy_string(game),
                                .arguments = copy_string(arguments),
-                               .has_best_times = scores.best_count > 0});
+                               .best_label = scores.best_count > 0 ? label : NULL});
     buffer_free(&text);
     scores_free(&scores);
     words_free(&words);
@@ -390,7 +412,7 @@ static void discard_saved_game(const char *transcript)
 /* The menu. From the top down: "Continue" and the games, what the chosen one offers, the keys. */
 
 #define MENU_KEY_ARGUMENTS 'a'
-#define MENU_KEY_BEST_TIMES 'b'
+#define MENU_KEY_BEST_GAMES 'b'
 #define MENU_WIDTH 80
 #define INDENT 2
 
@@ -512,8 +534,8 @@ static void add_keys(struct key_row *keys, const struct menu *menu)
     if (pointed_at(menu).resume) {
         key_row_add(keys, INPUT_DELETE, "discard");
     }
-    if (pointed_at(menu).has_best_times) {
-        key_row_add(keys, MENU_KEY_BEST_TIMES, "best times");
+    if (pointed_at(menu).best_label) {
+        key_row_add(keys, MENU_KEY_BEST_GAMES, pointed_at(menu).best_label);
     }
     if (chosen_game(menu) && chosen_game(menu)->options[0]) {
         key_row_add(keys, MENU_KEY_ARGUMENTS, "arguments");
@@ -596,14 +618,14 @@ static struct session *start_chosen(struct menu *menu)
     return session;
 }
 
-static void show_best_times(struct menu *menu, struct window *window)
+static void show_best_games(struct menu *menu, struct window *window)
 {
     struct words arguments = {0};
     struct session_settings settings;
     struct error unused;
     const struct list *list = &menu->choices.list;
     if (get_settings(menu, &settings, &arguments, &unused)) {
-        run_best_times(window, &settings, has_choices(menu) ? list->names.items[list->chosen] : "");
+        run_best_games(window, &settings, has_choices(menu) ? list->names.items[list->chosen] : "");
     }
     words_free(&arguments);
 }
@@ -677,8 +699,8 @@ static struct session *choose_game(struct menu *menu, struct window *window)
         const bool is_confirmed = has_asked;
         has_asked = false;
         buffer_clear(&menu->message);
-        if (event.key == MENU_KEY_BEST_TIMES && pointed_at(menu).has_best_times) {
-            show_best_times(menu, window);
+        if (event.key == MENU_KEY_BEST_GAMES && pointed_at(menu).best_label) {
+            show_best_games(menu, window);
         } else if (event.key == INPUT_DELETE && pointed_at(menu).resume) {
             has_asked = discard_chosen(menu, is_confirmed);
         } else if (take_event(menu, event)) {
