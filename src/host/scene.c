@@ -325,6 +325,7 @@ void scene_capture_played(struct scene *scene, const struct instance *instance,
 {
     scene_free(scene);
     scene->status = "";
+    scene->rejected = keep(scene, rejected);
     if (instance) {
         call_into(scene, instance_view, instance, milliseconds, rejected);
     }
@@ -337,7 +338,7 @@ void scene_capture(struct scene *scene, const struct instance *instance)
 
 void scene_add_notes(struct scene *scene, const struct instance *instance)
 {
-    call_into(scene, instance_notes, instance, 0, NULL);
+    call_into(scene, instance_notes, instance, 0, scene->rejected);
 }
 
 void scene_add_hint(struct scene *scene, const struct gamehost_hint *hint)

@@ -57,7 +57,8 @@ struct scene {
     /* For each row and column, how many dividers lie before it. */
     uint8_t row_dividers[SCENE_SIDE_LIMIT], column_dividers[SCENE_SIDE_LIMIT];
 
-    const char *problem; /* The first way in which the view broke its contract, or NULL. */
+    const char *rejected; /* What the view was told, which the notes are told too. */
+    const char *problem;  /* The first way in which the view broke its contract, or NULL. */
     struct string_block *strings;
 };
 

@@ -197,10 +197,11 @@ static const struct reply *carry_out(struct undoable *play, enum colon_command c
                   game->flags & GAMEHOST_KEEPS_SECRET ? ", since that would show the answer" : "");
         return refuse(play, VERDICT_WRONG_OUTPUT);
     }
+    const bool drops_half = command == COMMAND_UNDO && history_is_mid_move(&play->history);
     const struct reply *reply = command == COMMAND_RESTART
                                     ? undoable_start(play, play->subject, &play->launch)
                                     : go_one_step(play, command == COMMAND_UNDO);
-    play->has_undone = play->has_undone || !reply->is_refusal;
+    play->has_undone = play->has_undone || !(reply->is_refusal || drops_half);
     return reply;
 }
 

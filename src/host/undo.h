@@ -56,7 +56,7 @@ struct undoable {
     struct subject *subject; /* Borrowed. Send it lines only through the play. */
     struct launch launch;    /* Its output limit is what is left. */
     struct history history;
-    bool has_undone; /* Or redone, or restarted. */
+    bool has_undone; /* Or redone, or restarted. Dropping half a move is none of these. */
     struct reply refusal;
     struct error cause;
 };

@@ -133,6 +133,11 @@ bool session_has_undone(const struct session *session)
     return session->play.has_undone;
 }
 
+bool session_is_mid_move(const struct session *session)
+{
+    return history_is_mid_move(&session->play.history);
+}
+
 bool session_is_recorded(const struct session *session)
 {
     return session->recordings.files[NAMED] != NULL;

@@ -89,6 +89,7 @@ size_t session_step_count(const struct session *session);
 struct span session_undone_move(const struct session *session); /* Only just after an undo. */
 bool session_has_undone(const struct session *session);  /* Or redone or restarted, in this game. */
 bool session_is_recorded(const struct session *session); /* Into a file that the player named. */
+bool session_is_mid_move(const struct session *session);
 bool session_is_over(const struct session *session);
 
 #endif

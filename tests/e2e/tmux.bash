@@ -63,9 +63,14 @@ picture() {
     screen -e | grep -o '[34]8;5;[0-9]*' | paste -s
 }
 
+# The screen with a byte for each column, for awk to count.
+screen_columns() {
+    screen | sed -E 's/▀|▌|▐/ /g'
+}
+
 # The screen's text without the blocks that round off the tiles, and with single spaces.
 screen_text() {
-    screen | sed -E 's/▀|▌|▐/ /g; s/ +/ /g'
+    screen_columns | tr -s ' '
 }
 
 shows() {
@@ -127,6 +132,11 @@ size_is() {
     [[ $(stty -F "$(pane '#{pane_tty}')" size) == "$1" ]]
 }
 
+# drag X Y X Y presses the left button in one place and lets it go in another.
+drag() {
+    type_text $'\e'"[<0;$1;$2M"$'\e'"[<0;$3;$4m"
+}
+
 # click_at BUTTON X Y, counted from 1: 0 is the left button, 2 the right, 65 the wheel turned down.
 click_at() {
     type_text $'\e'"[<$1;$2;$3M"$'\e'"[<$1;$2;$3m"
@@ -146,9 +156,13 @@ click() {
     click_at "$1" "$x" "$y"
 }
 
+find_text() {
+    screen_columns | awk -v text="$1" 'index($0, text) { print index($0, text), NR; exit }'
+}
+
 click_on_text() {
     local x y
-    read -r x y < <(screen | awk -v text="$1" 'index($0, text) { print index($0, text), NR; exit }')
+    read -r x y < <(find_text "$1")
     click_at 0 "$x" "$y"
 }
 

@@ -42,13 +42,31 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
     assert_contains "$output" 'You win!'
 }
 
+@test "a click counts on release, and not if the mouse has slid off the cell or the key" {
+    play "$LAYOUT" --record=game.transcript
+    read -r x y < <(find_cell 1 1)
+    read -r next_x _ < <(find_cell 1 2)
+    drag "$x" "$y" "$next_x" "$y"
+    read -r quit_x quit_y < <(find_text quit)
+    drag "$quit_x" "$quit_y" "$x" "$y"
+    drag "$x" "$y" "$quit_x" "$quit_y"
+    type_text $'\e'"[<0;$next_x;${y}M"
+    keys f
+    wait_for 'Mines left: 1 Moves: 1'
+    type_text $'\e'"[<0;$((next_x + 1));${y}m"
+    keys q
+    assert_ends_with 0
+    assert_equal "$(inputs_of game.transcript)" 'f 3 3,o 1 2'
+}
+
 @test "the mouse reaches past column 223, and the old form of report is read too" {
     open_terminal 420 10
     play --game=mines --rows=2 --cols=99 --mines=1 --record=game.transcript
     click 2 2 99
     wait_for 'Moves: 1'
     read -r x y < <(find_cell 1 2)
-    type_text "$(printf '\e[M"%b%b' "\0$(printf %o $((x + 32)))" "\0$(printf %o $((y + 32)))")"
+    place=$(printf '%b%b' "\0$(printf %o $((x + 32)))" "\0$(printf %o $((y + 32)))")
+    type_text $'\e[M"'"$place"$'\e[M#'"$place"
     keys q
     assert_ends_with 0
     assert_equal "$(inputs_of game.transcript)" 'f 2 99,f 1 2'

@@ -16,7 +16,7 @@ load tmux
     wait_for '99 [.]'
     click_at 64 1 1
     wait_for '98 [.]'
-    click_at 0 79 2
+    click_at 0 79 3
     keys f q
     assert_ends_with 0
     assert_equal "$(inputs_of game.transcript)" 'f 99 99,f 98 38'

@@ -94,6 +94,69 @@ assert_played() {
     assert_played 'uiz,cell,wall,:undo'
 }
 
+@test "Up and Down bring back typed lines, and Ctrl-P does where Up moves a cursor" {
+    open_game view_kinds text
+    enter one
+    enter two
+    keys t h Up Up Up Enter Up Down '!' Enter
+    keys M-q
+    assert_played 'one,two,one,!'
+    enter "gamehost --tui --game=$FIXTURE_PLUGINS/view_kinds.so --record=game.transcript --force words"
+    wait_for 'Word:'
+    keys a Enter b Enter Up Enter C-p Up Enter M-q
+    assert_played 'a,b,cell,a'
+}
+
+@test "labels that are too wide are stacked or given room, and marked where they are cut" {
+    open_game view_sizes clues
+    wait_for $'\n 7\n 8 11\n 9 4 6\n 1 2 3 4 5 6 7 8 9 10 . . . \n'
+    resize 24 8
+    wait_for '…'
+    resize 24 24
+    wait_for '1 2 3 4 5 6… . . .'
+}
+
+@test "a map of 60 columns fits, and a click finds its cell" {
+    open_game view_sizes map
+    wait_for " 3 $(printf '#%.0s' {1..60})"$'\n'
+    read -r x y < <(find_text '###')
+    click_at 0 $((x + 59)) $((y + 1))
+    wait_for 'Fed <119>'
+}
+
+@test "panels stand beside the board and take clicks, and nothing shifts as texts get shorter" {
+    open_game view_sizes panels
+    wait_for '12 [wide]'
+    wait_for 'wide Sixes, not yet scored'
+    local before
+    before="$(find_cell 1 1) $(find_text Card)"
+    click_on_text Y
+    click_on_text X
+    settle_on '. Sixes 6'
+    assert_equal "$(find_cell 1 1) $(find_text Card)" "$before"
+    resize 30 24
+    wait_for '→'
+    keys q
+    assert_played hold
+}
+
+@test "a game with no board has its panels above its text" {
+    open_game view_sizes text
+    wait_for $'Pack\n a lamp\nNext?'
+}
+
+@test "Esc drops half a move, and the game still counts" {
+    open_game view_sizes panels
+    keys Enter a
+    wait_for 'Esc drop the move'
+    keys Escape
+    wait_for 'Fed <33>'
+    keys M-w
+    wait_for 'is your best time'
+    keys q
+    assert_played '33,pick,:undo,win'
+}
+
 @test "a game can show its text too, and forbid undo without hiding the cursor" {
     open_game view_with_text cells
     wait_for 'Welcome.'

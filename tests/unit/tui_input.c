@@ -15,8 +15,8 @@ static const struct {
     {"[M\"\xFF!", INPUT_RIGHT_CLICK, {0, 222}},
     {"[1;5C", INPUT_RIGHT, {0, 0}},
     {"OA", INPUT_UP, {0, 0}},
-    {"[<0;1;1m", INPUT_NONE, {0, 0}},
-    {"[M#!!", INPUT_NONE, {0, 0}},
+    {"[<2;5;6m", INPUT_RELEASE, {5, 4}},
+    {"[M#!!", INPUT_RELEASE, {0, 0}},
     {"[<1;2;3M", INPUT_MIDDLE_CLICK, {2, 1}},
     {"[<0;0;1M", INPUT_NONE, {0, 0}},
     {"[<0;1M", INPUT_NONE, {0, 0}},
@@ -133,6 +133,29 @@ START_TEST(a_field_is_edited_by_whole_characters)
 }
 END_TEST
 
+START_TEST(sent_lines_come_back_once_each_and_then_what_was_being_typed)
+{
+    static const char *const lines[] = {"one", "", "two", "two"};
+    static const struct {
+        int key;
+        const char *text;
+    } steps[] = {{INPUT_DOWN, "th"}, {INPUT_UP, "two"},   {INPUT_UP, "one"},
+                 {INPUT_UP, "one"},  {INPUT_DOWN, "two"}, {INPUT_DOWN, "th"}};
+    struct field field = {0};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        field_set(&field, lines[i]);
+        const char *sent = field_send(&field);
+        ck_assert_str_eq(sent, lines[i]);
+    }
+    field_set(&field, "th");
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        field_take_key(&field, steps[i].key);
+        ck_assert_str_eq(buffer_string(&field.text), steps[i].text);
+    }
+    field_free(&field);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_sequence_is_read_to_its_end_and_decoded, 0, COUNT_OF(sequences));
@@ -140,4 +163,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, actions_that_all_want_one_key_get_one_each);
     tcase_add_loop_test(tests, keys_with_one_name_share_a_short_entry, 0, COUNT_OF(groups));
     tcase_add_loop_test(tests, a_field_is_edited_by_whole_characters, 0, COUNT_OF(edits));
+    tcase_add_test(tests, sent_lines_come_back_once_each_and_then_what_was_being_typed);
 }

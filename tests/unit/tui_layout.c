@@ -3,12 +3,21 @@
 #include "play/tui/layout.h"
 #include "play/tui/theme.h"
 #include "support/suite.h"
+#include "util/base.h"
 
 #include <math.h>
 
 static int pick(struct random *random, int low, int high)
 {
     return low + (int)random_below(random, (uint64_t)high - (uint64_t)low + 1);
+}
+
+static struct board_shape labelled(struct board_shape shape, int lines)
+{
+    for (size_t pitch = 0; pitch < COUNT_OF(shape.label_lines); pitch++) {
+        shape.label_lines[pitch] = lines;
+    }
+    return shape;
 }
 
 static bool axis_is_sound(struct axis axis, int cursor, int total)
@@ -19,7 +28,7 @@ static bool axis_is_sound(struct axis axis, int cursor, int total)
 
 static bool is_sound(struct board_shape shape, struct rect area, struct viewpoint viewpoint)
 {
-    const struct layout layout = layout_board(shape, area, viewpoint);
+    const struct layout layout = layout_board(&shape, area, CELLS_HUGE, viewpoint);
     const struct axis rows = layout.rows;
     const struct axis columns = layout.columns;
     if (rows.count == 0) {
@@ -34,7 +43,8 @@ static bool is_sound(struct board_shape shape, struct rect area, struct viewpoin
            axis_is_sound(columns, cursor.column, shape.columns) && rows.start > area.top &&
            last_text_line < area.top + area.height && columns.start > shape.label_width &&
            axis_end(columns) + LAYOUT_MARGIN <= area.width && columns.pitch > shape.text_width &&
-           (shape.text_width > 1 || columns.pitch == 2 * rows.pitch) &&
+           (shape.text_width > 1 || columns.pitch == 2 * rows.pitch ||
+            layout.size == CELLS_NARROW) &&
            layout_find(&layout, point, &found) && found.row == cursor.row &&
            found.column == cursor.column &&
            !layout_find(&layout, (struct point){point.y, axis_end(columns)}, &found);
@@ -49,7 +59,8 @@ START_TEST(any_board_lies_in_any_window_with_square_cells_and_the_cursor_in_sigh
     }
     for (int trial = 0; trial < 100000; trial++) {
         const int side = trial % 2 ? 12 : 256;
-        struct board_shape shape = {.can_halve_lines = trial % 3 > 0};
+        struct board_shape shape =
+            labelled((struct board_shape){.can_halve_lines = trial % 3 > 0}, 1);
         struct viewpoint viewpoint = {.context = trial % 5};
         struct rect area = {.top = 1};
         shape.row_dividers = shape.column_dividers = trial % 7 == 0 ? every_third : NULL;
@@ -71,13 +82,46 @@ END_TEST
 
 START_TEST(the_board_scrolls_only_when_the_cursor_nears_an_edge)
 {
-    const struct board_shape shape = {99, 99, 1, 2, true, NULL, NULL};
+    const struct board_shape shape = labelled(
+        (struct board_shape){.rows = 99, .columns = 99, .text_width = 1, .label_width = 2}, 1);
     const struct rect area = {0, 0, 11, 80};
     const int firsts[][2] = {{21, 19}, {22, 20}, {27, 20}, {28, 21}, {0, 0}, {98, 89}};
     for (size_t i = 0; i < sizeof firsts / sizeof *firsts; i++) {
         const struct viewpoint viewpoint = {{firsts[i][0], 0}, {20, 0}, 2};
-        ck_assert_int_eq(layout_board(shape, area, viewpoint).rows.first, firsts[i][1]);
+        ck_assert_int_eq(layout_board(&shape, area, CELLS_HUGE, viewpoint).rows.first,
+                         firsts[i][1]);
     }
+}
+END_TEST
+
+static const struct {
+    struct board_shape shape;
+    int label_lines;
+    struct point window, pitch, count;
+} boards[] = {
+    /* Expert mines; its chances, which must not touch; a long note, which may be cut. */
+    {{16, 30, 1, .label_width = 2}, 1, {36, 120}, {2, 3}, {16, 30}},
+    {{16, 30, 1, 2, .label_width = 2}, 1, {20, 80}, {1, 3}, {16, 25}},
+    {{16, 20, 1, 9, .label_width = 2}, 1, {20, 80}, {1, 3}, {16, 20}},
+    /* Labels have all the room that the board leaves, and at least half. */
+    {{5, 5, 1, .label_width = 65}, 14, {20, 80}, {1, 2}, {5, 5}},
+    {{30, 30, 1, .label_width = 65}, 14, {20, 80}, {1, 2}, {10, 19}},
+    /* A map needs no margin and never grows, and squares do grow. */
+    {{20, 80, 1, .is_solid = true}, 0, {20, 80}, {1, 1}, {20, 80}},
+    {{3, 3, 1, .is_solid = true}, 0, {20, 80}, {1, 1}, {3, 3}},
+    {{20, 10, 2, .is_solid = true}, 0, {39, 80}, {1, 2}, {20, 10}},
+    {{20, 10, 2, .is_solid = true}, 0, {40, 80}, {2, 4}, {20, 10}},
+};
+
+START_TEST(a_board_gets_the_cells_that_suit_it)
+{
+    const struct board_shape shape = labelled(boards[_i].shape, boards[_i].label_lines);
+    const struct rect area = {0, 0, boards[_i].window.y, boards[_i].window.x};
+    const struct layout layout = layout_board(&shape, area, CELLS_HUGE, (struct viewpoint){0});
+    ck_assert_int_eq(layout.rows.pitch, boards[_i].pitch.y);
+    ck_assert_int_eq(layout.columns.pitch, boards[_i].pitch.x);
+    ck_assert_int_eq(layout.rows.count, boards[_i].count.y);
+    ck_assert_int_eq(layout.columns.count, boards[_i].count.x);
 }
 END_TEST
 
@@ -125,6 +169,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, any_board_lies_in_any_window_with_square_cells_and_the_cursor_in_sight);
     tcase_add_test(tests, the_board_scrolls_only_when_the_cursor_nears_an_edge);
+    tcase_add_loop_test(tests, a_board_gets_the_cells_that_suit_it, 0, COUNT_OF(boards));
     tcase_add_loop_test(tests, every_coloured_text_brings_a_paper_that_it_stands_out_from,
                         PALETTE_256, PALETTE_256_LIGHT + 1);
 }

@@ -5,45 +5,200 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#define TEXT_WIDTH_LIMIT 12
-
-/* What gamehost.h promises. On the smallest tiles, a note covers the seam too. */
-#define NOTE_WIDTH 2
+#define SQUARE_WIDTH 2
+#define PANEL_GAP 2
 
 #define UPPER_HALF "\u2580"
 #define LEFT_HALF "\u258C"
 #define RIGHT_HALF "\u2590"
 
-struct board {
-    struct canvas *canvas;
-    const struct scene *scene;
-    struct board_shape shape;
-    struct axis rows, columns;
-    struct cell_index cursor; /* Off the board while it is not shown. */
-};
+/* Measuring */
 
 static int shown_width(const char *text)
 {
     return smaller(text_width(span_of(text)), TEXT_WIDTH_LIMIT);
 }
 
-static struct board_shape measure(const struct canvas *canvas, const struct scene *scene)
+static bool can_halve_lines(const struct canvas *canvas)
 {
-    struct board_shape shape = {
-        .rows = scene->rows,
-        .columns = scene->columns,
-        .text_width = 1,
-        .can_halve_lines = canvas->is_unicode && canvas->palette != PALETTE_NONE,
-        .row_dividers = scene->row_dividers,
-        .column_dividers = scene->column_dividers,
-    };
-    for (int i = 0; i < scene->rows * scene->columns; i++) {
-        shape.text_width = larger(shape.text_width, shown_width(scene->cells[i].text));
+    return canvas->is_unicode && canvas->palette != PALETTE_NONE;
+}
+
+/* A column's label is wrapped as a paragraph is, and keeps clear of the next if it can. */
+static int label_room(int pitch)
+{
+    return larger(1, pitch - 1);
+}
+
+static void measure_column_labels(struct board_shape *shape, const struct scene *scene)
+{
+    int widest = 0;
+    int widest_word = 0;
+    for (int column = 0; column < scene->columns; column++) {
+        struct span label = span_of(scene->column_labels[column]);
+        const int width = text_width(label);
+        for (int pitch = 1; pitch < (int)COUNT_OF(shape->label_lines); pitch++) {
+            const int room = label_room(pitch);
+            const int lines = width <= room ? width > 0 : text_height(label, room);
+            shape->label_lines[pitch] = larger(shape->label_lines[pitch], lines);
+        }
+        widest = larger(widest, width);
+        while (label.length > 0) {
+            widest_word = larger(widest_word, text_width(span_take(&label, ' ')));
+        }
+    }
+    /* The columns' numbers read well digit by digit, but a clue of 10 would pass for "1 0". */
+    if (widest > SQUARE_WIDTH) {
+        shape->wanted_width = larger(shape->wanted_width, smaller(widest_word, TEXT_WIDTH_LIMIT));
+    }
+}
+
+static void measure_grid(const struct canvas *canvas, const struct scene *scene, struct room *room)
+{
+    struct board_shape *shape = &room->shape;
+    if (shape->rows != scene->rows || shape->columns != scene->columns) {
+        *shape = (struct board_shape){.rows = scene->rows, .columns = scene->columns};
+    }
+    shape->can_halve_lines = can_halve_lines(canvas);
+    shape->row_dividers = scene->row_dividers;
+    shape->column_dividers = scene->column_dividers;
+    shape->text_width = scene->cell_width > 0 ? scene->cell_width : larger(1, shape->text_width);
+    for (int i = 0; scene->cell_width == 0 && i < scene->rows * scene->columns; i++) {
+        const struct scene_cell *cell = &scene->cells[i];
+        shape->text_width = larger(shape->text_width, shown_width(cell->text));
+        room->note_width = larger(room->note_width, cell->note ? shown_width(cell->note) : 0);
     }
     for (int row = 0; row < scene->rows; row++) {
-        shape.label_width = larger(shape.label_width, shown_width(scene->row_labels[row]));
+        shape->label_width =
+            larger(shape->label_width, text_width(span_of(scene->row_labels[row])));
     }
-    return shape;
+    shape->wanted_width = room->note_width;
+    measure_column_labels(shape, scene);
+    /* Squares give way to tiles if the words of their labels would have to be broken. */
+    shape->is_solid = scene->cell_width == 1 ||
+                      (scene->cell_width == SQUARE_WIDTH && shape->wanted_width < SQUARE_WIDTH);
+}
+
+static void measure_panel(const struct canvas *canvas, const struct scene *panel, struct room *room)
+{
+    measure_grid(canvas, panel, room);
+    room->line_width = larger(room->line_width, text_width(span_of(panel->title)));
+    for (struct span rest = buffer_span(&panel->captions); rest.length > 0;) {
+        room->line_width = larger(room->line_width, text_width(span_take(&rest, '\n')));
+    }
+}
+
+/* Placing */
+
+static int title_lines(const struct scene *panel)
+{
+    return panel->title[0] != '\0';
+}
+
+static struct layout place_grid(const struct room *room, struct rect area, enum cell_size largest,
+                                struct viewpoint viewpoint)
+{
+    return room->shape.rows > 0 ? layout_board(&room->shape, area, largest, viewpoint)
+                                : (struct layout){0};
+}
+
+/* Stacks the panels from the window's corner, with a new stack whenever `height` is used up.
+ * Returns the rectangle that they take. */
+static struct rect stack_panels(const struct scene *scene, struct rooms *rooms, int height,
+                                enum cell_size size)
+{
+    struct rect all = {0};
+    struct point next = {0, PANEL_GAP};
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        const struct scene *panel = scene->panels[i];
+        struct room *room = &rooms->panels[i];
+        const struct rect limit = {0, 0, height - title_lines(panel), INT_MAX / 2};
+        room->layout = place_grid(room, limit, size, (struct viewpoint){0});
+        const int lines = title_lines(panel) + axis_end(room->layout.rows) -
+                          room->layout.bounds.top +
+                          text_height(buffer_span(&panel->captions), INT_MAX);
+        if (next.y > 0 && next.y + lines > height) {
+            next = (struct point){0, all.width + PANEL_GAP};
+        }
+        room->place = (struct rect){next.y, next.x, smaller(lines, height),
+                                    larger(room->line_width, room->layout.bounds.width)};
+        all.height = larger(all.height, next.y + room->place.height);
+        all.width = larger(all.width, next.x + room->place.width);
+        next.y += lines + 1;
+    }
+    return all;
+}
+
+/* No panel gets larger cells than the board. If even the smallest do not fit, the panels are cut
+ * where the board would have less than a third of the width, or would scroll in real time. Returns
+ * the rectangle that the panels take. */
+static struct rect choose_size(struct rect area, const struct scene *scene, struct rooms *rooms,
+                               struct cursor *cursor)
+{
+    for (enum cell_size size = CELLS_HUGE;; size--) {
+        const struct rect panels = stack_panels(scene, rooms, area.height, size);
+        struct rect rest = area;
+        rest.width -= panels.width;
+        if (size == CELLS_SMALL) {
+            const int whole = place_grid(&rooms->board, area, size, cursor->viewpoint).bounds.width;
+            const int share = scene->beat_milliseconds > 0 ? area.width : area.width / 3;
+            rest.width = larger(rest.width, smaller(whole, share));
+        }
+        cursor->layout = place_grid(&rooms->board, rest, size, cursor->viewpoint);
+        const bool fits = scene->cells ? cursor->layout.size == size : rest.width >= 0;
+        if (fits || size == CELLS_SMALL) {
+            return panels;
+        }
+    }
+}
+
+int place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
+                struct rooms *rooms, struct cursor *cursor)
+{
+    measure_grid(canvas, scene, &rooms->board);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        measure_panel(canvas, scene->panels[i], &rooms->panels[i]);
+    }
+    struct rect panels = choose_size(area, scene, rooms, cursor);
+    const struct rect board = cursor->layout.bounds;
+    if (scene->panel_count == 0) {
+        return board.top + board.height;
+    }
+    /* A title stands above the board, so that the rows of two grids are level. */
+    const int top = board.top - (scene->panels[0]->cells ? title_lines(scene->panels[0]) : 0);
+    panels.top = clamp(top, area.top, area.top + area.height - panels.height);
+    panels.left =
+        scene->cells ? board.left + board.width : larger(0, area.width - panels.width) / 2;
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        struct room *room = &rooms->panels[i];
+        room->place.top += panels.top;
+        room->place.left += panels.left;
+        const int grid_top = room->place.top + title_lines(scene->panels[i]);
+        layout_move(&room->layout, (struct point){grid_top, room->place.left});
+    }
+    return larger(board.top + board.height, panels.top + panels.height);
+}
+
+/* Drawing */
+
+struct board {
+    struct canvas *canvas;
+    const struct scene *scene;
+    struct axis rows, columns;
+    struct rect bounds;
+    bool is_solid;
+    struct cell_index cursor; /* Off the board while it is not shown. */
+};
+
+/* Ends a text in an ellipsis if it is too wide, or if `has_more`. */
+static void draw_cut(const struct canvas *canvas, struct point at, int width, enum role role,
+                     struct span text, bool has_more)
+{
+    const bool is_cut = width > 0 && (has_more || text_width(text) > width);
+    at.x += canvas_put(canvas, at, width - is_cut, canvas_look(canvas, role), text);
+    if (is_cut) {
+        canvas_write(canvas, at, role, canvas->is_unicode ? "\u2026" : "~");
+    }
 }
 
 static bool is_cursor(const struct board *board, struct cell_index place)
@@ -57,10 +212,10 @@ static const char *text_at(const struct board *board, struct cell_index place)
     return cell->note ? cell->note : cell->text;
 }
 
-static int width_at(const struct board *board, struct cell_index place)
+/* The columns before a cell's tile. */
+static int gap_of(const struct board *board)
 {
-    return clamp(shown_width(text_at(board, place)), 1,
-                 larger(NOTE_WIDTH, board->columns.pitch - 1));
+    return board->is_solid ? 0 : 1;
 }
 
 static enum tile_state state_at(const struct board *board, struct cell_index place)
@@ -68,10 +223,8 @@ static enum tile_state state_at(const struct board *board, struct cell_index pla
     if (is_cursor(board, place)) {
         return TILE_UNDER_CURSOR;
     }
-    if (board->rows.pitch > 1 || (place.row + place.column) % 2 == 0) {
-        return TILE_USUAL;
-    }
-    return width_at(board, place) == board->columns.pitch ? TILE_CROWDED : TILE_ALTERNATE;
+    const bool is_chequered = board->is_solid ? board->columns.pitch > 1 : board->rows.pitch == 1;
+    return is_chequered && (place.row + place.column) % 2 == 1 ? TILE_ALTERNATE : TILE_USUAL;
 }
 
 static struct tile tile_at(const struct board *board, struct cell_index place)
@@ -96,7 +249,7 @@ static int text_column(const struct board *board, int column, int width)
 static void draw_seam(const struct board *board, struct point at, short left, short right)
 {
     const struct rect seam = {at.y, at.x, 1, 1};
-    if (!board->shape.can_halve_lines || left == right) {
+    if (!can_halve_lines(board->canvas) || left == right) {
         canvas_fill(board->canvas, seam, (struct look){OWN_COLOR, right, 0}, " ");
     } else if (left == OWN_COLOR) {
         canvas_fill(board->canvas, seam, (struct look){right, OWN_COLOR, 0}, RIGHT_HALF);
@@ -133,7 +286,7 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
     const int width = board->columns.pitch - 1;
     const int padding = larger(0, pitch - 2) / 2;
     canvas_fill(canvas, (struct rect){y - padding, left, 2 * padding + 1, width}, tile.face, " ");
-    if (pitch == 1 || !board->shape.can_halve_lines || tile.face.paper == OWN_COLOR) {
+    if (pitch == 1 || !can_halve_lines(board->canvas) || tile.face.paper == OWN_COLOR) {
         return;
     }
     const struct rect above = {y - padding - 1, left, 1, width};
@@ -150,32 +303,41 @@ static void draw_tile(const struct board *board, struct cell_index place, struct
 
 static void draw_cell(const struct board *board, struct cell_index place)
 {
-    const struct tile tile = tile_at(board, place);
-    const int width = width_at(board, place);
+    struct canvas *canvas = board->canvas;
+    struct tile tile = tile_at(board, place);
+    const char *text = text_at(board, place);
+    const int width = clamp(shown_width(text), 1, board->columns.pitch - gap_of(board));
     const struct point at = {text_line(board, place.row), text_column(board, place.column, width)};
-    draw_tile(board, place, tile);
-    canvas_put(board->canvas, at, width, tile.face, span_of(text_at(board, place)));
-    if (is_cursor(board, place)) {
-        canvas_put(board->canvas, (struct point){at.y, at.x - 1}, 1, tile.face, span_of("["));
-        canvas_put(board->canvas, (struct point){at.y, at.x + width}, 1, tile.face, span_of("]"));
-        board->canvas->caret = at;
+    if (board->is_solid) {
+        /* There is no room for the cursor's brackets. */
+        if (is_cursor(board, place) && canvas->palette == PALETTE_NONE) {
+            tile.face.emphasis ^= LOOK_REVERSE;
+        }
+        const struct rect square = {axis_position(board->rows, place.row),
+                                    axis_position(board->columns, place.column), board->rows.pitch,
+                                    board->columns.pitch};
+        canvas_fill(canvas, square, tile.face, " ");
+    } else {
+        draw_tile(board, place, tile);
     }
-}
-
-static void draw_label(const struct board *board, struct point at, const char *text,
-                       bool is_at_cursor)
-{
-    const struct look look = canvas_look(board->canvas, is_at_cursor ? ROLE_ACCENT : ROLE_QUIET);
-    canvas_put(board->canvas, at, TEXT_WIDTH_LIMIT, look, span_of(text));
+    canvas_put(canvas, at, width, tile.face, span_of(text));
+    if (is_cursor(board, place) && !board->is_solid) {
+        canvas_put(canvas, (struct point){at.y, at.x - 1}, 1, tile.face, span_of("["));
+        canvas_put(canvas, (struct point){at.y, at.x + width}, 1, tile.face, span_of("]"));
+    }
+    if (is_cursor(board, place)) {
+        canvas->caret = at;
+    }
 }
 
 static void draw_row(const struct board *board, int row)
 {
     const struct axis columns = board->columns;
-    const char *label = board->scene->row_labels[row];
-    draw_label(board, (struct point){text_line(board, row), columns.start - 1 - shown_width(label)},
-               label, row == board->cursor.row);
-    if (board->rows.pitch == 1) {
+    const struct span label = span_of(board->scene->row_labels[row]);
+    const int width = smaller(text_width(label), columns.start - 1 - board->bounds.left);
+    draw_cut(board->canvas, (struct point){text_line(board, row), columns.start - 1 - width}, width,
+             row == board->cursor.row ? ROLE_ACCENT : ROLE_QUIET, label, false);
+    if (board->rows.pitch == 1 && board->scene->cell_width == 0) {
         draw_seams(board, row);
     }
     for (int column = columns.first; column < columns.first + columns.count; column++) {
@@ -183,24 +345,19 @@ static void draw_row(const struct board *board, int row)
     }
 }
 
-/* Where labels would run together, only every few are drawn, and always the cursor's. */
-static void draw_column_labels(const struct board *board)
+/* A label that is too wide is stacked, and ends on the line above its column. */
+static void draw_column_label(const struct board *board, int column)
 {
-    const struct axis columns = board->columns;
-    const char *const *labels = board->scene->column_labels;
-    int widest = 0;
-    for (int column = 0; column < board->shape.columns; column++) {
-        widest = larger(widest, shown_width(labels[column]));
-    }
-    const int step = widest / columns.pitch + 1;
-    for (int column = columns.first; column < columns.first + columns.count; column++) {
-        const int distance = column - board->cursor.column;
-        const bool is_clear = board->cursor.column < 0 || distance >= step || distance <= -step;
-        if (distance == 0 || (is_clear && column % step == 0)) {
-            const int x = text_column(board, column, shown_width(labels[column]));
-            draw_label(board, (struct point){board->rows.start - 1, larger(0, x)}, labels[column],
-                       distance == 0);
-        }
+    const int pitch = board->columns.pitch;
+    const int room = label_room(smaller(pitch, TEXT_WIDTH_LIMIT + 1));
+    const int end = board->rows.start;
+    struct span rest = span_of(board->scene->column_labels[column]);
+    for (int y = larger(board->bounds.top, end - text_height(rest, room)); y < end; y++) {
+        const struct span line = text_take_line(&rest, room);
+        const bool has_more = y == end - 1 && rest.length > 0;
+        const int width = has_more ? room : smaller(text_width(line), pitch);
+        draw_cut(board->canvas, (struct point){y, text_column(board, column, width)}, width,
+                 column == board->cursor.column ? ROLE_ACCENT : ROLE_QUIET, line, has_more);
     }
 }
 
@@ -210,13 +367,15 @@ static void draw_dividers(const struct board *board)
     const struct look look = canvas_look(canvas, ROLE_QUIET);
     const struct axis rows = board->rows;
     const struct axis columns = board->columns;
-    const int height = axis_end(rows) - rows.start - (rows.pitch == 2);
-    const int width = axis_end(columns) - columns.start - 1;
+    const int height =
+        smaller(axis_end(rows), board->bounds.top + board->bounds.height) - rows.start;
+    const int left = columns.start + gap_of(board);
     for (int row = rows.first; row < rows.first + rows.count; row++) {
         if (axis_has_divider(rows, row)) {
-            canvas_fill(canvas,
-                        (struct rect){axis_position(rows, row) - 1, columns.start + 1, 1, width},
-                        look, canvas->is_unicode ? "\u2500" : "-");
+            canvas_fill(
+                canvas,
+                (struct rect){axis_position(rows, row) - 1, left, 1, axis_end(columns) - left},
+                look, canvas->is_unicode ? "\u2500" : "-");
         }
     }
     for (int column = columns.first; column < columns.first + columns.count; column++) {
@@ -248,62 +407,105 @@ static void draw_more_marks(const struct board *board)
     struct canvas *canvas = board->canvas;
     const struct axis rows = board->rows;
     const struct axis columns = board->columns;
+    const int y = rows.start > board->bounds.top ? rows.start - 1 : rows.start + rows.count / 2;
     const int left = larger(0, columns.start - 2);
     const int right = axis_end(columns) + LAYOUT_MARGIN - 1;
     if (rows.first > 0) {
         draw_mark(canvas, (struct point){rows.start, right}, "\u2191", "^", INPUT_PAGE_UP);
     }
-    if (rows.first + rows.count < board->shape.rows) {
+    if (rows.first + rows.count < board->scene->rows) {
         draw_mark(canvas, (struct point){axis_end(rows) - 1, right}, "\u2193", "v",
                   INPUT_PAGE_DOWN);
     }
     if (columns.first > 0) {
-        draw_mark(canvas, (struct point){rows.start - 1, left}, "\u2190", "<", INPUT_PAGE_LEFT);
+        draw_mark(canvas, (struct point){y, left}, "\u2190", "<", INPUT_PAGE_LEFT);
     }
-    if (columns.first + columns.count < board->shape.columns) {
-        draw_mark(canvas, (struct point){rows.start - 1, right}, "\u2192", ">", INPUT_PAGE_RIGHT);
+    if (columns.first + columns.count < board->scene->columns) {
+        draw_mark(canvas, (struct point){y, right}, "\u2192", ">", INPUT_PAGE_RIGHT);
     }
 }
 
-struct layout place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
-                          struct viewpoint viewpoint)
+static void draw_grid(struct canvas *canvas, const struct scene *scene, const struct layout *layout,
+                      struct cell_index cursor)
 {
-    struct board_shape shape = measure(canvas, scene);
-    const struct layout plain = layout_board(shape, area, viewpoint);
-    for (int i = 0; i < scene->rows * scene->columns; i++) {
-        const char *note = scene->cells[i].note;
-        shape.text_width = larger(shape.text_width, note ? shown_width(note) : 0);
-    }
-    /* Notes widen the cells only if that costs nothing else. */
-    const struct layout wide = layout_board(shape, area, viewpoint);
-    return wide.rows.pitch == plain.rows.pitch && wide.columns.count == plain.columns.count ? wide
-                                                                                            : plain;
-}
-
-void draw_board(struct canvas *canvas, struct layout layout, const struct scene *scene,
-                const struct cell_index *cursor)
-{
-    const struct board board = {
-        .canvas = canvas,
-        .scene = scene,
-        .shape = measure(canvas, scene),
-        .rows = layout.rows,
-        .columns = layout.columns,
-        .cursor = cursor ? *cursor : (struct cell_index){-1, -1},
-    };
+    const struct axis rows = layout->rows;
+    const struct axis columns = layout->columns;
+    const struct board board = {canvas,           scene, rows, columns, layout->bounds,
+                                layout->is_solid, cursor};
     draw_dividers(&board);
-    draw_column_labels(&board);
-    for (int row = layout.rows.first; row < layout.rows.first + layout.rows.count; row++) {
+    for (int column = columns.first; column < columns.first + columns.count; column++) {
+        draw_column_label(&board, column);
+    }
+    for (int row = rows.first; row < rows.first + rows.count; row++) {
         draw_row(&board, row);
     }
     /* Again, because its closing bracket may lie on the next tile. */
-    if (cursor) {
-        draw_cell(&board, board.cursor);
+    if (cursor.row >= 0) {
+        draw_cell(&board, cursor);
     }
     draw_more_marks(&board);
 }
 
-/* The cursor */
+static void draw_panel(struct canvas *canvas, const struct scene *panel, const struct room *room)
+{
+    const struct rect place = room->place;
+    const struct layout *layout = &room->layout;
+    const int width = canvas->width - place.left;
+    if (layout->rows.count > 0) {
+        /* A panel does not scroll, so its arrows are no buttons. */
+        const size_t button_count = canvas->button_count;
+        draw_grid(canvas, panel, layout, (struct cell_index){-1, -1});
+        canvas->button_count = button_count;
+    }
+    draw_cut(canvas, (struct point){place.top, place.left}, width, ROLE_STRONG,
+             span_of(panel->title), false);
+    const int end = place.top + place.height;
+    struct span rest = buffer_span(&panel->captions);
+    for (int y = axis_end(layout->rows); y < end; y++) {
+        const struct span line = span_take(&rest, '\n');
+        draw_cut(canvas, (struct point){y, place.left}, width, ROLE_TEXT, line,
+                 y == end - 1 && rest.length > 0);
+    }
+    if (place.width > width) {
+        canvas_write(canvas, (struct point){place.top, canvas->width - 1}, ROLE_ACCENT,
+                     canvas->is_unicode ? "\u2192" : ">");
+    }
+}
+
+void draw_board(struct canvas *canvas, const struct scene *scene, const struct rooms *rooms,
+                const struct cursor *cursor, bool shows_cursor)
+{
+    if (scene->cells) {
+        draw_grid(canvas, scene, &cursor->layout,
+                  shows_cursor ? cursor->viewpoint.cursor : (struct cell_index){-1, -1});
+    }
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        draw_panel(canvas, scene->panels[i], &rooms->panels[i]);
+    }
+}
+
+/* Clicks and the cursor */
+
+static bool find_click(const struct layout *layout, struct event click, struct cell_index *place)
+{
+    struct cell_index pressed;
+    return layout_find(layout, click.pressed_at, &pressed) &&
+           layout_find(layout, click.at, place) && pressed.row == place->row &&
+           pressed.column == place->column;
+}
+
+const char *panel_line(const struct scene *scene, const struct rooms *rooms, struct event click)
+{
+    const bool is_right = click.key == INPUT_RIGHT_CLICK;
+    for (size_t i = 0; (is_right || click.key == INPUT_LEFT_CLICK) && i < scene->panel_count; i++) {
+        struct cell_index place;
+        if (find_click(&rooms->panels[i].layout, click, &place)) {
+            const struct scene_cell *cell = scene_cell(scene->panels[i], place.row, place.column);
+            return is_right ? cell->right_line : cell->left_line;
+        }
+    }
+    return NULL;
+}
 
 #define CONTEXT_CELLS 2
 
@@ -342,7 +544,10 @@ static struct cell_index find_tile(const struct scene *scene, struct cell_index 
 void cursor_reset(struct cursor *cursor, const struct scene *scene)
 {
     const struct cell_index middle = {(scene->rows - 1) / 2, (scene->columns - 1) / 2};
-    *cursor = (struct cursor){.viewpoint = {.cursor = middle, .context = SCENE_SIDE_LIMIT}};
+    const struct cell_index start =
+        scene->has_cursor_start ? (struct cell_index){scene->cursor_row, scene->cursor_column}
+                                : middle;
+    *cursor = (struct cursor){.viewpoint = {.cursor = start, .context = SCENE_SIDE_LIMIT}};
     cursor_keep_on_board(cursor, scene);
 }
 
@@ -397,10 +602,10 @@ bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key)
     return true;
 }
 
-bool cursor_go_to_point(struct cursor *cursor, const struct scene *scene, struct point point)
+bool cursor_go_to_click(struct cursor *cursor, const struct scene *scene, struct event click)
 {
     struct cell_index place;
-    const bool is_on_board = layout_find(&cursor->layout, point, &place) && is_tile(scene, place);
+    const bool is_on_board = find_click(&cursor->layout, click, &place) && is_tile(scene, place);
     if (is_on_board) {
         /* With no context, so that the board never slides away under the mouse. */
         go_to(cursor, place, 0);

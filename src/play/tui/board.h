@@ -1,17 +1,9 @@
-/* A scene's grid on the screen: its tiles, its labels and the cursor. */
+/* A scene's grid on the screen: its tiles, its labels, its cursor, and the panels beside it. */
 #ifndef PLAY_TUI_BOARD_H
 #define PLAY_TUI_BOARD_H
 
 #include "host/scene.h"
 #include "play/tui/window.h"
-
-/* Where the cells go. The scene must have a grid. */
-struct layout place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
-                          struct viewpoint viewpoint);
-
-/* The layout must have a cell in sight. `cursor` is NULL while there is none to show. */
-void draw_board(struct canvas *canvas, struct layout layout, const struct scene *scene,
-                const struct cell_index *cursor);
 
 /* The cell that the keys act on, and the part of the board around it that is in sight. */
 struct cursor {
@@ -21,7 +13,35 @@ struct cursor {
     bool is_hidden;
 };
 
-/* To the middle of the board, whatever came before. */
+/* The room that the board or a panel takes. While its grid keeps its size this only grows, so that
+ * nothing shifts under the mouse when a text gets shorter. Zero it for a new game. */
+struct room {
+    struct board_shape shape;
+    int note_width;
+    int line_width; /* Of a panel's title and text. */
+
+    /* A panel's, as last drawn. */
+    struct rect place;
+    struct layout layout;
+};
+
+struct rooms {
+    struct room board, panels[SCENE_PANEL_LIMIT];
+};
+
+/* Lays the board and the panels out in `area`, and gives the cursor the board's layout. Returns the
+ * line after them, not counting the last row's edge. */
+int place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
+                struct rooms *rooms, struct cursor *cursor);
+
+/* A board must have a cell in sight. */
+void draw_board(struct canvas *canvas, const struct scene *scene, const struct rooms *rooms,
+                const struct cursor *cursor, bool shows_cursor);
+
+/* The line that a click on a panel's cell types, or NULL. */
+const char *panel_line(const struct scene *scene, const struct rooms *rooms, struct event click);
+
+/* To where the view starts it, or else to the middle, whatever came before. */
 void cursor_reset(struct cursor *cursor, const struct scene *scene);
 
 /* For a board that may have changed its size. */
@@ -30,8 +50,8 @@ void cursor_keep_on_board(struct cursor *cursor, const struct scene *scene);
 /* False if the key is not one that moves it. */
 bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key);
 
-/* False if no tile was drawn there. */
-bool cursor_go_to_point(struct cursor *cursor, const struct scene *scene, struct point point);
+/* False unless the button went down and up on one tile. */
+bool cursor_go_to_click(struct cursor *cursor, const struct scene *scene, struct event click);
 
 /* To the cell on which a click or a key types `move`, if there is one. */
 void cursor_go_to_move(struct cursor *cursor, const struct scene *scene, const char *move);

@@ -5,6 +5,8 @@
 #include "util/file.h"
 #include "util/text.h"
 
+#include <stdlib.h>
+
 /* The printed text */
 
 #define KEPT_SIZE (64 * KIB) /* Drawing wraps all of it, so it must stay small. */
@@ -169,9 +171,13 @@ void game_area_refresh(struct game_area *area)
 {
     struct scene before = area->scene;
     area->scene = (struct scene){0};
-    scene_capture(&area->scene, session_instance(area->session));
+    scene_capture_played(&area->scene, session_instance(area->session),
+                         session_is_over(area->session) ? area->milliseconds : 0, area->rejected);
     if (area->shows_notes && !session_is_over(area->session)) {
         scene_add_notes(&area->scene, session_instance(area->session));
+    }
+    if (!area->shows_notes) {
+        area->rooms.board.note_width = 0;
     }
     if (has_flag(area, GAMEHOST_NO_CURSOR)) {
         cursor_go_to_change(&area->cursor, &before, &area->scene);
@@ -206,6 +212,7 @@ static void add_typed_line(struct printed_text *text, struct span line)
 void game_area_begin(struct game_area *area)
 {
     area->shows_notes = false;
+    area->rooms = (struct rooms){0};
     free_text(&area->text);
     add_output(&area->text, session_reply(area->session));
     game_area_refresh(area);
@@ -253,6 +260,7 @@ void game_area_free(struct game_area *area)
     scene_free(&area->scene);
     free_text(&area->text);
     field_free(&area->line);
+    free(area->rejected);
 }
 
 bool game_area_take_key(struct game_area *area, int key)
@@ -380,21 +388,20 @@ static int draw_grid(struct canvas *canvas, struct rect place, struct game_area 
 {
     struct cursor *cursor = &area->cursor;
     const int end = place.top + place.height - lines_below;
-    cursor->layout = place_board(canvas, place, &area->scene, cursor->viewpoint);
-    if (last_board_line(&cursor->layout) >= end) {
+    int used = place_board(canvas, place, &area->scene, &area->rooms, cursor);
+    if (used > end) {
         place.height = end - place.top;
-        cursor->layout = place_board(canvas, place, &area->scene, cursor->viewpoint);
+        used = place_board(canvas, place, &area->scene, &area->rooms, cursor);
     }
-    if (cursor->layout.rows.count == 0) {
+    if (area->scene.cells && cursor->layout.rows.count == 0) {
         place.height = larger(1, place.height);
         return place.top +
                draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_CENTRE, span_of("Window too small"));
     }
     const bool shows_cursor =
         game_area_has_cursor(area) && !cursor->is_hidden && !session_is_over(area->session);
-    draw_board(canvas, cursor->layout, &area->scene,
-               shows_cursor ? &cursor->viewpoint.cursor : NULL);
-    return smaller(axis_end(cursor->layout.rows), end);
+    draw_board(canvas, &area->scene, &area->rooms, cursor, shows_cursor);
+    return smaller(larger(used, axis_end(cursor->layout.rows)), end);
 }
 
 int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *area,
@@ -411,7 +418,7 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
     const int end = place.top + place.height + borrowed;
     int top = place.top;
     area->cursor.layout = (struct layout){0};
-    if (area->scene.cells) {
+    if (area->scene.cells || area->scene.panel_count > 0) {
         top = draw_grid(canvas, place, area, caption_height + text_lines - borrowed);
     }
     if (caption_height > 0) {

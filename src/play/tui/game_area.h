@@ -1,5 +1,5 @@
-/* The middle of the window, which shows a game: its board and captions, its printed text, and the
- * line that the player is typing. */
+/* The middle of the window, which shows a game: its board, panels and captions, its printed text,
+ * and the line that the player is typing. */
 #ifndef PLAY_TUI_GAME_AREA_H
 #define PLAY_TUI_GAME_AREA_H
 
@@ -31,9 +31,14 @@ struct game_area {
     struct session *session;
     struct scene scene;
     struct cursor cursor;
+    struct rooms rooms;
     struct printed_text text;
     struct field line;
     bool shows_notes;
+
+    /* What the next view is told. */
+    uint64_t milliseconds;
+    char *rejected; /* The area frees it. */
 };
 
 /* Shows a game that has just been started or resumed. */

@@ -147,11 +147,24 @@ static void begin_game(struct game_screen *screen)
     }
 }
 
-static void tell_rejection(struct game_screen *screen, struct span output)
+static void forget_rejection(struct game_screen *screen)
 {
-    output = span_from(output, span_run_length(output, '\n'));
-    buffer_add(&screen->message, span_take(&output, '\n'));
-    buffer_add_byte(&screen->message, '\n');
+    free(screen->area.rejected);
+    screen->area.rejected = NULL;
+}
+
+/* To the view, and to the player, unless they see all that the game prints. */
+static void tell_rejection(struct game_screen *screen, struct span line, struct span output)
+{
+    struct span move;
+    struct error unused;
+    colon_command_parse(line, &move, &unused);
+    screen->area.rejected = format_string("%.*s", (int)move.length, move.bytes);
+    if (!game_area_shows_text(&screen->area)) {
+        output = span_from(output, span_run_length(output, '\n'));
+        buffer_add(&screen->message, span_take(&output, '\n'));
+        buffer_add_byte(&screen->message, '\n');
+    }
 }
 
 static bool take_step(struct game_screen *screen, struct span line)
@@ -173,14 +186,16 @@ static bool play_line(struct game_screen *screen, struct span line)
         return false;
     }
     game_area_add_text(area, line);
-    game_area_refresh(area);
+    forget_rejection(screen);
     const struct reply *reply = session_reply(area->session);
     const bool is_taken = reply->result != GAMEHOST_REJECTED;
     if (is_taken) {
         run_clock(screen, true);
-    } else if (!game_area_shows_text(area)) {
-        tell_rejection(screen, reply->output);
+    } else {
+        tell_rejection(screen, line, reply->output);
     }
+    area->milliseconds = milliseconds(screen);
+    game_area_refresh(area);
     /* Showing it anywhere but on the move would tell where the move was not. */
     if (is_taken && (game_flags(session_game(area->session)) & GAMEHOST_KEEPS_SECRET)) {
         cursor_reset(&area->cursor, &area->scene);
@@ -218,7 +233,8 @@ static void give_hint(struct game_screen *screen)
 
 static void forget_message(struct game_screen *screen)
 {
-    if (screen->hint.cell_count != 0) {
+    if (screen->hint.cell_count != 0 || screen->area.rejected) {
+        forget_rejection(screen);
         game_area_refresh(&screen->area);
     }
     screen->hint = (struct gamehost_hint){0};
@@ -297,6 +313,12 @@ static bool applies(const struct host_command *command, const struct session *se
     return (command->needs & ~offered) == 0;
 }
 
+/* The first half of a move may show something, so a game that has no undo keeps it. */
+static bool can_drop_move(const struct session *session)
+{
+    return session_is_mid_move(session) && game_has_undo(session_game(session));
+}
+
 static bool works_as(const struct bindings *bindings, int key, enum key_use use)
 {
     return bindings_use(bindings, (struct event){.key = key}) == use;
@@ -336,6 +358,9 @@ static void add_game_keys(struct footer *footer, struct key_row *row,
         offer(footer, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
     }
     offer(footer, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
+    if (can_drop_move(area->session)) {
+        key_row_add(row, INPUT_ESCAPE, "drop the move");
+    }
     if (!bindings->is_after_escape) {
         add_owned_keys(row, scene);
     }
@@ -366,7 +391,8 @@ static bool fill_footer(struct frame *frame, const struct game_screen *screen)
     }
     offer(&footer, &frame->fewest_keys, HOST_KEY_HELP, USE_HOST, "help");
     offer(&footer, &frame->fewest_keys, HOST_KEY_QUIT, USE_HOST, quit_label);
-    if (footer.needs_escape && !screen->bindings.is_after_escape) {
+    if (footer.needs_escape && !screen->bindings.is_after_escape &&
+        !can_drop_move(screen->session)) {
         const bool has_others = frame->host_keys.count > 1;
         key_row_add(&frame->host_keys, INPUT_ESCAPE, has_others ? "more" : "commands");
         key_row_add(&frame->fewest_keys, INPUT_ESCAPE, "commands");
@@ -419,6 +445,8 @@ static void explain_game_keys(struct buffer *out, const struct game_area *area,
     for (size_t i = 0; i < scene->action_count; i++) {
         explain_key(out, bindings, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
     }
+    explain(out, works_as(bindings, INPUT_UP, USE_TYPING) ? "Up, Ctrl-P" : "Ctrl-P",
+            bindings->asks_for_line ? "bring back a line that was typed" : NULL);
     explain(out, "PgUp PgDn", game_area_shows_text(area) ? "scroll the text" : NULL);
 }
 
@@ -597,7 +625,7 @@ static bool take_session_key(struct game_screen *screen, int key, int key_before
 static bool reach_cell(struct game_area *area, struct event event)
 {
     if (is_click(event)) {
-        return cursor_go_to_point(&area->cursor, &area->scene, event.at);
+        return cursor_go_to_click(&area->cursor, &area->scene, event);
     }
     const bool was_shown = game_area_has_cursor(area) && !area->cursor.is_hidden;
     area->cursor.is_hidden = false;
@@ -621,7 +649,10 @@ static void play_cell(struct game_screen *screen, bool is_second)
 static void take_playing_key(struct game_screen *screen, struct event event)
 {
     const bool is_second = event.key == HOST_KEY_SECOND || event.key == INPUT_RIGHT_CLICK;
-    if (is_second || event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK) {
+    const char *panel_move = panel_line(&screen->area.scene, &screen->area.rooms, event);
+    if (panel_move) {
+        play_move(screen, panel_move);
+    } else if (is_second || event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK) {
         if (reach_cell(&screen->area, event)) {
             play_cell(screen, is_second);
         }
@@ -678,10 +709,18 @@ static void take_typed_key(struct game_screen *screen, int key)
     struct field *line = &screen->area.line;
     field_take_key(line, key);
     if (key == INPUT_ENTER) {
-        struct field typed = *line;
-        *line = (struct field){0};
-        send_line(screen, buffer_span(&typed.text));
-        field_free(&typed);
+        send_line(screen, span_of(field_send(line)));
+    }
+}
+
+static void take_escape(struct game_screen *screen)
+{
+    forget_message(screen);
+    if (can_drop_move(screen->session)) {
+        play_line(screen, span_of(":undo"));
+    } else {
+        screen->bindings.is_after_escape =
+            !screen->bindings.is_after_escape && screen->offers_escape;
     }
 }
 
@@ -735,8 +774,7 @@ static void play(struct game_screen *screen)
             autosave_update(screen->autosave, milliseconds(screen));
             tell_notices(screen);
         } else if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
-            forget_message(screen);
-            bindings->is_after_escape = !bindings->is_after_escape && screen->offers_escape;
+            take_escape(screen);
         } else {
             take_event(screen, event);
             bindings->is_after_escape &= screen->key_to_confirm != INPUT_NONE;

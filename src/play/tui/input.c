@@ -12,7 +12,8 @@
 #define CONSOLE_KEY "[[" /* Then a letter: F1 to F5 on the Linux console. */
 #define BACKGROUND_REPORT "]11;rgb:" /* Then "RRRR/GGGG/BBBB", with 1 to 4 digits in each. */
 #define NUMBER_LENGTH_LIMIT 5
-#define MOUSE_WHEEL 64 /* The first of four buttons, in the order of `arrows`. */
+#define MOUSE_RELEASE 3 /* The old report does not say of which button. */
+#define MOUSE_WHEEL 64  /* The first of four buttons, in the order of `arrows`. */
 #define MOUSE_MODIFIERS (4 | 8 | 16)
 
 static const int arrows[] = {INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT};
@@ -37,7 +38,8 @@ bool escape_is_whole(struct span sequence)
 
 static int key_of_button(int button)
 {
-    static const int clicks[] = {INPUT_LEFT_CLICK, INPUT_MIDDLE_CLICK, INPUT_RIGHT_CLICK};
+    static const int clicks[] = {INPUT_LEFT_CLICK, INPUT_MIDDLE_CLICK, INPUT_RIGHT_CLICK,
+                                 INPUT_RELEASE};
     const size_t number = (size_t)(button & ~MOUSE_MODIFIERS);
     if (number < COUNT_OF(clicks)) {
         return clicks[number];
@@ -51,7 +53,9 @@ static struct event mouse_event(int button, int column, int row)
     if (button < 0 || column < 1 || row < 1) {
         return nothing;
     }
-    return (struct event){key_of_button(button), {row - 1, column - 1}, button >= MOUSE_WHEEL};
+    return (struct event){.key = key_of_button(button),
+                          .at = {row - 1, column - 1},
+                          .is_wheel = button >= MOUSE_WHEEL};
 }
 
 /* -1 if there is none. */
@@ -66,12 +70,16 @@ static int take_number(struct span *rest)
     return number;
 }
 
-static struct event decode_sgr_press(struct span sequence)
+static struct event decode_sgr_report(struct span sequence)
 {
     struct span numbers = span_slice(sequence, strlen(SGR_REPORT), sequence.length - 1);
     const int button = take_number(&numbers);
     const int column = take_number(&numbers);
-    return mouse_event(button, column, take_number(&numbers));
+    const int row = take_number(&numbers);
+    if (span_ends_with(sequence, "m")) {
+        return mouse_event(MOUSE_RELEASE, column, row);
+    }
+    return span_ends_with(sequence, "M") ? mouse_event(button, column, row) : nothing;
 }
 
 static struct event decode_old_report(struct span sequence)
@@ -112,7 +120,7 @@ struct event escape_decode(struct span sequence)
         return decode_background(sequence);
     }
     if (span_starts_with(sequence, span_of(SGR_REPORT))) {
-        return span_ends_with(sequence, "M") ? decode_sgr_press(sequence) : nothing;
+        return decode_sgr_report(sequence);
     }
     return span_starts_with(sequence, span_of(OLD_REPORT)) ? decode_old_report(sequence)
                                                            : decode_arrow(sequence);
@@ -213,6 +221,30 @@ static void insert_byte(struct field *field, char byte)
     *gap = byte;
 }
 
+static void recall(struct field *field, size_t lines_back)
+{
+    if (field->lines_back == 0) {
+        buffer_set(&field->draft, buffer_span(&field->text));
+    }
+    if (lines_back != field->lines_back && lines_back <= field->sent.count) {
+        field->lines_back = lines_back;
+        field_set(field, lines_back == 0 ? buffer_string(&field->draft)
+                                         : field->sent.items[field->sent.count - lines_back]);
+    }
+}
+
+const char *field_send(struct field *field)
+{
+    struct words *sent = &field->sent;
+    const struct span line = buffer_span(&field->text);
+    if (line.length > 0 && (sent->count == 0 || !span_is(line, sent->items[sent->count - 1]))) {
+        words_add(sent, line);
+    }
+    field->lines_back = 0;
+    field_set(field, "");
+    return line.length > 0 ? sent->items[sent->count - 1] : "";
+}
+
 void field_take_key(struct field *field, int key)
 {
     switch (key) {
@@ -221,6 +253,14 @@ void field_take_key(struct field *field, int key)
         break;
     case INPUT_RIGHT:
         field->caret = character_after(field);
+        break;
+    case INPUT_UP:
+    case CONTROL('p'):
+        recall(field, field->lines_back + 1);
+        break;
+    case INPUT_DOWN:
+    case CONTROL('n'):
+        recall(field, field->lines_back - (field->lines_back > 0));
         break;
     case INPUT_HOME:
     case CONTROL('a'):
@@ -251,14 +291,16 @@ void field_take_key(struct field *field, int key)
 
 static bool field_uses_key(int key)
 {
-    return key < INPUT_NONE || key == INPUT_LEFT || key == INPUT_RIGHT || key == INPUT_HOME ||
-           key == INPUT_END || key == INPUT_BACKSPACE || key == INPUT_DELETE;
+    return key < INPUT_NONE || (key >= INPUT_BACKSPACE && key <= INPUT_RIGHT) ||
+           key == INPUT_HOME || key == INPUT_END;
 }
 
 void field_free(struct field *field)
 {
     buffer_free(&field->text);
-    field->caret = 0;
+    words_free(&field->sent);
+    buffer_free(&field->draft);
+    *field = (struct field){0};
 }
 
 /* Rows of keys */
@@ -450,8 +492,9 @@ static bool is_for_typing(const struct bindings *bindings, int key)
         return key == INPUT_ENTER || field_uses_key(key);
     }
     const bool is_character = key >= ' ' && key < INPUT_NONE;
+    const bool is_cursor_key = key == INPUT_ENTER || key == INPUT_UP || key == INPUT_DOWN;
     return !bindings->is_owned[key] &&
-           (is_character || (key == INPUT_ENTER && !bindings->has_cursor));
+           (is_character || key == CONTROL('p') || (is_cursor_key && !bindings->has_cursor));
 }
 
 enum key_use bindings_use(const struct bindings *bindings, struct event event)

@@ -5,6 +5,7 @@
 #include "host/scene.h"
 #include "play/tui/layout.h"
 #include "util/base.h"
+#include "util/words.h"
 
 #define CONTROL(letter) ((letter)&0x1F)
 
@@ -14,6 +15,7 @@ enum input {
     INPUT_CLOSED,     /* The terminal is gone; every later event is this too. */
     INPUT_TIME,       /* No key: the frame is out of date. */
     INPUT_LIGHT,      /* No key: the terminal says that its background is light. */
+    INPUT_RELEASE,    /* No key: a mouse button has gone up, which completes a click. */
     INPUT_ENTER,
     INPUT_ESCAPE,
     INPUT_BACKSPACE,
@@ -36,8 +38,8 @@ enum input {
 
 struct event {
     int key;
-    struct point at; /* Of a click. */
-    bool is_wheel;   /* The key is an arrow, for a turn of the mouse's wheel. */
+    struct point pressed_at, at; /* Where a click began, and where it ended. */
+    bool is_wheel;               /* The key is an arrow, for a turn of the mouse's wheel. */
 };
 
 static inline bool is_click(struct event event)
@@ -45,9 +47,16 @@ static inline bool is_click(struct event event)
     return event.key >= INPUT_LEFT_CLICK && event.key <= INPUT_RIGHT_CLICK;
 }
 
+/* A player who slides off a thing has not clicked it. */
+static inline bool is_left_click_in(struct event event, struct rect area)
+{
+    return event.key == INPUT_LEFT_CLICK && rect_holds(area, event.pressed_at) &&
+           rect_holds(area, event.at);
+}
+
 /* For escape sequences that curses does not decode. It reads mouse reports only in the form that
  * terminfo names, which under tmux and screen is the old one that ends at column 223. Each takes
- * the bytes that followed an ESC. */
+ * the bytes that followed an ESC. A click stands here for its press alone. */
 bool escape_is_whole(struct span sequence);
 struct event escape_decode(struct span sequence);
 
@@ -84,12 +93,21 @@ int lines_to_go(int key, int height);
 struct field {
     struct buffer text;
     size_t caret; /* An offset in `text`. */
+
+    /* The lines that were sent, which Up and Down bring back, and what was being typed before. */
+    struct words sent;
+    size_t lines_back;
+    struct buffer draft;
 };
 
 void field_set(struct field *field, const char *text);
 
 /* Types or edits. A key that does neither is ignored. */
 void field_take_key(struct field *field, int key);
+
+/* Empties the field, and returns what it held, which lasts as long as the field. */
+const char *field_send(struct field *field);
+
 void field_free(struct field *field);
 
 /* Keys with their names and meanings, as the footer and the help list them */

@@ -1,8 +1,10 @@
 #include "play/tui/layout.h"
 
-#define TALLEST_PITCH 4
+/* What gamehost.h promises to a note, even if the board must then scroll. */
+#define NOTE_WIDTH 2
+
+#define NUMBER_WIDTH 3 /* A row label of this width is never cut. */
 #define LABEL_GAP 1
-#define DIVIDER_HEIGHT 1
 #define DIVIDER_WIDTH 2 /* With the gap before it. */
 
 static int dividers_before(struct axis axis, int index)
@@ -25,11 +27,6 @@ int axis_position(struct axis axis, int index)
 int axis_end(struct axis axis)
 {
     return axis.start + (axis.count > 0 ? length_of(axis, axis.first, axis.count) : 0);
-}
-
-int last_board_line(const struct layout *layout)
-{
-    return axis_end(layout->rows) - 1 - (layout->rows.pitch == 2);
 }
 
 bool axis_has_divider(struct axis axis, int index)
@@ -57,24 +54,76 @@ static int count_that_fits(struct axis axis, int total, int room)
 }
 
 /* A character is about twice as tall as it is wide. */
-static struct layout with_pitch(struct board_shape shape, int row_pitch)
+static struct layout with_size(const struct board_shape *shape, enum cell_size size, int text_width)
 {
+    static const struct point pitches[] = {{1, 2}, {2, 3}, {2, 4}, {3, 6}, {4, 8}};
+    struct point pitch = pitches[size];
+    pitch.x = shape->is_solid ? pitch.y * shape->text_width : larger(pitch.x, text_width + 1);
     return (struct layout){
-        {.pitch = row_pitch, .dividers = shape.row_dividers, .divider_size = DIVIDER_HEIGHT},
-        {.pitch = larger(2 * row_pitch, shape.text_width + 1),
-         .dividers = shape.column_dividers,
-         .divider_size = DIVIDER_WIDTH},
+        .rows = {.pitch = pitch.y, .dividers = shape->row_dividers, .divider_size = 1},
+        .columns = {.pitch = pitch.x,
+                    .dividers = shape->column_dividers,
+                    .divider_size = shape->is_solid ? 1 : DIVIDER_WIDTH},
+        .size = size,
+        .is_solid = shape->is_solid,
     };
 }
 
-/* A large tile's last line is mostly gap, so the last row can do without it. */
-static bool fits(struct board_shape shape, struct rect room, int row_pitch)
+static bool has_size(const struct board_shape *shape, enum cell_size size)
 {
-    const struct layout layout = with_pitch(shape, row_pitch);
-    const bool can_centre_text = row_pitch % 2 == 0 || shape.can_halve_lines;
-    return can_centre_text &&
-           length_of(layout.rows, 0, shape.rows) - (row_pitch == 2) <= room.height &&
-           length_of(layout.columns, 0, shape.columns) <= room.width;
+    if (shape->is_solid) {
+        return shape->text_width > 1 && size != CELLS_NARROW;
+    }
+    return size != CELLS_LARGE || shape->can_halve_lines; /* Or no text would be centred. */
+}
+
+/* The last line of a tile that is two lines high is mostly gap, so the last row can do without. */
+static int spare_lines(const struct layout *layout)
+{
+    return layout->rows.pitch == 2 && !layout->is_solid;
+}
+
+/* The room around the cells: the lines above them, and the columns on either side. */
+struct margins {
+    int top, left, right;
+};
+
+static struct margins whole_margins(const struct board_shape *shape, const struct layout *layout)
+{
+    return (struct margins){
+        shape->label_lines[smaller(layout->columns.pitch, TEXT_WIDTH_LIMIT + 1)],
+        shape->is_solid && shape->label_width == 0 ? 0 : shape->label_width + LABEL_GAP,
+        shape->is_solid ? 0 : LAYOUT_MARGIN,
+    };
+}
+
+static bool fits(const struct board_shape *shape, const struct layout *layout, struct rect area)
+{
+    const struct margins margins = whole_margins(shape, layout);
+    const int height = length_of(layout->rows, 0, shape->rows) - spare_lines(layout);
+    const int width = length_of(layout->columns, 0, shape->columns);
+    return margins.top + height <= area.height &&
+           margins.left + width + margins.right <= area.width;
+}
+
+/* Counts the cells that are in sight of a board that does not fit. */
+static struct margins squeeze(const struct board_shape *shape, struct layout *layout,
+                              struct rect area)
+{
+    const struct margins whole = whole_margins(shape, layout);
+    const int free_lines = area.height - length_of(layout->rows, 0, shape->rows);
+    const int free_columns =
+        area.width - LAYOUT_MARGIN - length_of(layout->columns, 0, shape->columns);
+    const int half_width = larger(NUMBER_WIDTH + LABEL_GAP, area.width / 2);
+    const struct margins margins = {
+        smaller(whole.top, larger(free_lines, larger(1, area.height / 2))),
+        smaller(whole.left, larger(free_columns, half_width)),
+        LAYOUT_MARGIN,
+    };
+    layout->rows.count = count_that_fits(layout->rows, shape->rows, area.height - margins.top);
+    layout->columns.count =
+        count_that_fits(layout->columns, shape->columns, area.width - margins.left - margins.right);
+    return margins;
 }
 
 static int follow(int first, int cursor, int context, int count, int total)
@@ -83,31 +132,60 @@ static int follow(int first, int cursor, int context, int count, int total)
     return clamp(clamp(first, cursor + kept - (count - 1), cursor - kept), 0, total - count);
 }
 
-struct layout layout_board(struct board_shape shape, struct rect area, struct viewpoint viewpoint)
+/* Places the board at the window's top left corner. */
+static struct layout fit_board(const struct board_shape *shape, struct rect area,
+                               enum cell_size size, int text_width)
 {
-    const int labels = shape.label_width + LABEL_GAP;
-    const struct rect room = {area.top + 1, area.left + labels, area.height - 1,
-                              area.width - labels - LAYOUT_MARGIN};
-    int pitch = TALLEST_PITCH;
-    while (pitch > 1 && !fits(shape, room, pitch)) {
-        pitch--;
+    struct layout layout = with_size(shape, size, text_width);
+    while (size > CELLS_SMALL && !(has_size(shape, size) && fits(shape, &layout, area))) {
+        size--;
+        layout = with_size(shape, size, text_width);
     }
-    struct axis rows = with_pitch(shape, pitch).rows;
-    struct axis columns = with_pitch(shape, pitch).columns;
-    rows.count = pitch > 1 ? shape.rows : count_that_fits(rows, shape.rows, room.height);
-    columns.count = count_that_fits(columns, shape.columns, room.width);
-    if (rows.count < 1 || columns.count < 1) {
+    layout.rows.count = shape->rows;
+    layout.columns.count = shape->columns;
+    const struct margins margins =
+        fits(shape, &layout, area) ? whole_margins(shape, &layout) : squeeze(shape, &layout, area);
+    if (layout.rows.count < 1 || layout.columns.count < 1) {
         return (struct layout){0};
     }
-    rows.start =
-        room.top + larger(0, room.height - greatest_length(rows, rows.count, shape.rows)) / 2;
-    columns.start =
-        room.left + (room.width - greatest_length(columns, columns.count, shape.columns)) / 2;
-    rows.first = follow(viewpoint.first.row, viewpoint.cursor.row, viewpoint.context, rows.count,
-                        shape.rows);
-    columns.first = follow(viewpoint.first.column, viewpoint.cursor.column, viewpoint.context,
-                           columns.count, shape.columns);
-    return (struct layout){rows, columns};
+    layout.rows.start = margins.top;
+    layout.columns.start = margins.left;
+    layout.bounds.height = margins.top - spare_lines(&layout) +
+                           greatest_length(layout.rows, layout.rows.count, shape->rows);
+    layout.bounds.width = margins.left + margins.right +
+                          greatest_length(layout.columns, layout.columns.count, shape->columns);
+    return layout;
+}
+
+void layout_move(struct layout *layout, struct point corner)
+{
+    layout->rows.start += corner.y - layout->bounds.top;
+    layout->columns.start += corner.x - layout->bounds.left;
+    layout->bounds.top = corner.y;
+    layout->bounds.left = corner.x;
+}
+
+struct layout layout_board(const struct board_shape *shape, struct rect area,
+                           enum cell_size largest, struct viewpoint viewpoint)
+{
+    const int least = larger(shape->text_width, smaller(shape->wanted_width, NOTE_WIDTH));
+    const struct layout wide = fit_board(shape, area, largest, larger(least, shape->wanted_width));
+    struct layout layout = fit_board(shape, area, largest, least);
+    /* Beyond the least, the cells are widened only if that costs nothing else. */
+    if (wide.rows.pitch >= layout.rows.pitch && wide.columns.count == layout.columns.count) {
+        layout = wide;
+    }
+    if (layout.rows.count == 0) {
+        return layout;
+    }
+    const int free_lines = larger(0, area.height - layout.bounds.height - spare_lines(&layout));
+    layout_move(&layout, (struct point){area.top + free_lines / 2,
+                                        area.left + (area.width - layout.bounds.width) / 2});
+    layout.rows.first = follow(viewpoint.first.row, viewpoint.cursor.row, viewpoint.context,
+                               layout.rows.count, shape->rows);
+    layout.columns.first = follow(viewpoint.first.column, viewpoint.cursor.column,
+                                  viewpoint.context, layout.columns.count, shape->columns);
+    return layout;
 }
 
 static bool find_on(struct axis axis, int position, int *index)

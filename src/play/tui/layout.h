@@ -37,6 +37,7 @@ static inline int clamp(int value, int low, int high)
     return larger(low, smaller(value, high));
 }
 
+#define TEXT_WIDTH_LIMIT 16
 #define LAYOUT_MARGIN 2 /* The columns at the right, for the marks that say there is more. */
 
 struct cell_index {
@@ -45,10 +46,21 @@ struct cell_index {
 
 struct board_shape {
     int rows, columns;
-    int text_width;  /* Of the widest cell. */
-    int label_width; /* Of the widest row label. */
+    int text_width;                        /* Of the widest cell. */
+    int wanted_width;                      /* For notes, and for the words of the column labels. */
+    int label_width;                       /* Of the widest row label. */
+    int label_lines[TEXT_WIDTH_LIMIT + 2]; /* What the column labels take, by the columns' pitch. */
+    bool is_solid; /* The cells touch, and are `text_width` wide: a character, or a square. */
     bool can_halve_lines;
     const uint8_t *row_dividers, *column_dividers; /* As in a scene, or NULL. */
+};
+
+enum cell_size {
+    CELLS_SMALL,  /* One line high. */
+    CELLS_NARROW, /* As high as the next, for a window that is too narrow for those. */
+    CELLS_MEDIUM,
+    CELLS_LARGE,
+    CELLS_HUGE
 };
 
 struct viewpoint {
@@ -60,7 +72,7 @@ struct viewpoint {
 /* One direction of the grid. */
 struct axis {
     int start; /* In the window, of the first cell in sight. */
-    int pitch; /* From one cell to the next. A cell's first column is the gap before its tile. */
+    int pitch; /* From one cell to the next. Unless solid, a cell starts with a gap. */
     int first, count;
     const uint8_t *dividers;
     int divider_size;
@@ -68,11 +80,18 @@ struct axis {
 
 struct layout {
     struct axis rows, columns; /* Both counts are 0 if not even one cell fits. */
+    enum cell_size size;
+    bool is_solid;
+    struct rect bounds; /* With the labels and the margin. The last row's edge may lie below it. */
 };
 
-/* Centres the largest square cells that fit in `area`, with a line above them and room to their
- * left for labels. If even the smallest do not fit, the board scrolls. */
-struct layout layout_board(struct board_shape shape, struct rect area, struct viewpoint viewpoint);
+/* Centres in `area` the largest cells, up to `largest`, that fit with their labels. If even the
+ * smallest do not, the board scrolls, and the labels get at most half of the room. */
+struct layout layout_board(const struct board_shape *shape, struct rect area,
+                           enum cell_size largest, struct viewpoint viewpoint);
+
+/* Puts the top left corner of its bounds there. */
+void layout_move(struct layout *layout, struct point corner);
 
 /* False if no cell is there. */
 bool layout_find(const struct layout *layout, struct point point, struct cell_index *place);
@@ -80,9 +99,6 @@ bool layout_find(const struct layout *layout, struct point point, struct cell_in
 /* Where a cell starts, and where the last in sight ends. */
 int axis_position(struct axis axis, int index);
 int axis_end(struct axis axis);
-
-/* Below it there is only the edge of the last row, which may be covered. */
-int last_board_line(const struct layout *layout);
 
 /* Whether a divider is drawn before that cell, in the line or column just before its position. */
 bool axis_has_divider(struct axis axis, int index);

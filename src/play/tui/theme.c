@@ -15,50 +15,50 @@ enum {
 };
 
 struct shades {
-    short ink, paper, alternate, crowded, edge, under_cursor;
+    short ink, paper, alternate, edge, under_cursor;
     unsigned emphasis;
 };
 
 static const struct shades shades_256[] = {
-    [GAMEHOST_PLAIN] = {253, 237, 238, 235, 235, 253, 0},
-    [GAMEHOST_FAINT] = {246, 237, 238, 235, 235, 250, 0},
-    [GAMEHOST_STRONG] = {TRUE_WHITE, 240, 241, 238, 238, 253, LOOK_BOLD},
-    [GAMEHOST_COVERED] = {17, 68, 69, 111, 25, 153, 0},
-    [GAMEHOST_MARKED] = {TRUE_BLACK, 214, 214, 221, 172, 223, LOOK_BOLD},
-    [GAMEHOST_LIT] = {58, 220, 221, 228, 178, 229, LOOK_BOLD},
-    [GAMEHOST_GOOD] = {TRUE_WHITE, 28, 28, 22, 22, 120, LOOK_BOLD},
-    [GAMEHOST_BAD] = {TRUE_WHITE, 160, 160, 124, 124, 217, LOOK_BOLD},
-    [GAMEHOST_HUE_1] = {111, 237, 238, 235, 235, 117, LOOK_BOLD},
-    [GAMEHOST_HUE_2] = {114, 237, 238, 235, 235, 114, LOOK_BOLD},
-    [GAMEHOST_HUE_3] = {210, 237, 238, 235, 235, 210, LOOK_BOLD},
-    [GAMEHOST_HUE_4] = {183, 237, 238, 235, 235, 183, LOOK_BOLD},
-    [GAMEHOST_HUE_5] = {215, 237, 238, 235, 235, 215, LOOK_BOLD},
-    [GAMEHOST_HUE_6] = {80, 237, 238, 235, 235, 80, LOOK_BOLD},
-    [GAMEHOST_HUE_7] = {228, 237, 238, 235, 235, 228, LOOK_BOLD},
-    [GAMEHOST_HUE_8] = {252, 237, 238, 235, 235, 252, LOOK_BOLD},
-    [GAMEHOST_TILE_1] = {TRUE_BLACK, 75, 75, 117, 32, 153, LOOK_BOLD},
-    [GAMEHOST_TILE_2] = {TRUE_BLACK, 77, 77, 120, 34, 157, LOOK_BOLD},
-    [GAMEHOST_TILE_3] = {TRUE_BLACK, 203, 203, 210, 160, 217, LOOK_BOLD},
-    [GAMEHOST_TILE_4] = {TRUE_BLACK, 141, 141, 183, 98, 189, LOOK_BOLD},
-    [GAMEHOST_TILE_5] = {TRUE_BLACK, 208, 208, 215, 166, 223, LOOK_BOLD},
-    [GAMEHOST_TILE_6] = {TRUE_BLACK, 44, 44, 87, 30, 159, LOOK_BOLD},
-    [GAMEHOST_TILE_7] = {TRUE_BLACK, 221, 221, 229, 178, 230, LOOK_BOLD},
-    [GAMEHOST_TILE_8] = {TRUE_BLACK, 248, 248, 251, 243, 254, LOOK_BOLD},
+    [GAMEHOST_PLAIN] = {253, 237, 238, 235, 253, 0},
+    [GAMEHOST_FAINT] = {246, 237, 238, 235, 250, 0},
+    [GAMEHOST_STRONG] = {TRUE_WHITE, 240, 241, 238, 253, LOOK_BOLD},
+    [GAMEHOST_COVERED] = {17, 68, 69, 25, 153, 0},
+    [GAMEHOST_MARKED] = {TRUE_BLACK, 214, 214, 172, 223, LOOK_BOLD},
+    [GAMEHOST_LIT] = {58, 220, 221, 178, 229, LOOK_BOLD},
+    [GAMEHOST_GOOD] = {TRUE_WHITE, 28, 28, 22, 120, LOOK_BOLD},
+    [GAMEHOST_BAD] = {TRUE_WHITE, 160, 160, 124, 217, LOOK_BOLD},
+    [GAMEHOST_HUE_1] = {111, 237, 238, 235, 117, LOOK_BOLD},
+    [GAMEHOST_HUE_2] = {114, 237, 238, 235, 114, LOOK_BOLD},
+    [GAMEHOST_HUE_3] = {210, 237, 238, 235, 210, LOOK_BOLD},
+    [GAMEHOST_HUE_4] = {183, 237, 238, 235, 183, LOOK_BOLD},
+    [GAMEHOST_HUE_5] = {215, 237, 238, 235, 215, LOOK_BOLD},
+    [GAMEHOST_HUE_6] = {80, 237, 238, 235, 80, LOOK_BOLD},
+    [GAMEHOST_HUE_7] = {228, 237, 238, 235, 228, LOOK_BOLD},
+    [GAMEHOST_HUE_8] = {252, 237, 238, 235, 252, LOOK_BOLD},
+    [GAMEHOST_TILE_1] = {TRUE_BLACK, 75, 75, 32, 153, LOOK_BOLD},
+    [GAMEHOST_TILE_2] = {TRUE_BLACK, 77, 77, 34, 157, LOOK_BOLD},
+    [GAMEHOST_TILE_3] = {TRUE_BLACK, 203, 203, 160, 217, LOOK_BOLD},
+    [GAMEHOST_TILE_4] = {TRUE_BLACK, 141, 141, 98, 189, LOOK_BOLD},
+    [GAMEHOST_TILE_5] = {TRUE_BLACK, 208, 208, 166, 223, LOOK_BOLD},
+    [GAMEHOST_TILE_6] = {TRUE_BLACK, 44, 44, 30, 159, LOOK_BOLD},
+    [GAMEHOST_TILE_7] = {TRUE_BLACK, 221, 221, 178, 230, LOOK_BOLD},
+    [GAMEHOST_TILE_8] = {TRUE_BLACK, 248, 248, 243, 254, LOOK_BOLD},
 };
 
 /* In the place of the grey tiles above. The coloured ones suit either background. */
 static const struct shades light_shades_256[GAMEHOST_NO_TILE] = {
-    [GAMEHOST_PLAIN] = {236, 254, 253, 255, 251, 248, 0},
-    [GAMEHOST_FAINT] = {243, 254, 253, 255, 251, 248, 0},
-    [GAMEHOST_STRONG] = {TRUE_BLACK, 251, 250, 254, 247, 246, LOOK_BOLD},
-    [GAMEHOST_HUE_1] = {20, 254, 253, 255, 251, 117, LOOK_BOLD},
-    [GAMEHOST_HUE_2] = {22, 254, 253, 255, 251, 114, LOOK_BOLD},
-    [GAMEHOST_HUE_3] = {124, 254, 253, 255, 251, 210, LOOK_BOLD},
-    [GAMEHOST_HUE_4] = {91, 254, 253, 255, 251, 183, LOOK_BOLD},
-    [GAMEHOST_HUE_5] = {94, 254, 253, 255, 251, 215, LOOK_BOLD},
-    [GAMEHOST_HUE_6] = {23, 254, 253, 255, 251, 80, LOOK_BOLD},
-    [GAMEHOST_HUE_7] = {58, 254, 253, 255, 251, 228, LOOK_BOLD},
-    [GAMEHOST_HUE_8] = {239, 254, 253, 255, 251, 248, LOOK_BOLD},
+    [GAMEHOST_PLAIN] = {236, 254, 253, 251, 248, 0},
+    [GAMEHOST_FAINT] = {243, 254, 253, 251, 248, 0},
+    [GAMEHOST_STRONG] = {TRUE_BLACK, 251, 250, 247, 246, LOOK_BOLD},
+    [GAMEHOST_HUE_1] = {20, 254, 253, 251, 117, LOOK_BOLD},
+    [GAMEHOST_HUE_2] = {22, 254, 253, 251, 114, LOOK_BOLD},
+    [GAMEHOST_HUE_3] = {124, 254, 253, 251, 210, LOOK_BOLD},
+    [GAMEHOST_HUE_4] = {91, 254, 253, 251, 183, LOOK_BOLD},
+    [GAMEHOST_HUE_5] = {94, 254, 253, 251, 215, LOOK_BOLD},
+    [GAMEHOST_HUE_6] = {23, 254, 253, 251, 80, LOOK_BOLD},
+    [GAMEHOST_HUE_7] = {58, 254, 253, 251, 228, LOOK_BOLD},
+    [GAMEHOST_HUE_8] = {239, 254, 253, 251, 248, LOOK_BOLD},
 };
 
 /* Blue on black cannot be read, so the last two hues differ from others in weight alone. */
@@ -115,8 +115,6 @@ static struct tile tile_256(struct shades shades, enum tile_state state)
         tile.face = (struct look){TRUE_BLACK, shades.under_cursor, LOOK_BOLD};
     } else if (state == TILE_ALTERNATE) {
         tile.face.paper = shades.alternate;
-    } else if (state == TILE_CROWDED) {
-        tile.face.paper = shades.crowded;
     }
     return tile;
 }
@@ -154,8 +152,6 @@ struct tile theme_tile(enum palette palette, enum gamehost_style style, enum til
         face = palette == PALETTE_8 ? (struct look){BLACK, CYAN, 0}
                                     : colorless(face.emphasis | LOOK_BOLD);
         face.emphasis &= ~(unsigned)LOOK_DIM;
-    } else if (state == TILE_CROWDED) {
-        face.emphasis ^= LOOK_REVERSE;
     }
     return (struct tile){face, face.paper};
 }

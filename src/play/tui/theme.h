@@ -38,7 +38,6 @@ enum role {
 enum tile_state {
     TILE_USUAL,
     TILE_ALTERNATE, /* Every other tile, where there are no gaps to part them. */
-    TILE_CROWDED,   /* Every other tile, where texts touch and only colour can part them. */
     TILE_UNDER_CURSOR
 };
 

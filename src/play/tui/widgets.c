@@ -240,7 +240,7 @@ void list_free(struct list *list)
 
 bool list_is_clicked(const struct list *list, struct event event)
 {
-    return event.key == INPUT_LEFT_CLICK && rect_holds(list->place, event.at);
+    return is_left_click_in(event, list->place) && event.pressed_at.y == event.at.y;
 }
 
 bool list_take_event(struct list *list, struct event event)

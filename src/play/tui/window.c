@@ -240,7 +240,7 @@ static bool read_event(struct event *event)
 
 /* Taking the terminal over, and giving it back */
 
-/* Report presses, and in the form that has no last column. */
+/* Report presses and releases, and in the form that has no last column. */
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 #define ASK_BACKGROUND "\033]11;?\033\\"
@@ -257,6 +257,7 @@ struct window {
     bool is_gone;
     double suspended_seconds;
     struct canvas canvas;
+    struct event press; /* While a mouse button is down, the click that it has begun. */
 
     struct sigaction earlier_actions[COUNT_OF(window_signals)];
     sigset_t earlier_mask;
@@ -371,7 +372,7 @@ static void give_terminal_back(struct window *window)
 {
     const sigset_t before = allow_background_output();
     switch_mouse(window, MOUSE_OFF);
-    /* The release of the click that quit is not for the shell. */
+    /* The second half of a double click that quit is not for the shell. */
     flushinp();
     endwin();
     window->holds_terminal = false;
@@ -536,22 +537,31 @@ static bool wait_for_event(struct window *window, struct event *event)
 
 static struct event press_button(const struct canvas *canvas, struct event event)
 {
-    for (size_t i = 0; i < canvas->button_count && event.key == INPUT_LEFT_CLICK; i++) {
-        if (rect_holds(canvas->button_list[i].area, event.at)) {
+    for (size_t i = 0; i < canvas->button_count; i++) {
+        if (is_left_click_in(event, canvas->button_list[i].area)) {
             event.key = canvas->button_list[i].key;
         }
     }
     return event;
 }
 
-/* Returns whether the event is the window's own business. */
-static bool take_event(struct window *window, struct event event)
+/* Returns INPUT_NONE for an event that is the window's own business. */
+static struct event take_event(struct window *window, struct event event)
 {
-    if (event.key == INPUT_LIGHT && window->palette == PALETTE_256) {
-        window->palette = PALETTE_256_LIGHT;
+    const struct event press = window->press;
+    if (event.key == INPUT_LIGHT) {
+        window->palette = window->palette == PALETTE_256 ? PALETTE_256_LIGHT : window->palette;
+    } else if (event.key == CONTROL('l')) {
+        needs_repainting = true;
+    } else if (is_click(event)) {
+        window->press = event;
+    } else if (event.key != INPUT_RELEASE) {
+        return event;
+    } else if (is_click(press)) {
+        window->press.key = INPUT_NONE;
+        return (struct event){.key = press.key, .pressed_at = press.at, .at = event.at};
     }
-    needs_repainting = needs_repainting || event.key == CONTROL('l');
-    return event.key == INPUT_LIGHT || event.key == CONTROL('l');
+    return (struct event){.key = INPUT_NONE};
 }
 
 struct event window_next_event(struct window *window, painter *paint, void *context)
@@ -560,8 +570,8 @@ struct event window_next_event(struct window *window, painter *paint, void *cont
     uselocale(LC_GLOBAL_LOCALE);
     while (event.key == INPUT_NONE && !window->is_gone) {
         draw(window, paint, context);
-        if (wait_for_event(window, &event) && take_event(window, event)) {
-            event.key = INPUT_NONE;
+        if (wait_for_event(window, &event)) {
+            event = take_event(window, event);
         }
     }
     uselocale(window->c_locale);
