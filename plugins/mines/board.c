@@ -1,5 +1,7 @@
 #include "board.h"
 
+#include <string.h>
+
 struct block board_block(const struct board *board, struct cell centre)
 {
     return (struct block){
@@ -83,6 +85,23 @@ void board_open(struct board *board, struct cell cell)
             }
         }
     }
+}
+
+int board_3bv(const struct board *board)
+{
+    struct board fresh = *board;
+    memset(fresh.cover, HIDDEN, sizeof fresh.cover);
+    fresh.safe_revealed = 0;
+    int openings = 0;
+    for (int row = 0; row < board->rows; row++) {
+        for (int column = 0; column < board->columns; column++) {
+            if (fresh.content[row][column] == 0 && fresh.cover[row][column] == HIDDEN) {
+                board_open(&fresh, (struct cell){row, column});
+                openings++;
+            }
+        }
+    }
+    return openings + board->rows * board->columns - board->mines - fresh.safe_revealed;
 }
 
 void board_open_around(struct board *board, struct cell centre)

@@ -57,6 +57,9 @@ bool board_is_over(const struct board *board);
 /* Whether opening this cell, or around it if it is open, would open a mine. */
 bool board_is_fatal(const struct board *board, struct cell cell);
 
+/* The board's 3BV: the fewest cells that must be opened, one at a time, to clear it. */
+int board_3bv(const struct board *board);
+
 /* The moves. The caller has checked that they are legal. */
 void board_open(struct board *board, struct cell cell);
 void board_open_around(struct board *board, struct cell centre);

@@ -5,12 +5,31 @@
 #include "solver/solver.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNTED_STYLE GAMEHOST_TILE_4
+
+/* Whether the player has just tried to open around a number that lacks its flags, and this is one
+ * of the covered cells that the number counts. */
+static bool is_counted(const struct board *board, const struct gamehost_view *view,
+                       struct cell cell)
+{
+    if (view->rejected == NULL || board->cover[cell.row][cell.column] == REVEALED) {
+        return false;
+    }
+    struct reader reader = {view->rejected, view->rejected + strlen(view->rejected)};
+    struct move move;
+    return move_follows(&reader) && move_read(&reader, &move) == PROBLEM_NONE &&
+           move_check(board, move) == PROBLEM_FLAG_COUNT && abs(move.cell.row - cell.row) <= 1 &&
+           abs(move.cell.column - cell.column) <= 1;
+}
 
 /* The chances, and the word on a loss */
 
 #define SAFE_MARK "+"
 
-/* Cold to hot. It also parts the digits of cells that touch, where they are two columns wide. */
+/* Cold to hot. */
 static enum gamehost_style colour_of(double risk)
 {
     if (risk < 0.3) {
@@ -22,16 +41,21 @@ static enum gamehost_style colour_of(double risk)
 static void note_chance(const struct board *board, const struct gamehost_view *view,
                         struct cell cell, double risk)
 {
-    if (risk == 0) {
-        view->note(view, cell.row, cell.column, SAFE_MARK, GAMEHOST_GOOD);
-    } else if (risk < 1) {
+    char text[16] = SAFE_MARK;
+    enum gamehost_style style = GAMEHOST_GOOD;
+    if (risk >= 1) {
+        if (board->cover[cell.row][cell.column] == FLAGGED) {
+            return;
+        }
+        snprintf(text, sizeof text, "*");
+        style = GAMEHOST_BAD;
+    } else if (risk > 0) {
         /* The leading zero tells a chance from an open number where there is no colour. */
-        char text[16];
         snprintf(text, sizeof text, "%02d", uncertain_percent(risk));
-        view->note(view, cell.row, cell.column, text, colour_of(risk));
-    } else if (board->cover[cell.row][cell.column] != FLAGGED) {
-        view->note(view, cell.row, cell.column, "*", GAMEHOST_BAD);
+        style = colour_of(risk);
     }
+    view->note(view, cell.row, cell.column, text,
+               is_counted(board, view, cell) ? COUNTED_STYLE : style);
 }
 
 void view_chances(const void *state, const struct gamehost_view *view)
@@ -135,11 +159,13 @@ static bool is_in_play(const struct board *board, struct cell cell)
                                      board_count_around(board, cell, HIDDEN) > 0);
 }
 
-/* The line that a click types, or NULL if the move is bad. */
+/* The line that a click types, or NULL if the move is bad. With the wrong count of flags it is
+ * typed all the same, since its rejection tells the player why. */
 static const char *click_line(const struct board *board, struct move move,
                               char text[static MOVE_TEXT_SIZE])
 {
-    return move_check(board, move) == PROBLEM_NONE ? move_spell(move, text) : NULL;
+    const enum problem problem = move_check(board, move);
+    return problem == PROBLEM_NONE || problem == PROBLEM_FLAG_COUNT ? move_spell(move, text) : NULL;
 }
 
 static void view_cell(const struct board *board, const struct gamehost_view *view, struct cell cell)
@@ -153,13 +179,27 @@ static void view_cell(const struct board *board, const struct gamehost_view *vie
     const struct move open = {VERB_OPEN, cell};
     char left[MOVE_TEXT_SIZE];
     char right[MOVE_TEXT_SIZE];
-    view->cell(view, cell.row, cell.column, text, face.style, click_line(board, open, left),
+    view->cell(view, cell.row, cell.column, text,
+               is_counted(board, view, cell) ? COUNTED_STYLE : face.style,
+               click_line(board, open, left),
                click_line(board, (struct move){VERB_FLAG, cell}, right));
-    /* With the wrong count of flags the move is rejected, which tells the player why. */
     if (board->cover[cell.row][cell.column] == REVEALED) {
         view->cell_key(view, cell.row, cell.column, GAMEHOST_KEY_MIDDLE_CLICK,
                        "open around a number", move_spell(open, left));
     }
+}
+
+static void tell_3bv(const struct board *board, const struct gamehost_view *view)
+{
+    const int value = board_3bv(board);
+    char line[64];
+    if (view->milliseconds > 0) {
+        snprintf(line, sizeof line, "3BV: %d   3BV a second: %.2f", value,
+                 value * 1000.0 / (double)view->milliseconds);
+    } else {
+        snprintf(line, sizeof line, "3BV: %d", value);
+    }
+    view->caption(view, line);
 }
 
 void view_game(const void *state, const struct gamehost_view *view)
@@ -178,6 +218,9 @@ void view_game(const void *state, const struct gamehost_view *view)
     if (board->first != FIRST_AT_RISK && !board_awaits_mines(board)) {
         char line[MOVE_TEXT_SIZE];
         view->opening(view, move_spell((struct move){VERB_OPEN, game->first_opened}, line));
+    }
+    if (board_is_won(board)) {
+        tell_3bv(board, view);
     }
     if (game->before_loss != NULL) {
         explain_loss(game->before_loss, board, view);

@@ -16,6 +16,7 @@ load tmux
     click 0 1 2
     wait_for 'You win!'
     wait_for '1 F 1'
+    wait_for '3BV: 2 3BV a second: '
     eventually shows 'You won!'
     assert_contains "$(texts_on 28)" ',F,Youwon!'
 }
@@ -50,19 +51,18 @@ load tmux
     assert_equal "$(find_cell F 6)" "$before"
 }
 
-@test "mines labels the cursor's row and column, also where it skips labels or has scrolled" {
+@test "mines labels the cursor's row and column, also where labels are stacked or it has scrolled" {
     local -r accent=25
     play --game=mines --level=expert
-    wait_for ' 1 3 5 7 9 11 13 15 17 '
-    eventually has_texts_on $accent mines,15,8
+    wait_for $' 2 2 3\n 1 2 3 4 5 6 7 8 9 0 1 2 3 '
+    eventually has_texts_on $accent mines,1,5,8
     keys Right Down
-    wait_for ' 11 13 16 19 21 '
-    eventually has_texts_on $accent mines,16,9
+    eventually has_texts_on $accent mines,1,6,9
     keys q
     play --game=mines --rows=99 --cols=99
     keys -N 6 NPage
     keys End Left
-    eventually has_texts_on $accent mines,←,98,↑,99
+    eventually has_texts_on $accent mines,9,←,8,↑,99
 }
 
 @test "a hint in mines lights the number and the mine that its reason names, for one key" {
@@ -81,13 +81,34 @@ load tmux
     play --game=mines --level=expert --seed=4
     keys Enter
     settle_on 'Moves: 1'
-    lacks ' 0 '
+    shows ' 8 . . . . . . . . . . . . . 1[ ] 2 . '
     keys c
     wait_for 'The chance of a mine, in percent.'
     lacks ' . '
-    # Touching digits are parted by two shades of the tile, not by reversing every other one.
-    eventually shows_colour 111
-    [[ $(screen -e) != *$'\e[7m'* ]]
+    shows ' 21 21 21 21 '
+    run ! grep -E '[0-9]{3}' <(screen)
+}
+
+@test "expert has cells of two lines in a window of 120 by 40" {
+    open_terminal 120 40
+    play --game=mines --level=expert
+    settle_on ' 28 29 30'
+    read -r _ first < <(find_cell 1 1)
+    read -r _ last < <(find_cell 16 1)
+    assert_equal $((last - first)) 30
+}
+
+@test "a click on a number that lacks its flags shows the cells that it counts, for one key" {
+    local -r counted=141
+    play "--game=mines '--layout=*..*/....'"
+    click 0 2 1
+    click 0 2 1
+    wait_for 'needs 1 flag around it'
+    eventually has_texts_on $counted .,.,.
+    keys Right
+    eventually has_texts_on $counted ''
+    keys c Left Enter
+    eventually has_texts_on $counted 33,33,33
 }
 
 # assert_presets NAME:ROWS:TEXT... starts each preset in turn, and finds its last row and that text.

@@ -61,11 +61,12 @@ static const char *clicks(void)
     return buffer_string(&text);
 }
 
-START_TEST(only_clicks_that_do_something_are_offered)
+START_TEST(only_clicks_that_do_or_show_something_are_offered)
 {
     play(1, "--layout=*../..*", "2 1 1 2 f 1 1");
     ck_assert_str_eq(scene.status, "Mines left: 1");
-    ck_assert_str_eq(clicks(), "F(|f 1 1)2(|).(o 1 3|f 1 3)1(o 2 1|).(o 2 2|f 2 2).(o 2 3|f 2 3)");
+    ck_assert_str_eq(clicks(),
+                     "F(|f 1 1)2(o 1 2|).(o 1 3|f 1 3)1(o 2 1|).(o 2 2|f 2 2).(o 2 3|f 2 3)");
     type("2 1 f 1 3");
     ck_assert_str_eq(scene.status, "Mines left: 0");
     ck_assert_str_eq(clicks(), "F(|f 1 1)2(o 1 2|)F(|f 1 3)1(|)2(o 2 2|).(o 2 3|f 2 3)");
@@ -92,6 +93,25 @@ START_TEST(empty_cells_are_blank_and_a_win_flags_the_mines)
     play(1, "--layout=*../.../...", "3 3");
     ck_assert_str_eq(picture(), "F,1, /1,1, / , , ");
     ck_assert_int_eq(scene.cells[0].style, GAMEHOST_GOOD);
+}
+END_TEST
+
+static const struct {
+    const char *options, *moves;
+    uint64_t milliseconds;
+    const char *caption;
+} wins[] = {
+    {"--layout=*../.../...", "3 3", 0, "3BV: 1\n"},
+    {"--layout=*./..", "1 2 2 1 2 2", 2000, "3BV: 3   3BV a second: 1.50\n"},
+    /* Two openings, and the number between them that touches neither. */
+    {"--layout=..*../.....", "1 1 1 5 2 3", 400, "3BV: 3   3BV a second: 7.50\n"},
+};
+
+START_TEST(a_win_shows_its_3bv)
+{
+    play(1, wins[_i].options, wins[_i].moves);
+    scene_capture_played(&scene, game, wins[_i].milliseconds, NULL);
+    ck_assert_str_eq(buffer_string(&scene.captions), wins[_i].caption);
 }
 END_TEST
 
@@ -189,9 +209,10 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, create_game, destroy_game);
-    tcase_add_test(tests, only_clicks_that_do_something_are_offered);
+    tcase_add_test(tests, only_clicks_that_do_or_show_something_are_offered);
     tcase_add_test(tests, the_middle_button_opens_around_a_number_and_nothing_else);
     tcase_add_test(tests, empty_cells_are_blank_and_a_win_flags_the_mines);
+    tcase_add_loop_test(tests, a_win_shows_its_3bv, 0, sizeof wins / sizeof wins[0]);
     tcase_add_test(tests, the_opening_deals_the_same_board_again);
     tcase_add_test(tests, a_hint_marks_the_cells_of_its_reason);
     tcase_add_loop_test(tests, the_notes_give_each_covered_cell_its_chance, 0,
