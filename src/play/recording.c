@@ -18,6 +18,8 @@ struct recording {
     int fd;
     struct stat status;
     bool was_created;
+    struct buffer replaced; /* The old file, which is put back if a write fails. */
+    bool is_put_back;
     size_t length;               /* Of what is known to be whole. */
     bool is_unfinished;          /* The last transcript has no ending yet. */
     size_t format_at, ending_at; /* Where its version and its ending stand in the file. */
@@ -49,15 +51,22 @@ static size_t find_format(struct span lines)
 static bool append(struct recording *recording, struct span lines, bool ends_transcript)
 {
     const sigset_t before = signals_hold();
-    /* An old file is emptied only once there is something to put in its place. */
-    const bool ok =
-        (recording->length > 0 || cut_to(recording, 0)) && write_all(recording->fd, lines);
+    const bool replaces = recording->length == 0 && is_regular(recording);
+    const bool ok = replaces ? write_over(recording->fd, lines) : write_all(recording->fd, lines);
     const int cause = errno;
     if (ok) {
         recording->length += lines.length;
         recording->is_unfinished = !ends_transcript;
+    } else if (recording->replaced.length > 0 &&
+               write_over(recording->fd, buffer_span(&recording->replaced))) {
+        recording->is_put_back = true;
+        recording->is_unfinished = false;
     } else {
         cut_to(recording, recording->length);
+    }
+    if (replaces && recording->replaced.length > recording->length) {
+        /* Holds on to the old file's space, if the file system can. */
+        fallocate(recording->fd, FALLOC_FL_KEEP_SIZE, 0, (off_t)recording->replaced.length);
     }
     signals_release(&before);
     errno = cause;
@@ -85,7 +94,8 @@ static void on_cut_off(void *recording)
 
 static bool fail_to_write(const struct recording *recording, struct error *error)
 {
-    return FAIL(error, "%s: cannot record: %s", recording->path, strerror(errno));
+    return FAIL(error, "%s: cannot record: %s%s", recording->path, strerror(errno),
+                recording->is_put_back ? "; the old file stays" : "");
 }
 
 static enum status refuse(const struct recording *recording, const char *cause, struct error *error)
@@ -122,6 +132,13 @@ static enum status open_file(struct recording *recording, enum record_mode mode,
     if (is_regular(recording) && !lock_file(recording->fd, recording->path, error)) {
         return refuse(recording, error->message, error);
     }
+    struct contents old = {0};
+    struct error unused;
+    if (mode == RECORD_REPLACE && is_regular(recording) &&
+        contents_load(&old, recording->path, TRANSCRIPT_SIZE_LIMIT, &unused)) {
+        buffer_add(&recording->replaced, old.bytes);
+    }
+    contents_free(&old);
     return STATUS_OK;
 }
 
@@ -248,6 +265,7 @@ bool recording_close(struct recording **recording, struct error *error)
     if (old->fd >= 0 && close(old->fd) != 0 && ok) {
         ok = fail_to_write(old, error);
     }
+    buffer_free(&old->replaced);
     free(old->path);
     free(old);
     return ok;

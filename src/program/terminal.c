@@ -357,7 +357,7 @@ bool pty_is_file(const struct pty *pty, const struct stat *file)
 #define OUTPUT_READ_SIZE (4 * KIB) /* A terminal gives no more at once. */
 #define ERROR_READ_SIZE (64 * KIB) /* All that a pipe holds. */
 #define FILE_READ_SIZE (64 * KIB)
-#define ERROR_TAIL_SIZE (4 * KIB)
+#define ERROR_TAIL_SIZE (16 * KIB) /* Enough for a sanitizer's whole report. */
 
 /* Sets errno on failure. */
 static bool redirect(struct streams *streams, struct redirection redirection)

@@ -123,6 +123,12 @@ bool write_all(int fd, struct span bytes)
     return true;
 }
 
+bool write_over(int fd, struct span bytes)
+{
+    return lseek(fd, 0, SEEK_SET) == 0 && write_all(fd, bytes) &&
+           ftruncate(fd, (off_t)bytes.length) == 0;
+}
+
 bool lock_file(int fd, const char *path, struct error *error)
 {
     struct stat opened;
@@ -427,11 +433,49 @@ static bool copy_ownership(const char *path, int fd)
            is_done_or_forbidden(fchmod(fd, old.st_mode & ALLPERMS));
 }
 
-/* A recording may have begun there since the opening, if there was no file to lock then. */
+/* One that is read-only is most likely linked from a store, which must not change. */
+static bool has_other_names(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && status.st_nlink > 1 && (status.st_mode & S_IWUSR) &&
+           (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR;
+}
+
+/* A rename would part the file from its hard links, so the draft is copied into it, once there is
+ * room. Should that still fail, the draft is the only whole text, and stays. */
+static void copy_draft(struct output_file *file)
+{
+    struct contents draft = {0};
+    const sigset_t before = signals_hold();
+    if (!contents_load(&draft, file->draft, SIZE_MAX, &file->failure)) {
+        file->has_failed = true;
+    } else if (fallocate(file->locked, FALLOC_FL_KEEP_SIZE, 0, (off_t)draft.bytes.length + 1) !=
+                   0 &&
+               errno != EOPNOTSUPP) {
+        note(file, false);
+    } else if (!note(file, write_over(file->locked, draft.bytes) && fsync(file->locked) == 0)) {
+        set_error(&file->failure, "%s; the new text is in %s", file->failure.message, file->draft);
+        file->draft[0] = '\0';
+    }
+    signals_release(&before);
+    contents_free(&draft);
+}
+
+/* Returns whether the draft has been renamed. A recording may have begun there since the opening,
+ * if there was no file to lock then. */
 static bool take_place(struct output_file *file)
 {
-    return renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0 ||
-           (lock_target(file) && note(file, rename(file->draft, file->target) == 0));
+    if (renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0) {
+        return true;
+    }
+    if (!lock_target(file)) {
+        return false;
+    }
+    if (has_other_names(file->locked)) {
+        copy_draft(file);
+        return false;
+    }
+    return note(file, rename(file->draft, file->target) == 0);
 }
 
 static void close_draft(struct output_file *file, bool is_complete)

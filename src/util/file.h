@@ -29,6 +29,10 @@ bool file_contains(const char *path, struct span bytes);
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
 
+/* Makes these the bytes of an open file, and frees none of its space before they are written. Sets
+ * errno on failure. Safe in a signal handler. */
+bool write_over(int fd, struct span bytes);
+
 /* Takes the lock that a file's writer holds, until `fd` is closed. Fails if another has it, or has
  * just put a new file at `path`. Where the file system has no locks, it succeeds. */
 bool lock_file(int fd, const char *path, struct error *error);
@@ -100,7 +104,7 @@ bool spool_add(struct spool *spool, struct span text);
 bool spool_drain(struct spool *spool, void (*take)(void *context, struct span text), void *context);
 
 /* The one way to write a file whole. The text goes to a draft, which takes the old file's place
- * only once it is complete, with the old mode and any symbolic link kept. So a run that fails or is
+ * only once it is complete, with the old mode and any link kept. So a run that fails or is
  * stopped leaves the old file, and no draft.
  *
  * The old file is locked from the opening to the close, as a recorder locks it. So a recording in

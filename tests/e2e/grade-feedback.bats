@@ -155,3 +155,23 @@ assert_keeps_secrets() {
     run -2 grade --submissions=download --feedback=pages/kurt.html
     assert_contains "$output" "cannot make the folder pages/kurt.html"
 }
+
+@test "a large given file stands once on a page, folded" {
+    needs xmllint
+    mkdir -p words/ann lists
+    touch words/ann/nothing
+    for test in 1 2 3; do
+        {
+            printf '%s\n' 'gamehost transcript 2' '@ given list.txt'
+            seq -f "| word$((test / 3))-%g" 500
+            printf '%s\n' '@ given small.txt' '| little' '@ play' "| $test" '! exit 0'
+        } >"lists/$test.transcript"
+    done
+    gamehost grade --no-sandbox --submissions=words --exec=true --feedback=pages lists
+    assert_equal "$(query pages/ann.html 'count(//details[not(@open)]/pre)')" 2
+    assert_equal "$(grep -c 'word0-500$' pages/ann.html) $(grep -c 'word1-500$' pages/ann.html)" "1 1"
+    assert_equal "$(grep -c '^  little$' pages/ann.html)" 3
+    assert_contains "$(<pages/ann.html)" 'The file list.txt is shown under <a href="#t1">'
+    run gamehost grade --no-sandbox --submission=words/ann --exec=true --format=gradescope lists
+    assert_contains "$output" word0-500
+}

@@ -90,3 +90,29 @@ gamehost: warning: ./lone2.args is skipped: no file of expected output goes with
     assert_equal "$(cat a.expected output7.txt)" $'new\nnew'
     [[ ! -e a.out ]]
 }
+
+@test "a failing test that was saved in another encoding says so, and one of such bytes passes" {
+    printf 'gamehost transcript 2\n# f\xfcr\n| L\xe4nge\n! exit 0\n' >t.transcript
+    run -1 gamehost replay --exec='echo Länge' t.transcript
+    assert_contains "$output" "t.transcript:3: this line is not in UTF-8"
+    run -0 gamehost replay --exec="printf 'L\\344nge\\n'" t.transcript
+    assert_lacks "$output" UTF-8
+    for case in 'ä\n|\xe4\n|1.out:1: this line is not in UTF-8' \
+        '\n\xe4\n|\nä\n|1.in:2: this line is not in UTF-8' \
+        '\xff\xfea\0|a|1.in:1: the input is in UTF-16'; do
+        IFS='|' read -r input expected message <<<"$case"
+        printf '%b' "$input" >1.in
+        printf '%b' "$expected" >1.out
+        run -1 gamehost replay --exec=cat 1.in
+        assert_contains "$output" "$message"
+    done
+}
+
+@test "N.run and N.rc beside a pair are named as not read" {
+    mkdir ostep
+    touch ostep/1.{in,out,run,rc} ostep/icon.rc
+    run -0 gamehost replay --exec=true ostep
+    assert_contains "$output" "ostep/1.run is not read"
+    assert_contains "$output" "ostep/1.rc is not read"
+    assert_lacks "$output" icon
+}

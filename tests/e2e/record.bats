@@ -149,6 +149,16 @@ record() {
     assert_contains "$output" "No space left on device"
 }
 
+@test "--force puts the old file back if the first turn or a later one cannot be written" {
+    parrot_transcript '! waiting' | tee before >r
+    run -1 bash -c "ulimit -f 1; yes 11 | '$GAMEHOST' --game=lightsout --record=r --force >/dev/null"
+    assert_equal "$output" "gamehost: r: cannot record: File too large; the old file stays"
+    cmp before r
+    run -1 bash -c "ulimit -f 1; '$GAMEHOST' record --force --exec='seq 2000' r </dev/null >/dev/null"
+    assert_contains "$output" "the old file stays"
+    cmp before r
+}
+
 @test "a recording stops before it is too large to read" {
     run -1 bash -c "yes big | head -n 17 | '$GAMEHOST' --game=parrot --record=r >/dev/null"
     assert_contains "$output" "the recording stops here, before it passes the limit of 256 MiB"

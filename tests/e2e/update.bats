@@ -115,3 +115,36 @@ with status 2"$'\nstandard error:\n  no such file'
     assert_contains "$output" "wrong output; it cannot be updated without knowing the turns"
     assert_same_file t.transcript before
 }
+
+@test "hard links stay, and no draft is left" {
+    printf '%s\n' 'gamehost transcript 2' '| a much longer line' '! exit 0' >t.transcript
+    ln t.transcript other
+    gamehost replay --update --exec='echo new' t.transcript
+    assert_equal "$(<other)" $'gamehost transcript 2\n| new\n! exit 0'
+    [[ other -ef t.transcript ]]
+    assert_equal "$(find . -name '.gamehost-*')" ""
+}
+
+@test "a sanitizer's report is refused as a crash, with its first lines" {
+    cat >overflow.c <<'EOF'
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) { char *word = malloc(4); puts("Word?"); return scanf("%s", word) != 1; }
+EOF
+    cc -fsanitize=address -o overflow overflow.c || skip "there is no AddressSanitizer"
+    for format in 1 2; do
+        printf '%s\n' "gamehost transcript $format" '| Word?' '> too-long' '! exit 0' |
+            tee before >t.transcript
+        run -1 gamehost replay --update --format=junit --exec=./overflow t.transcript
+        assert_contains "$output" '<failure type="crashed"'
+        assert_contains "$output" "ERROR: AddressSanitizer: heap-buffer-overflow"
+        assert_lacks "$output" "Shadow byte"
+        cmp before t.transcript
+    done
+}
+
+@test "a test that already expects a runtime error is updated" {
+    printf '%s\n' 'gamehost transcript 2' '| a:1: runtime error: old' '! exit 0' >t.transcript
+    gamehost replay --update --exec='echo a:1: runtime error: new' t.transcript
+    grep -qx '| a:1: runtime error: new' t.transcript
+}
