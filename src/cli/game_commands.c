@@ -129,7 +129,7 @@ static enum status validate(const struct validate_options *options,
     struct buffer transcripts = {0};
     struct error error;
     const bool has_color = terminal_wants_color(STDOUT_FILENO, options->color);
-    const enum status status = validate_plugin(settings, has_color, &transcripts);
+    const enum status status = validate_plugin(*settings, has_color, &transcripts);
     if (options->record && transcripts.length > 0 &&
         !replace_file(options->record, buffer_span(&transcripts), &error)) {
         complain("%s: %s", options->record, error.message);

@@ -170,6 +170,37 @@ inputs_of() {
     assert_lacks "$output" '(0 won'
 }
 
+# Writes a transcript of the game $1 with the other arguments as its input.
+transcript_of() {
+    printf '%s\n' 'gamehost transcript 1' "game: $1" 'seed: 7' ''
+    printf '> %s\n' "${@:2}"
+}
+
+@test "play: it says when no game reached an ending, and plays on from the game's transcripts" {
+    cp "$FIXTURE_PLUGINS/vault.so" .
+    transcript_of another '4 8 15' '16 23 42' >another.transcript
+    echo 'not a transcript' >broken.transcript
+    run -0 gamehost validate vault.so
+    assert_contains "$output" 'games: 100 (0 won'
+    assert_contains "$output" 'no game reached an ending'
+
+    transcript_of vault '4 8 15' '16 23 42' >win.transcript
+    run -0 gamehost validate vault.so
+    assert_contains "$output" 'games: 126 ('
+    assert_lacks "$output" '(0 won'
+    assert_lacks "$output" 'no game reached an ending'
+}
+
+@test "play: a fault is found where only a transcript leads, with its arguments and its seed" {
+    cp "$FIXTURE_PLUGINS/vault.so" .
+    mkdir vault
+    transcript_of vault '4 8 15' '16 23 42' | sed '2a args: trapped' >vault/win.transcript
+    run -1 gamehost validate vault.so --record=fault.transcript
+    assert_contains "$output" 'feed() crashed'
+    assert_contains "$(<fault.transcript)" $'args: trapped\nseed: 7'
+    assert_equal "$(inputs_of fault.transcript | head -n 1)" '4 8 15'
+}
+
 @test "play: a data file gives words to try, is read in start() alone, and goes into the transcript" {
     echo excelsior >motto.txt
     assert_caught late_read failed play "feed() " --record=fault.transcript

@@ -131,6 +131,11 @@ static void describe_counts(const struct play_counts *counts, struct error *deta
         results[GAMEHOST_REJECTED] + results[GAMEHOST_INCOMPLETE] + results[GAMEHOST_LEFT]) {
         buffer_add_text(
             &text, "\nno legal move was found, so little was tested; a view or hints supply them");
+    } else if (results[GAMEHOST_WON] + results[GAMEHOST_LOST] + results[GAMEHOST_DRAWN] +
+                   results[GAMEHOST_ENDED] ==
+               0) {
+        buffer_add_text(&text, "\nno game reached an ending, so none was tested; put the "
+                               "transcript of a whole game beside the plugin");
     }
     for (size_t i = 0, named = 0; i < counts->rejected_keys.count && named < KEYS_SHOWN; i++) {
         const char *line = counts->rejected_keys.items[i];
@@ -154,13 +159,8 @@ struct line_mix {
 
 /* Only hints reach a win, only long plays fill a buffer, and only garbage tries a parser. */
 static const struct line_mix mixes[] = {
-    {20, 30, 15, 15, 30},
-    {90, 0, 4, 3, 100},
-    {0, 100, 0, 0, 30},
-    {0, 15, 25, 30, 30},
-    {30, 50, 10, 5, 30},
-    {0, 40, 40, 10, 30},
-    {0, 80, 10, 5, SCRIPT_LINE_LIMIT},
+    {20, 30, 15, 15, 30}, {90, 0, 4, 3, 100},  {0, 100, 0, 0, 30},  {0, 15, 25, 30, 30},
+    {30, 50, 10, 5, 30},  {0, 40, 40, 10, 30}, {0, 80, 10, 5, 400},
 };
 
 struct random_player {
@@ -185,6 +185,7 @@ static void begin_script(struct child_notes *notes, uint64_t seed)
 {
     notes->script.seed = seed;
     notes->script.preset = 0;
+    notes->script.known = NULL;
     notes->script.has_argument = false;
     notes->script.length = 0;
     notes->has_script = true;
@@ -253,10 +254,13 @@ static void choose_line(struct random_player *player)
     }
 }
 
-static void play_line(struct random_player *player)
+static void play_line(struct random_player *player, const char *known)
 {
     struct child_notes *notes = player->child->notes;
     choose_line(player);
+    if (known) {
+        buffer_set(&player->line, span_of(known));
+    }
     const struct span line = buffer_span(&player->line);
     if (line.length >= INPUT_LINE_LIMIT || !add_to_script(&notes->script, line)) {
         return;
@@ -272,13 +276,13 @@ static void play_line(struct random_player *player)
     }
 }
 
-/* Writes a play into the child's script. It plays it too, to learn what is legal, and calls every
- * entry between the lines. `preset` and `counts` may be NULL. */
-static void play_at_random(struct child *child, uint64_t seed, const struct gamehost_preset *preset,
+/* Adds a play to the child's script, which has been begun. It plays it too, to learn what is
+ * legal, and calls every entry between the lines. The first `known_lines` are those of the script's
+ * transcript, and `seed` chooses the rest. `counts` may be NULL. */
+static void play_at_random(struct child *child, uint64_t seed, size_t known_lines,
                            struct play_counts *counts)
 {
-    begin_script(child->notes, seed);
-    child->notes->script.preset = preset ? (size_t)(preset - child->game->presets) + 1 : 0;
+    const struct known_play *known = child->notes->script.known;
     if (counts) {
         counts->games++;
     }
@@ -289,20 +293,42 @@ static void play_at_random(struct child *child, uint64_t seed, const struct game
         .mix = &mixes[seed % COUNT_OF(mixes)],
         .counts = counts,
     };
-    const struct answer *answer = checked_start(player.checked, seed);
-    if (answer->result == GAMEHOST_REJECTED) {
+    const struct answer *answer = checked_start(player.checked, child->notes->script.seed);
+    if (answer->result == GAMEHOST_REJECTED && !known) {
         struct error refusal;
         instance_describe_rejection(answer->output, "the game does not start", &refusal);
         child_end(child, OUTCOME_UNUSABLE, "%s", refusal.message);
     }
-    for (size_t i = 0; i < player.mix->line_limit && !checked_is_over(player.checked); i++) {
-        play_line(&player);
+    const bool has_started = answer->result != GAMEHOST_REJECTED;
+    if (known) {
+        words_add_all(&player.accepted, &known->lines);
     }
-    checked_view(player.checked);
+    const size_t limit = known_lines + player.mix->line_limit;
+    for (size_t i = 0; i < limit && !checked_is_over(player.checked); i++) {
+        play_line(&player, i < known_lines ? known->lines.items[i] : NULL);
+    }
+    if (has_started) {
+        checked_view(player.checked);
+    }
     checked_destroy(player.checked);
     words_free(&player.accepted);
     buffer_free(&player.vocabulary);
     buffer_free(&player.line);
+}
+
+/* The first round follows each transcript to its end, and later ones leave it at a random line. */
+static void play_on_from_transcript(struct child *child, uint64_t index, struct play_counts *counts)
+{
+    const struct validator_settings *settings = child->settings;
+    const struct known_play *known = &settings->known[index % settings->known_count];
+    const uint64_t seed = settings->first_seed + index;
+    size_t lines = known->lines.count;
+    if (index >= settings->known_count) {
+        lines = (size_t)random_below(&(struct random){seed}, lines + 1);
+    }
+    begin_script(child->notes, known->seed);
+    child->notes->script.known = known;
+    play_at_random(child, seed, lines, counts);
 }
 
 /* Writes a script with a made-up argument, and no input. */
@@ -766,7 +792,8 @@ static void compare(struct child *child, const char *rule, struct play_method fi
 {
     const struct play_method methods[] = {first, second};
     struct trace traces[2] = {0};
-    bool is_removable[SCRIPT_LINE_LIMIT] = {0};
+    bool *is_removable =
+        allocate(span_count(script_lines(&child->notes->script), '\n'), sizeof(bool));
     for (int side = 0; side < 2; side++) {
         struct traced_play play = {.method = &methods[side],
                                    .trace = &traces[side],
@@ -781,6 +808,7 @@ static void compare(struct child *child, const char *rule, struct play_method fi
     if (trace_describe_difference(&difference, traces, labels)) {
         CHILD_FAIL(child, "%s\n%s", rule, buffer_string(&difference));
     }
+    free(is_removable);
     trace_free(&traces[0]);
     trace_free(&traces[1]);
 }
@@ -843,6 +871,7 @@ static void compare_with_hint(struct child *child)
 /* The checks. */
 
 #define SHARE_COMPARED 4
+#define SHARE_FROM_TRANSCRIPTS 4
 
 /* Loading has checked what the host cannot do without. */
 static bool check_vtable(struct child *child)
@@ -900,15 +929,23 @@ static void judge_games(struct child *child, const struct plugin_check *check)
     const struct validator_settings *settings = child->settings;
     const uint64_t share = check->plays == PLAYS_SOME ? SHARE_COMPARED : 1;
     const uint64_t games = (settings->games + share - 1) / share;
+    uint64_t total = games;
+    if (settings->known_count > 0 && check->plays != PLAYS_ARGUMENTS) {
+        total += settings->known_count + games / SHARE_FROM_TRANSCRIPTS;
+    }
     struct play_counts counts = {0};
-    child->notes->progress = progress_start("games", games);
-    for (uint64_t i = 0; i < games; i++) {
+    struct play_counts *wanted = check->plays == PLAYS_RANDOM ? &counts : NULL;
+    child->notes->progress = progress_start("games", total);
+    for (uint64_t i = 0; i < total; i++) {
+        const uint64_t seed = settings->first_seed + i;
         progress_show(&child->notes->progress, i);
         if (check->plays == PLAYS_ARGUMENTS) {
-            choose_argument(child, settings->first_seed + i);
+            choose_argument(child, seed);
+        } else if (i < games) {
+            begin_script(child->notes, seed);
+            play_at_random(child, seed, 0, wanted);
         } else {
-            play_at_random(child, settings->first_seed + i, NULL,
-                           check->plays == PLAYS_RANDOM ? &counts : NULL);
+            play_on_from_transcript(child, i - games, wanted);
         }
         if (check->plays != PLAYS_RANDOM) {
             child->notes->reached = 0;
@@ -937,7 +974,9 @@ void check_everything(struct child *child, const void *context)
     }
     const struct gamehost_preset *presets = child->game->presets;
     for (size_t i = 0; check->plays == PLAYS_ARGUMENTS && presets && presets[i].name; i++) {
-        play_at_random(child, child->settings->first_seed, &presets[i], NULL);
+        begin_script(child->notes, child->settings->first_seed);
+        child->notes->script.preset = i + 1;
+        play_at_random(child, child->settings->first_seed, 0, NULL);
     }
     judge_games(child, check);
 }

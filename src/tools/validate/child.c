@@ -59,7 +59,8 @@ void child_add_arguments(struct child *child, struct words *arguments)
     const struct gamehost_preset *preset = child_preset(child);
     struct error error;
     if (!preset) {
-        words_add_all(arguments, child->settings->arguments);
+        words_add_all(arguments,
+                      script->known ? &script->known->arguments : child->settings->arguments);
     } else if (!words_split(arguments, span_of(preset->arguments), &error)) {
         child->notes->has_script = false;
         CHILD_FAIL(child, "in the arguments of the preset '%s': %s", preset->name, error.message);

@@ -10,15 +10,21 @@
 #include "util/terminal.h"
 #include "util/words.h"
 
-#define SCRIPT_LINE_LIMIT 400
 #define SCRIPT_ARGUMENT_SIZE 512
 
-/* All that decides one play. It holds no pointer, so it can be copied, and kept in the notes that
- * outlive a crash. A zeroed script is empty. */
+/* What one of the game's own transcripts plays. */
+struct known_play {
+    uint64_t seed;
+    struct words arguments, lines;
+};
+
+/* All that decides one play. It points to nothing of a child's, so it can be copied, and kept in
+ * the notes that outlive a crash. A zeroed script is empty. */
 struct script {
     uint64_t seed;
-    size_t preset;     /* Counted from 1, or 0. Its arguments replace those that the user gave. */
-    bool has_argument; /* One more, after those that the user gave. */
+    size_t preset; /* Counted from 1, or 0. Its arguments replace those that the user gave. */
+    const struct known_play *known; /* Or NULL. Its arguments replace those too. */
+    bool has_argument;              /* One more, after those that the user gave. */
     char argument[SCRIPT_ARGUMENT_SIZE];
     size_t length;
     char text[INPUT_LINE_LIMIT + 16 * KIB]; /* What the game is fed, each line with a newline. */
@@ -54,6 +60,8 @@ enum child_outcome {
 struct validator_settings {
     const char *path; /* Has a slash. */
     const struct words *arguments;
+    struct known_play *known;
+    size_t known_count, known_capacity;
     uint64_t first_seed;
     uint64_t games;
     double timeout; /* For one call into the plugin. */

@@ -1,14 +1,85 @@
 #include "tools/validate/validate.h"
 
+#include "host/colon_command.h"
 #include "host/plugin.h"
 #include "host/plugin_subject.h"
 #include "tools/inputs.h"
 #include "tools/validate/checks.h"
+#include "transcript/reader.h"
 #include "transcript/writer.h"
+#include "util/folder.h"
 #include "util/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* The game's own transcripts, which lead where random play never gets. */
+
+#define KNOWN_PLAY_LIMIT 100
+
+/* Keeps the lines up to the first host command, after which they would lead elsewhere. */
+static void add_known_play(struct validator_settings *settings, const struct transcript *transcript)
+{
+    struct known_play play = {.seed = transcript->seed};
+    struct error unused;
+    for (size_t turn = 1; turn < transcript->turn_count; turn++) {
+        struct span line;
+        if (transcript->turns[turn].cause != TURN_INPUT ||
+            colon_command_parse(transcript_input(transcript, turn), &line, &unused) !=
+                COMMAND_NONE) {
+            break;
+        }
+        words_add(&play.lines, line);
+    }
+    if (play.lines.count > 0) {
+        words_add_all(&play.arguments, &transcript->arguments);
+        settings->known = grow(settings->known, &settings->known_capacity,
+                               settings->known_count + 1, sizeof play);
+        settings->known[settings->known_count++] = play;
+    }
+}
+
+/* What cannot be read is passed over: replay is the one to say what is wrong with it. */
+static void read_known_plays(struct validator_settings *settings, const char *folder,
+                             const char *game)
+{
+    struct words names = {0};
+    struct contents file = {0};
+    struct transcript transcript = {0};
+    struct error unused;
+    folder_list(folder, &names);
+    for (size_t i = 0; i < names.count && settings->known_count < KNOWN_PLAY_LIMIT; i++) {
+        char *path = format_string("%s/%s", folder, names.items[i]);
+        const bool is_loaded =
+            is_transcript_name(path) && contents_load(&file, path, TRANSCRIPT_SIZE_LIMIT, &unused);
+        struct reader reader = reader_of(is_loaded ? file.bytes : span_of(""));
+        while (settings->known_count < KNOWN_PLAY_LIMIT && reader_has_more(&reader) &&
+               reader_next(&reader, &transcript, &unused)) {
+            if (transcript.game.length > 0 && strcmp(transcript.game.bytes, game) == 0) {
+                add_known_play(settings, &transcript);
+            }
+        }
+        free(path);
+    }
+    transcript_free(&transcript);
+    contents_free(&file);
+    words_free(&names);
+}
+
+/* They lie beside the plugin or, as in gamehost's own tree, in a folder named after the game. */
+static void find_known_plays(struct validator_settings *settings)
+{
+    const int length = (int)(file_name_of(settings->path) - settings->path);
+    char *game = search_name_of(settings->path);
+    char *folders[] = {format_string("%.*s", length, settings->path),
+                       format_string("%.*s%s", length, settings->path, game),
+                       format_string("%.*s../transcripts/%s", length, settings->path, game)};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        read_known_plays(settings, folders[i], game);
+        free(folders[i]);
+    }
+    free(game);
+}
 
 /* Shrinking the play that led to a fault. */
 
@@ -312,8 +383,8 @@ static void report_check(struct validation *validation, const struct plugin_chec
     }
 }
 
-enum status validate_plugin(const struct validator_settings *settings, bool has_color,
-                            struct buffer *transcripts)
+static enum status run_checks(const struct validator_settings *settings, bool has_color,
+                              struct buffer *transcripts)
 {
     struct validation validation = {
         .settings = settings, .has_color = has_color, .transcripts = transcripts};
@@ -332,4 +403,17 @@ enum status validate_plugin(const struct validator_settings *settings, bool has_
     }
     putchar('\n');
     return validation.failed > 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+enum status validate_plugin(struct validator_settings settings, bool has_color,
+                            struct buffer *transcripts)
+{
+    find_known_plays(&settings);
+    const enum status status = run_checks(&settings, has_color, transcripts);
+    for (size_t i = 0; i < settings.known_count; i++) {
+        words_free(&settings.known[i].arguments);
+        words_free(&settings.known[i].lines);
+    }
+    free(settings.known);
+    return status;
 }

@@ -5,7 +5,7 @@
 #include "tools/validate/child.h"
 
 /* Adds the transcript of each fault that has one to `transcripts`. */
-enum status validate_plugin(const struct validator_settings *settings, bool has_color,
+enum status validate_plugin(struct validator_settings settings, bool has_color,
                             struct buffer *transcripts);
 
 #endif
