@@ -3,7 +3,6 @@
 
 #include "solver.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 /* Spells the line that presses a cell. After a half-typed move, only its row can be reached. */
@@ -33,18 +32,18 @@ static void describe_status(const struct game *game, const struct gamehost_view 
     view->status(view, status);
 }
 
-/* Par is the fewest presses that solve the board as it was dealt. */
+/* Par is the fewest presses that solve the board as it was dealt. The host counts the presses
+ * themselves, as moves. */
 static void describe_par(const struct game *game, const struct gamehost_view *view, int lit)
 {
     struct lightsout solution;
     char text[96];
     if (lightsout_solve(&game->dealt, &solution)) {
         const int par = lightsout_count_lit(&solution);
-        snprintf(text, sizeof text, "Presses: %" PRIu64 "   Par: %d%s", game->presses, par,
+        snprintf(text, sizeof text, "Par: %d%s", par,
                  lit == 0 && game->presses == (uint64_t)par ? "   A perfect game!" : "");
     } else {
-        snprintf(text, sizeof text, "Presses: %" PRIu64 "   This board cannot be solved.",
-                 game->presses);
+        snprintf(text, sizeof text, "This board cannot be solved.");
     }
     view->caption(view, text);
 }

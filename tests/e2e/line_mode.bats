@@ -62,4 +62,10 @@ tips_are() {
     wait_for 'go>'
     enter $'north\reast\r:undo'
     wait_for "Took back 'east'."
+    enter :quit
+    assert_ends_with 0
+    enter 'gamehost --game=./walk --tui'
+    wait_for 'send the line'
+    enter $'west\r:undo'
+    wait_for "Took back 'west'."
 }

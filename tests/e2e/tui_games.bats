@@ -34,9 +34,10 @@ load tmux
 
 @test "Lights Out counts the presses against par" {
     play --game=lightsout 35
-    wait_for 'Presses: 0 Par: 1'
+    wait_for 'Par: 1'
     click 0 1 1
-    wait_for 'Presses: 1 Par: 1 A perfect game!'
+    wait_for 'Par: 1 A perfect game!'
+    shows 'Moves: 1' && lacks Presses || fail "the presses are not shown once"
 }
 
 @test "memory shows its instructions, and its board stays in place through the flip" {

@@ -185,7 +185,7 @@ hang_up() {
     assert_equal "$(inputs_of game.transcript)" ''
     tmux set-option window-style bg=colour16
     play --game=lightsout 35
-    settle_on Presses
+    settle_on Par:
     shows_colour 237
 }
 

@@ -156,8 +156,38 @@ START_TEST(sent_lines_come_back_once_each_and_then_what_was_being_typed)
 }
 END_TEST
 
+START_TEST(late_beats_and_keys_between_them_cause_no_drift)
+{
+    struct beat beat = {0};
+    int count = 0;
+    for (int milliseconds = 0; milliseconds < 60025; milliseconds += 7) {
+        beat_set(&beat, 0.05, milliseconds / 1000.0);
+        count += beat_take(&beat, milliseconds / 1000.0);
+    }
+    ck_assert_int_eq(count, 1200);
+}
+END_TEST
+
+START_TEST(a_new_rate_counts_from_the_last_beat_and_nothing_brings_a_rush)
+{
+    struct beat beat = {0};
+    beat_set(&beat, 1, 0);
+    beat_set(&beat, 2, 0.5);
+    ck_assert(!beat_take(&beat, 1.9) && beat_take(&beat, 2));
+    beat_set(&beat, 0.05, 2.2);
+    ck_assert(beat_take(&beat, 2.2) && !beat_take(&beat, 2.2));
+    ck_assert(beat_take(&beat, 9) && !beat_take(&beat, 9));
+    beat_set(&beat, 0, 9);
+    ck_assert(!beat_take(&beat, 20));
+    beat_set(&beat, 1, 20);
+    ck_assert(!beat_take(&beat, 20.9) && beat_take(&beat, 21));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, late_beats_and_keys_between_them_cause_no_drift);
+    tcase_add_test(tests, a_new_rate_counts_from_the_last_beat_and_nothing_brings_a_rush);
     tcase_add_loop_test(tests, a_sequence_is_read_to_its_end_and_decoded, 0, COUNT_OF(sequences));
     tcase_add_test(tests, an_action_keeps_a_free_key_and_otherwise_gets_a_likely_one);
     tcase_add_test(tests, actions_that_all_want_one_key_get_one_each);

@@ -251,7 +251,9 @@ void game_area_recall_text(struct game_area *area, const char *path)
 
 void game_area_add_text(struct game_area *area, struct span line)
 {
-    add_typed_line(&area->text, line);
+    if (!game_is_beat(session_game(area->session), line)) {
+        add_typed_line(&area->text, line);
+    }
     add_output(&area->text, session_reply(area->session));
 }
 

@@ -8,6 +8,7 @@
 #include "play/tui/tui.h"
 #include "util/text.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,7 +25,10 @@ struct game_screen {
     bool is_clock_running;
     double clock_start, seconds; /* `seconds` are those before the clock last started. */
 
+    struct beat beat;
+
     /* These last until the next key. */
+    bool is_beat_held;
     struct buffer message;
     bool is_message_faint;
     struct gamehost_hint hint;
@@ -59,9 +63,33 @@ static void run_clock(struct game_screen *screen, bool is_running)
     screen->is_clock_running = is_running && !session_is_over(screen->session);
 }
 
+static bool is_real_time(const struct game_screen *screen)
+{
+    return screen->area.scene.beat_milliseconds > 0 && !session_is_over(screen->session);
+}
+
+/* Sets the timer as the view asks. In real time the clock runs only while the beat does. */
+static void follow_beat(struct game_screen *screen)
+{
+    const bool beats = is_real_time(screen) && !screen->is_beat_held;
+    if (is_real_time(screen)) {
+        run_clock(screen, beats);
+    }
+    beat_set(&screen->beat, beats ? screen->area.scene.beat_milliseconds / 1000.0 : 0,
+             window_seconds(screen->window));
+}
+
+/* For whatever takes the player's eyes or hands off a game in real time. */
+static void hold_beat(struct game_screen *screen)
+{
+    screen->is_beat_held = true;
+    follow_beat(screen);
+}
+
 static void set_paused(struct game_screen *screen, bool is_paused)
 {
     run_clock(screen, !is_paused && screen->seconds > 0);
+    hold_beat(screen);
     autosave_update(screen->autosave, milliseconds(screen));
 }
 
@@ -92,15 +120,23 @@ static const char *ending_of(enum gamehost_result result)
 static void tell_ending(struct game_screen *screen, size_t place)
 {
     const enum gamehost_result result = session_reply(screen->session)->result;
-    const struct time_text time = format_exact_time(milliseconds(screen));
+    const bool has_score = session_game(screen->session)->score && result != GAMEHOST_LEFT;
+    const char *kind = has_score ? "score" : "time";
+    char *value = has_score
+                      ? format_string("%" PRId64, instance_score(session_instance(screen->session)))
+                      : copy_string(format_exact_time(milliseconds(screen)).text);
     buffer_add_text(&screen->ending, ending_of(result));
     if (place == 1) {
-        buffer_print(&screen->ending, " %s is your best time.", time.text);
+        buffer_print(&screen->ending, " %s is your best %s.", value, kind);
     } else if (place > 1) {
-        buffer_print(&screen->ending, " %s is number %zu of your best times.", time.text, place);
-    } else if (result == GAMEHOST_WON && !autosave_counts(screen->autosave)) {
+        buffer_print(&screen->ending, " %s is number %zu of your best %ss.", value, place, kind);
+    } else if (has_score) {
+        buffer_print(&screen->ending, " You scored %s.", value);
+    }
+    if ((result == GAMEHOST_WON || has_score) && !autosave_counts(screen->autosave)) {
         buffer_add_text(&screen->ending, " This game does not count for the scores.");
     }
+    free(value);
 }
 
 static void tell_notices(struct game_screen *screen)
@@ -128,13 +164,15 @@ static void finish_step(struct game_screen *screen)
     tell_problem(screen);
 }
 
-/* A game that is continued has its clock running at once, or it could be studied for nothing. */
+/* A game that is continued has its clock running at once, or it could be studied for nothing.
+ * One in real time waits for a key. */
 static void start_at(struct game_screen *screen, uint64_t time)
 {
     screen->is_clock_running = false;
     screen->seconds = (double)time / 1000;
     run_clock(screen, time > 0);
     game_area_begin(&screen->area);
+    hold_beat(screen);
     finish_step(screen);
 }
 
@@ -170,9 +208,14 @@ static void tell_rejection(struct game_screen *screen, struct span line, struct 
 static bool take_step(struct game_screen *screen, struct span line)
 {
     const enum step_outcome outcome = session_play(screen->session, line, &screen->error);
+    struct error unused;
+    const enum colon_command command = colon_command_parse(line, &line, &unused);
     if (outcome == STEP_REFUSED) {
         reply_with_refusal(&screen->message, &screen->error);
+    } else if (outcome == STEP_DONE && command == COMMAND_UNDO) {
+        reply_to_undo(&screen->message, screen->session);
     }
+    screen->is_beat_held |= command != COMMAND_NONE;
     screen->has_failed = outcome == STEP_FAILED;
     return outcome == STEP_DONE;
 }
@@ -197,7 +240,8 @@ static bool play_line(struct game_screen *screen, struct span line)
     area->milliseconds = milliseconds(screen);
     game_area_refresh(area);
     /* Showing it anywhere but on the move would tell where the move was not. */
-    if (is_taken && (game_flags(session_game(area->session)) & GAMEHOST_KEEPS_SECRET)) {
+    const struct gamehost_game *game = session_game(area->session);
+    if (is_taken && (game_flags(game) & GAMEHOST_KEEPS_SECRET) && !game_is_beat(game, line)) {
         cursor_reset(&area->cursor, &area->scene);
         area->cursor.is_hidden = true;
     }
@@ -215,6 +259,18 @@ static bool play_move(struct game_screen *screen, const char *move)
     return is_taken;
 }
 
+/* Whatever the host has to say of a beat, the player gets time to read it. */
+static void keep_beat(struct game_screen *screen)
+{
+    follow_beat(screen);
+    if (beat_take(&screen->beat, window_seconds(screen->window))) {
+        const size_t said = screen->message.length;
+        const bool is_taken = play_move(screen, session_game(screen->session)->beat_line);
+        screen->is_beat_held = !is_taken || screen->message.length > said;
+        follow_beat(screen);
+    }
+}
+
 static void give_hint(struct game_screen *screen)
 {
     struct game_area *area = &screen->area;
@@ -223,6 +279,7 @@ static void give_hint(struct game_screen *screen)
         return;
     }
     reply_with_hint(&screen->message, &screen->hint);
+    hold_beat(screen);
     if (screen->hint.move[0]) {
         autosave_stop_counting(screen->autosave);
         cursor_go_to_move(&area->cursor, &area->scene, screen->hint.move);
@@ -507,14 +564,38 @@ static void show_help(struct game_screen *screen)
 
 /* The screen, and what each key does on it */
 
+#define PAUSED "Paused. Press a key to go on."
+#define AT_ONCE 1e-6 /* A frame with a lifetime of 0 would last for ever. */
+
 static void draw_pause(struct canvas *canvas, struct frame *frame)
 {
     frame->status = "";
     frame->game_keys.count = frame->host_keys.count = 0;
     struct rect place = frame_draw_top(canvas, frame);
     place.top += place.height / 2;
-    draw_paragraph(canvas, place, ROLE_STRONG, ALIGN_CENTRE,
-                   span_of("Paused. Press a key to go on."));
+    draw_paragraph(canvas, place, ROLE_STRONG, ALIGN_CENTRE, span_of(PAUSED));
+}
+
+/* Only drawing tells whether the whole board is in sight. */
+static void draw_beat(struct canvas *canvas, struct frame *frame, struct game_screen *screen)
+{
+    const struct scene *scene = &screen->area.scene;
+    const struct layout *layout = &screen->area.cursor.layout;
+    const bool fits = layout->rows.count == scene->rows && layout->columns.count == scene->columns;
+    if (!fits || canvas->follows_suspension) {
+        hold_beat(screen);
+    }
+    if (!fits) {
+        frame->message = span_of("Paused: the window is too small for the board.");
+    } else if (screen->is_beat_held && frame->message.length == 0) {
+        const bool is_new = session_step_count(screen->session) == 0;
+        frame->message = span_of(is_new ? "Press a key to start." : PAUSED);
+    }
+    /* The clock is drawn with each beat, but a slow beat must not keep it waiting. */
+    const double wait = screen->beat.due - window_seconds(screen->window);
+    if (!screen->is_beat_held && wait < canvas->lifetime) {
+        canvas->lifetime = wait > AT_ONCE ? wait : AT_ONCE;
+    }
 }
 
 static void draw(struct canvas *canvas, void *context)
@@ -535,8 +616,11 @@ static void draw(struct canvas *canvas, void *context)
     canvas->lifetime = screen->is_clock_running ? (double)((long)seconds + 1) - seconds : 0;
     screen->offers_escape = fill_footer(&frame, screen);
     const struct rect place = frame_draw_top(canvas, &frame);
-    frame_draw_bottom(canvas, &frame,
-                      game_area_draw(canvas, place, &screen->area, screen->bindings.asks_for_line));
+    const int end = game_area_draw(canvas, place, &screen->area, screen->bindings.asks_for_line);
+    if (is_real_time(screen)) {
+        draw_beat(canvas, &frame, screen);
+    }
+    frame_draw_bottom(canvas, &frame, end);
 }
 
 static void pause_game(struct game_screen *screen)
@@ -545,7 +629,7 @@ static void pause_game(struct game_screen *screen)
     set_paused(screen, true);
     window_next_event(screen->window, draw, screen);
     set_paused(screen, false);
-    screen->is_paused = false;
+    screen->is_paused = screen->is_beat_held = false;
 }
 
 static void suggest_file(struct game_screen *screen)
@@ -567,6 +651,7 @@ static void save(struct game_screen *screen)
         suggest_file(screen);
     }
     screen->asks_for_file = true;
+    hold_beat(screen);
     int key = INPUT_NONE;
     while (key != INPUT_ENTER && key != INPUT_ESCAPE && key != INPUT_CLOSED) {
         key = window_next_event(screen->window, draw, screen).key;
@@ -587,6 +672,7 @@ static bool may_give_up(struct game_screen *screen, int key, int key_before, con
         return true;
     }
     screen->key_to_confirm = key;
+    hold_beat(screen);
     buffer_print(&screen->message, "Press %c again to give up this game and %s.", key, purpose);
     return false;
 }
@@ -729,8 +815,13 @@ static void take_event(struct game_screen *screen, struct event event)
     const struct gamehost_hint hint = screen->hint;
     const int key_before = screen->key_to_confirm;
     const enum key_use use = bindings_use(&screen->bindings, event);
+    const bool was_held = screen->is_beat_held && is_real_time(screen);
     screen->key_to_confirm = INPUT_NONE;
+    screen->is_beat_held = false;
     forget_message(screen);
+    if (was_held && use == USE_HOST && event.key == HOST_KEY_PAUSE) {
+        return;
+    }
     if (hint.move[0] && (use == USE_HOST ? usual_key(event.key) : event.key) == INPUT_ENTER) {
         play_move(screen, hint.move);
     } else if (use == USE_OWNED) {
@@ -774,10 +865,14 @@ static void play(struct game_screen *screen)
             autosave_update(screen->autosave, milliseconds(screen));
             tell_notices(screen);
         } else if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
+            hold_beat(screen);
             take_escape(screen);
         } else {
             take_event(screen, event);
             bindings->is_after_escape &= screen->key_to_confirm != INPUT_NONE;
+        }
+        if (!screen->has_failed && !screen->has_quit) {
+            keep_beat(screen);
         }
     }
 }

@@ -576,3 +576,26 @@ void add_owned_keys(struct key_row *row, const struct scene *scene)
         }
     }
 }
+
+/* The beat */
+
+/* After a longer stall, the beats that were missed would rush past before the player could act. */
+#define LONGEST_CATCH_UP 0.25
+
+void beat_set(struct beat *beat, double interval, double now)
+{
+    if (interval != beat->interval) {
+        const double last = beat->interval > 0 ? beat->due - beat->interval : now;
+        beat->due = last + interval > now ? last + interval : now;
+        beat->interval = interval;
+    }
+}
+
+bool beat_take(struct beat *beat, double now)
+{
+    if (beat->interval == 0 || now < beat->due) {
+        return false;
+    }
+    beat->due = (now - beat->due > LONGEST_CATCH_UP ? now : beat->due) + beat->interval;
+    return true;
+}

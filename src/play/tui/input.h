@@ -174,4 +174,17 @@ void add_owned_keys(struct key_row *row, const struct scene *scene);
 /* The name that the scene gives to a key, or NULL. */
 const char *owned_key_name(const struct scene *scene, int key);
 
+/* The timer of a game in real time. Each beat is due one interval after the last was due, so being
+ * late for one does not add up. A zeroed struct is stopped. All times are in seconds. */
+struct beat {
+    double interval; /* 0 while it is stopped. */
+    double due;
+};
+
+/* Starts it, stops it with 0, or changes its rate. The same rate again changes nothing. */
+void beat_set(struct beat *beat, double interval, double now);
+
+/* Whether a beat is due, which then counts as played. */
+bool beat_take(struct beat *beat, double now);
+
 #endif

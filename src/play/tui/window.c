@@ -484,7 +484,8 @@ static void follow_window_size(void)
 
 static void draw(struct window *window, painter *paint, void *context)
 {
-    if (wants_suspending) {
+    const bool suspends = wants_suspending;
+    if (suspends) {
         wants_suspending = false;
         suspend(window);
     }
@@ -502,6 +503,7 @@ static void draw(struct window *window, painter *paint, void *context)
     *canvas = (struct canvas){.height = LINES,
                               .width = COLS,
                               .palette = window->palette,
+                              .follows_suspension = suspends,
                               .is_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
     werase(stdscr);
     paint(canvas, context);

@@ -22,6 +22,7 @@ struct canvas {
     int height, width;
     enum palette palette;
     bool is_unicode;
+    bool follows_suspension;
 
     /* What the drawing asks of the screen. */
     struct button button_list[BUTTON_LIMIT];

@@ -142,14 +142,14 @@ START_TEST(the_view_counts_the_presses_against_par)
     start(1, "35");
     type("55 55");
     look();
-    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 2   Par: 1\n");
+    ck_assert_str_eq(buffer_string(&scene.captions), "Par: 1\n");
     start(1, "35");
     type("11");
     look();
-    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 1   Par: 1   A perfect game!\n");
+    ck_assert_str_eq(buffer_string(&scene.captions), "Par: 1   A perfect game!\n");
     start(1, "1");
     look();
-    ck_assert_str_eq(buffer_string(&scene.captions), "Presses: 0   This board cannot be solved.\n");
+    ck_assert_str_eq(buffer_string(&scene.captions), "This board cannot be solved.\n");
 }
 END_TEST
 
