@@ -34,6 +34,18 @@ static const struct {
     {"\033]0;title\aa\033Pquery\033\\b", "ab\n"},
     {"a\xff\xc2\x85\033[Kb\xe6\xbc!", "a\uFFFDb\uFFFD\uFFFD!\n"},
     {"\033[1;2;3;4;5;6;7;8;9;1;2;3;4;5;6;7;8;9;1;2;3Ha\033[99999999999Cb", "ab\n"},
+    /* From here on, the right screens are those of tmux. */
+    {"🟩🟨🟩a\033[5GX", "🟩🟨X a\n"},
+    {"🪙🧱🩷\033[7G|", "🪙🧱🩷|\n"},
+    {"1234567🟩", "1234567\n🟩\n"},
+    {"漢字|\033[2Gx", " x字|\n"},
+    {"abcd漢字\r\033[P", "bcd漢字\n"},
+    {"漢a\r\033[@", " 漢a\n"},
+    {"❤\uFE0F\033[3G|", "❤\uFE0F |\n"},
+    {"e\033[1m\u0301|", "e\u0301|\n"},
+    {"\033(0qéq", "─é─\n"},
+    {"a\033)Pb", "ab\n"},
+    {"\033[2;3r\033[!pa\r\nb\r\nc\r\nd", "a\nc\nd\n"},
 };
 
 START_TEST(a_screen_is_the_same_whole_or_byte_by_byte)
@@ -66,6 +78,10 @@ static const struct {
     {"\033[3;5;7;9;38;5;208;48;2;255;136;0m漢",
      "漢\n-- cursor: row 1, column 3\n"
      "-- row 1, columns 1-2: italic blink reverse strike colour-208 on #ff8800\n"},
+    {"\033[?25l\033[7mab\033[K", "ab\n-- cursor: hidden\n-- row 1, columns 1-2: reverse\n"},
+    {"\033[?25l\033[4m\033[2Ja", "a\n-- cursor: hidden\n-- row 1, column 1: underline\n"},
+    {"\033[?25l\033[3H\033[7ma\n", "\na\n-- cursor: hidden\n-- row 2, column 1: reverse\n"},
+    {"\033[?25l\033[38:2::1:2:3ma", "a\n-- cursor: hidden\n-- row 1, column 1: #010203\n"},
 };
 
 START_TEST(styles_are_those_that_can_be_seen_and_a_painted_copy_has_them_too)
@@ -105,11 +121,11 @@ END_TEST
 
 static void add_random_output(struct buffer *out, struct random *random)
 {
-    static const char *const pieces[] = {"\033[",    "\033[", "\033[", "\033[?", "\033", "\033(",
-                                         "\033#",    "\033]", ";",     ";",      ":",    "0",
-                                         "1",        "2",     "6",     "8",      "38",   "69",
-                                         "1049",     "9999",  "漢",    "\u0301", "\r\n", "\t",
-                                         "\xc2\x85", "\xe6",  "\a",    " ",      "\x18", "\x0e"};
+    static const char *const pieces[] = {
+        "\033[",    "\033[", "\033[", "\033[?", "\033", "\033(",  "\033#", "\033]",
+        ";",        ";",     ":",     "0",      "1",    "2",      "6",     "8",
+        "38",       "69",    "1049",  "9999",   "漢",   "\u0301", "\r\n",  "\t",
+        "\xc2\x85", "\xe6",  "\a",    " ",      "\x18", "\x0e",   "🟩"};
     for (int i = 0; i < 40; i++) {
         if (random_below(random, 3) == 0) {
             buffer_add_byte(out, (char)('@' + random_below(random, 63)));
