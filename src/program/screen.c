@@ -352,7 +352,7 @@ static void pass_control_sequence(struct emulator *emulator, struct span code)
     struct span parameters = span_slice(code, 2, code.length - 1);
     const char last = code.bytes[code.length - 1];
     /* Only newer releases know the soft reset, which tmux ignores, and tell their version. */
-    if (!has_safe_parameters(parameters) || span_is(code, "\033[!p") ||
+    if (!has_safe_parameters(parameters) || span_ends_with(code, "!p") ||
         (last == 'q' && span_starts_with(parameters, span_of(">")))) {
         return;
     }
@@ -411,7 +411,7 @@ static size_t pass_code(struct emulator *emulator, struct span text)
     if (code.length == 0) {
         return may_become_code(text) ? 0 : 1;
     }
-    
+
     if (code.bytes[1] == '[') {
         pass_control_sequence(emulator, code);
     } else if (is_useful_code(code)) {

@@ -47,6 +47,34 @@ seeding() {
     done
 }
 
+@test "a seed that equals the clock's first microsecond is told from that at any -O" {
+    [[ $(uname -m) == x86_64 ]] || skip "variables are followed only in x86-64 code"
+    cat >seed.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+static void start(unsigned seed) { srand(seed); }
+static int draw(void) { return printf("%d\n", rand()); }
+int main(void) {
+    char far[FAR] = "";
+    unsigned seed = 1, other = 1;
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    fputs(far, stdout);
+    srand(seed), draw();
+    start(seed), draw();
+    other = now.tv_usec;
+    srand(other), draw();
+    start(other), draw();
+}
+END
+    for options in '-O0 -DFAR=1' '-O0 -DFAR=500' '-Og -DFAR=1' '-O2 -DFAR=1'; do
+        # shellcheck disable=SC2086 # several words
+        cc $options -o seed seed.c
+        assert_equal "$(printed 2 1 ./seed)" "1804289383 1804289383 16807 282475249"
+    done
+}
+
 @test "format 1 ignores a program's own seed, and a plain pair keeps it" {
     assert_equal "$(printed 1 1 "$SEEDS constant")" 16807
     echo 99 >own.in

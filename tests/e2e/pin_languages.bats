@@ -75,6 +75,19 @@ END
         "0.4684900748426659 2000-01-01T00:00:01.000Z 946684801020"
 }
 
+@test "Node's clock starts at the seed's moment, though Node has slept while it started" {
+    needs node
+    # Node 24 sleeps under load. This library, which is loaded before Node runs, always does.
+    cc -shared -fPIC -o sleeper.so -x c - <<<'#include <unistd.h>
+        __attribute__((constructor)) static void nap(void) { usleep(3000); }'
+    cat >clock.js <<'END'
+const format = new Intl.DateTimeFormat("en", { second: "numeric", fractionalSecondDigits: 3 });
+console.log(Date.now(), format.format(), format.formatToParts().at(-1).value);
+END
+    assert_equal "$(printed 2 5 "sh -c 'LD_PRELOAD=\$LD_PRELOAD:./sleeper.so node clock.js'")" \
+        "946684805000 5.000 000"
+}
+
 @test "only a Node program's own timers move its clocks, and a stack trace shows none of that" {
     needs node
     cat >timers.js <<'END'

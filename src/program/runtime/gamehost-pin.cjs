@@ -2,7 +2,7 @@
 "use strict";
 
 // Chris Doty-Humphrey's sfc32.
-function pinRandom(seed) {
+function pinRandom() {
     let [a, b, c, counter] = [0, Number(seed & 0xffffffffn), Number(seed >> 32n), 1];
     const next = () => {
         const result = (a + b + counter) >>> 0;
@@ -21,8 +21,10 @@ function pinRandom(seed) {
 }
 
 // The pinned clock would gain whatever the event loop waits, which is never the same, and includes
-// the timers of Node's own collector. So the program gets a clock that only its own waits move.
-const start = Date.now();
+// the timers of Node's own collector and its sleeps as it starts. So the program gets a clock that
+// only its own waits move. It starts where clock.h says.
+const seed = BigInt(process.env.GAMEHOST_PIN_SEED || 0);
+const start = 1000 * (946684800 + Number(seed % 631152000n));
 let microseconds = 0;
 const now = () => start + Math.floor(++microseconds / 1000);
 
@@ -80,8 +82,40 @@ function pinDate() {
     }
 }
 
+// Given no date, these would read the system's clock.
+function pinFormats() {
+    const formats = globalThis.Intl?.DateTimeFormat.prototype;
+    if (formats) {
+        const orNow = (date) => (date === undefined ? now() : date);
+        const { get } = Object.getOwnPropertyDescriptor(formats, "format");
+        Object.defineProperty(formats, "format", {
+            get() {
+                const format = get.call(this);
+                return (date) => format(orNow(date));
+            },
+        });
+        formats.formatToParts = new Proxy(formats.formatToParts, {
+            apply: (plain, self, [date]) => plain.call(self, orNow(date)),
+        });
+    }
+}
+
+function pinTemporal() {
+    const present = globalThis.Temporal?.Now;
+    if (present) {
+        present.instant = () => Temporal.Instant.fromEpochMilliseconds(now());
+        present.zonedDateTimeISO = (zone = "UTC") => present.instant().toZonedDateTimeISO(zone);
+        for (const part of ["DateTime", "Date", "Time"]) {
+            present[`plain${part}ISO`] = (zone) =>
+                present.zonedDateTimeISO(zone)[`toPlain${part}`]();
+        }
+    }
+}
+
 if (process.env.GAMEHOST_PIN_SEED) {
-    pinRandom(BigInt(process.env.GAMEHOST_PIN_SEED));
+    pinRandom();
     pinDate();
+    pinFormats();
+    pinTemporal();
     followTimers();
 }

@@ -2,6 +2,7 @@
 #include "pin.h"
 
 #include <errno.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +21,14 @@
 
 /* How far before a call its argument is loaded, in bytes of code. */
 #define CALL_REACH 16
+
+/* The call of a stand-in. The frame starts with the caller's frame pointer, if that keeps one. */
+struct caller {
+    const unsigned char *return_address;
+    void *const *frame;
+};
+
+#define CALLER ((struct caller){__builtin_return_address(0), __builtin_frame_address(0)})
 
 static _Atomic uint64_t sources[SOURCE_COUNT]; /* 0 until the program has asked. */
 static char *const *arguments;
@@ -132,19 +141,115 @@ static bool is_computed(uint32_t seed)
     return false;
 }
 
-/* Whether an instruction just before the call loads this constant as the first argument. */
-static bool is_in_code(uint32_t seed, const char *caller)
+#ifdef __x86_64__
+
+/* Parts of instructions. An operand is a variable's place, at one or four bytes from %rbp. */
+enum {
+    STORE = 0x89,
+    LOAD = 0x8B,
+    STORE_CONSTANT = 0xC7,
+    CALL = 0xE8,
+    REGISTER_BITS = 0x38, /* Of an operand's first byte. With all of them set, it is %edi. */
+    NEAR_OPERAND = 0x45,
+    FAR_OPERAND = 0x85
+};
+
+#define PROLOGUE "\x55\x48\x89\xE5"        /* push %rbp; mov %rsp, %rbp */
+#define COPY_TO_ARGUMENT "\x89\xC7"        /* mov %eax, %edi */
+#define ONLY_A_CALL "\x48\x83\xEC\x08\xE8" /* sub $8, %rsp; call */
+
+/* How soon after its prologue a function has stored its parameter. */
+#define PROLOGUE_REACH 64
+
+/* Moves the address back to the start of the segment that holds it. */
+static int find_segment(struct dl_phdr_info *object, size_t size, void *context)
 {
-#if defined(__x86_64__)
+    (void)size;
+    const unsigned char **address = context;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        const uintptr_t offset = (uintptr_t)*address - object->dlpi_addr - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
+            *address -= offset;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_operand(const unsigned char *code, unsigned char kind)
+{
+    return (*code & ~REGISTER_BITS) == kind;
+}
+
+/* For a call whose first argument is a local variable: the operand of the last instruction before
+ * it that sets the variable, or NULL. Sets the operand's length. */
+static const unsigned char *find_assignment(const unsigned char *return_address, size_t *length)
+{
+    const unsigned char *end = return_address - (return_address[-5] == CALL ? 5 : 6);
+    end -= memcmp(end - 2, COPY_TO_ARGUMENT, 2) == 0 ? 2 : 0;
+    const unsigned char kind = is_operand(end - 2, NEAR_OPERAND) ? NEAR_OPERAND : FAR_OPERAND;
+    *length = kind == NEAR_OPERAND ? 2 : 5;
+    const unsigned char *variable = end - *length;
+    if (variable[-1] != LOAD || !is_operand(variable, kind)) {
+        return NULL;
+    }
+    const unsigned char *start = variable;
+    dl_iterate_phdr(find_segment, &start);
+    for (const unsigned char *code = variable; code > start && memcmp(code, PROLOGUE, 4) != 0;
+         code--) {
+        if (is_operand(code, kind) && code[-1] != LOAD &&
+            memcmp(code + 1, variable + 1, *length - 1) == 0) {
+            return code;
+        }
+    }
+    return NULL;
+}
+
+/* Whether this constant is the call's first argument. An optimiser loads it just before the call.
+ * Without one, it may come by way of a local variable, or of the calling function's parameter. */
+static bool is_in_code(uint32_t seed, struct caller caller)
+{
     unsigned char load[1 + sizeof seed] = {0xBF}; /* mov $seed, %edi */
     memcpy(load + 1, &seed, sizeof seed);
-#elif defined(__aarch64__)
+    const unsigned char short_load[] = {0x6A, (unsigned char)seed, 0x5F}; /* push $seed; pop %rdi */
+    if (memcmp(caller.return_address - 9, ONLY_A_CALL, 5) == 0) {
+        caller.return_address = caller.frame[3]; /* Its function only hands its parameter on. */
+    }
+    while (true) {
+        const unsigned char *near = caller.return_address - CALL_REACH;
+        if (memmem(near, CALL_REACH, load, sizeof load) ||
+            (seed <= INT8_MAX && memmem(near, CALL_REACH, short_load, sizeof short_load))) {
+            return true;
+        }
+        size_t length = 0;
+        const unsigned char *operand = find_assignment(caller.return_address, &length);
+        if (!operand || operand[-1] != STORE || (*operand & REGISTER_BITS) != REGISTER_BITS) {
+            return operand && operand[-1] == STORE_CONSTANT &&
+                   memcmp(operand + length, &seed, sizeof seed) == 0;
+        }
+        if (!memmem(operand - PROLOGUE_REACH, PROLOGUE_REACH, PROLOGUE, 4)) {
+            return false;
+        }
+        void *const *frame = caller.frame[0];
+        caller = (struct caller){frame[1], frame};
+    }
+}
+
+#else
+
+/* Whether an instruction just before the call loads this constant as the first argument. */
+static bool is_in_code(uint32_t seed, struct caller caller)
+{
+#ifdef __aarch64__
     const uint32_t load[] = {0x52800000 | seed % SMALL << 5}; /* mov w0, #low_half */
 #else
     const uint32_t load[] = {seed};
 #endif
-    return memmem(caller - CALL_REACH, CALL_REACH, load, sizeof load) != NULL;
+    return memmem(caller.return_address - CALL_REACH, CALL_REACH, load, sizeof load) != NULL;
 }
+
+#endif
 
 static bool is_in_text(uint32_t seed, const char *text, const char *end)
 {
@@ -162,7 +267,7 @@ static bool is_in_text(uint32_t seed, const char *text, const char *end)
 }
 
 /* The pinned clock's first microsecond is 1, and so is many a seed. */
-static bool is_written_out(uint32_t seed, const void *caller)
+static bool is_written_out(uint32_t seed, struct caller caller)
 {
     for (char *const *word = arguments; word && *word; word++) {
         if (is_in_text(seed, *word, strchr(*word, '\0'))) {
@@ -172,14 +277,13 @@ static bool is_written_out(uint32_t seed, const void *caller)
     return is_in_code(seed, caller) || is_in_text(seed, stdin->_IO_read_base, stdin->_IO_read_ptr);
 }
 
-/* `caller` is the address to which srand() returns. */
-static bool is_own_seed(uint32_t seed, const void *caller)
+static bool is_own_seed(uint32_t seed, struct caller caller)
 {
     return !is_computed(seed) || is_written_out(seed, caller);
 }
 
 /* Whether the seed would differ in the next run, although the clock is pinned. */
-static bool is_unsteady_seed(uint32_t seed, const void *caller)
+static bool is_unsteady_seed(uint32_t seed, struct caller caller)
 {
     return (sources[SOURCE_PROCESS_NUMBER] != 0 || sources[SOURCE_RUNNING_MOMENT] != 0) &&
            !is_own_seed(seed, caller);
@@ -210,7 +314,7 @@ static uint32_t next_rand(void)
 
 /* A seed from the clock changes nothing: solutions differ in how often they seed, and must all get
  * the same numbers. Returns whether this seed is kept. */
-static bool keeps_seed(unsigned seed, const void *caller)
+static bool keeps_seed(unsigned seed, struct caller caller)
 {
     if (!is_format_1()) {
         has_own_seed = is_own_seed(seed, caller);
@@ -232,29 +336,28 @@ STAND_IN long random(void)
 
 STAND_IN void srand(unsigned seed)
 {
-    if (keeps_seed(seed, __builtin_return_address(0))) {
+    if (keeps_seed(seed, CALLER)) {
         REAL(srand)(seed);
     }
 }
 
 STAND_IN void srandom(unsigned seed)
 {
-    if (keeps_seed(seed, __builtin_return_address(0))) {
+    if (keeps_seed(seed, CALLER)) {
         REAL(srandom)(seed);
     }
 }
 
 STAND_IN char *initstate(unsigned seed, char *state, size_t size)
 {
-    keeps_seed(seed, __builtin_return_address(0));
+    keeps_seed(seed, CALLER);
     return REAL(initstate)(seed, state, size);
 }
 
 /* The numbers of drand48() are the same everywhere, so only an unsteady seed is replaced. */
 STAND_IN void srand48(long seed)
 {
-    const bool is_replaced =
-        !is_format_1() && is_unsteady_seed((uint32_t)seed, __builtin_return_address(0));
+    const bool is_replaced = !is_format_1() && is_unsteady_seed((uint32_t)seed, CALLER);
     REAL(srand48)(is_replaced ? (long)pinned_seed() : seed);
 }
 
