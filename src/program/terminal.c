@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 #include <termios.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The bytes that an xterm sends for a key, and the key that such bytes stand for. */
@@ -19,6 +20,11 @@
 #define ESCAPE '\033'
 #define CONTROL_MASK 0x1F /* What Ctrl leaves of a character. */
 #define ALL_MODIFIERS (WITH_CTRL | WITH_ALT | WITH_SHIFT)
+
+/* A click's code, and its older form, after which come three bytes for the button and the place. */
+#define CLICK "\033[<"
+#define OLD_CLICK "\033[M"
+#define OLD_CLICK_LENGTH 6
 
 /* In the order of enum named_key. A key is one byte, or an escape code with this number and end. */
 static const struct code {
@@ -127,6 +133,9 @@ static size_t length_of_key(struct span bytes)
     if (!starts_code(bytes)) {
         return utf8_decode(bytes, &code);
     }
+    if (span_starts_with(bytes, span_of(OLD_CLICK))) {
+        return bytes.length < OLD_CLICK_LENGTH ? 0 : OLD_CLICK_LENGTH;
+    }
     return bytes.bytes[1] == 'O' ? 3 : escape_code_length(bytes);
 }
 
@@ -140,6 +149,9 @@ enum key_bytes key_take_bytes(struct span *rest, bool is_all, struct key *key)
     const struct span bytes = span_slice(*rest, 0, length > 0 ? length : 1);
     *rest = span_from(*rest, bytes.length);
     *key = (struct key){0};
+    if (span_starts_with(bytes, span_of(CLICK)) || span_starts_with(bytes, span_of(OLD_CLICK))) {
+        return KEY_BYTES_CLICK;
+    }
     if (length == 0 || starts_code(bytes)) {
         return find_named_key(bytes, key) ? KEY_BYTES_TAKEN : KEY_BYTES_UNKNOWN;
     }
@@ -358,6 +370,7 @@ bool pty_is_file(const struct pty *pty, const struct stat *file)
 #define ERROR_READ_SIZE (64 * KIB) /* All that a pipe holds. */
 #define FILE_READ_SIZE (64 * KIB)
 #define ERROR_TAIL_SIZE (16 * KIB) /* Enough for a sanitizer's whole report. */
+#define LONGEST_DRAWING 0.01       /* In seconds, between two checks of the limits. */
 
 /* Sets errno on failure. */
 static bool redirect(struct streams *streams, struct redirection redirection)
@@ -418,6 +431,13 @@ void streams_close(struct streams *streams)
     buffer_free(&streams->error_tail);
 }
 
+static double processor_seconds(void)
+{
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 /* Each of these three is false if there was nothing. */
 
 static bool read_terminal(struct streams *streams)
@@ -425,7 +445,9 @@ static bool read_terminal(struct streams *streams)
     char *end = buffer_reserve(&streams->output, OUTPUT_READ_SIZE);
     const ssize_t count = read(streams->pty.master, end, OUTPUT_READ_SIZE);
     if (count > 0 && streams->emulator) {
+        const double before = processor_seconds();
         emulator_take(streams->emulator, (struct span){end, (size_t)count});
+        streams->drawing_seconds += processor_seconds() - before;
     }
     /* Beside a file, what goes to /dev/tty is no part of the output. */
     streams->output.length += count > 0 && streams->output_file < 0 ? (size_t)count : 0;
@@ -479,8 +501,9 @@ void streams_pump(struct streams *streams, int wake, double seconds)
 bool streams_drain(struct streams *streams, size_t limit)
 {
     const size_t length = streams->output.length;
+    const double enough = streams->drawing_seconds + LONGEST_DRAWING;
     /* A read finds nothing only once no byte is on its way inside the kernel. */
-    while (streams->output.length <= limit &&
+    while (streams->output.length <= limit && streams->drawing_seconds < enough &&
            (streams->output_file >= 0 ? read_output_file : read_terminal)(streams)) {
     }
     return read_errors(streams) || streams->output.length > length;

@@ -18,7 +18,8 @@ void keys_follow_mode(bool *has_cursor_keys_on, struct span output);
 
 enum key_bytes {
     KEY_BYTES_TAKEN,
-    KEY_BYTES_UNKNOWN,   /* Taken too, but they name no key: a click, or a terminal's answer. */
+    KEY_BYTES_CLICK,     /* Taken too, but they are the mouse's. */
+    KEY_BYTES_UNKNOWN,   /* Taken too, but they name no key, as a terminal's answer does not. */
     KEY_BYTES_UNFINISHED /* Nothing was taken. */
 };
 
@@ -83,6 +84,7 @@ struct streams {
     int error_pipe[2];           /* For ERRORS_KEPT, or -1. */
     int input, errors;           /* What the program gets: one of the above, or a standard one. */
     struct buffer output, error_tail;
+    double drawing_seconds; /* The processor time that the emulator has taken. */
 };
 
 /* streams_close() follows also after a failure. */
@@ -94,8 +96,8 @@ void streams_close(struct streams *streams);
  * less than 1, are over. */
 void streams_pump(struct streams *streams, int wake, double seconds);
 
-/* Takes in all that the program has written by now, but stops soon after `limit` bytes. False if
- * there was nothing. */
+/* Takes in all that the program has written by now, but stops soon after `limit` bytes, or
+ * after a moment of drawing. False if there was nothing. */
 bool streams_drain(struct streams *streams, size_t limit);
 
 /* The length of the output, with what a file holds that has not been read yet. */

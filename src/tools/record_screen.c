@@ -24,6 +24,7 @@ struct keyboard {
     struct buffer pending;
     size_t taken;
     bool has_ended;
+    bool has_clicked;
     int failure; /* An errno, if that is why it has ended. */
 };
 
@@ -99,14 +100,20 @@ static void join_alt(struct keyboard *keyboard, struct key *key)
     }
 }
 
-/* Waits for a key. False at the end of input. What names no key, such as a click, is skipped. */
+/* Waits for a key. False at the end of input. What names no key is skipped. */
 static bool keyboard_next(struct keyboard *keyboard, struct key *key)
 {
     while (unread(keyboard).length > 0 || read_more(keyboard, FOR_EVER)) {
-        if (unread(keyboard).length > 0 && read_key(keyboard, key) == KEY_BYTES_TAKEN) {
+        const enum key_bytes found =
+            unread(keyboard).length > 0 ? read_key(keyboard, key) : KEY_BYTES_UNFINISHED;
+        if (found == KEY_BYTES_TAKEN) {
             (keyboard->is_terminal ? join_alt : join_line_end)(keyboard, key);
             return true;
         }
+        if (found == KEY_BYTES_CLICK && keyboard->is_terminal && isatty(STDOUT_FILENO)) {
+            write_all(STDOUT_FILENO, span_of("\a"));
+        }
+        keyboard->has_clicked |= found == KEY_BYTES_CLICK;
     }
     return false;
 }
@@ -114,7 +121,7 @@ static bool keyboard_next(struct keyboard *keyboard, struct key *key)
 /* The screen. */
 
 #define ENTER_SCREEN "\033[?1049h\033[0m\033[H\033[2J"
-#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1049l"
+#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1000l\033[?1006l\033[?1049l"
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
 #define INTERRUPT_KEY '\x03'
@@ -125,7 +132,8 @@ static bool keyboard_next(struct keyboard *keyboard, struct key *key)
 struct live_screen {
     struct subject *subject;
     bool has_styles;
-    bool is_shown; /* Standard output is a terminal. */
+    bool is_shown;    /* Standard output is a terminal. */
+    bool has_entered; /* Not before the program starts, so that a warning stays to be read. */
     struct keyboard keyboard;
     struct termios modes_before;
     struct guard_hook hook;
@@ -136,8 +144,12 @@ struct live_screen {
     struct buffer last_screen;
 };
 
-static void show(const struct live_screen *live, struct span codes)
+static void show(struct live_screen *live, struct span codes)
 {
+    if (live->is_shown && !live->has_entered) {
+        live->has_entered = true;
+        write_all(STDOUT_FILENO, span_of(ENTER_SCREEN SAVE_CURSOR));
+    }
     if (live->is_shown) {
         write_all(STDOUT_FILENO, codes);
     }
@@ -146,7 +158,9 @@ static void show(const struct live_screen *live, struct span codes)
 static void restore_terminal(void *context)
 {
     const struct live_screen *live = context;
-    show(live, span_of(LEAVE_SCREEN));
+    if (live->has_entered) {
+        write_all(STDOUT_FILENO, span_of(LEAVE_SCREEN));
+    }
     if (live->keyboard.is_terminal) {
         tcsetattr(STDIN_FILENO, TCSANOW, &live->modes_before);
     }
@@ -154,7 +168,7 @@ static void restore_terminal(void *context)
 
 static bool paint(void *context, struct span codes)
 {
-    const struct live_screen *live = context;
+    struct live_screen *live = context;
     show(live, codes);
     show(live, span_of(SAVE_CURSOR));
     if (live->echoes) {
@@ -204,10 +218,10 @@ struct live_screen *live_screen_open(struct program_settings *program, struct er
     if (live->keyboard.is_terminal) {
         struct termios modes = live->modes_before;
         cfmakeraw(&modes);
+        modes.c_oflag = live->modes_before.c_oflag;
         tcsetattr(STDIN_FILENO, TCSANOW, &modes);
         program->has_next_key = has_next_key;
     }
-    show(live, span_of(ENTER_SCREEN SAVE_CURSOR));
     program->watch = paint;
     program->context = live;
     return live;
@@ -221,6 +235,10 @@ void live_screen_close(struct live_screen *live)
     restore_terminal(live);
     guard_remove(&live->hook);
     write_all(STDOUT_FILENO, buffer_span(&live->last_screen));
+    if (live->keyboard.has_clicked) {
+        complain("warning: a transcript has no mouse, so your clicks reached neither the program "
+                 "nor the recording; use keys");
+    }
     buffer_free(&live->keyboard.pending);
     buffer_free(&live->line);
     buffer_free(&live->last_screen);
@@ -310,6 +328,7 @@ enum status live_screen_play(struct live_screen *live, struct recorder *recorder
     enum step_outcome outcome = STEP_DONE;
     bool has_input = true;
     message->message[0] = '\0';
+    show(live, span_of(""));
     keep_screen(live, recorder->reply->output);
     while (has_input && outcome == STEP_DONE && !recorder_is_over(recorder)) {
         const bool takes_keys = recorder->reply->takes_keys;

@@ -205,7 +205,9 @@ START_TEST(a_code_is_waited_for_and_one_that_is_no_key_is_skipped)
         struct span rest = span_of(starts[i]);
         ck_assert_int_eq(key_take_bytes(&rest, false, &key), KEY_BYTES_UNFINISHED);
     }
-    struct span rest = span_of("\033[<0;3;4Mq");
+    struct span rest = span_of("\033[<0;3;4M\033[M !!\033[3;4Rq");
+    ck_assert_int_eq(key_take_bytes(&rest, false, &key), KEY_BYTES_CLICK);
+    ck_assert_int_eq(key_take_bytes(&rest, false, &key), KEY_BYTES_CLICK);
     ck_assert_int_eq(key_take_bytes(&rest, false, &key), KEY_BYTES_UNKNOWN);
     assert_span(rest, "q");
 }
