@@ -7,11 +7,13 @@
 #include "util/hash.h"
 
 #include <dirent.h>
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* The mirror is a stand-in for the current folder, in which a program finds the same entries and
@@ -31,13 +33,26 @@ struct folder_listing {
     size_t count;
 };
 
-/* Its folders are filled in order, so that the nearest are copied before the limits are spent. */
+struct large_file {
+    char *from, *to;
+    struct stat status;
+    size_t cost; /* Its size, or 0 for the program itself. */
+};
+
+/* Its folders are filled in order, so that the nearest are copied before their limit is spent.
+ * Large files wait until all are known, and the smallest go first. */
 struct mirror {
+    struct stat program; /* Zeroed if the command names no file. */
+    const char *spares;  /* A folder with a second name for each large copy. */
+    struct timespec last_filled;
+
     const char *original, *top;
     dev_t device;
-    size_t entries_left, bytes_left;
+    size_t entries_left;
     struct folder_listing *folders;
     size_t count, capacity;
+    struct large_file *large;
+    size_t large_count, large_capacity;
 };
 
 static int is_shown(const struct dirent *entry)
@@ -96,16 +111,14 @@ static bool copy_folder(struct mirror *mirror, const char *from, const char *to)
     return true;
 }
 
-/* A copy would lose the libraries that it finds beside itself, and any rights of its own. */
-static bool is_binary(const char *path)
+/* A copy would lose the rights of its own, or the libraries that it looks for further up. */
+static bool runs_only_in_place(const char *path, const struct stat *file)
 {
-    char start[SELFMAG] = "";
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const bool is_read = fd >= 0 && read(fd, start, sizeof start) == sizeof start;
-    if (fd >= 0) {
-        close(fd);
+    if (file->st_mode & (S_ISUID | S_ISGID)) {
+        return true;
     }
-    return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
+    return (file->st_mode & S_IXUSR) && (file_contains(path, span_of("$ORIGIN/..")) ||
+                                         file_contains(path, span_of("${ORIGIN}/..")));
 }
 
 /* A link that stays within the folder stays within its stand-in. */
@@ -121,7 +134,21 @@ static bool copy_link(const struct mirror *mirror, const char *from, const char 
     return ok;
 }
 
-/* False if it is to be linked instead. A copy that broke off stays, so that the link fails too. */
+static bool copy_file(const char *from, const char *to, const struct stat *file)
+{
+    return !runs_only_in_place(from, file) && file_copy(from, to, file);
+}
+
+/* For what was not copied. A copy that broke off is in the way, and its errno is kept. */
+static bool link_instead(const char *from, const char *to)
+{
+    const int cause = errno;
+    const bool ok = symlink(from, to) == 0;
+    errno = errno == EEXIST ? cause : errno;
+    return ok;
+}
+
+/* False if it is to be linked instead. */
 static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
 {
     struct stat file;
@@ -135,12 +162,18 @@ static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
         return mirror->entries_left > 0 && file.st_dev == mirror->device &&
                !path_lies_in(mirror->top, from) && copy_folder(mirror, from, to);
     }
-    const size_t cost = (size_t)file.st_size > SMALL_FILE ? (size_t)file.st_size : 0;
-    if (!S_ISREG(file.st_mode) || cost > mirror->bytes_left || is_binary(from)) {
+    if (!S_ISREG(file.st_mode)) {
         return false;
     }
-    mirror->bytes_left -= cost;
-    return file_copy(from, to, &file);
+    if ((size_t)file.st_size <= SMALL_FILE) {
+        return copy_file(from, to, &file);
+    }
+    const size_t cost = is_same_file(&file, &mirror->program) ? 0 : (size_t)file.st_size;
+    mirror->large = grow(mirror->large, &mirror->large_capacity, mirror->large_count + 1,
+                         sizeof *mirror->large);
+    mirror->large[mirror->large_count++] =
+        (struct large_file){copy_string(from), copy_string(to), file, cost};
+    return true;
 }
 
 /* With no `mirror`, every entry is linked. The one called `except` is left out. */
@@ -151,10 +184,9 @@ static bool fill(struct mirror *mirror, struct folder_listing listing, struct sp
         const char *name = listing.entries[i]->d_name;
         char *from = format_string("%s/%s", listing.from, name);
         char *to = format_string("%s/%s", listing.to, name);
-        ok = span_is(except, name) || (mirror && copy_entry(mirror, from, to));
-        const int cause = errno;
-        ok = ok || symlink(from, to) == 0;
-        errno = errno == EEXIST ? cause : errno;
+        if (!span_is(except, name) && !(mirror && copy_entry(mirror, from, to))) {
+            ok = link_instead(from, to);
+        }
         free(from);
         free(to);
     }
@@ -171,17 +203,72 @@ static bool link_entries(const char *from, const char *to, struct span except)
     return ok;
 }
 
-static bool copy_entries(const char *from, const char *to)
+static int compare_times(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
+                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+}
+
+/* A copy that no play has touched serves again, so that a play does not pay for what it leaves
+ * alone. */
+static bool copy_large_file(const struct mirror *mirror, const struct large_file *file)
+{
+    char *spare = format_string("%s/%ju-%ju", mirror->spares, (uintmax_t)file->status.st_dev,
+                                (uintmax_t)file->status.st_ino);
+    struct stat old;
+    const bool is_untouched = lstat(spare, &old) == 0 && old.st_size == file->status.st_size &&
+                              compare_times(old.st_mtim, file->status.st_mtim) == 0 &&
+                              compare_times(old.st_ctim, mirror->last_filled) <= 0;
+    bool ok = is_untouched && link(spare, file->to) == 0;
+    if (!ok) {
+        unlink(spare);
+        ok = copy_file(file->from, file->to, &file->status);
+        /* Without hard links, it is copied each time. */
+        if (ok && link(file->to, spare) != 0) {
+            unlink(spare);
+        }
+    }
+    free(spare);
+    return ok;
+}
+
+static int compare_costs(const void *first, const void *second)
+{
+    const struct large_file *a = first;
+    const struct large_file *b = second;
+    return a->cost != b->cost ? (a->cost > b->cost) - (a->cost < b->cost)
+                              : strcmp(a->from, b->from);
+}
+
+static bool copy_large_files(struct mirror *mirror)
+{
+    if (mirror->large_count == 0) {
+        return true;
+    }
+    qsort(mirror->large, mirror->large_count, sizeof *mirror->large, compare_costs);
+    mkdir(mirror->spares, S_IRWXU);
+    size_t bytes_left = BYTE_LIMIT;
+    for (const struct large_file *file = mirror->large; file < mirror->large + mirror->large_count;
+         file++) {
+        if (file->cost <= bytes_left && copy_large_file(mirror, file)) {
+            bytes_left -= file->cost;
+        } else if (!link_instead(file->from, file->to)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool copy_entries(struct mirror mirror, const char *from, const char *to)
 {
     struct stat folder;
     if (stat(from, &folder) != 0 || mkdir(to, S_IRWXU) != 0) {
         return false;
     }
-    struct mirror mirror = {.original = from,
-                            .top = to,
-                            .device = folder.st_dev,
-                            .entries_left = ENTRY_LIMIT,
-                            .bytes_left = BYTE_LIMIT};
+    mirror.original = from;
+    mirror.top = to;
+    mirror.device = folder.st_dev;
+    mirror.entries_left = ENTRY_LIMIT;
     struct folder_listing first;
     listing_read(&first, from, to);
     add_folder(&mirror, first);
@@ -190,6 +277,12 @@ static bool copy_entries(const char *from, const char *to)
         ok = ok && fill(&mirror, mirror.folders[i], span_of(""));
         listing_free(&mirror.folders[i]);
     }
+    ok = ok && copy_large_files(&mirror);
+    for (size_t i = 0; i < mirror.large_count; i++) {
+        free(mirror.large[i].from);
+        free(mirror.large[i].to);
+    }
+    free(mirror.large);
     free(mirror.folders);
     return ok;
 }
@@ -215,7 +308,7 @@ static char *mirror_path(const char *top, size_t levels)
 }
 
 /* Makes the new folder `top`. The levels above the stand-in hold links, so that "../" works. */
-static bool mirror_create(const char *top, size_t levels)
+static bool mirror_create(struct mirror mirror, const char *top, size_t levels)
 {
     char *here = getcwd(NULL, 0);
     if (!here) {
@@ -227,7 +320,7 @@ static bool mirror_create(const char *top, size_t levels)
         char *from = format_string("%.*s", next > here ? (int)(next - here) : 1, here);
         char *to = format_string("%s%.*s", top, (int)(next - names), names);
         ok = *next ? link_entries(from, to, (struct span){next + 1, strcspn(next + 1, "/")})
-                   : copy_entries(from, to);
+                   : copy_entries(mirror, from, to);
         free(from);
         free(to);
         if (!*next) {
@@ -250,6 +343,7 @@ static bool replace_link_by_folder(const char *path)
 /* The folders of the plays. */
 
 #define NEW_FILE_MODE (S_IRUSR | S_IWUSR)
+#define NAMES_IN_MESSAGE 900 /* In bytes. More go into another message. */
 
 /* The store holds the folders play-1, play-2, ... Beside each is a file that is locked while the
  * folder is in use, and that holds the state that the folder had when it was fresh. */
@@ -351,20 +445,85 @@ static enum walk_step add_to_state(void *context, const struct folder_entry *ent
     return WALK_ON;
 }
 
+/* The old folder goes last, since to remove a name from a spare copy would count as a touch. */
+static bool refill_mirror(const struct fresh_folder *folder, size_t levels)
+{
+    char *old = format_string("%s.old", folder->top);
+    char *spares = format_string("%s.spares", folder->top);
+    struct stat lock = {0};
+    fstat(folder->lock, &lock);
+    struct mirror mirror = {.spares = spares, .last_filled = lock.st_mtim};
+    stat(folder->command->words.items[0], &mirror.program);
+    bool ok = rename(folder->top, old) == 0 || errno == ENOENT;
+    ok = ok && mirror_create(mirror, folder->top, levels);
+    const int cause = errno;
+    folder_remove(old);
+    free(spares);
+    free(old);
+    errno = cause;
+    return ok;
+}
+
 static bool refill(const struct fresh_folder *folder, size_t levels, struct error *error)
 {
     const struct workspace *workspace = folder->command->workspace;
+    if (!workspace) {
+        return refill_mirror(folder, levels) ? true : FAIL(error, "%s", strerror(errno));
+    }
     if (!folder_remove(folder->top) && errno != ENOENT) {
         return FAIL(error, "%s", strerror(errno));
     }
-    if (workspace) {
-        return folder_copy(workspace->built ? workspace->built : workspace->folder, folder->top,
-                           error);
+    return folder_copy(workspace->built ? workspace->built : workspace->folder, folder->top, error);
+}
+
+struct link_names {
+    const char *folder;
+    struct buffer line;
+};
+
+static void show_names(struct link_names *names)
+{
+    if (names->line.length > 0) {
+        complain("warning: linked, not copied, so the program can change the real ones: %s",
+                 buffer_string(&names->line) + strlen(", "));
     }
-    if (!mirror_create(folder->top, levels)) {
-        return FAIL(error, "%s", strerror(errno));
+    buffer_clear(&names->line);
+}
+
+static enum walk_step name_if_real(void *context, const struct folder_entry *entry,
+                                   struct error *error)
+{
+    (void)error;
+    struct link_names *names = context;
+    char target[PATH_MAX] = "";
+    if (!S_ISLNK(entry->status->st_mode) || readlink(entry->path, target, sizeof target - 1) < 0 ||
+        path_lies_in(target, names->folder)) {
+        return WALK_ON;
     }
-    return true;
+    /* A folder that is read-only may hold files that are not, and a write may create a file. */
+    if (is_folder(target) || access(target, W_OK) == 0 || errno == ENOENT) {
+        buffer_print(&names->line, ", %s%s", entry->below + 1, is_folder(target) ? "/" : "");
+    }
+    if (names->line.length > NAMES_IN_MESSAGE) {
+        show_names(names);
+    }
+    return WALK_ON;
+}
+
+/* Says what can be written through a link. Only the first worker to get here does. */
+static void name_links(const struct fresh_folder *folder, size_t levels)
+{
+    char *mark = format_string("%s/named-%zu", folder->store, levels);
+    struct link_names names = {.folder = folder->path};
+    if (mkdir(mark, S_IRWXU) == 0) {
+        folder_walk(folder->path, name_if_real, &names, &(struct error){0});
+        for (size_t i = 0; i < levels; i++) {
+            buffer_add_text(&names.line, i == 0 ? ", all else in ../" : "../");
+        }
+        show_names(&names);
+    }
+    buffer_free(&names.line);
+    free(mark);
 }
 
 static bool refresh(const struct fresh_folder *folder, size_t levels, struct error *error)
@@ -382,6 +541,9 @@ static bool refresh(const struct fresh_folder *folder, size_t levels, struct err
     }
     if (pwrite(folder->lock, &fresh, sizeof fresh, 0) != sizeof fresh) {
         return FAIL(error, "%s", strerror(errno));
+    }
+    if (!folder->command->workspace) {
+        name_links(folder, levels);
     }
     return true;
 }
@@ -480,6 +642,16 @@ const char *fresh_folder_enter(struct fresh_folder *folder, const struct setup *
     set_error(error, "cannot make the play's folder: %s", error->message);
     errno = cause;
     return NULL;
+}
+
+bool fresh_folder_is_full(const struct fresh_folder *folder)
+{
+    struct statvfs disk;
+    if (folder->command->workspace || fstatvfs(folder->lock, &disk) != 0) {
+        return false;
+    }
+    const fsblkcnt_t blocks_left = geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
+    return (disk.f_blocks > 0 && blocks_left == 0) || (disk.f_files > 0 && disk.f_favail == 0);
 }
 
 bool read_written_file(const char *path, const char *name, struct buffer *out, struct error *error)

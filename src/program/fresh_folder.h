@@ -19,6 +19,9 @@ const char *fresh_folder_enter(struct fresh_folder *folder, const struct setup *
                                struct error *error);
 void fresh_folder_leave(struct fresh_folder *folder);
 
+/* Whether the disk that the stand-in lies on is full. A submission's is watched by `grade`. */
+bool fresh_folder_is_full(const struct fresh_folder *folder);
+
 /* Reads what a program has left in the folder `path`, following no link. A failure's message is
  * its bare cause. */
 bool read_written_file(const char *path, const char *name, struct buffer *out, struct error *error);

@@ -71,6 +71,10 @@ static enum reply_kind kind_when_unsure(const struct conditions *conditions)
 static const struct reply *run_turn(struct program_subject *self)
 {
     self->reply = *program_run_turn(self->program);
+    if (self->folder && fresh_folder_is_full(self->fresh_folder)) {
+        set_error(&self->cause, "the disk of the play's folder is full; make room, or set TMPDIR");
+        return refuse(self, REPLY_FAULT, VERDICT_UNUSABLE);
+    }
     if (self->folder) {
         self->reply.output = with_folder_renamed(self, self->reply.output);
     }
@@ -114,9 +118,10 @@ static const struct reply *launch_program(struct program_subject *self, const st
     if (!launch->is_pair && setup_needs_fresh_folder(setup)) {
         self->folder = fresh_folder_enter(self->fresh_folder, setup, &self->cause);
         if (!self->folder) {
-            /* A submission's disk is its own. */
+            /* In a sandbox, a submission's disk is its own. */
+            const struct workspace *workspace = self->command.workspace;
             const bool is_its_fault =
-                self->command.workspace && (errno == ENOSPC || errno == EFBIG);
+                workspace && workspace->sandbox && (errno == ENOSPC || errno == EFBIG);
             return refuse(self, REPLY_FAULT, is_its_fault ? VERDICT_CRASHED : VERDICT_UNUSABLE);
         }
     }

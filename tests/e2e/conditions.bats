@@ -96,9 +96,11 @@ END
     printf '#!/bin/sh\necho hello\n' >../bin/hello
     chmod +x ../bin/hello
     transcript_2 t.transcript '| hello' '! exit 0'
-    assert_passes --exec=../bin/hello t.transcript
+    run -0 gamehost replay --exec=../bin/hello t.transcript
+    assert_contains "$output" "real ones: all else in ../"
     cd deep
-    assert_passes --exec='sh ../../bin/hello' ../t.transcript
+    run -0 gamehost replay --exec='sh ../../bin/hello' ../t.transcript
+    assert_contains "$output" "real ones: all else in ../../"
 }
 
 @test "the folder has one name in the output" {
@@ -114,7 +116,8 @@ END
     ln -s ../outside/b file
     transcript_2 t.transcript '@ given folder/a' '| 1' '@ given file' '| 2' '@ given new/deep/x' \
         '| 3' '@ play' '| 1' '| 2' '| 3' '| precious' '! exit 1'
-    assert_passes --exec="sh -c 'cat folder/a file new/deep/x folder/c; test -x file'" t.transcript
+    run -0 gamehost replay --exec="sh -c 'cat folder/a file new/deep/x folder/c; test -x file'" .
+    assert_contains "$output" "real ones: file, folder/"
     assert_equal "$(cat ../outside/*)" $'precious\nprecious\nprecious'
 }
 
@@ -132,15 +135,56 @@ END
     assert_equal "$(find . -type f -exec cksum {} +)" "$before"
 }
 
-@test "what is huge, or belongs to a tool, is shown without being copied" {
+@test "what is huge, or belongs to a tool, is linked, and named once before the plays" {
     mkdir many venv node_modules
     touch many/{1..2500} venv/pyvenv.cfg
-    truncate -s 64M fills-the-limit
-    truncate -s 1M huge
-    echo 1 >small
-    transcript_2 t.transcript '| 2500' '| huge many node_modules venv' '! exit 0'
+    truncate -s 64M huge
+    truncate -s 1M large
+    ln -s large near
+    ln -s ../scratch outside
+    transcript_2 1.transcript '| 2500' '| huge many near node_modules outside venv' '! exit 0'
+    cp 1.transcript 2.transcript
     # shellcheck disable=SC2016 # for the program's shell
-    assert_passes --exec='sh -c "ls many/ | wc -l; echo \$(find * -type l)"' t.transcript
+    run -0 --separate-stderr gamehost replay -j2 . \
+        --exec='sh -c "ls many/ | wc -l; echo \$(find * -type l); touch changed"'
+    # shellcheck disable=SC2154 # run sets it
+    assert_equal "$stderr" "gamehost: warning: linked, not copied, so the program can change the \
+real ones: huge, many/, node_modules/, outside/, venv/"
+}
+
+@test "a compiled program finds its own file in the copy, unless it needs a library further up" {
+    cp "$(type -P readlink)" where
+    transcript_2 t.transcript '| /submission/where' '! exit 0'
+    assert_passes --exec='./where /proc/self/exe' t.transcript
+    cc -shared -o ../libup.so -x c - <<<'int up(void) { return 3; }'
+    # shellcheck disable=SC2016 # for the loader
+    cc -o needy -x c - -L.. -lup '-Wl,-rpath,$ORIGIN/..' <<<'int up(void); int main(void) { return up(); }'
+    transcript_2 t.transcript '! exit 3'
+    run -0 gamehost replay --exec=./needy t.transcript
+    assert_contains "$output" "real ones: needy"
+}
+
+@test "a large file is copied again only if a play has touched it" {
+    seq 100000 >large
+    transcript_2 1.transcript '| 1' '! exit 0'
+    cp 1.transcript 2.transcript
+    local look="head -n 1 large; stat -c %i large >>$BATS_TEST_TMPDIR/inodes"
+    assert_passes -j1 --exec="sh -c '$look; touch other'" .
+    assert_equal "$(uniq ../inodes | wc -l)" 1
+    for change in 'echo 2 >large' 'rm large' 'chmod 0 large' \
+        'cp -p large x; echo 2 1<>large; sleep 0.02; touch -r x large'; do
+        assert_passes -j1 --exec="sh -c '$look; $change'" .
+    done
+}
+
+@test "a full disk is no failure of the program" {
+    needs unshare
+    unshare -rm mount -t tmpfs none "$TMPDIR" || skip "no file system can be mounted here"
+    transcript_2 t.transcript '! exit 0'
+    # shellcheck disable=SC2016 # for the inner shell
+    run -2 unshare -rm sh -c 'mount -t tmpfs -o size=64k none "$TMPDIR" && exec "$@"' - \
+        "$GAMEHOST" replay --exec='sh -c "seq 100000 >saved"' t.transcript
+    assert_contains "$output" "the disk of the play's folder is full"
 }
 
 @test "without a place for scratch folders, only format 2 is refused" {
