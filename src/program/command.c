@@ -122,6 +122,9 @@ bool executable_read(struct executable *executable, const char *path, struct err
 
 /* Finding the program, and starting it. */
 
+/* A program that runs out of so many has only itself to blame. */
+#define AMPLE_THREADS 1024
+
 /* Sets errno if not. */
 static bool is_runnable(const char *path)
 {
@@ -317,7 +320,9 @@ struct program *command_start(const struct command *command, const struct words 
     }
     if (workspace && workspace->sandbox) {
         plan.wrappers = SANDBOX_WRAPPERS;
-        sandbox_wrap(workspace->sandbox, &invocation);
+        const size_t threads = workspace->max_threads;
+        plan.limits.threads = threads < AMPLE_THREADS ? threads : 0;
+        sandbox_wrap(workspace->sandbox, &invocation, threads);
     }
     struct program *program = program_start(&invocation, &plan, error);
     invocation_free(&invocation);
@@ -327,5 +332,7 @@ struct program *command_start(const struct command *command, const struct words 
 enum verdict command_blame(const struct command *command)
 {
     const bool is_bad_file = errno == ENOEXEC || errno == ENOENT || errno == EACCES;
-    return command->workspace && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
+    /* In a sandbox, the file that is started is gamehost's own. */
+    const struct workspace *workspace = command->workspace;
+    return workspace && !workspace->sandbox && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;
 }

@@ -32,6 +32,7 @@ struct workspace {
     const struct sandbox *sandbox; /* May be NULL. */
     const char *temporary;         /* TMPDIR, where there is no sandbox. */
     size_t max_memory, max_processes;
+    size_t max_threads;       /* In a sandbox; from sandbox_share_threads(). */
     bool has_windows_headers; /* A compiler finds the stand-ins for windows.h and conio.h. */
     const char *built;        /* What a fresh folder is a copy of; NULL for `folder`. */
 };

@@ -301,7 +301,8 @@ struct job {
     const struct invocation *invocation;
     const struct streams *streams;
     pid_t parent, program;
-    int failure; /* An errno. */
+    int failure;       /* An errno. */
+    bool has_terminal; /* So what fails now is the file or the folder. */
 
     /* The kernel clears it, and wakes the parent, once the program runs or either process ends. */
     _Atomic pid_t is_starting;
@@ -348,8 +349,9 @@ static int become_program(void *context)
 {
     struct job *job = context;
     const char *folder = job->invocation->folder;
-    if (setpgid(0, 0) == 0 && tcsetpgrp(job->streams->pty.slave, getpid()) == 0 &&
-        attach_streams(job->streams) && (!folder || chdir(folder) == 0)) {
+    job->has_terminal = setpgid(0, 0) == 0 && tcsetpgrp(job->streams->pty.slave, getpid()) == 0 &&
+                        attach_streams(job->streams);
+    if (job->has_terminal && (!folder || chdir(folder) == 0)) {
         closefrom(STDERR_FILENO + 1);
         for (int number = 1; number < NSIG; number++) {
             signal(number, SIG_DFL);
@@ -405,14 +407,41 @@ static void start_job(struct job *job, struct process_tree *tree)
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
+#define MEMORY_KILLS "\noom_kill "
+
+static int64_t memory_kills_at_first = -1;
+
+static int64_t count_memory_kills(void)
+{
+    struct buffer text = {0};
+    const int fd = open("/proc/vmstat", O_RDONLY | O_CLOEXEC);
+    const char *all = fd >= 0 ? read_text(fd, &text) : NULL;
+    const char *line = all ? strstr(all, MEMORY_KILLS) : NULL;
+    const int64_t count = line ? strtoll(line + strlen(MEMORY_KILLS), NULL, 10) : 0;
+    if (fd >= 0) {
+        close(fd);
+    }
+    buffer_free(&text);
+    return count;
+}
+
+bool has_killed_for_memory(void)
+{
+    return count_memory_kills() > memory_kills_at_first;
+}
+
 bool spawn(const struct invocation *invocation, const struct streams *streams,
            struct process_tree *tree, struct error *error)
 {
+    if (memory_kills_at_first < 0) {
+        memory_kills_at_first = count_memory_kills();
+    }
     struct job *job = tree->leader_memory = must_have(malloc(sizeof *job));
     job->invocation = invocation;
     job->streams = streams;
     job->parent = getpid();
     job->program = job->failure = 0;
+    job->has_terminal = false;
     job->is_starting = true;
     start_job(job, tree);
     if (job->failure != 0) {
@@ -421,6 +450,6 @@ bool spawn(const struct invocation *invocation, const struct streams *streams,
             job->failure == ENOEXEC ? "; it is neither built for this system nor a script with #!"
                                     : "");
     }
-    errno = job->failure;
+    errno = job->has_terminal ? job->failure : 0;
     return job->failure == 0;
 }

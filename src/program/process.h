@@ -103,8 +103,13 @@ const char *program_search_path(void);
  * process leads. If the program led it, its exit would hang up on a `tee` that still has its last
  * words to pass on. The program gets nothing else of this process's.
  *
- * Sets the tree's root and leader, both children of this process. Sets errno on failure. */
+ * Sets the tree's root and leader, both children of this process. After a failure, errno tells what
+ * is wrong with the file or the folder, and is 0 if the machine has failed before it came to those.
+ */
 bool spawn(const struct invocation *invocation, const struct streams *streams,
            struct process_tree *tree, struct error *error);
+
+/* Whether the kernel has killed any process for want of memory since the first spawn(). */
+bool has_killed_for_memory(void);
 
 #endif

@@ -49,9 +49,9 @@ struct program *program_start(const struct invocation *invocation, const struct 
     program->phase = plan->is_unwatched ? PHASE_UNWATCHED : PHASE_PLAYING;
     process_tree_open(&program->tree);
     const struct redirection redirection = {plan->input, plan->is_pair, plan->errors};
-    if (!streams_open(streams, &plan->conditions, redirection, error) ||
-        !spawn(invocation, streams, &program->tree, error)) {
-        const int cause = errno;
+    const bool has_streams = streams_open(streams, &plan->conditions, redirection, error);
+    if (!has_streams || !spawn(invocation, streams, &program->tree, error)) {
+        const int cause = has_streams ? errno : 0;
         program_stop(program);
         errno = cause;
         return NULL;
@@ -109,6 +109,7 @@ void program_end_input(struct program *program)
 void program_allow(struct program *program, double seconds, size_t output)
 {
     program->observer.used = (struct lap){0};
+    program->streams.drawing_seconds = 0;
     program->plan.limits.seconds = seconds;
     program->plan.limits.output = output;
 }
@@ -121,12 +122,33 @@ static struct span output_without_echo(const struct program *program)
     return span_starts_with(output, echo) ? span_from(output, echo.length) : output;
 }
 
+/* The time that it takes to draw its screen is the program's, which is held up meanwhile. */
+static enum verdict check_time(const struct program *program, struct error *cause)
+{
+    const struct observer *observer = &program->observer;
+    const double limit = program->plan.limits.seconds;
+    if (lap_own_time(observer->used) + program->streams.drawing_seconds > limit) {
+        set_error(cause, "timed out after %g s%s%s", limit,
+                  observer->pausing > limit / 2 ? ASLEEP_MESSAGE : "",
+                  program->plan.timeout_option);
+        return VERDICT_TIMED_OUT;
+    }
+    if (observer->used.wall > wall_clock_limit(limit)) {
+        set_error(cause,
+                  "was stopped after %g s on the clock, most of them spent waiting for a "
+                  "processor or the disk",
+                  wall_clock_limit(limit));
+        return VERDICT_UNUSABLE;
+    }
+    return VERDICT_PASSED;
+}
+
 /* VERDICT_PASSED within the limits. Otherwise `cause` is set, to follow "the program ". */
 static enum verdict check_limits(const struct program *program, struct error *cause)
 {
     const struct limits *limits = &program->plan.limits;
     const struct threads *threads = &program->observer.threads;
-    const struct lap used = program->observer.used;
+
     if (streams_output_length(&program->streams) > limits->output) {
         set_error(cause, "printed too much");
         return VERDICT_TOO_MUCH_OUTPUT;
@@ -140,18 +162,11 @@ static enum verdict check_limits(const struct program *program, struct error *ca
                   format_size(limits->memory).text);
         return VERDICT_CRASHED;
     }
-    if (limits->seconds > 0 && lap_own_time(used) > limits->seconds) {
-        set_error(cause, "timed out after %g s%s", limits->seconds, program->plan.timeout_option);
-        return VERDICT_TIMED_OUT;
+    if (limits->threads > 0 && threads->count >= limits->threads) {
+        set_error(cause, "needs more threads and processes than this machine allows (ulimit -u)");
+        return VERDICT_UNUSABLE;
     }
-    if (limits->seconds > 0 && used.wall > wall_clock_limit(limits->seconds)) {
-        set_error(cause,
-                  "timed out after %g s on the clock, most of them spent waiting for a "
-                  "processor or the disk",
-                  wall_clock_limit(limits->seconds));
-        return VERDICT_TIMED_OUT;
-    }
-    return VERDICT_PASSED;
+    return limits->seconds > 0 ? check_time(program, cause) : VERDICT_PASSED;
 }
 
 /* Each function from here on is true if it has ended the turn, and then has set the reply. */
@@ -179,6 +194,10 @@ static bool end_by_exit(struct program *program)
     const int number = status - SHELL_SIGNAL_BASE;
     const bool is_reported_signal = program->plan.is_wrapped && number > 0 && number <= SIGSYS &&
                                     status != program->plan.expected_status;
+    if (number == SIGKILL && has_killed_for_memory()) {
+        set_error(&program->cause, "was killed, as this machine ran out of memory");
+        return end_in_fault(program, VERDICT_UNUSABLE);
+    }
     /* To die of a Ctrl-C that was typed is no crash. */
     if ((was_killed || is_reported_signal) && number != program->key_signal) {
         const bool is_disk_full = number == SIGXFSZ && program->plan.is_wrapped;

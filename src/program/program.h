@@ -16,9 +16,13 @@ struct limits {
     size_t output;
     size_t memory;
     size_t processes;
+    size_t threads; /* All that this machine can spare; the kernel refuses more. */
 };
 
 #define UNSURE_MESSAGE "cannot tell when the program waits for input"
+
+/* In the cause of a timeout, if that is where the time went. */
+#define ASLEEP_MESSAGE ", most of it asleep in one turn"
 
 struct program_plan {
     const char *noun;           /* "program" or "build", for messages. */
@@ -52,7 +56,7 @@ struct program_plan {
 
 struct program;
 
-/* NULL on failure, with errno set too. */
+/* NULL on failure, with errno set as by spawn(). */
 struct program *program_start(const struct invocation *invocation, const struct program_plan *plan,
                               struct error *error);
 

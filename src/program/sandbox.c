@@ -16,6 +16,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -26,7 +27,7 @@
 /* Of /etc and /var, only what compilers and interpreters need: the rest may hold secrets. */
 #define SYSTEM_PATHS                                                                               \
     "/{usr,bin,sbin,lib,lib32,lib64,libx32,opt,var/lib/ghc,etc/{alternatives,ld.so.cache,"         \
-    "localtime,passwd,group,java*,fpc*.cfg,mono,maven,R}}"
+    "localtime,passwd,group,java*,fpc*.cfg,mono,maven,R,crypto-policies}}"
 
 struct view {
     struct words *options;
@@ -337,7 +338,7 @@ void sandbox_add_environment(struct words *variables)
     environment_set(variables, "PWD", SANDBOX_WORK);
 }
 
-void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation)
+void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation, size_t max_threads)
 {
     struct words line = {0};
     WORDS_ADD(&line, ENTER_PROGRAM);
@@ -350,6 +351,7 @@ void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation)
     add_formatted(
         &line, format_string(SANDBOX_DISK "%s", invocation->folder + strlen(sandbox->disk_path)));
     add_formatted(&line, format_string("%zu", sandbox->allowance));
+    add_formatted(&line, format_string("%zu", max_threads + SANDBOX_WRAPPERS));
     /* As arguments, since they are for paths inside, and only the command is to be pinned. */
     words_add_all(&line, &invocation->environment);
     WORDS_ADD(&line, "--");
@@ -367,4 +369,46 @@ bool sandbox_has_worked(const struct sandbox *sandbox, struct error *error)
         return FAIL(error, "%.*s", (int)strcspn(text, "\n"), text);
     }
     return true;
+}
+
+/* The user's threads and processes, which the kernel counts alike. */
+
+#define THREADS_AROUND_JOB 8 /* Its worker, its terminal's leader, bubblewrap and the wrappers. */
+#define FEWEST_THREADS 64    /* A JVM may need most of these. */
+
+static size_t count_own_threads(void)
+{
+    glob_t found = {0};
+    glob("/proc/[1-9]*/task", GLOB_NOSORT, NULL, &found);
+    size_t count = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        struct stat folder;
+        if (stat(found.gl_pathv[i], &folder) == 0 && folder.st_uid == getuid()) {
+            count += folder.st_nlink - 2; /* It has a folder for each thread. */
+        }
+    }
+    globfree(&found);
+    return count;
+}
+
+size_t sandbox_share_threads(unsigned *jobs, size_t processes, struct error *error)
+{
+    struct rlimit limit;
+    if (getuid() == 0 || getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return SANDBOX_THREAD_LIMIT;
+    }
+    const size_t used = count_own_threads();
+    const size_t room = limit.rlim_cur > used ? (size_t)limit.rlim_cur - used : 0;
+    if (room < FEWEST_THREADS + THREADS_AROUND_JOB) {
+        set_error(error, "you may start only %zu more processes (ulimit -u), and marking needs %d",
+                  room, FEWEST_THREADS + THREADS_AROUND_JOB);
+        return 0;
+    }
+    const size_t most_jobs = room / (processes + 1 + THREADS_AROUND_JOB);
+    if (*jobs > 1 && *jobs > most_jobs) {
+        *jobs = most_jobs > 1 ? (unsigned)most_jobs : 1;
+        complain("warning: your limit on processes (ulimit -u) leaves room for only -j%u", *jobs);
+    }
+    const size_t share = room / *jobs - THREADS_AROUND_JOB;
+    return share < SANDBOX_THREAD_LIMIT ? share : SANDBOX_THREAD_LIMIT;
 }

@@ -21,6 +21,14 @@ void mounts_add(struct words *options, const struct words *exposed, const struct
 /* The processes around a command: gamehost-enter, and process 1. */
 #define SANDBOX_WRAPPERS 2
 
+/* Of a command and all that it starts, where the user's own limit is no lower. */
+#define SANDBOX_THREAD_LIMIT 4096
+
+/* Shares out the threads and processes that the user may still start, so that no sandbox can take
+ * those of another. Lowers `jobs` until each has more than `processes`, and returns a job's share;
+ * or 0 if there are too few for any work. */
+size_t sandbox_share_threads(unsigned *jobs, size_t processes, struct error *error);
+
 struct sandbox;
 
 /* `mounts` are those of mounts_add(). NULL on failure. */
@@ -41,7 +49,7 @@ void sandbox_add_environment(struct words *variables);
 
 /* Makes the invocation run inside, with an empty /tmp. Its folder must lie on the disk, and is all
  * of the disk that it sees. */
-void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation);
+void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation, size_t max_threads);
 
 /* False, with the cause, if a command could not be given its sandbox. That command's output and
  * status then say nothing of the submission. */
@@ -69,6 +77,7 @@ enum enter_argument {
     ENTER_USER_NAMESPACE, /* The one in which the user has their own number. May be the same. */
     ENTER_FOLDER,         /* As seen inside: in SANDBOX_DISK. */
     ENTER_SIZE,           /* In bytes: of one file, of /tmp and of /dev/shm. */
+    ENTER_THREADS,        /* How many the command may have, with all that it starts. */
     ENTER_VARIABLES       /* NAME=VALUE for each, then "--" and the command. */
 };
 

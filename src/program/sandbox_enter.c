@@ -115,12 +115,13 @@ static void drop_rights(int user_namespace)
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new rights");
 }
 
-static void limit_file_size(const char *size)
+static void lower_limit(int resource, const char *number, const char *what)
 {
     struct rlimit limit;
-    const rlim_t bytes = strtoull(size, NULL, 0);
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur > bytes) {
-        must(setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, bytes}), "limit the size of files");
+    const rlim_t most = strtoull(number, NULL, 0);
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_max > most) {
+        limit = (struct rlimit){limit.rlim_cur < most ? limit.rlim_cur : most, most};
+        must(setrlimit(resource, &limit), what);
     }
 }
 
@@ -136,6 +137,8 @@ static _Noreturn void run_command(char **variables)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     execvp(command[0], command);
+    const bool has_machine_failed = errno == EAGAIN || errno == ENOMEM || errno == ENFILE;
+    must(has_machine_failed ? -1 : 0, "start the command");
     dprintf(STDERR_FILENO, "cannot run '%s': %s\n", command[0], strerror(errno));
     _exit(STATUS_CANNOT_RUN);
 }
@@ -165,7 +168,9 @@ static int be_process_one(char **arguments, const char *terminal, int user_names
     const pid_t command = must(fork(), "start the command");
     if (command == 0) {
         drop_rights(user_namespace);
-        limit_file_size(arguments[ENTER_SIZE]);
+        lower_limit(RLIMIT_FSIZE, arguments[ENTER_SIZE], "limit the size of files");
+        /* Since Linux 5.14, this counts only those in the sandbox's user namespace. */
+        lower_limit(RLIMIT_NPROC, arguments[ENTER_THREADS], "limit the processes");
         run_command(arguments + ENTER_VARIABLES);
     }
     unsigned char status = wait_for(command);

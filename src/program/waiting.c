@@ -388,6 +388,7 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
     found->running += blocked.on == BLOCKED_NO_LONGER;
     found->has_unseen |= blocked.on == BLOCKED_UNSEEN;
     found->has_spent_timer |= blocked.has_spent_timer;
+    found->has_sleeper |= blocked.timer > 0;
     found->needs_one_look = found->count == 1 && blocked.is_plain_read;
     keep_longest(&found->timer, blocked.timer, LONGEST_TIMER);
     process->is_busy |= blocked.on == BLOCKED_NO_LONGER || blocked.on == BLOCKED_ON_TIMER;
@@ -637,6 +638,8 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
 
 void observer_begin_turn(struct observer *observer)
 {
+    observer->used.wall -= observer->used.asleep;
+    observer->used.asleep = observer->pausing = 0;
     observer->polling = 0;
     observer->looks = 0;
     wait_detector_begin_turn(&observer->detector);
@@ -677,6 +680,7 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
     /* Patience is gamehost's own choice, and bounded. Only the end of input can be met for ever. */
     if (!observer->detector.turn.is_patient || phase == PHASE_INPUT_ENDED) {
         lap_add(&observer->used, lap);
+        observer->pausing += threads->has_sleeper ? lap.asleep : 0;
     }
     const bool is_polling = !threads->has_reader && pty_never_blocks(observer->pty);
     observer->polling = is_polling ? observer->polling + lap_own_time(lap) : 0;

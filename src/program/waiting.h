@@ -20,6 +20,7 @@ struct threads {
     bool has_reader; /* A thread is blocked on the terminal. */
     bool has_unseen; /* The kernel does not tell what some thread is blocked on. */
     bool has_spent_timer;
+    bool has_sleeper; /* A thread will wake by itself, however late. */
 
     /* One thread, which nothing but input can wake, cannot have moved on while it was looked at. */
     bool needs_one_look;
@@ -139,8 +140,9 @@ struct observer {
     struct wait_detector detector;
     struct stopwatch stopwatch;
     struct threads threads; /* As they were at the last look. */
-    struct lap used;        /* What counts against a time limit. */
-    double polling;         /* How long it has gone on with reads that cannot block. */
+    struct lap used; /* What counts against a time limit. Sleep counts in its own turn only. */
+    double pausing;  /* The part of that sleep that the program asked for. */
+    double polling;  /* How long it has gone on with reads that cannot block. */
 };
 
 void observer_begin_turn(struct observer *observer);

@@ -134,6 +134,24 @@ END
     diff t.transcript "$WALKS"
 }
 
+@test "a flood on a screen ends at the timeout" {
+    transcript_2 t.transcript 'screen: 200x200' '! exit 0'
+    run -1 gamehost replay --timeout=0.1 --max-output=4M --exec="yes ''" t.transcript
+    assert_contains "$output" "the program timed out after 0.1 s (--timeout)"
+}
+
+@test "a program that wants clicks gets none, and the person who clicks is told" {
+    printf '%s\n' 'stty raw; printf "\033[?1000hready"; head -c 1' >clicker
+    record_live --exec="'sh clicker'" --screen
+    wait_for ready
+    assert_equal "$(pane '#{mouse_any_flag}')" 1
+    type_text $'\e[<0;5;2Mq'
+    assert_ends_with 0
+    wait_for 'a transcript has no mouse'
+    assert_equal "$(pane '#{mouse_any_flag}')" 0
+    assert_equal "$(turns_of t.transcript)" '^ q,! exit 0'
+}
+
 @test "a line is edited live, and Ctrl-C goes to the program" {
     record_live --exec=cat --screen
     eventually test -s t.transcript

@@ -74,6 +74,7 @@ struct assignment {
     struct words own_folders; /* The scratch folder, the cache and the feedback, free of links. */
     struct words secrets;     /* The folders that no submission may read, those among them. */
     struct words mounts;      /* Of the sandbox. Empty for none. */
+    size_t max_threads;       /* In one submission's sandbox. */
     uint64_t cache_key;
 };
 

@@ -57,8 +57,10 @@ static bool open_workspace(struct build *build, bool is_sandboxed)
     if (!build->folder || mkdir(build->folder, S_IRWXU) != 0) {
         return FAIL(&build->failure, "cannot make a scratch folder: %s", strerror(errno));
     }
-    build->workspace = (struct workspace){
-        .folder = build->folder, .sandbox = build->sandbox, .temporary = build->top};
+    build->workspace = (struct workspace){.folder = build->folder,
+                                          .sandbox = build->sandbox,
+                                          .temporary = build->top,
+                                          .max_threads = build->assignment->max_threads};
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "tools/grade/grade.h"
 
 #include "harness/wordings.h"
-#include "program/process.h"
+#include "program/sandbox.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
 #include "tools/grade/mark.h"
@@ -18,6 +18,7 @@ struct grading {
     const struct assignment *assignment;
     const struct submission **chosen;
     size_t count;
+    unsigned jobs;
     struct gradebook *gradebook; /* May be NULL. */
     struct sheets *sheets;
     struct progress progress;
@@ -124,7 +125,7 @@ static void mark_in_workers(struct grading *grading)
 {
     const struct pool_plan plan = {
         .task_count = grading->count,
-        .jobs = grading->assignment->settings->jobs,
+        .jobs = grading->jobs,
         .notes_size = sizeof(struct check_progress),
         .context = grading,
         .run = run_task,
@@ -267,6 +268,12 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
         if (!grading->gradebook) {
             return false;
         }
+    }
+    grading->jobs = settings->jobs < grading->count ? settings->jobs : (unsigned)grading->count;
+    grading->jobs = settings->is_in_process || grading->jobs == 0 ? 1 : grading->jobs;
+    assignment->max_threads = sandbox_share_threads(&grading->jobs, PROCESS_LIMIT, error);
+    if (assignment->max_threads == 0) {
+        return false;
     }
     if (!build_try_commands(assignment, error)) {
         return false;
