@@ -162,7 +162,7 @@ static void add_check_options(struct command_line *line, struct check_options *o
          read_percentage, &check->loose_credit, 0},
         {"--wordings", "FILE", "differences in wording, and which are accepted", read_text,
          &check->wordings_path, 0},
-        {"--checker", "COMMAND", "judges each transcript that has a check header", read_text,
+        {"--checker", "COMMAND", "judges, or plays, each test with a check header", read_text,
          &check->checker, 0},
         {"--timeout", "SECONDS", "for one transcript (default: 10)", read_seconds, &check->timeout,
          0},

@@ -282,7 +282,9 @@ struct checker *checker_start(const struct check_settings *settings,
     buffer_clear(&play->texts[PLAY_OBJECTION]);
     buffer_clear(&play->texts[PLAY_REASON]);
     play->checked = VERDICT_UNUSABLE;
-    const struct program_plan plan = {.conditions.format = 2, .notice = hand_over_at_once};
+    /* With that variable, Python reads a terminal one byte at a time. */
+    const struct program_plan plan = {
+        .conditions.format = 2, .emptied = "PYTHONUNBUFFERED", .notice = hand_over_at_once};
     start(checker, settings, plan, &play->texts[PLAY_OBJECTION]);
     checker->test_case = test_case;
     checker->play = play;

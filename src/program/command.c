@@ -277,6 +277,9 @@ static void add_environment(struct words *variables, const struct command *comma
     } else {
         environment_inherit(variables);
     }
+    if (plan->emptied) {
+        environment_set(variables, plan->emptied, "");
+    }
     if (workspace && !workspace->sandbox) {
         environment_set(variables, "TMPDIR", workspace->temporary);
     }

@@ -36,8 +36,9 @@ struct program_plan {
     bool is_pair; /* Its output goes to a file too. */
 
     /* For command_start(). Each may be NULL. */
-    const char *folder; /* Where it runs, in the place of the command's own folder. */
-    const char *notes;  /* As in a launch. */
+    const char *folder;  /* Where it runs, in the place of the command's own folder. */
+    const char *notes;   /* As in a launch. */
+    const char *emptied; /* A variable of the environment. */
 
     /* Nobody asks whether it waits for input. */
     bool is_unwatched;

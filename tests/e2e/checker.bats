@@ -85,9 +85,16 @@ checker() {
     assert_contains "$output" "nobody was graded"
 }
 
-@test "the manual's checker passes a possible roll alone, and its own fault is no verdict" {
+@test "a checker in Python passes a possible roll alone, and its own fault is no verdict" {
     needs python3
-    sed -n '/^```python/,/^```$/{/```/!p}' "$SRCDIR/docs/marking-a-class.md" >die.py
+    cat >die.py <<'END'
+import json, re, sys
+
+turn = json.load(sys.stdin)["turns"][1]
+rolls = re.findall(r"-?\d+", turn["output"])
+if len(rolls) != 1 or not 1 <= int(rolls[0]) <= int(turn["input"]):
+    sys.exit(f"expected one number from 1 to {turn['input']}")
+END
     transcript t.transcript 'check: die' '*' '> 6' '*' '! any'
     assert_passes --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo Rolled 4'" t.transcript
     run -1 gamehost replay --checker="$PYTHON die.py" --exec="sh -c 'read -r n; echo 7'" .

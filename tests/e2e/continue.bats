@@ -181,3 +181,27 @@ to repeat it: seed 1; input 'a b' ''"
     mark 'say "> b"; say "> c"' 'ann,1,1,passed 3'
     mark 'say "> b"' 'ann,1,1,passed 4'
 }
+
+@test "the manual's checker passes two right games of Pig, and names the fault of each wrong one" {
+    needs python3
+    sed -n '/^## Games of chance/,/^## A/p' "$SRCDIR/docs/marking-a-class.md" >section
+    sed -n '/^```python/,/^```$/{/```/!p}' section >pig.py
+    sed -n '/^gamehost transcript/,/^! continue/p' section >t.transcript
+    [[ $(wc -l <pig.py) -lt 40 ]]
+    cc -o pig "$PROGRAMS/pig.c"
+    assert_passes --checker="$PYTHON pig.py" --exec=./pig t.transcript
+    assert_passes --checker="$PYTHON pig.py" --exec="./pig own-dice" t.transcript
+    for fault in 'from-zero|from 1 to 6' 'no-six|never comes up' 'keeps-on-one|expected 0 at stake' \
+        'keeps-on-hold|at stake' 'ends-early|should end at 100' 'never-ends|should end at 100'; do
+        run -1 gamehost replay --checker="$PYTHON pig.py" --exec="./pig ${fault%|*}" t.transcript
+        assert_contains "${lines[1]}" "${fault#*|}"
+    done
+}
+
+@test "a very long turn reaches the checker whole" {
+    needs python3
+    printf '%s\n' 'import json' 'input()' 'print("> go")' \
+        'exit(json.loads(input())["output"] != "é\t\n" * 500000)' >long.py
+    script game 'read -r line' "yes 'é	' | head -n 500000"
+    PYTHONUNBUFFERED=1 assert_passes --checker="$PYTHON long.py" --exec=./game t.transcript
+}
