@@ -8,7 +8,8 @@ setup_file() {
     cp -R "$SRCDIR/docs/examples/games" "$EXAMPLES"
     chmod -R u+w "$EXAMPLES"
     rm -f "$EXAMPLES"/*/*.so
-    local flags='-O1 -Wall -Wextra -Wpedantic -Werror' plugins=({2048/2048,sokoban/sokoban,sudoku/sudoku}.so)
+    local flags='-O1 -Wall -Wextra -Wpedantic -Werror'
+    local plugins=({2048/2048,sokoban/sokoban,sudoku/sudoku,snake/snake,blocks/blocks,nonogram/nonogram}.so)
     ! type -P g++ >/dev/null || plugins+=(fives/fives.so)
     MAKEFLAGS='' make -s -C "$EXAMPLES" GAMEHOST_CFLAGS="-I$SRCDIR/src" CFLAGS="$flags" \
         CXX=g++ CXXFLAGS="$flags" "${plugins[@]}"
@@ -110,4 +111,38 @@ arrows() {
     wait_for 'Yes! You got it in 2.'
     keys q
     assert_recording_replays fives
+}
+
+@test "Snake replays, validates, and runs into the wall by itself" {
+    check_game snake
+    play_example snake 'Arrows turn'
+    keys Up
+    wait_for 'Crashed! Apples: 0'
+    keys q
+    assert_recording_replays snake
+    assert_equal "$(grep -c '^> tick' game.transcript)" 9
+}
+
+@test "Blocks replays, validates, shows the next piece, and ends when the well is full" {
+    check_game blocks
+    play_example blocks 'Space drop'
+    wait_for 'Next'
+    wait_for 'Level 1'
+    type_text "$(printf '%15s' '')"
+    wait_for 'The well is full.'
+    keys q
+    assert_recording_replays blocks
+}
+
+@test "Nonogram replays, validates, shows its clues, and is solved by its hints" {
+    check_game nonogram
+    run gamehost autoplay --game="$EXAMPLES/nonogram/nonogram.so" --games=20
+    assert_contains "$output" 'won 20 of 20'
+    play_example nonogram 'f cross' 5
+    wait_for $'2 1 1 3\n'
+    keys Right Enter
+    wait_for 'Moves: 1'
+    keys q
+    assert_recording_replays nonogram
+    assert_equal "$(inputs_of game.transcript)" 'f 1 2,'
 }

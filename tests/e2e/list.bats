@@ -33,7 +33,7 @@ setup() {
     assert_contains "$stderr" "broken_load_crash.so: crashed (Segmentation fault) while loading"
     assert_contains "$stderr" "broken_load_hang.so: timed out while loading"
     assert_contains "$stderr" "broken_load_exit.so: called exit(0) while loading"
-    assert_contains "$stderr" "broken_abi.so: built for ABI version 3"
+    assert_contains "$stderr" "broken_abi.so: built for ABI version 4"
     assert_contains "$stderr" "broken_symbol.so: not a gamehost plugin"
     assert_contains "$stderr" "text.so: not a shared library"
     assert_contains "$stderr" "fifo.so: not a regular file"

@@ -49,7 +49,7 @@ inputs_of() {
 
 @test "vtable: the symbol, ABI version, size and entries" {
     assert_caught symbol failed vtable "lacks the symbol gamehost_plugin"
-    assert_caught abi failed vtable "built for ABI version 3"
+    assert_caught abi failed vtable "built for ABI version 4"
     assert_caught size failed vtable "set .size = sizeof(struct gamehost_game)"
     assert_caught oversize failed vtable "set .size = sizeof(struct gamehost_game)"
     assert_caught entry failed vtable "lacks the required entry 'show'"

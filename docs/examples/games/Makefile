@@ -4,7 +4,7 @@
 GAMEHOST = gamehost
 GAMEHOST_CFLAGS = $(shell pkg-config --cflags gamehost)
 
-GAMES = 2048 sokoban sudoku fives
+GAMES = 2048 sokoban sudoku fives snake blocks nonogram
 PLUGINS = $(foreach game,$(GAMES),$(game)/$(game).so)
 
 CFLAGS ?= -g -O2 -Wall -Wextra

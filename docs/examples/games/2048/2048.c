@@ -1,4 +1,4 @@
-/* 2048. It shows a game that owns the arrow keys, colours whole tiles, and has no cursor. */
+/* 2048. It shows a game that owns the arrow keys, colours whole tiles, and has a score. */
 #include <gamehost.h>
 
 #include <stdio.h>
@@ -85,7 +85,12 @@ static enum gamehost_result result_of(const struct game *game)
             return GAMEHOST_ACCEPTED;
         }
     }
-    return GAMEHOST_LOST;
+    return GAMEHOST_ENDED;
+}
+
+static int64_t score(const void *state)
+{
+    return ((const struct game *)state)->score;
 }
 
 /* Line mode */
@@ -93,7 +98,7 @@ static enum gamehost_result result_of(const struct game *game)
 static const char *status_of(const struct game *game, char *text, size_t size)
 {
     const enum gamehost_result result = result_of(game);
-    if (result == GAMEHOST_LOST) {
+    if (result == GAMEHOST_ENDED) {
         snprintf(text, size, "No tile can move. Score: %d", game->score);
     } else {
         snprintf(text, size,
@@ -205,4 +210,5 @@ const struct gamehost_game gamehost_plugin = {
     .show = show,
     .view = describe,
     .presets = presets,
+    .score = score,
 };
