@@ -139,10 +139,10 @@ arrows() {
     run gamehost autoplay --game="$EXAMPLES/nonogram/nonogram.so" --games=20
     assert_contains "$output" 'won 20 of 20'
     play_example nonogram 'f cross' 5
-    wait_for $'2 1 1 3\n'
+    wait_for '4 2 2 1 1 4 3 1'
     keys Right Enter
     wait_for 'Moves: 1'
     keys q
     assert_recording_replays nonogram
-    assert_equal "$(inputs_of game.transcript)" 'f 1 2,'
+    assert_equal "$(inputs_of game.transcript)" 'f 1 2'
 }
