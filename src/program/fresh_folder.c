@@ -510,9 +510,15 @@ static enum walk_step name_if_real(void *context, const struct folder_entry *ent
     return WALK_ON;
 }
 
-/* Says what can be written through a link. Only the first worker to get here does. */
+/* Says what can be written through a link. Only the first worker to get here does, and not again
+ * for a second copy of the program, as an undo starts. */
 static void name_links(const struct fresh_folder *folder, size_t levels)
 {
+    static size_t levels_named = SIZE_MAX;
+    if (levels == levels_named) {
+        return;
+    }
+    levels_named = levels;
     char *mark = format_string("%s/named-%zu", folder->store, levels);
     struct link_names names = {.folder = folder->path};
     if (mkdir(mark, S_IRWXU) == 0) {

@@ -128,9 +128,8 @@ static enum verdict check_time(const struct program *program, struct error *caus
     const struct observer *observer = &program->observer;
     const double limit = program->plan.limits.seconds;
     if (lap_own_time(observer->used) + program->streams.drawing_seconds > limit) {
-        set_error(cause, "timed out after %g s%s%s", limit,
-                  observer->pausing > limit / 2 ? ASLEEP_MESSAGE : "",
-                  program->plan.timeout_option);
+        set_error(cause, "timed out after %g s%s%s", limit, program->plan.timeout_option,
+                  observer->pausing > limit / 2 ? ASLEEP_MESSAGE : "");
         return VERDICT_TIMED_OUT;
     }
     if (observer->used.wall > wall_clock_limit(limit)) {

@@ -21,8 +21,8 @@ struct limits {
 
 #define UNSURE_MESSAGE "cannot tell when the program waits for input"
 
-/* In the cause of a timeout, if that is where the time went. */
-#define ASLEEP_MESSAGE ", most of it asleep in one turn"
+/* Ends the cause of a timeout, if that is where the time went. */
+#define ASLEEP_MESSAGE "; most of that time went into sleeping"
 
 struct program_plan {
     const char *noun;           /* "program" or "build", for messages. */

@@ -10,7 +10,7 @@ export HANDOUT ONE_PRESS
 setup() {
     common_setup
     mkdir games
-    ln -s "$FIXTURE_PLUGINS/parrot.so" "$FIXTURE_PLUGINS/bare.so" games/
+    cp "$FIXTURE_PLUGINS/parrot.so" "$FIXTURE_PLUGINS/bare.so" games/
     export GAMEHOST_PATH=$PWD/games
 }
 

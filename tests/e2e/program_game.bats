@@ -124,6 +124,12 @@ play_dice() {
     chgrp "$group" program && chmod g+s program || skip "no other group to give it"
     run -2 gamehost --game=./program draw </dev/null
     assert_contains "$output" "program draws with curses"
-    run -0 gamehost --game=./program </dev/null
+    run -0 --separate-stderr gamehost --game=./program </dev/null
     assert_equal "$output" lines
+}
+
+@test "what a program can change through a link is named once, though an undo starts it again" {
+    ln -s "$BATS_FILE_TMPDIR" outside
+    run -0 --separate-stderr gamehost --game=./dice --seed=1 < <(typed roll roll :undo)
+    assert_equal "${stderr##*real ones: }, $(wc -l <<<"$stderr")" "outside/, 1"
 }

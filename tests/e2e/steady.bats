@@ -114,7 +114,7 @@ in_format_1() {
 
 @test "time spent asleep or at work does count, in any process" {
     transcript t.transcript '! exit 0'
-    for command in 'while :; do :; done' 'while :; do /bin/true; done'; do
+    for command in 'sleep 600' 'while :; do :; done' 'while :; do /bin/true; done'; do
         run gamehost replay --timeout=0.1 --exec="sh -c '$command'" t.transcript
         assert_contains "$output" "the program timed out after 0.1 s (--timeout)"
     done
@@ -126,5 +126,5 @@ in_format_1() {
     assert_passes --timeout=0.6 --exec="$command" t.transcript
     transcript_2 t.transcript '> 600' '! waiting'
     run -1 gamehost replay --timeout=0.2 --exec="$command" t.transcript
-    assert_contains "$output" "timed out after 0.2 s, most of it asleep in one turn (--timeout)"
+    assert_contains "$output" "after 0.2 s (--timeout); most of that time went into sleeping"
 }

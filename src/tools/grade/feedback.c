@@ -61,9 +61,9 @@ static void add_rephrased(struct buffer *out, struct span cause)
 static void add_what_went_wrong(struct buffer *out, const struct result *result)
 {
     const struct span cause = cause_of(result);
-    const bool has_slept =
-        result->verdict == VERDICT_TIMED_OUT && span_ends_with(cause, ASLEEP_MESSAGE);
-    const char *advice = has_slept ? "Shorten its pauses." : words_for[result->verdict].advice;
+    const bool has_slept = span_ends_with(result->texts[RESULT_CAUSE], ASLEEP_MESSAGE);
+    const char *advice = has_slept ? "The time went into sleeping. Shorten its pauses."
+                                   : words_for[result->verdict].advice;
     buffer_add_text(out, result->turn == 0   ? "In this test, "
                          : result->turn == 1 ? "Before any input, "
                                              : "After the input below, ");
