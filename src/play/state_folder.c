@@ -358,8 +358,8 @@ static size_t index_for(const struct scores *scores, const struct best_game *gam
     return index;
 }
 
-/* Adds the transcript of the game that drops out, if one does, to `beaten`. */
-static void add_best(struct scores *scores, struct best_game game, struct words *beaten)
+/* With `prunes`, the transcript of a game that drops out is removed. */
+static void add_best(struct scores *scores, struct best_game game, bool prunes)
 {
     for (size_t i = index_for(scores, &game); i < scores->best_count; i++) {
         const struct best_game worse = scores->best[i];
@@ -369,7 +369,9 @@ static void add_best(struct scores *scores, struct best_game game, struct words 
     if (scores->best_count < BEST_GAMES) {
         scores->best[scores->best_count++] = game;
     } else {
-        words_add(beaten, span_of(game.transcript));
+        if (prunes) {
+            unlink(game.transcript);
+        }
         free(game.transcript);
     }
 }
@@ -387,7 +389,7 @@ static bool parse_score(struct span text, int64_t *score)
 }
 
 static void add_result(struct scores *scores, const char *folder, struct span line,
-                       struct span arguments, struct words *beaten)
+                       struct span arguments, bool prunes)
 {
     struct span score = span_take(&line, ' ');
     const struct span outcome = span_take(&score, ':');
@@ -414,12 +416,12 @@ static void add_result(struct scores *scores, const char *folder, struct span li
     if (is_ranked && span_ends_with(name, TRANSCRIPT_SUFFIX) && span_count(name, '/') == 0) {
         game.date = (time_t)date;
         game.transcript = format_string("%s/%.*s", folder, (int)name.length, name.bytes);
-        add_best(scores, game, beaten);
+        add_best(scores, game, prunes);
     }
 }
 
 static struct scores read_results(const char *game, const struct words *arguments, bool by_score,
-                                  struct words *beaten)
+                                  bool prunes)
 {
     struct scores scores = {.are_by_score = by_score};
     char *folder = folder_path(SCORES_FOLDER);
@@ -434,7 +436,7 @@ static struct scores read_results(const char *game, const struct words *argument
     if (contents_load(&contents, path, RESULTS_SIZE_LIMIT, &unused)) {
         for (struct span rest = contents.bytes; rest.length > 0;) {
             add_result(&scores, folder, span_take(&rest, '\n'), span_trim(buffer_span(&quoted)),
-                       beaten);
+                       prunes);
         }
     }
     contents_free(&contents);
@@ -446,12 +448,10 @@ static struct scores read_results(const char *game, const struct words *argument
 
 struct scores scores_read(const char *game, const struct words *arguments)
 {
-    struct words beaten = {0};
-    struct scores scores = read_results(game, arguments, true, &beaten);
+    struct scores scores = read_results(game, arguments, true, false);
     if (scores.best_count == 0) {
-        scores = read_results(game, arguments, false, &beaten);
+        scores = read_results(game, arguments, false, false);
     }
-    words_free(&beaten);
     return scores;
 }
 
@@ -493,23 +493,6 @@ static bool save_transcript(struct session *session, char **path, struct error *
     return session_save(session, *path, true, error) == SAVE_DONE;
 }
 
-static struct scores read_own_results(const struct session *session, struct words *beaten)
-{
-    return read_results(session_game_name(session), session_arguments(session),
-                        session_game(session)->score != NULL, beaten);
-}
-
-static void remove_beaten_transcripts(const struct session *session)
-{
-    struct words beaten = {0};
-    struct scores scores = read_own_results(session, &beaten);
-    for (size_t i = 0; i < beaten.count; i++) {
-        unlink(beaten.items[i]);
-    }
-    scores_free(&scores);
-    words_free(&beaten);
-}
-
 /* Adds a game that is over. Sets `place` to 1 for the best game, 2 for the next and so on, or to 0
  * if it is not among them. */
 static bool scores_add(struct session *session, uint64_t milliseconds, size_t *place,
@@ -521,11 +504,9 @@ static bool scores_add(struct session *session, uint64_t milliseconds, size_t *p
     const struct best_game result = {.score =
                                          has_score ? instance_score(session_instance(session)) : 0,
                                      .milliseconds = milliseconds};
-    struct words beaten = {0};
-    struct scores scores = read_own_results(session, &beaten);
+    struct scores scores = read_results(game, session_arguments(session), has_score, false);
     const size_t index = is_won || has_score ? index_for(&scores, &result) : BEST_GAMES;
     scores_free(&scores);
-    words_free(&beaten);
 
     char *transcript = NULL;
     bool ok = index == BEST_GAMES || save_transcript(session, &transcript, error);
@@ -542,7 +523,8 @@ static bool scores_add(struct session *session, uint64_t milliseconds, size_t *p
         ok = append_line(game, buffer_span(&line), error);
     }
     if (transcript && ok) {
-        remove_beaten_transcripts(session);
+        scores = read_results(game, session_arguments(session), has_score, true);
+        scores_free(&scores);
     } else if (transcript) {
         unlink(transcript);
     }
