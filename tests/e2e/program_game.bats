@@ -129,6 +129,7 @@ play_dice() {
 }
 
 @test "what a program can change through a link is named once, though an undo starts it again" {
+    cp "$BATS_FILE_TMPDIR/dice" .
     ln -s "$BATS_FILE_TMPDIR" outside
     run -0 --separate-stderr gamehost --game=./dice --seed=1 < <(typed roll roll :undo)
     assert_equal "${stderr##*real ones: }, $(wc -l <<<"$stderr")" "outside/, 1"
