@@ -6,15 +6,6 @@
 
 #include <unistd.h>
 
-static void forget_unless_typed(const struct command_line *line, const char **value)
-{
-    for (size_t i = 0; i < line->option_count; i++) {
-        if (line->options[i].target == value && !line->is_typed[i]) {
-            *value = NULL;
-        }
-    }
-}
-
 /* A student uses the teacher's --config, but has no class, and wants none of its files. */
 static void settle_class(const struct command_line *line, struct grade_settings *settings)
 {
@@ -39,6 +30,10 @@ static void settle(struct grade_options *options)
     struct grade_settings *settings = &options->settings;
     const struct check_options *shared = &options->shared;
     settle_class(&options->line, settings);
+    if (settings->submission) {
+        forget_unless_typed(&options->line, &options->shared.explore.folder);
+    }
+    settings->explore = &shared->explore;
     settings->config = options->line.config;
     settings->config_folder = options->line.config_folder;
     settings->shard = shared->shard;

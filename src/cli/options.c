@@ -223,8 +223,8 @@ bool read_text(const char *value, void *target, struct error *error)
     return value[0] || FAIL(error, "the value is empty");
 }
 
-static bool read_whole(const char *value, uint64_t least, uint64_t most, uint64_t *number,
-                       struct error *error)
+bool read_whole(const char *value, uint64_t least, uint64_t most, uint64_t *number,
+                struct error *error)
 {
     return (parse_whole(span_of(value), number) && *number >= least && *number <= most) ||
            FAIL(error, "expected a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", least,

@@ -82,6 +82,9 @@ option_reader read_count;   /* uint64_t, from 1 */
 option_reader read_seconds; /* double, above 0 */
 option_reader read_size;    /* size_t */
 
+bool read_whole(const char *value, uint64_t least, uint64_t most, uint64_t *number,
+                struct error *error);
+
 struct option seed_option(struct seed_choice *seed, const char *help);
 struct option jobs_option(unsigned *jobs); /* Also sets the default. */
 struct option color_option(enum color_choice *color);

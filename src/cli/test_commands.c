@@ -156,6 +156,31 @@ static enum status report_run(const struct check_options *options, struct subjec
     return is_complete || status != STATUS_OK ? status : STATUS_FAILED;
 }
 
+static enum status replay_and_explore(const struct replay_options *options, struct subject *subject,
+                                      const struct file_list *files)
+{
+    const struct check_options *shared = &options->shared;
+    struct error error;
+    struct explore *explore =
+        explore_create(&shared->explore, &shared->check, files, &options->folders, &error);
+    if (!explore) {
+        complain("%s", error.message);
+        return STATUS_USAGE;
+    }
+    enum status status = report_run(shared, subject, files);
+    if (status == STATUS_OK) {
+        const bool is_complete = explore_run(explore, &(struct explored){.subject = subject});
+        const bool is_text = shared->format == REPORT_TEXT;
+        explore_print(explore, is_text,
+                      is_text && terminal_wants_color(STDOUT_FILENO, shared->color));
+        status = is_complete && !explore_finding(explore, 0) ? STATUS_OK : STATUS_FAILED;
+    } else {
+        complain("nothing was explored, since every test must pass first");
+    }
+    explore_finish(explore);
+    return status;
+}
+
 static enum status replay(struct replay_options *options, struct file_list *files)
 {
     struct check_options *shared = &options->shared;
@@ -181,7 +206,8 @@ static enum status replay(struct replay_options *options, struct file_list *file
         complain("%s", error.message);
         return STATUS_USAGE;
     }
-    const enum status status = report_run(shared, subject, files);
+    const enum status status = shared->explore.folder ? replay_and_explore(options, subject, files)
+                                                      : report_run(shared, subject, files);
     subject->destroy(subject);
     return status;
 }

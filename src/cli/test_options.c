@@ -141,9 +141,15 @@ static bool read_shard(const char *value, void *target, struct error *error)
     return true;
 }
 
+static bool read_tries(const char *value, void *target, struct error *error)
+{
+    return read_whole(value, 1, MOST_TRIES, target, error);
+}
+
 static void add_check_options(struct command_line *line, struct check_options *options)
 {
     struct check_settings *check = &options->check;
+    options->explore.tries = DEFAULT_TRIES;
     check->timeout = DEFAULT_TIMEOUT;
     check->max_output = DEFAULT_MAX_OUTPUT;
     check->match_timeout = DEFAULT_MATCH_TIMEOUT;
@@ -164,6 +170,12 @@ static void add_check_options(struct command_line *line, struct check_options *o
          &check->wordings_path, 0},
         {"--checker", "COMMAND", "judges, or plays, each test with a check header", read_text,
          &check->checker, 0},
+        {"--explore", "DIR", "look for missing tests, and write them here", read_text,
+         &options->explore.folder, 0},
+        {"--reference", "COMMAND", "for --explore: a right program (default: the game)", read_text,
+         &options->explore.reference, 0},
+        {"--tries", "N", "for --explore: how many variations (default: 300)", read_tries,
+         &options->explore.tries, 0},
         {"--timeout", "SECONDS", "for one transcript (default: 10)", read_seconds, &check->timeout,
          0},
         {"--max-output", "SIZE", "beyond what a transcript expects (default: 16M)", read_size,
@@ -536,10 +548,49 @@ static bool find_files(const struct command_line *line, const struct check_optio
     return files->count > 0;
 }
 
+void forget_unless_typed(const struct command_line *line, const char **value)
+{
+    for (size_t i = 0; i < line->option_count; i++) {
+        if (line->options[i].target == value && !line->is_typed[i]) {
+            *value = NULL;
+        }
+    }
+}
+
+static bool is_typed(const struct command_line *line, const char *name)
+{
+    return line->is_typed[find_by_name(line, span_of(name)) - line->options];
+}
+
+/* What is wrong with --explore, or NULL. One that is only in the file gives way. */
+static const char *settle_explore(const struct command_line *line, struct check_options *options)
+{
+    struct explore_settings *explore = &options->explore;
+    const bool is_barred = options->check.updates || options->is_in_process;
+    explore->jobs = options->jobs;
+    explore->is_unpinned = options->exec.is_unpinned;
+    if (is_barred) {
+        forget_unless_typed(line, &explore->folder);
+    }
+    if (!explore->folder) {
+        const bool is_meant = is_typed(line, "reference") || is_typed(line, "tries");
+        return is_meant ? "--reference and --tries go with --explore=DIR" : NULL;
+    }
+    if (!explore->reference && !options->exec.command && !options->check.game) {
+        return "--explore compares two things: give --exec, --game or --reference";
+    }
+    return is_barred ? "--explore goes with neither --update nor --in-process" : NULL;
+}
+
 bool check_options_load(const struct command_line *line, struct check_options *options,
                         struct file_list *files)
 {
     struct check_settings *check = &options->check;
+    const char *conflict = settle_explore(line, options);
+    if (conflict) {
+        options_refuse(line, "%s", conflict);
+        return false;
+    }
     if (!find_files(line, options, files)) {
         return false;
     }

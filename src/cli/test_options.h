@@ -22,6 +22,7 @@ struct record_options {
 struct check_options {
     struct check_settings check;
     struct exec_settings exec;
+    struct explore_settings explore;
     unsigned jobs;
     enum report_format format;
     enum color_choice color;
@@ -50,6 +51,9 @@ bool grade_options_parse(struct grade_options *options, char **arguments, enum s
  * --config file, or NULL for the current one. A value that is called FILE, DIR, PATH or SAMPLE
  * needs none, since the folder is put before it. */
 const char *options_folder_of(const struct command_line *line, const char *name);
+
+/* Sets the option whose target is `value` back to NULL if it came from the file. */
+void forget_unless_typed(const struct command_line *line, const char **value);
 
 /* Finds the files that the operands name and the checker, and reads the wordings. Complains, and is
  * false, if any of that fails. check_options_free() must follow either way. */

@@ -416,3 +416,61 @@ bool replay_files(const struct check_plan *plan, unsigned jobs, struct error *er
     }
     return ok;
 }
+
+/* One play apart. */
+
+struct lone_play {
+    struct check_plan plan;
+    const struct test_case *test_case;
+    struct play *play;
+};
+
+static void run_lone_play(void *context, size_t task, struct worker *worker)
+{
+    (void)task;
+    const struct lone_play *lone = context;
+    struct check_progress *progress = worker_notes(worker);
+    struct buffer packed = {0};
+    progress->worker = worker;
+    get_play(&lone->plan, lone->test_case, lone->play, progress);
+    play_pack(&packed, lone->play);
+    worker_send(worker, buffer_span(&packed));
+    buffer_free(&packed);
+}
+
+static bool lone_play_goes_on(void *context, const struct pool_result *attempt)
+{
+    (void)context;
+    struct check_progress *progress = attempt->notes;
+    const bool is_new = attempt->end.fate != WORKER_RETURNED && !progress->death.is_known;
+    progress->death = (struct death){true, progress->seed, progress->turn, attempt->end};
+    return is_new;
+}
+
+static bool take_lone_play(void *context, const struct pool_result *result)
+{
+    const struct lone_play *lone = context;
+    if (!play_unpack(buffer_span(result->sent), lone->play)) {
+        play_make_unusable(lone->play, "the game crashed or hung, each time in another turn");
+    }
+    return true;
+}
+
+void play_apart(struct play *play, struct subject *subject, const struct test_case *test_case,
+                const struct check_settings *settings)
+{
+    struct lone_play lone = {{.settings = settings, .subject = subject}, test_case, play};
+    const struct pool_plan plan = {.task_count = 1,
+                                   .jobs = 1,
+                                   .notes_size = sizeof(struct check_progress),
+                                   .context = &lone,
+                                   .run = run_lone_play,
+                                   .goes_on = lone_play_goes_on,
+                                   .deliver = take_lone_play};
+    struct error error;
+    if (subject->program) {
+        play_run(play, subject, test_case, settings, NULL);
+    } else if (!pool_run(&plan, &error)) {
+        play_make_unusable(play, error.message);
+    }
+}

@@ -39,6 +39,10 @@ void check_cases(const struct check_plan *plan, struct check_progress *progress)
  * for its crash. False if the results are not complete, other than by the wish of `take`. */
 bool replay_files(const struct check_plan *plan, unsigned jobs, struct error *error);
 
+/* As play_run(), but a plugin gets a process of its own for the play, as a program has. */
+void play_apart(struct play *play, struct subject *subject, const struct test_case *test_case,
+                const struct check_settings *settings);
+
 /* For the parent of a worker that has died in check_cases(): says why it has no results. */
 void check_describe_death(struct error *cause, const struct file_list *files,
                           const struct check_settings *settings, struct check_progress *progress,

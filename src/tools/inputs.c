@@ -32,8 +32,7 @@ static bool is_word_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '-' || byte == '=';
 }
 
-/* The first word that reaches past a random place. Empty if there is none. */
-static struct span pick_word(struct random *random, struct span text)
+struct span pick_word(struct random *random, struct span text)
 {
     size_t start = text.length > 0 ? below(random, text.length) : 0;
     while (start < text.length && !is_word_byte(text.bytes[start])) {

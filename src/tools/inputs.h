@@ -5,6 +5,9 @@
 #include "host/random.h"
 #include "util/base.h"
 
+/* The first word that reaches past a random place. Empty if there is none. */
+struct span pick_word(struct random *random, struct span text);
+
 /* Each of these adds to `line`, and none adds a newline. */
 
 /* What may well be a move: small numbers, letters, and words of `vocabulary`. */

@@ -469,6 +469,8 @@ bool pool_run(const struct pool_plan *plan, struct error *error)
     if (number) {
         caught_signal = 0;
         raise(number);
+    }
+    if (number && !plan->outlives_signal) {
         signals_die_by(number);
     }
     return ok;

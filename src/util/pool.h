@@ -63,6 +63,10 @@ struct pool_plan {
     /* Shown as tasks finish, and erased before a delivery and at the end. May be NULL. */
     struct progress *progress;
     uint64_t units_per_task; /* Of what the progress counts. The last task may have fewer. */
+
+    /* A stop signal ends the run, and then the process, unless this is set and the signal's earlier
+     * handler returns. */
+    bool outlives_signal;
 };
 
 /* False if a worker could not be started. No worker is left running, also after Ctrl-C: each

@@ -314,6 +314,7 @@ bool assignment_load_class(struct assignment *assignment, struct error *error)
     if (!check_outputs(assignment, error) ||
         !make_own_folder(assignment, settings->cache, "+([0-9a-f])", error) ||
         !make_own_folder(assignment, settings->feedback, "*.html", error) ||
+        !make_own_folder(assignment, settings->explore->folder, "*" TRANSCRIPT_SUFFIX, error) ||
         !find_class(assignment, error) || !check_outputs(assignment, error)) {
         return false;
     }

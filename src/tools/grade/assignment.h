@@ -6,6 +6,7 @@
 #include "harness/harness.h"
 #include "harness/report.h"
 #include "program/program_subject.h"
+#include "tools/explore.h"
 #include "tools/grade/submissions.h"
 
 #define DEFAULT_BUILD_TIMEOUT 60
@@ -30,6 +31,7 @@ struct grade_settings {
     bool is_for_windows;
     struct exec_settings exec;
     struct check_settings check;
+    const struct explore_settings *explore;
     size_t max_memory, max_disk;
 
     bool is_unsandboxed;
@@ -71,11 +73,12 @@ struct assignment {
     struct submissions class;
 
     char *scratch;
-    struct words own_folders; /* The scratch folder, the cache and the feedback, free of links. */
+    struct words own_folders; /* Those that gamehost writes in, free of links. */
     struct words secrets;     /* The folders that no submission may read, those among them. */
     struct words mounts;      /* Of the sandbox. Empty for none. */
     size_t max_threads;       /* In one submission's sandbox. */
     uint64_t cache_key;
+    struct explore *explore; /* NULL without --explore. */
 };
 
 /* How many of --csv, --html and --gradebook are this path. */

@@ -491,8 +491,9 @@ static bool lacks_windows_header(struct buffer *log)
     return false;
 }
 
-/* A tight limit is meant for the students' programs, not for the compiler. */
-static enum verdict compile(struct build *build)
+/* A tight limit is meant for the students' programs, not for the compiler. Returns the
+ * room on the disk. */
+static size_t set_limits(struct build *build)
 {
     const struct grade_settings *settings = build->assignment->settings;
     build->workspace.max_memory = at_least(settings->max_memory, DEFAULT_MAX_MEMORY);
@@ -502,7 +503,13 @@ static enum verdict compile(struct build *build)
     if (!build->sandbox) {
         limit_file_size(disk);
     }
-    if (!allow_writing(build, disk, 1)) {
+    return disk;
+}
+
+static enum verdict compile(struct build *build)
+{
+    const struct grade_settings *settings = build->assignment->settings;
+    if (!allow_writing(build, set_limits(build), 1)) {
         return VERDICT_UNUSABLE;
     }
     if (!settings->build) {
@@ -605,10 +612,57 @@ struct build *build_create(const struct assignment *assignment, const struct sub
     return build;
 }
 
-void build_play(struct build *build, const struct test_case *test_case, struct play *play,
+/* For the caller to free. */
+static char *kept_folder(const struct assignment *assignment, const struct submission *submission)
+{
+    return format_string("%s/built-%td", assignment->scratch, submission - assignment->class.items);
+}
+
+bool build_keep(const struct build *build, const struct submission *submission, struct error *error)
+{
+    char *folder = kept_folder(build->assignment, submission);
+    const bool ok = folder_copy(build->built ? build->built : build->folder, folder, error);
+    if (!ok) {
+        folder_remove(folder);
+    }
+    free(folder);
+    return ok;
+}
+
+bool build_is_kept(const struct assignment *assignment, const struct submission *submission)
+{
+    char *folder = kept_folder(assignment, submission);
+    const bool is_kept = is_folder(folder);
+    free(folder);
+    return is_kept;
+}
+
+struct build *build_restore(const struct assignment *assignment,
+                            const struct submission *submission, struct error *error)
+{
+    struct build *build = empty_build(assignment);
+    char *folder = kept_folder(assignment, submission);
+    bool ok = open_workspace(build, !assignment->settings->is_unsandboxed);
+    if (ok) {
+        rmdir(build->folder);
+        set_limits(build);
+        ok = folder_copy(folder, build->folder, &build->failure);
+    }
+    free(folder);
+    if (!ok || make_room_for_plays(build) != VERDICT_PASSED ||
+        find_program(build) != VERDICT_PASSED) {
+        *error = build->failure;
+        build_destroy(build);
+        return NULL;
+    }
+    return build;
+}
+
+void build_play(struct build *build, const struct test_case *test_case,
+                const struct check_settings *settings, struct play *play,
                 struct check_progress *progress)
 {
-    play_run(play, build->subject, test_case, &build->assignment->settings->check, progress);
+    play_run(play, build->subject, test_case, settings, progress);
     /* A program that succeeds may print what it likes. */
     const bool has_failed = play->end.kind == REPLY_EXITED && play->end.status != 0;
     if (!has_worked(build) ||

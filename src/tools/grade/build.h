@@ -17,8 +17,17 @@ bool build_try_commands(const struct assignment *assignment, struct error *error
 struct build *build_create(const struct assignment *assignment, const struct submission *submission,
                            struct buffer *result);
 
+/* For --explore, which comes back to a submission but builds it only once: it is copied to the
+ * scratch folder, and from there to a new workspace. */
+bool build_keep(const struct build *build, const struct submission *submission,
+                struct error *error);
+bool build_is_kept(const struct assignment *assignment, const struct submission *submission);
+struct build *build_restore(const struct assignment *assignment,
+                            const struct submission *submission, struct error *error);
+
 /* As play_run(), as often as is wanted. If the sandbox fails, the play ends as unusable. */
-void build_play(struct build *build, const struct test_case *test_case, struct play *play,
+void build_play(struct build *build, const struct test_case *test_case,
+                const struct check_settings *settings, struct play *play,
                 struct check_progress *progress);
 
 /* `build` may be NULL. */

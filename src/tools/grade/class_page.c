@@ -136,6 +136,31 @@ static void add_common_differences(struct buffer *out, const struct check_settin
     free(common);
 }
 
+static void add_findings(struct buffer *out, const struct explore *explore)
+{
+    const struct finding *finding = NULL;
+    buffer_add_text(out, "<h2>Missing tests</h2>\n<p>");
+    explore_add_totals(out, explore);
+    buffer_add_text(out, ". No mark is changed: move into the tests what the handout "
+                         "supports.</p>\n<div class=\"common\">\n");
+    for (size_t i = 0; (finding = explore_finding(explore, i)); i++) {
+        if (finding->heading) {
+            html_add(out, "</div>\n<h3>", span_of(finding->heading),
+                     "</h3>\n<div class=\"common\">\n");
+        }
+        html_add(out, "<div><p><strong>", buffer_span(&finding->title), "</strong> ");
+        html_add(out, "<small>", buffer_span(&finding->path), "</small>");
+        for (struct span rest = buffer_span(&finding->notes); rest.length > 0;) {
+            html_add(out, "<br>\n", span_take(&rest, '\n'), "");
+        }
+        buffer_add_text(out, "</p>\n");
+        html_add_diff(out, finding->failure.texts[RESULT_DIFF],
+                      finding->failure.texts[RESULT_DETAIL]);
+        buffer_add_text(out, "</div>\n");
+    }
+    buffer_add_text(out, "</div>\n");
+}
+
 static void open_page(struct buffer *out, const struct class_totals *totals)
 {
     html_open(out, span_of("Marks"), style);
@@ -143,6 +168,9 @@ static void open_page(struct buffer *out, const struct class_totals *totals)
     add_class_summary(out, totals);
     buffer_add_text(out, ".</p>\n");
     add_suspect_tests(out, totals);
+    if (totals->explore) {
+        add_findings(out, totals->explore);
+    }
     add_common_differences(out, &totals->settings->check);
     buffer_add_text(out, "<h2 id=\"class\">The class</h2>\n"
                          "<div class=\"grid\" tabindex=\"0\"><table>\n"

@@ -1,6 +1,7 @@
 #include "tools/grade/grade.h"
 
 #include "harness/wordings.h"
+#include "host/plugin.h"
 #include "program/sandbox.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
@@ -24,6 +25,10 @@ struct grading {
     struct progress progress;
     size_t delivered, ungraded, not_built;
     struct error first_build_failure;
+
+    /* For --explore. */
+    struct words plugin_folders, names;
+    struct build *restored; /* In a worker. */
 };
 
 /* In any case, as a teacher would type a name. */
@@ -159,6 +164,45 @@ static void mark_here(struct grading *grading)
     buffer_free(&packed);
 }
 
+static void play_explored(void *context, size_t program, const struct test_case *test_case,
+                          const struct check_settings *settings, struct play *play)
+{
+    struct grading *grading = context;
+    struct error error;
+    if (!grading->restored) {
+        grading->restored = build_restore(grading->assignment, grading->chosen[program], &error);
+    }
+    if (grading->restored) {
+        build_play(grading->restored, test_case, settings, play, NULL);
+    } else {
+        play_make_unusable(play, error.message);
+    }
+}
+
+static void close_explored(void *context)
+{
+    build_destroy(((struct grading *)context)->restored);
+}
+
+/* Leaves in `chosen` only those that pass every test. */
+static bool explore_class(struct grading *grading)
+{
+    for (size_t i = 0; i < grading->count; i++) {
+        if (build_is_kept(grading->assignment, grading->chosen[i])) {
+            grading->chosen[grading->names.count] = grading->chosen[i];
+            WORDS_ADD(&grading->names, grading->chosen[i]->name);
+        }
+    }
+    const struct explored programs = {NULL, &grading->names, play_explored, close_explored,
+                                      grading};
+    struct process_tree orphans;
+    process_tree_open(&orphans);
+    const bool ok = explore_run(grading->assignment->explore, &programs);
+    process_tree_end(&orphans);
+    process_tree_close(&orphans);
+    return ok;
+}
+
 static size_t widest_name(const struct grading *grading)
 {
     struct buffer shown = {0};
@@ -219,7 +263,14 @@ static enum status mark_class(struct grading *grading)
         mark_in_workers(grading);
     }
     const bool is_complete = grading->delivered == grading->count;
+    const bool explores = grading->assignment->explore && is_complete;
+    const bool is_explored = !explores || explore_class(grading);
     const bool is_written = sheets_close(grading->sheets, is_complete);
+    if (explores) {
+        const bool is_free =
+            settings->format == REPORT_TEXT && settings_write_to(settings, "-") == 0;
+        explore_print(grading->assignment->explore, is_free, is_free && settings->is_colored);
+    }
     const bool is_saved = save_wordings(&settings->check);
     warn_if_none_built(grading);
     if (grading->ungraded > 0) {
@@ -231,7 +282,7 @@ static enum status mark_class(struct grading *grading)
                  strays == 1 ? "s" : "");
     }
     const bool has_everyone = is_complete && grading->ungraded == 0 && strays == 0;
-    return has_everyone && is_written && is_saved ? STATUS_OK : STATUS_FAILED;
+    return has_everyone && is_written && is_saved && is_explored ? STATUS_OK : STATUS_FAILED;
 }
 
 /* One student's run has no path for the wordings, and knows nobody else's name. */
@@ -278,6 +329,15 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
     if (!build_try_commands(assignment, error)) {
         return false;
     }
+    if (settings->explore->folder) {
+        search_add_standard_folders(&grading->plugin_folders);
+        assignment->explore =
+            explore_create(settings->explore, &settings->check, assignment->rubric.files,
+                           &grading->plugin_folders, error);
+        if (!assignment->explore) {
+            return false;
+        }
+    }
     assignment->cache_key = settings->cache ? cache_key_of_assignment(assignment) : 0;
     return true;
 }
@@ -304,6 +364,9 @@ static enum status grade_in_scratch(struct assignment *assignment)
     } else {
         complain("%s", error.message);
     }
+    explore_finish(assignment->explore);
+    words_free(&grading.plugin_folders);
+    words_free(&grading.names);
     gradebook_destroy(grading.gradebook);
     free(grading.chosen);
     if (!folder_remove(scratch)) {

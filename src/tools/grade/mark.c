@@ -81,7 +81,8 @@ static void get_play(void *context, const struct test_case *test_case, struct pl
     const uint64_t key = key_of(marking, test_case);
     if (!recall(marking, test_case, key, play)) {
         if (marking->shared != SHARED_BROKEN && (marking->build || build_submission(marking))) {
-            build_play(marking->build, test_case, play, progress);
+            build_play(marking->build, test_case, &marking->assignment->settings->check, play,
+                       progress);
         } else {
             play_make_unusable(play, "it was not run");
         }
@@ -123,6 +124,24 @@ static void check_all(struct marking *marking, struct worker *worker, enum share
     check_cases(&plan, progress);
 }
 
+/* One whose plays all came from the cache is built now. Nothing here can change its mark. */
+static void keep_for_exploring(struct marking *marking)
+{
+    struct result result;
+    for (struct span rest = buffer_span(&marking->results); result_unpack(&rest, &result);) {
+        if (result.verdict != VERDICT_PASSED) {
+            return;
+        }
+    }
+    struct error error = {"it could not be built again"};
+    if (!marking->build) {
+        marking->build = build_create(marking->assignment, marking->submission, &marking->text);
+    }
+    if (!marking->build || !build_keep(marking->build, marking->submission, &error)) {
+        complain("warning: %s is not explored: %s", marking->submission->name, error.message);
+    }
+}
+
 void mark_submission(const struct assignment *assignment, const struct submission *submission,
                      struct worker *worker, struct buffer *packed)
 {
@@ -142,6 +161,9 @@ void mark_submission(const struct assignment *assignment, const struct submissio
     }
     if (marking.shared == SHARED_BROKEN) {
         check_all(&marking, worker, SHARED_RUN);
+    }
+    if (assignment->explore && build_verdict(&marking) == VERDICT_PASSED) {
+        keep_for_exploring(&marking);
     }
     build_destroy(marking.build);
 

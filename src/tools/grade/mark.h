@@ -21,7 +21,8 @@ struct mark {
 struct class_totals {
     const struct grade_settings *settings;
     const struct rubric *rubric;
-    size_t name_width; /* The columns that the widest name takes. */
+    const struct explore *explore; /* May be NULL. It has run by the time of the final totals. */
+    size_t name_width;             /* The columns that the widest name takes. */
     size_t graded, built, perfect;
     size_t *passes; /* For each criterion. */
     double points;

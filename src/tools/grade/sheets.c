@@ -225,6 +225,7 @@ struct sheets *sheets_open(const struct assignment *assignment, struct gradebook
     sheets->totals = (struct class_totals){
         .settings = assignment->settings,
         .rubric = &assignment->rubric,
+        .explore = assignment->explore,
         .name_width = name_width,
         .passes = allocate(assignment->rubric.count, sizeof *sheets->totals.passes),
     };

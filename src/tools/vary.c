@@ -1,0 +1,789 @@
+#include "tools/vary.h"
+
+#include "tools/inputs.h"
+#include "transcript/reader.h"
+#include "transcript/writer.h"
+#include "util/hash.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define TURN_LIMIT 200 /* The later turns of a test are left out. */
+#define LONGEST_LINE 1200
+#define MOST_REPEATS 12
+#define SEED_BOUND 1000000
+#define COLUMNS_SHOWN 48
+#define INPUTS_SHOWN 16
+
+/* The tests. */
+
+bool original_read(struct original *original, const struct test_case *test_case)
+{
+    const struct transcript *transcript = test_case->transcript;
+    struct buffer *source = &original->source;
+    if (test_case->is_pair) {
+        const struct setup setup = transcript_setup(transcript);
+        write_heading(source, NULL, &setup);
+        for (struct span rest = buffer_span(&transcript->input); rest.length > 0;) {
+            struct span line = span_take(&rest, '\n');
+            line.length -= span_ends_with(line, "\r");
+            write_input(source, line);
+        }
+        write_end_of_input(source);
+        write_ending(source, (struct ending){.kind = ENDING_ANY});
+    } else {
+        buffer_add(source, transcript->source);
+    }
+    struct reader reader = reader_of(buffer_span(source));
+    struct error unused;
+    return reader_next(&reader, &original->transcript, &unused);
+}
+
+void original_free(struct original *original)
+{
+    play_free(&original->play);
+    transcript_free(&original->transcript);
+    buffer_free(&original->source);
+}
+
+/* It has room for the steps that one change can add. */
+static struct variation unchanged(const struct transcript *test)
+{
+    const size_t arguments = test->arguments.count;
+    const size_t turns = test->turn_count < TURN_LIMIT ? test->turn_count : TURN_LIMIT;
+    struct step *steps = allocate(arguments + turns + MOST_REPEATS, sizeof *steps);
+    for (size_t i = 0; i < arguments; i++) {
+        steps[i] = (struct step){TURN_START, span_of(test->arguments.items[i]), span_of(""), false};
+    }
+    for (size_t turn = 1; turn < turns; turn++) {
+        steps[arguments + turn - 1] = (struct step){
+            test->turns[turn].cause, transcript_input(test, turn), test->turns[turn].source, false};
+    }
+    return (struct variation){.test = test,
+                              .seed = test->seed,
+                              .steps = steps,
+                              .count = arguments + turns - 1,
+                              .argument_count = arguments};
+}
+
+static const struct step *step_of_turn(const struct variation *variation, size_t turn)
+{
+    return &variation->steps[variation->argument_count + turn - 1];
+}
+
+static void remove_steps(struct variation *variation, size_t first, size_t end)
+{
+    struct step *steps = variation->steps;
+    variation->argument_count -= steps[first].cause == TURN_START;
+    memmove(steps + first, steps + end, (variation->count - end) * sizeof *steps);
+    variation->count -= end - first;
+}
+
+static void insert_step(struct variation *variation, size_t index, struct step step)
+{
+    struct step *steps = variation->steps;
+    memmove(steps + index + 1, steps + index, (variation->count++ - index) * sizeof *steps);
+    variation->argument_count += step.cause == TURN_START;
+    steps[index] = step;
+    steps[index].is_changed = true;
+}
+
+struct variation variation_without(const struct variation *variation, size_t first, size_t end)
+{
+    struct variation copy = *variation;
+    copy.line = NULL;
+    copy.steps = allocate(copy.count + 1, sizeof *copy.steps);
+    memcpy(copy.steps, variation->steps, copy.count * sizeof *copy.steps);
+    if (first < end) {
+        remove_steps(&copy, copy.argument_count + first, copy.argument_count + end);
+    }
+    return copy;
+}
+
+void variation_free(struct variation *variation)
+{
+    free(variation->steps);
+    free(variation->line);
+}
+
+/* Prompts. */
+
+/* A finished line is a prompt only if it reads like one, and a screen has none. */
+static struct span prompt_before(const struct transcript *test, const struct play *play,
+                                 size_t turn)
+{
+    struct span output = play_part(play, turn - 1);
+    const bool is_finished = span_trim(span_last_line(output)).length == 0;
+    while (output.length > 0 && isspace((unsigned char)output.bytes[output.length - 1])) {
+        output.length--;
+    }
+    const struct span line = span_trim(span_last_line(output));
+    const bool asks = span_ends_with(line, ":") || span_ends_with(line, "?");
+    return test->conditions.screen.columns == 0 && (asks || !is_finished) ? line : span_of("");
+}
+
+static uint64_t hash_without_digits(struct span text)
+{
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < text.length; i++) {
+        const unsigned char byte = (unsigned char)text.bytes[i];
+        hash = isdigit(byte) ? hash : hash_byte(hash, byte);
+    }
+    return hash;
+}
+
+uint64_t prompt_kind(const struct variation *variation, const struct play *play, size_t turn)
+{
+    const bool is_asked = turn > 0 && turn <= play->turn_count;
+    return is_asked ? hash_without_digits(prompt_before(variation->test, play, turn)) : 0;
+}
+
+/* Changes to one line or argument. */
+
+/* What a change has to draw on. `old` is the part of the line that it replaces. */
+struct material {
+    struct random *random;
+    struct span old;
+    struct span printed; /* By the reference, up to this turn. */
+    const struct transcript *test;
+};
+
+static size_t below(const struct material *from, size_t bound)
+{
+    return bound > 0 ? (size_t)random_below(from->random, bound) : 0;
+}
+
+/* The first run of digits from a random place on, or else the first of all. May be empty. */
+static struct span pick_number(const struct material *from, struct span text)
+{
+    const size_t place = below(from, text.length);
+    for (size_t i = 0; i < text.length; i++) {
+        size_t start = (place + i) % text.length;
+        size_t end = start;
+        while (end < text.length && isdigit((unsigned char)text.bytes[end])) {
+            end++;
+        }
+        while (end > start && start > 0 && isdigit((unsigned char)text.bytes[start - 1])) {
+            start--;
+        }
+        if (end > start) {
+            return span_slice(text, start, end);
+        }
+    }
+    return span_slice(text, 0, 0);
+}
+
+static void add_number_plus(struct buffer *line, struct span digits, int64_t step)
+{
+    uint64_t number = 0;
+    if (parse_whole(digits, &number) && number < INT64_MAX) {
+        buffer_print(line, "%" PRId64, (int64_t)number + step);
+    }
+}
+
+static void add_neighbour(struct buffer *line, const struct material *from)
+{
+    add_number_plus(line, from->old, below(from, 2) == 0 ? 1 : -1);
+}
+
+/* A limit is most often a number that the program has shown, or was told. */
+static void add_known_number(struct buffer *line, const struct material *from)
+{
+    const struct span input = buffer_span(&from->test->input);
+    const struct span shown = pick_number(from, from->printed);
+    const bool is_shown = shown.length > 0 && below(from, 3) > 0;
+    add_number_plus(line, is_shown ? shown : pick_number(from, input), (int64_t)below(from, 3) - 1);
+}
+
+static void add_in_case(struct buffer *line, struct span text, int (*first)(int), int (*rest)(int))
+{
+    for (size_t i = 0; i < text.length; i++) {
+        buffer_add_byte(line, (char)(i == 0 ? first : rest)((unsigned char)text.bytes[i]));
+    }
+}
+
+static void add_upper_case(struct buffer *line, const struct material *from)
+{
+    add_in_case(line, from->old, toupper, toupper);
+}
+
+static void add_lower_case(struct buffer *line, const struct material *from)
+{
+    add_in_case(line, from->old, below(from, 3) == 0 ? toupper : tolower, tolower);
+}
+
+static void add_start(struct buffer *line, const struct material *from)
+{
+    buffer_add(line, span_slice(from->old, 0, 1 + below(from, from->old.length)));
+    line->length = from->old.length > 0 ? line->length : 0;
+}
+
+static void add_long_text(struct buffer *line, const struct material *from)
+{
+    static const size_t lengths[] = {40, 100, 300, 1100};
+    const size_t length = lengths[below(from, COUNT_OF(lengths))];
+    while (line->length < length) {
+        buffer_add(line, from->old.length > 0 ? from->old : span_of("a"));
+    }
+    line->length = length;
+}
+
+static void add_printed_word(struct buffer *line, const struct material *from)
+{
+    buffer_add(line, pick_word(from->random, from->printed));
+}
+
+/* The line of a given file, up to where its first field ends; or one word of it. */
+static void add_of_given_file(struct buffer *line, const struct material *from, bool is_last)
+{
+    const struct file_set *given = &from->test->given;
+    if (given->count == 0) {
+        return;
+    }
+    struct span text = buffer_span(&given->files[below(from, given->count)].bytes);
+    while (text.length > 0 && isspace((unsigned char)text.bytes[text.length - 1])) {
+        text.length--;
+    }
+    struct span row = span_trim(is_last ? span_last_line(text) : span_take(&text, '\n'));
+    struct span field = row;
+    for (const char *separator = ",;:\t"; *separator; separator++) {
+        struct span rest = field;
+        field = span_take(&rest, *separator);
+    }
+    buffer_add(line, below(from, 3) > 0 ? field : pick_word(from->random, row));
+}
+
+static void add_first_given(struct buffer *line, const struct material *from)
+{
+    add_of_given_file(line, from, false);
+}
+
+static void add_last_given(struct buffer *line, const struct material *from)
+{
+    add_of_given_file(line, from, true);
+}
+
+static void add_guess(struct buffer *line, const struct material *from)
+{
+    add_random_guess(line, from->random, from->printed);
+}
+
+static void add_near_miss(struct buffer *line, const struct material *from)
+{
+    add_random_near_miss(line, from->random, from->old);
+}
+
+static void add_garbage(struct buffer *line, const struct material *from)
+{
+    add_random_garbage(line, from->random);
+}
+
+enum changed_part {
+    PART_LINE,
+    PART_NUMBER,    /* A line that has none gets no such change. */
+    PART_WORD,      /* Or number. */
+    PART_CHARACTER, /* These three are single ones. */
+    PART_OTHER_TURN,
+    PART_REPEATED_TURN,
+    PART_DROPPED_TURN
+};
+
+/* A part becomes one of the `choices`, which | separates and in which & stands for the old text; or
+ * what `add` makes, if that is anything. The plainest come first, to be the ones that are shown. */
+static const struct change {
+    enum changed_part part;
+    const char *choices;
+    void (*add)(struct buffer *line, const struct material *from);
+} changes[] = {
+    {PART_NUMBER, .choices = "0"},
+    {PART_NUMBER, .choices = "-1|-&"},
+    {PART_LINE, .choices = ""},
+    {PART_WORD, .choices = "cat|z|Q"},
+    {PART_NUMBER, .add = add_neighbour},
+    {PART_NUMBER, .add = add_known_number},
+    {PART_NUMBER, .choices = "1|2|3|5|9|10|&0|50|99|100|101|255|256|1000"},
+    {PART_NUMBER, .choices = "65536|1000000|999999999|2147483647|2147483648|4294967297"},
+    {PART_NUMBER, .choices = "&.5|&.0|0&|+&"},
+    {PART_LINE, .add = add_upper_case},
+    {PART_LINE, .add = add_lower_case},
+    {PART_WORD, .add = add_printed_word},
+    {PART_WORD, .add = add_first_given},
+    {PART_WORD, .add = add_last_given},
+    {PART_LINE, .add = add_first_given},
+    {PART_LINE, .add = add_last_given},
+    {PART_LINE, .choices = "0|1|-1|42"},
+    {PART_WORD, .choices = "&x|x&"},
+    {PART_LINE, .choices = "&1|R2D2|0 & 9876543210"},
+    {PART_LINE, .choices = " &|& | "},
+    {PART_LINE, .choices = "& &|& 1|& cat"},
+    {PART_LINE, .choices = "&!|&.|Well, it's (1) a_b-c; [d] @e?"},
+    {PART_LINE, .choices = "the quick brown fox jumps over the lazy dog|"
+                           "THE QUICK BROWN FOX JUMPS OVER THE LAZY DOG"},
+    {PART_LINE, .add = add_long_text},
+    {PART_LINE, .add = add_start},
+    {PART_WORD, .choices = ""},
+    {PART_CHARACTER, .choices = "a|z|A|Z|&a|&Z"},
+    {PART_CHARACTER, .choices = "0|1|9|&0|&1"},
+    {PART_CHARACTER, .choices = "|&&| |.|& "},
+    {.part = PART_OTHER_TURN},
+    {.part = PART_REPEATED_TURN},
+    {.part = PART_DROPPED_TURN},
+    {PART_LINE, .add = add_guess},
+    {PART_LINE, .add = add_near_miss},
+    {PART_WORD, .add = add_garbage},
+};
+
+static void add_choice(struct buffer *line, const struct material *from, struct span choices)
+{
+    for (size_t skipped = below(from, span_count(choices, '|') + 1); skipped > 0; skipped--) {
+        span_take(&choices, '|');
+    }
+    const struct span choice = span_take(&choices, '|');
+    for (const char *at = choice.bytes; at < choice.bytes + choice.length; at++) {
+        buffer_add(line, *at == '&' ? from->old : (struct span){at, 1});
+    }
+}
+
+static struct span pick_part(const struct material *from, struct span line, enum changed_part part)
+{
+    const size_t place = below(from, line.length);
+    switch (part) {
+    case PART_NUMBER:
+        return pick_number(from, line);
+    case PART_WORD:
+        return pick_word(from->random, line);
+    case PART_CHARACTER:
+        return span_slice(line, place, line.length > 0 ? place + 1 : 0);
+    default:
+        return line;
+    }
+}
+
+/* Whether a person could type it, and a game would get it: the host keeps a line after a colon. */
+static bool is_typable(struct span line)
+{
+    struct buffer shown = {0};
+    add_visible(&shown, line);
+    const bool is_plain = span_equals(line, buffer_span(&shown));
+    buffer_free(&shown);
+    return is_plain && line.length <= LONGEST_LINE && !span_starts_with(line, span_of(":"));
+}
+
+/* For the caller to free. NULL if the change does not fit this line. */
+static char *make_line(struct material from, struct span old, const struct change *change)
+{
+    from.old = pick_part(&from, old, change->part);
+    struct buffer part = {0};
+    if (change->add) {
+        change->add(&part, &from);
+    } else {
+        add_choice(&part, &from, span_of(change->choices));
+    }
+    const size_t start = (size_t)(from.old.bytes - old.bytes);
+    struct buffer line = {0};
+    buffer_add(&line, span_slice(old, 0, start));
+    buffer_add(&line, buffer_span(&part));
+    buffer_add(&line, span_from(old, start + from.old.length));
+    const bool fits = (from.old.length > 0 || change->part == PART_LINE) &&
+                      (part.length > 0 || !change->add) && is_typable(buffer_span(&line));
+    char *made = fits ? copy_span(buffer_span(&line)) : NULL;
+    buffer_free(&line);
+    buffer_free(&part);
+    return made;
+}
+
+/* Choosing the variations. */
+
+/* A draw is repeated until it is new. At first it must be so in each of three ways; then in two. */
+#define DRAWS 48
+#define DRAWS_FOR_NEW_PLACE 6
+#define DRAWS_FOR_NEW_LINE 16
+
+struct place {
+    const struct original *original;
+    size_t step;
+};
+
+struct prompt_places {
+    uint64_t kind;
+    struct place *places;
+    size_t count, capacity;
+    bool is_used_up[COUNT_OF(changes)];
+};
+
+struct chooser {
+    struct random random;
+    struct prompt_places *prompts;
+    size_t prompt_count;
+    uint64_t *seen; /* A hash table, in which 0 is a free slot. */
+    size_t slot_count;
+    size_t round;
+};
+
+static uint64_t *slot_of(const struct chooser *chooser, uint64_t hash)
+{
+    size_t slot = hash % chooser->slot_count;
+    while (chooser->seen[slot] != 0 && chooser->seen[slot] != hash) {
+        slot = (slot + 1) % chooser->slot_count;
+    }
+    return &chooser->seen[slot];
+}
+
+static uint64_t hash_of(const struct variation *variation)
+{
+    const struct file_set *given = &variation->test->given;
+    uint64_t hash =
+        hash_number(hash_text(HASH_START, buffer_span(&variation->test->game)), variation->seed);
+    hash = hash_number(hash, given->count > 0 ? given->files[0].bytes.length : 0);
+    for (size_t i = 0; i < variation->count; i++) {
+        hash = hash_text(hash_number(hash, variation->steps[i].cause), variation->steps[i].input);
+    }
+    return hash;
+}
+
+/* With more kinds of prompt than `most`, the later ones could get no change anyway. */
+static void add_places(struct chooser *chooser, const struct original *original, size_t most)
+{
+    struct variation test = unchanged(&original->transcript);
+    *slot_of(chooser, hash_of(&test)) = hash_of(&test);
+    for (size_t step = 0; step < test.count && test.steps[step].cause != TURN_END_OF_INPUT;
+         step++) {
+        const uint64_t kind =
+            step < test.argument_count
+                ? step
+                : prompt_kind(&test, &original->play, step - test.argument_count + 1);
+        struct prompt_places *prompt = chooser->prompts;
+        while (prompt < chooser->prompts + chooser->prompt_count && prompt->kind != kind) {
+            prompt++;
+        }
+        if (prompt < chooser->prompts + most) {
+            chooser->prompt_count += prompt->count == 0;
+            prompt->kind = kind;
+            prompt->places =
+                grow(prompt->places, &prompt->capacity, prompt->count + 1, sizeof *prompt->places);
+            prompt->places[prompt->count++] = (struct place){original, step};
+        }
+    }
+    variation_free(&test);
+}
+
+static struct place pick_place(struct chooser *chooser, const struct prompt_places *prompt)
+{
+    return prompt->places[random_below(&chooser->random, prompt->count)];
+}
+
+/* Every other round puts the new turn before the old one, so that the play still comes to its end
+ * if the new one is refused. */
+static void put_step(const struct chooser *chooser, struct variation *variation, size_t index,
+                     struct step step)
+{
+    if (chooser->round % 2 == 0 || step.cause == TURN_START) {
+        remove_steps(variation, index, index + 1);
+    }
+    insert_step(variation, index, step);
+}
+
+/* Leaves the variation as it is if the change does not fit. */
+static void apply(struct chooser *chooser, struct variation *variation, struct place place,
+                  const struct change *change)
+{
+    struct step step = variation->steps[place.step];
+    const bool is_argument = step.cause == TURN_START;
+    variation->has_other_arguments = is_argument;
+    if (change->part == PART_DROPPED_TURN) {
+        remove_steps(variation, place.step, place.step + 1);
+    } else if (change->part == PART_REPEATED_TURN) {
+        const bool is_once = is_argument || random_below(&chooser->random, 3) == 0;
+        for (size_t i = 0; i < (is_once ? 1 : MOST_REPEATS); i++) {
+            insert_step(variation, place.step + 1, step);
+        }
+    } else if (change->part == PART_OTHER_TURN) {
+        const struct place other = pick_place(chooser, &chooser->prompts[variation->prompt]);
+        struct variation source = unchanged(&other.original->transcript);
+        put_step(chooser, variation, place.step, source.steps[other.step]);
+        variation_free(&source);
+    } else if (step.cause != TURN_KEY) {
+        const struct play *play = &place.original->play;
+        const size_t turn =
+            is_argument ? play->turn_count : place.step - variation->argument_count + 1;
+        const size_t end = play->part_ends[(turn < play->turn_count ? turn : play->turn_count) - 1];
+        const struct material from = {.random = &chooser->random,
+                                      .printed = span_slice(play_printed(play), 0, end),
+                                      .test = variation->test};
+        variation->line = make_line(from, step.input, change);
+        if (variation->line) {
+            step.input = span_of(variation->line);
+            put_step(chooser, variation, place.step, step);
+        }
+    }
+}
+
+/* False if the change has nothing new left to give at this kind of prompt. */
+static bool draw(struct chooser *chooser, struct variation *variation, size_t prompt, size_t change)
+{
+    const uint64_t at_prompt = hash_number(HASH_START, prompt);
+    for (size_t draws = 0; draws < DRAWS; draws++) {
+        const struct place place = pick_place(chooser, &chooser->prompts[prompt]);
+        *variation = unchanged(&place.original->transcript);
+        variation->prompt = prompt;
+        const uint64_t old = hash_without_digits(variation->steps[place.step].input);
+        apply(chooser, variation, place, &changes[change]);
+        const uint64_t whole = hash_of(variation);
+        const uint64_t line =
+            variation->line ? hash_text(at_prompt, span_of(variation->line)) : whole;
+        const uint64_t changed = hash_number(hash_number(at_prompt, change), old);
+        if (!*slot_of(chooser, whole) &&
+            (draws >= DRAWS_FOR_NEW_LINE || !*slot_of(chooser, line)) &&
+            (draws >= DRAWS_FOR_NEW_PLACE || !*slot_of(chooser, changed))) {
+            *slot_of(chooser, whole) = whole;
+            *slot_of(chooser, line) = line;
+            *slot_of(chooser, changed) = changed;
+            return true;
+        }
+        variation_free(variation);
+    }
+    return false;
+}
+
+/* Returns the new count. A change that is used up gets one more round, to be put before a turn. */
+static size_t add_round(struct chooser *chooser, struct variation *variations, size_t count,
+                        size_t tries)
+{
+    for (size_t change = 0; change < COUNT_OF(changes); change++) {
+        for (size_t prompt = 0; prompt < chooser->prompt_count && count < tries; prompt++) {
+            bool *is_used_up = &chooser->prompts[prompt].is_used_up[change];
+            if (!*is_used_up && draw(chooser, &variations[count], prompt, change)) {
+                count++;
+            } else {
+                *is_used_up = chooser->round > 0;
+            }
+        }
+    }
+    return count;
+}
+
+size_t vary(struct variation *variations, size_t tries, const struct original *originals,
+            size_t count)
+{
+    struct chooser chooser = {.slot_count = 2 * (3 * tries + count)};
+    chooser.seen = allocate(chooser.slot_count, sizeof *chooser.seen);
+    chooser.prompts = allocate(tries, sizeof *chooser.prompts);
+    for (size_t i = 0; i < count; i++) {
+        add_places(&chooser, &originals[i], tries);
+    }
+    size_t made = 0;
+    for (size_t before = SIZE_MAX; made < tries && made != before; chooser.round++) {
+        before = made;
+        made = add_round(&chooser, variations, made, tries);
+        const struct transcript *test = &originals[chooser.round % count].transcript;
+        if (made < tries && !test->conditions.is_unpinned) {
+            variations[made] = unchanged(test);
+            variations[made].prompt = chooser.prompt_count;
+            variations[made++].seed = random_below(&chooser.random, SEED_BOUND);
+        }
+    }
+    for (size_t i = 0; i < chooser.prompt_count; i++) {
+        free(chooser.prompts[i].places);
+    }
+    free(chooser.prompts);
+    free(chooser.seen);
+    return made;
+}
+
+/* A variation as a transcript. */
+
+/* The headers that write_heading() does not know, as the test has them. */
+static void add_other_headers(struct buffer *out, const struct transcript *test)
+{
+    const size_t length = (size_t)(test->turns[0].source.bytes - test->source.bytes);
+    for (struct span rest = span_slice(test->source, 0, length); rest.length > 0;) {
+        const struct span line = span_trim_end(span_take(&rest, '\n'));
+        struct span value = line;
+        const struct span name = span_trim(span_take(&value, ':'));
+        if (span_is_any_case(name, "ignore") || span_is_any_case(name, "tolerance") ||
+            span_is_any_case(name, "visibility")) {
+            buffer_add(out, line);
+            buffer_add_byte(out, '\n');
+        }
+    }
+}
+
+static void add_arguments(struct words *arguments, const struct variation *variation)
+{
+    for (size_t i = 0; i < variation->argument_count; i++) {
+        words_add(arguments, variation->steps[i].input);
+    }
+}
+
+void variation_add_heading(struct buffer *out, const struct variation *variation,
+                           const char *opening)
+{
+    struct words arguments = {0};
+    struct buffer heading = {0};
+    add_arguments(&arguments, variation);
+    struct setup setup = transcript_setup(variation->test);
+    setup.arguments = &arguments;
+    setup.seed = variation->seed;
+    setup.given = opening ? setup.given : NULL;
+    write_heading(&heading, NULL, &setup);
+    struct span rest = buffer_span(&heading);
+    buffer_add(out, span_take(&rest, '\n'));
+    buffer_print(out, "\n%s", opening ? opening : "");
+    add_other_headers(out, variation->test);
+    buffer_add(out, rest);
+    buffer_free(&heading);
+    words_free(&arguments);
+}
+
+/* The test's comments are left out, since they are about other input. */
+static void add_expected(struct buffer *out, struct span lines)
+{
+    while (lines.length > 0) {
+        const struct span line = span_trim_end(span_take(&lines, '\n'));
+        if (line.length > 0 && line.bytes[0] != '#') {
+            buffer_add(out, line);
+            buffer_add_byte(out, '\n');
+        }
+    }
+}
+
+static void add_cause(struct buffer *out, const struct step *step)
+{
+    if (step->cause == TURN_INPUT) {
+        write_input(out, step->input);
+    } else if (step->cause == TURN_KEY) {
+        buffer_print(out, "^ %.*s\n", (int)step->input.length, step->input.bytes);
+    } else {
+        write_end_of_input(out);
+    }
+}
+
+void variation_add_body(struct buffer *out, const struct variation *variation,
+                        const struct play *play)
+{
+    const struct transcript *test = variation->test;
+    const size_t turns = play ? play->turn_count : variation->count - variation->argument_count + 1;
+    const bool has_failed = play && play->end.kind == REPLY_FAULT;
+    const bool has_exited = play && play->end.kind == REPLY_EXITED;
+
+    /* An update takes a program that is silent, or that ends at once, for a mistaken command,
+     * unless that is what the transcript expects. */
+    const bool is_silent = has_exited && play->end.status != 0 && play_printed(play).length == 0;
+    struct ending ending = has_exited && turns == 1 && play->end.status != 0
+                               ? (struct ending){ENDING_EXIT, play->end.status}
+                               : test->ending;
+    for (size_t turn = 0; turn < turns; turn++) {
+        if (turn > 0) {
+            add_cause(out, step_of_turn(variation, turn));
+        }
+        if (has_failed) {
+            buffer_add_text(out, "*\n");
+        } else if (!is_silent) {
+            add_expected(out, turn > 0 ? step_of_turn(variation, turn)->expected
+                                       : test->turns[0].source);
+        }
+    }
+    write_ending(out, has_failed ? (struct ending){.kind = ENDING_ANY} : ending);
+
+    /* When a program writes its files, before it ends, is its own affair. */
+    const size_t files = !play ? test->written.count : has_exited ? play->part_count - turns : 0;
+    for (size_t i = 0; i < files; i++) {
+        write_written_file(out, test->written.files[i].name, span_of(""));
+        add_expected(out, is_silent ? span_of("")
+                                    : test->turns[transcript_written_part(test, i)].source);
+    }
+}
+
+/* A variation in words. */
+
+static void add_step(struct buffer *out, const struct step *step)
+{
+    const struct span input = step->input;
+    const bool is_bare = step->cause == TURN_KEY || numeral_at(input).text.length == input.length;
+    if (step->cause == TURN_END_OF_INPUT) {
+        buffer_add_text(out, "the end of input");
+    } else if (input.length == 0) {
+        buffer_add_text(out, "nothing");
+    } else if (input.length > COLUMNS_SHOWN) {
+        buffer_print(out, "%zu bytes of '", input.length);
+        add_visible_start(out, input, COLUMNS_SHOWN / 4);
+        buffer_add_byte(out, '\'');
+    } else {
+        buffer_add_text(out, is_bare ? "" : "'");
+        add_visible(out, input);
+        buffer_add_text(out, is_bare ? "" : "'");
+    }
+}
+
+size_t variation_changed_turn(const struct variation *variation, const struct play *play)
+{
+    size_t turn = variation->has_other_arguments ? 0 : play->turn_count - 1;
+    while (turn > 0 && !step_of_turn(variation, turn)->is_changed) {
+        turn--;
+    }
+    return turn > 0 || variation->has_other_arguments ? turn : play->turn_count - 1;
+}
+
+static void add_changed_argument(struct buffer *out, const struct variation *variation)
+{
+    for (size_t i = 0; i < variation->argument_count; i++) {
+        if (variation->steps[i].is_changed) {
+            add_step(out, &variation->steps[i]);
+            buffer_print(out, " as argument %zu", i + 1);
+            return;
+        }
+    }
+    buffer_add_text(out, variation->argument_count > 0 ? "one argument fewer" : "no argument");
+}
+
+void variation_add_title(struct buffer *out, const struct variation *variation,
+                         const struct play *play)
+{
+    const size_t turn = variation_changed_turn(variation, play);
+    if (variation->has_other_arguments) {
+        add_changed_argument(out, variation);
+        return;
+    }
+    if (variation->seed != variation->test->seed || turn == 0) {
+        buffer_print(out, "seed %" PRIu64, variation->seed);
+        return;
+    }
+    const struct step *step = step_of_turn(variation, turn);
+    size_t times = 1;
+    while (times < turn && span_equals(step_of_turn(variation, turn - times)->input, step->input)) {
+        times++;
+    }
+    add_step(out, step);
+    if (times > 1) {
+        buffer_print(out, ", %zu times,", times);
+    }
+    const struct span prompt = prompt_before(variation->test, play, turn);
+    if (prompt.length > 0) {
+        buffer_add_text(out, " at '");
+        add_visible_start(out, prompt, COLUMNS_SHOWN);
+        buffer_add_byte(out, '\'');
+    } else {
+        buffer_print(out, " as input %zu", turn);
+    }
+    buffer_add_text(out, step->is_changed ? "" : ", with turns left out");
+}
+
+void variation_add_input(struct buffer *out, const struct variation *variation,
+                         const struct play *play)
+{
+    const size_t end = variation->argument_count + play->turn_count - 1;
+    for (size_t i = 0; i < end; i++) {
+        const bool is_first = i == 0 || i == variation->argument_count;
+        const bool is_last = i + 1 == end || i + 1 == variation->argument_count;
+        const char *label = i < variation->argument_count ? "arguments: " : "input: ";
+        if (is_first || is_last || end - i < INPUTS_SHOWN) {
+            buffer_add_text(out, is_first ? label : ", ");
+            add_step(out, &variation->steps[i]);
+            buffer_add_text(out, is_last ? "\n" : "");
+        } else if (end - i == INPUTS_SHOWN) {
+            buffer_add_text(out, ", ...");
+        }
+    }
+}
