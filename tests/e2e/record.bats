@@ -150,6 +150,7 @@ record() {
 }
 
 @test "--force puts the old file back if the first turn or a later one cannot be written" {
+    rm -r games # Under the limit, they could not be copied for the program.
     parrot_transcript '! waiting' | tee before >r
     run -1 bash -c "ulimit -f 1; yes 11 | '$GAMEHOST' --game=lightsout --record=r --force >/dev/null"
     assert_equal "$output" "gamehost: r: cannot record: File too large; the old file stays"
