@@ -335,6 +335,13 @@ static void take_verdict(struct checker *checker)
     const struct span reason = buffer_span(&checker->reason);
     struct explanation why = {0};
     play->checked = verdict_of(&reply, reason, checker->test_case->transcript->check, &why);
+    /* No checker can be expected to make sense of a program's dying words. */
+    if (play->checked == VERDICT_UNUSABLE && play->end.kind == REPLY_EXITED &&
+        play->end.status != 0 && holds_traceback(play_part(play, play->turn_count - 1), true)) {
+        play->checked = VERDICT_CRASHED;
+        explanation_clear(&why);
+        buffer_add_text(&why.cause, "the program ended with an uncaught error");
+    }
     buffer_add(&play->texts[PLAY_OBJECTION], buffer_span(&why.cause));
     buffer_add(&play->texts[PLAY_REASON], buffer_span(&why.detail));
     buffer_add(&play->texts[PLAY_NOTES],

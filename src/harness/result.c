@@ -8,9 +8,11 @@ static void pack(struct buffer *out, const void *members, size_t size, const str
                  size_t count)
 {
     buffer_add(out, (struct span){members, size});
+    char *lengths = buffer_reserve(out, count * sizeof(size_t));
     for (size_t i = 0; i < count; i++) {
-        buffer_add(out, (struct span){(const char *)&texts[i].length, sizeof texts[i].length});
+        memcpy(lengths + i * sizeof(size_t), &texts[i].length, sizeof(size_t));
     }
+    out->length += count * sizeof(size_t);
     for (size_t i = 0; i < count; i++) {
         if (texts[i].length > 0) {
             buffer_add(out, texts[i]);
@@ -100,6 +102,7 @@ void play_clear(struct play *play)
         buffer_clear(&play->texts[i]);
     }
     play->turn_count = play->part_count = 0;
+    play->checked = VERDICT_UNUSABLE;
     play->is_whole = play->is_partial = play->moves_by_itself = false;
 }
 

@@ -84,6 +84,15 @@ to repeat it: seed 1; input 'a b' ''"
     done
 }
 
+@test "a program's traceback is its own failure, even if the checker stumbles over it" {
+    checker 'say "> a"' 'exit 2'
+    script game 'read -r line' 'echo "Traceback (most recent call last):" >&2' 'exit 1'
+    run -1 gamehost replay --checker=./check --exec=./game .
+    assert_contains "$output" "the program ended with an uncaught error"
+    script game 'read -r line' 'echo "You lose"' 'exit 1'
+    run -2 gamehost replay --checker=./check --exec=./game .
+}
+
 @test "a game that never ends fails after 10,000 turns" {
     transcript_2 t.transcript 'game: lightsout' 'args: 35' 'check: rule' '*' '! continue'
     run -1 gamehost replay --checker="yes '> x'" t.transcript
