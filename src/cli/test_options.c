@@ -452,7 +452,13 @@ static bool read_config(struct command_line *line, bool takes_tests)
     struct span rest = without_byte_order_mark(file.bytes);
     bool ok = true;
     for (size_t number = 1; ok && rest.length > 0; number++) {
-        ok = read_config_line(&reader, span_trim(span_take(&rest, '\n')), &error);
+        const struct span text = span_trim(span_take(&rest, '\n'));
+        const struct span valid = span_slice(text, 0, utf8_prefix(text));
+        if (valid.length < text.length && span_count(valid, '#') == 0 && text.bytes[0] != ';') {
+            complain("warning: %s:%zu: this line is not in UTF-8; save the file as that", path,
+                     number);
+        }
+        ok = read_config_line(&reader, text, &error);
         if (!ok) {
             complain("%s:%zu: %s", path, number, error.message);
         }

@@ -677,7 +677,7 @@ static void explain_pair_input(struct explanation *out, const char *path, struct
     const char *fault = is_utf16(input) ? "is in UTF-16"
                         : without_byte_order_mark(input).length < input.length
                             ? "starts with a byte-order mark"
-                        : uses_crlf(input) ? "has CRLF line ends"
+                        : uses_crlf(input) ? "has CRLF or CR line ends"
                                            : NULL;
     if (fault) {
         add_file_and_line(&out->warnings, path, 1);

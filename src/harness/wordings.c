@@ -17,6 +17,7 @@
 
 #define MOST_NAMES_SHOWN 30
 #define NAME_ENDS ",:#"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 /* When two differences are the same wording: under --ignore, and whatever their numbers */
 
@@ -313,8 +314,8 @@ void wordings_list_deductions(const struct wordings *wordings, struct buffer *de
 static void add_deduction(struct buffer *diff, double cost, struct span lines, bool is_hidden)
 {
     struct buffer text = {0};
-    buffer_print(&text, "%.12g point%s for %s", cost, cost == 1 ? "" : "s",
-                 is_hidden ? "a wording in a hidden test" : "this wording:");
+    buffer_print(&text, "Accepted, but %.12g is deducted for %s", cost,
+                 is_hidden ? "a wording in a hidden test." : "this wording:");
     diff_add_line(diff,
                   (struct diff_line){DIFF_NOTE, DIFF_NEITHER, buffer_span(&text), span_of("")});
     buffer_clear(&text);
@@ -610,6 +611,9 @@ static bool take_decision(struct span *text, enum decision *decision, struct err
                                      is_blank(text->bytes[length]) || text->bytes[length] == '/')) {
         length++;
     }
+    if (span_starts_with(span_from(*text, length), span_of(NO_BREAK_SPACE "for"))) {
+        return FAIL(error, "a no-break space stands before 'for'; type a plain one");
+    }
     struct suggestion suggestion = {.typed = span_trim(span_slice(*text, 0, length))};
     for (*decision = 0; *decision < COUNT_OF(decision_names); ++*decision) {
         const char *name = decision_names[*decision];
@@ -783,18 +787,6 @@ static void add_new_entries(struct buffer *out, const struct wordings *counted,
     free(all);
 }
 
-/* The old text stays byte for byte, and the new takes its line ends. */
-static void append(struct output_file *file, struct span old, struct span entries)
-{
-    struct buffer more = {0};
-    void (*add)(struct buffer *, struct span) = uses_crlf(old) ? add_with_crlf : buffer_add;
-    add(&more, span_of(old.length == 0 ? introduction : span_ends_with(old, "\n") ? "" : "\n"));
-    add(&more, entries);
-    output_file_write(file, old);
-    output_file_write(file, buffer_span(&more));
-    buffer_free(&more);
-}
-
 /* The file is read anew under its lock, since the teacher or a shard may have changed it. */
 bool wordings_save(const struct wordings *wordings, const char *path,
                    struct wordings_summary *summary, struct error *error)
@@ -809,11 +801,19 @@ bool wordings_save(const struct wordings *wordings, const char *path,
     struct buffer entries = {0};
     const bool is_loaded = load(held, path, &old, error);
     if (is_loaded) {
+        buffer_add_text(&entries, old.bytes.length == 0             ? introduction
+                                  : span_ends_with(old.bytes, "\n") ? ""
+                                                                    : "\n");
         add_new_entries(&entries, wordings, held, summary);
     }
-    const bool is_changed = is_loaded && (entries.length > 0 || old.bytes.length == 0);
+    const bool is_changed = is_loaded && (summary->added > 0 || old.bytes.length == 0);
     if (is_changed) {
-        append(file, old.bytes, buffer_span(&entries));
+        /* The old text stays byte for byte, and the new takes its line ends. */
+        struct buffer with_crlf = {0};
+        add_with_crlf(&with_crlf, buffer_span(&entries));
+        output_file_write(file, old.bytes);
+        output_file_write(file, buffer_span(uses_crlf(old.bytes) ? &with_crlf : &entries));
+        buffer_free(&with_crlf);
     }
     struct error cause;
     const bool is_closed = output_file_close(file, is_changed, &cause);

@@ -9,34 +9,13 @@
 
 static enum line_kind kind_of_mark(char mark)
 {
-    switch (mark) {
-    case '|':
-        return LINE_OUTPUT;
-    case '?':
-        return LINE_PROMPT;
-    case '~':
-        return LINE_BLANKS;
-    case '*':
-        return LINE_ANY;
-    case '/':
-        return LINE_REGEX;
-    case '-':
-        return LINE_BAN;
-    case '^':
-        return LINE_KEY;
-    case '@':
-        return LINE_SECTION;
-    case '>':
-        return LINE_INPUT;
-    case '<':
-        return LINE_INPUT_END;
-    case '!':
-        return LINE_ENDING;
-    case '#':
-        return LINE_COMMENT;
-    default:
-        return LINE_UNMARKED;
-    }
+    static const uint8_t kinds[UINT8_MAX + 1] = {
+        ['|'] = LINE_OUTPUT, ['?'] = LINE_PROMPT,    ['~'] = LINE_BLANKS, ['*'] = LINE_ANY,
+        ['/'] = LINE_REGEX,  ['-'] = LINE_BAN,       ['^'] = LINE_KEY,    ['@'] = LINE_SECTION,
+        ['>'] = LINE_INPUT,  ['<'] = LINE_INPUT_END, ['!'] = LINE_ENDING, ['#'] = LINE_COMMENT,
+    };
+    const enum line_kind kind = kinds[(uint8_t)mark];
+    return kind == LINE_EMPTY ? LINE_UNMARKED : kind;
 }
 
 static struct line classify(struct span raw, struct span text)

@@ -92,6 +92,13 @@ assert_refused() {
     assert_contains "$stderr" "a.conf: No such file"
 }
 
+@test "a value that is not in UTF-8 gets a warning, and a comment none" {
+    config $'# f\xfcr' 'tests = checks' $'exec = echo Gr\xfc\xdf'
+    replay
+    assert_equal "$stderr" \
+        "gamehost: warning: week 1/a.conf:3: this line is not in UTF-8; save the file as that"
+}
+
 @test "no file is read unless it is named" {
     echo 'exec = touch ran' | tee assignment.conf >"week 1/checks/assignment.conf"
     run -2 gamehost replay "week 1/checks"

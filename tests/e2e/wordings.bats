@@ -134,6 +134,7 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
         'accept\n+| a\n-| b|3: a line with accept' '#\naccept\nreject\n-| a|2: this entry has no' \
         "accept\n-text|2: expected '-" 'accept\n+| \\q|2: ' '\xff\xfea\0|1: the file is in UTF-16' \
         'accept\n-| Gr\xf6\xdfe|2: this line is not in UTF-8' 'deduct 0,5\n-| a|1: points are' \
+        'accept\xc2\xa0for ann\n-| a|1: a no-break space' \
         'deduct: 1 test\n-| a|1: points are' 'accept for: 1 test\n-| a|1: expected the names' \
         'deduct 1\n-| a\ndeduct 2\n-| a|3: this entry says deduct, but line 1 says another cost' \
         'accept\n-| a\nreject\n-| A|3: this entry says reject, but line 1 says accept'; do
@@ -208,7 +209,7 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     grade --feedback=pages --html=marks.html
     assert_equal "$marks" "ann,0 bob,1.5 cy,2"
     assert_contains "$(<pages/bob.html)" "1.5 of 2 points; 2 of 2 tests passed; 0.5 deducted"
-    assert_equal "$(grep -c '0.5 points for this wording' pages/bob.html)" 1
+    assert_equal "$(grep -c '0.5 is deducted for this wording' pages/bob.html)" 1
     assert_contains "$(<marks.html)" "1 with full marks"
     run gamehost grade --no-sandbox --submission=class/bob --exec="$PROGRAM" --wordings=words \
         --format=gradescope a.transcript b.transcript
@@ -224,7 +225,7 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     transcript b.transcript '*' '> 1' '*' '! exit 0'
     grade --feedback=pages
     assert_equal "$marks" "ann,1.5"
-    assert_contains "$(<pages/ann.html)" "0.5 points for a wording in a hidden test"
+    assert_contains "$(<pages/ann.html)" "0.5 is deducted for a wording in a hidden test"
     assert_lacks "$(<pages/ann.html)" Bye
     sed -i 's/Total: 5/Total: 6/' a.transcript
     grade

@@ -68,7 +68,7 @@ static void add_difference(struct buffer *out, const struct wording *wording, bo
                  wording->submissions, plural(wording->submissions), wording->tests,
                  plural(wording->tests), shows_decision ? ": " : "",
                  shows_decision ? decision_name(wording->decision) : "");
-    html_add(out, "first in ", span_of(wording->first), "");
+    html_add(out, "<br>first in ", span_of(wording->first), "");
     html_add(out, "<br>input: ", span_of(wording->input), "");
     html_add(out, "<br>who: ", buffer_span(&wording->who), "</small></p>\n");
     if (wording->may_be_chance) {
@@ -267,7 +267,7 @@ static void add_details(struct buffer *out, const struct class_totals *totals,
     html_add(out, "<h2>", mark->name, " <small>");
     add_points_of(out, mark->points, totals->rubric->total);
     buffer_add_text(out, " · <a href=\"#class\">the class</a></small></h2>\n");
-    html_add_deductions(out, buffer_span(&mark->deductions));
+    html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
     add_result(out, totals->graded, 0, &mark->build);
     for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
         add_result(out, totals->graded, i + 1, &mark->results[i]);

@@ -137,12 +137,8 @@ static void add_student_text(struct buffer *out, const struct class_totals *tota
             add_failure_text(out, totals, &mark->results[i], i);
         }
     }
-    if (mark->deductions.length > 0) {
-        buffer_add_text(out, "Accepted, but at a cost:\n");
-        diff_print(out, buffer_span(&mark->deductions),
-                   totals->settings->is_colored ? DIFF_COLORED : DIFF_CARETS);
-        buffer_add_byte(out, '\n');
-    }
+    diff_print(out, buffer_span(&mark->deductions),
+               totals->settings->is_colored ? DIFF_COLORED : DIFF_CARETS);
     add_score(out, totals, mark);
     buffer_add_byte(out, '\n');
 }
@@ -381,7 +377,7 @@ void add_student_page(struct buffer *out, const struct class_totals *totals,
         buffer_add_text(out,
                         "<p><small>A hidden test's input and output are not shown.</small></p>\n");
     }
-    html_add_deductions(out, buffer_span(&mark->deductions));
+    html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
     bool is_seeded = false;
     for (size_t i = 0; i < mark->count; i++) {
         if (is_explained(mark, &mark->results[i])) {

@@ -270,10 +270,3 @@ void html_add_diff(struct buffer *out, struct span diff, struct span detail)
     }
     html_add(out, "", detail, "</pre>\n");
 }
-
-void html_add_deductions(struct buffer *out, struct span diff)
-{
-    buffer_add_text(out,
-                    diff.length > 0 ? "<h3 class=\"near\">Accepted, but at a cost</h3>\n" : "");
-    html_add_diff(out, diff, span_of(""));
-}

@@ -18,9 +18,6 @@ void html_add_listing(struct buffer *out, struct span lines);
 /* The same for a diff, and the lines that follow it. */
 void html_add_diff(struct buffer *out, struct span diff, struct span detail);
 
-/* Adds the diff of a mark's deductions under a heading, if it has any. */
-void html_add_deductions(struct buffer *out, struct span diff);
-
 /* The CSS class that colours the verdict, and a sign for it. */
 const char *html_class_of(enum verdict verdict);
 const char *html_sign_of(enum verdict verdict);
