@@ -6,10 +6,8 @@
 #include "util/guard.h"
 #include "util/hash.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -29,8 +27,7 @@
 
 struct folder_listing {
     char *from, *to;
-    struct dirent **entries;
-    size_t count;
+    struct words names;
 };
 
 struct large_file {
@@ -55,26 +52,15 @@ struct mirror {
     size_t large_count, large_capacity;
 };
 
-static int is_shown(const struct dirent *entry)
-{
-    const struct span name = span_of(entry->d_name);
-    return !span_is(name, ".") && !span_is(name, "..") && !is_transcript_name(entry->d_name);
-}
-
 static bool listing_read(struct folder_listing *listing, const char *from, const char *to)
 {
     *listing = (struct folder_listing){.from = copy_string(from), .to = copy_string(to)};
-    const int count = scandir(from, &listing->entries, is_shown, alphasort);
-    listing->count = count > 0 ? (size_t)count : 0;
-    return count >= 0;
+    return folder_list(from, &listing->names);
 }
 
 static void listing_free(struct folder_listing *listing)
 {
-    for (size_t i = 0; i < listing->count; i++) {
-        free(listing->entries[i]);
-    }
-    free(listing->entries);
+    words_free(&listing->names);
     free(listing->from);
     free(listing->to);
 }
@@ -88,25 +74,26 @@ static void add_folder(struct mirror *mirror, struct folder_listing listing)
 /* A repository, installed packages or a cache, such as cargo's: large, and no program's data. */
 static bool belongs_to_tool(const struct folder_listing *listing)
 {
-    for (size_t i = 0; i < listing->count; i++) {
-        const struct span name = span_of(listing->entries[i]->d_name);
-        if (span_is(name, "pyvenv.cfg") || span_is(name, "CACHEDIR.TAG")) {
-            return true;
-        }
-    }
     const struct span name = span_of(file_name_of(listing->from));
-    return span_is(name, ".git") || span_is(name, "node_modules");
+    return span_is(name, ".git") || span_is(name, "node_modules") ||
+           words_contain(&listing->names, "pyvenv.cfg") ||
+           words_contain(&listing->names, "CACHEDIR.TAG");
 }
 
 static bool copy_folder(struct mirror *mirror, const char *from, const char *to)
 {
     struct folder_listing listing;
-    if (!listing_read(&listing, from, to) || listing.count >= mirror->entries_left ||
-        belongs_to_tool(&listing) || mkdir(to, S_IRWXU) != 0) {
+    const bool is_listed = listing_read(&listing, from, to);
+    size_t count = 1;
+    for (size_t i = 0; i < listing.names.count; i++) {
+        count += !is_transcript_name(listing.names.items[i]);
+    }
+    if (!is_listed || count > mirror->entries_left || belongs_to_tool(&listing) ||
+        mkdir(to, S_IRWXU) != 0) {
         listing_free(&listing);
         return false;
     }
-    mirror->entries_left -= listing.count + 1;
+    mirror->entries_left -= count;
     add_folder(mirror, listing);
     return true;
 }
@@ -180,11 +167,12 @@ static bool copy_entry(struct mirror *mirror, const char *from, const char *to)
 static bool fill(struct mirror *mirror, struct folder_listing listing, struct span except)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < listing.count; i++) {
-        const char *name = listing.entries[i]->d_name;
+    for (size_t i = 0; ok && i < listing.names.count; i++) {
+        const char *name = listing.names.items[i];
         char *from = format_string("%s/%s", listing.from, name);
         char *to = format_string("%s/%s", listing.to, name);
-        if (!span_is(except, name) && !(mirror && copy_entry(mirror, from, to))) {
+        const bool is_shown = !span_is(except, name) && !is_transcript_name(name);
+        if (is_shown && !(mirror && copy_entry(mirror, from, to))) {
             ok = link_instead(from, to);
         }
         free(from);
@@ -203,10 +191,9 @@ static bool link_entries(const char *from, const char *to, struct span except)
     return ok;
 }
 
-static int compare_times(struct timespec a, struct timespec b)
+static int64_t nanoseconds_in(struct timespec time)
 {
-    return a.tv_sec != b.tv_sec ? (a.tv_sec > b.tv_sec) - (a.tv_sec < b.tv_sec)
-                                : (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
 }
 
 /* A copy that no play has touched serves again, so that a play does not pay for what it leaves
@@ -217,8 +204,8 @@ static bool copy_large_file(const struct mirror *mirror, const struct large_file
                                 (uintmax_t)file->status.st_ino);
     struct stat old;
     const bool is_untouched = lstat(spare, &old) == 0 && old.st_size == file->status.st_size &&
-                              compare_times(old.st_mtim, file->status.st_mtim) == 0 &&
-                              compare_times(old.st_ctim, mirror->last_filled) <= 0;
+                              nanoseconds_in(old.st_mtim) == nanoseconds_in(file->status.st_mtim) &&
+                              nanoseconds_in(old.st_ctim) <= nanoseconds_in(mirror->last_filled);
     bool ok = is_untouched && link(spare, file->to) == 0;
     if (!ok) {
         unlink(spare);
@@ -421,11 +408,6 @@ static bool lock_unused(struct fresh_folder *folder)
     }
 }
 
-static uint64_t hash_time(uint64_t hash, struct timespec time)
-{
-    return hash_number(hash_number(hash, (uint64_t)time.tv_sec), (uint64_t)time.tv_nsec);
-}
-
 /* A copy has its original's time, so any write to it shows. A folder's own times are left out: they
  * change also for a file that has come and gone. */
 static enum walk_step add_to_state(void *context, const struct folder_entry *entry,
@@ -436,7 +418,8 @@ static enum walk_step add_to_state(void *context, const struct folder_entry *ent
     state->hash = hash_text(state->hash, span_of(entry->below));
     state->hash = hash_number(hash_number(state->hash, file->st_ino), file->st_mode);
     if (!S_ISDIR(file->st_mode)) {
-        state->hash = hash_time(hash_time(state->hash, file->st_mtim), file->st_ctim);
+        state->hash = hash_number(state->hash, (uint64_t)nanoseconds_in(file->st_mtim));
+        state->hash = hash_number(state->hash, (uint64_t)nanoseconds_in(file->st_ctim));
     }
     if (++state->count > state->limit) {
         set_error(error, "it has grown");

@@ -678,7 +678,7 @@ void emulator_destroy(struct emulator *emulator)
     free(emulator);
 }
 
-static struct cell_row read_row(const struct emulator *emulator, int row)
+static struct cell_row row_at(const struct emulator *emulator, int row)
 {
     return (struct cell_row){cell_at(emulator, row, 0), (int)emulator->choice.columns, row + 1};
 }
@@ -700,7 +700,7 @@ static void write_text(struct emulator *emulator)
     buffer_clear(&emulator->styles);
     size_t end = 0;
     for (int number = 0; number < (int)emulator->choice.rows; number++) {
-        const struct cell_row row = read_row(emulator, number);
+        const struct cell_row row = row_at(emulator, number);
         const size_t start = text->length;
         add_row_text(text, row);
         end = text->length > start ? text->length + 1 : end;
@@ -739,7 +739,7 @@ struct span emulator_paint(struct emulator *emulator)
     emulator->has_rung = false;
     for (int row = 0; row < (int)emulator->choice.rows; row++) {
         const size_t start = codes->length;
-        add_row_codes(codes, read_row(emulator, row));
+        add_row_codes(codes, row_at(emulator, row));
         const struct span fresh = span_from(buffer_span(codes), start);
         if (span_equals(fresh, buffer_span(&emulator->painted[row]))) {
             codes->length = start;
