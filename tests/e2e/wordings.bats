@@ -89,9 +89,9 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
 
 @test "one entry holds for all numbers, but never for a wrong one" {
     transcript b.transcript '| Menu' '? Choice: $' '> 12' '| Total: 60' '| Bye' '! exit 0'
-    PROGRAM="sh -c 'cat before; read -r line; . ./after'"
+    summing="sh -c 'cat before; read -r line; . ./after'"
     enrol ann 'Menu\nChoice: ' 'echo "Sum: $((5 * line))"; echo Bye'
-    grade
+    PROGRAM=$summing grade
     assert_equal "$(grep -v '^#' words)" '
 undecided: 1 submission, 2 tests; first in a.transcript, turn 2
 -| Total: 5
@@ -100,7 +100,7 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     enrol fixed 'Menu\nChoice: ' 'echo "Sum: 5"; echo Bye'
     enrol negative 'Menu\nChoice: ' 'echo "Sum: -$((5 * line))"; echo Bye'
     enrol zero 'Menu\nChoice: ' 'echo "Sum: 0"; echo Bye'
-    grade
+    PROGRAM=$summing grade
     assert_equal "$marks" "ann,2 fixed,1 negative,0 zero,0"
 }
 
