@@ -47,6 +47,7 @@ struct candidate {
     size_t fail_count;
     struct buffer failure; /* The first program's. */
     size_t turns;          /* Up to that failure, or the reference's. */
+    bool is_mixed;         /* The programs fail in different turns, and so for different reasons. */
     size_t next_program;   /* It has been shrunk for those before this. */
 };
 
@@ -69,12 +70,13 @@ struct explore {
     struct check_settings for_reference, for_programs;
     struct subject *reference;
     struct original *originals;
-    size_t original_count, case_count;
+    size_t original_count;
 
     struct explored programs;
     size_t program_count;
     struct variation *variations;
     struct candidates varied, shrunk;
+    size_t tried; /* The variations that the reference has played. */
     struct finding *findings;
     size_t finding_count;
     bool has_failed;
@@ -97,130 +99,85 @@ static bool is_fault(enum verdict verdict)
 
 /* The start: the reference, and the tests to vary. */
 
-static bool open_reference(struct explore *explore, const struct words *plugin_folders,
+/* Of more files than tries, an even share is taken. */
+static bool read_originals(struct explore *explore, const struct file_list *files,
                            struct error *error)
 {
     const struct explore_settings *settings = explore->settings;
-    const char *reference = settings->reference;
-    if (!reference || span_ends_with(span_of(reference), ".so")) {
-        explore->for_reference.game = reference;
-        explore->reference = game_subject_create(plugin_folders);
-        return true;
+    const size_t stride = files->count / (settings->tries + 1) + 1;
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    const bool is_there = realpath(settings->folder, folder) != NULL;
+    struct cases *cases = cases_create(files, &explore->for_reference);
+    explore->originals = allocate(settings->tries, sizeof *explore->originals);
+    bool ok = true;
+    for (struct position at = {0}; ok && at.file < files->count;) {
+        const struct test_case *test_case = cases_load(cases, at);
+        const struct transcript *transcript = test_case->problem ? NULL : test_case->transcript;
+        const bool is_wanted = at.file % stride == 0 && explore->original_count < settings->tries;
+        if (is_there && realpath(test_case->path, path) && path_lies_in(path, folder)) {
+            ok = FAIL(error, "--explore: %s holds the test %s; keep findings apart from the tests",
+                      settings->folder, test_case->path);
+        } else if (transcript && !settings->reference && transcript->game.length == 0) {
+            ok = FAIL(error, "--explore needs --reference=COMMAND, since %s names no game",
+                      test_case->path);
+        } else if (transcript && transcript->check.length == 0 && is_wanted &&
+                   !original_read(&explore->originals[explore->original_count++], test_case)) {
+            ok = FAIL(error, "--explore: no transcript can hold the input of %s", test_case->path);
+        }
+        at = test_case->next;
     }
-    explore->reference = exec_subject_create(
-        &(struct exec_settings){reference, settings->is_unpinned, .is_for_recording = true}, error);
-    if (!explore->reference) {
-        return FAIL(error, "--reference: %s", error->message);
+    cases_destroy(cases);
+    return ok;
+}
+
+static bool take_reference_result(void *context, const struct result *result)
+{
+    const struct span message = result->texts[RESULT_MESSAGE];
+    if (result->verdict != VERDICT_PASSED) {
+        return FAIL((struct error *)context,
+                    "the reference must pass every test, and does not: %.*s", (int)message.length,
+                    message.bytes);
     }
     return true;
 }
 
-struct reference_check {
-    struct explore *explore;
-    struct error *error;
-    bool has_failed;
-};
-
-static bool take_reference_result(void *context, const struct result *result)
+static bool try_reference(struct explore *explore, const struct file_list *files,
+                          const struct words *plugin_folders, struct error *error)
 {
-    struct reference_check *check = context;
-    const struct span message = result->texts[RESULT_MESSAGE];
-    check->explore->case_count++;
-    check->has_failed = result->verdict != VERDICT_PASSED;
-    if (check->has_failed) {
-        set_error(check->error, "the reference must pass every test, and does not: %.*s",
-                  (int)message.length, message.bytes);
+    const struct explore_settings *settings = explore->settings;
+    const struct exec_settings exec = {settings->reference, settings->is_unpinned,
+                                       .is_for_recording = true};
+    const bool is_game = !exec.command || span_ends_with(span_of(exec.command), ".so");
+    explore->for_reference.game = is_game ? exec.command : NULL;
+    explore->reference =
+        is_game ? game_subject_create(plugin_folders) : exec_subject_create(&exec, error);
+    if (!explore->reference) {
+        return FAIL(error, "--reference: %s", error->message);
     }
-    return !check->has_failed;
-}
-
-static bool check_reference(struct explore *explore, const struct file_list *files,
-                            struct error *error)
-{
-    struct reference_check check = {explore, error, false};
     const struct check_plan plan = {.settings = &explore->for_reference,
                                     .files = files,
                                     .end = files->count,
                                     .subject = explore->reference,
                                     .take = take_reference_result,
-                                    .context = &check};
-    return replay_files(&plan, explore->settings->jobs, error) && !check.has_failed;
+                                    .context = error};
+    error->message[0] = '\0';
+    return replay_files(&plan, settings->jobs, error) && error->message[0] == '\0';
 }
 
-static bool add_original(struct explore *explore, const struct test_case *test_case,
-                         struct error *error)
+static bool play_originals(struct explore *explore, struct error *error)
 {
-    struct original *original = &explore->originals[explore->original_count++];
-    if (!original_read(original, test_case)) {
-        return FAIL(error, "%s cannot be varied, since no transcript can hold its input",
-                    test_case->path);
-    }
-    const struct test_case copy = {.path = test_case->path, .transcript = &original->transcript};
-    play_apart(&original->play, explore->reference, &copy, &explore->for_reference);
-    const struct span unsure = play_text(&original->play, PLAY_UNSURE);
-    if (unsure.length > 0) {
-        return FAIL(error, "the reference cannot be recorded: %.*s", (int)unsure.length,
-                    unsure.bytes);
-    }
-    return true;
-}
-
-/* Of more tests than tries, an even share is taken. */
-static bool read_originals(struct explore *explore, const struct file_list *files,
-                           struct error *error)
-{
-    const size_t stride = explore->case_count / (explore->settings->tries + 1) + 1;
-    const size_t most = explore->case_count / stride + 1;
-    struct cases *cases = cases_create(files, &explore->for_reference);
-    explore->originals = allocate(most, sizeof *explore->originals);
-    bool ok = true;
-    size_t count = 0;
-    for (struct position at = {0};
-         ok && at.file < files->count && explore->original_count < most;) {
-        const struct test_case *test_case = cases_load(cases, at);
-        if (!test_case->problem && test_case->transcript->check.length == 0 &&
-            count++ % stride == 0) {
-            ok = add_original(explore, test_case, error);
-        }
-        at = test_case->next;
-    }
-    cases_destroy(cases);
-    if (ok && count == 0) {
+    if (explore->original_count == 0) {
         return FAIL(error, "--explore has no test to vary; those with a checker are left out");
     }
-    return ok;
-}
-
-/* Also that each test names a game, if that is to be the reference. */
-static bool check_tests(const struct explore *explore, const struct file_list *files,
-                        struct error *error)
-{
-    const struct explore_settings *settings = explore->settings;
-    char folder[PATH_MAX];
-    char path[PATH_MAX];
-    const bool is_there = realpath(settings->folder, folder) != NULL;
-    struct cases *cases = cases_create(files, &explore->for_reference);
-    bool ok = true;
-    for (struct position at = {0}; ok && at.file < files->count;) {
-        const struct test_case *test_case = cases_load(cases, at);
-        if (is_there && realpath(test_case->path, path) && path_lies_in(path, folder)) {
-            ok = FAIL(error, "--explore: %s holds the test %s; keep findings apart from the tests",
-                      settings->folder, test_case->path);
-        } else if (!settings->reference && test_case->transcript &&
-                   test_case->transcript->game.length == 0) {
-            ok = FAIL(error, "--explore needs --reference=COMMAND, since %s names no game",
-                      test_case->path);
+    for (size_t i = 0; i < explore->original_count; i++) {
+        struct original *original = &explore->originals[i];
+        const struct test_case test_case = {.path = "", .transcript = &original->transcript};
+        play_apart(&original->play, explore->reference, &test_case, &explore->for_reference);
+        const struct span unsure = play_text(&original->play, PLAY_UNSURE);
+        if (unsure.length > 0) {
+            return FAIL(error, "--reference: %.*s", (int)unsure.length, unsure.bytes);
         }
-        at = test_case->next;
-    }
-    cases_destroy(cases);
-    return ok;
-}
-
-static bool make_folder(const char *folder, struct error *error)
-{
-    if (!folder_make(folder, ACCESSPERMS) || access(folder, W_OK) != 0) {
-        return FAIL(error, "--explore: cannot write in %s: %s", folder, strerror(errno));
     }
     return true;
 }
@@ -235,11 +192,15 @@ struct explore *explore_create(const struct explore_settings *settings,
     explore->for_programs.loose_credit = 0;
     explore->for_programs.lists_differences = explore->for_programs.plays_on = false;
     explore->for_reference = explore->for_programs;
-    explore->for_reference.game = NULL;
     explore->for_reference.plays_on = true;
-    if (!check_tests(explore, files, error) || !open_reference(explore, plugin_folders, error) ||
-        !check_reference(explore, files, error) || !read_originals(explore, files, error) ||
-        !make_folder(settings->folder, error)) {
+    bool ok = read_originals(explore, files, error) &&
+              try_reference(explore, files, plugin_folders, error) &&
+              play_originals(explore, error);
+    if (ok &&
+        (!folder_make(settings->folder, ACCESSPERMS) || access(settings->folder, W_OK) != 0)) {
+        ok = FAIL(error, "--explore: cannot write in %s: %s", settings->folder, strerror(errno));
+    }
+    if (!ok) {
         explore_finish(explore);
         return NULL;
     }
@@ -369,7 +330,8 @@ static struct label label_of(const struct bench *bench, size_t index,
                              const struct variation *variation)
 {
     const struct play *play = &bench->reference_play;
-    const uint64_t prompt = prompt_kind(variation, play, variation_changed_turn(variation, play));
+    const size_t turn = variation_changed_turn(variation, play);
+    const uint64_t prompt = turn > 0 ? prompt_kind(variation, play, turn) : variation->prompt;
     return (struct label){index, NO_PROGRAM, prompt, play->turn_count};
 }
 
@@ -536,6 +498,7 @@ static void take_result(const struct stage *stage, struct label label, const str
             result_pack(&candidate->failure, result);
             candidate->turns = label.turns;
         }
+        candidate->is_mixed |= label.turns != candidate->turns;
     }
 }
 
@@ -608,13 +571,38 @@ static bool is_same_finding(const struct explore *explore, const struct candidat
     return a->prompt == b->prompt && memcmp(a->fails, b->fails, explore->program_count) == 0;
 }
 
+/* Whether the program fails one of the first `count`, from the same prompt as `like`. */
+static bool is_exposed(const struct candidate *items, size_t count, const struct candidate *like,
+                       size_t program, bool counts_mixed)
+{
+    for (const struct candidate *item = items; item < items + count; item++) {
+        if (item->fails[program] && item->variation->prompt == like->variation->prompt &&
+            (counts_mixed || !item->is_mixed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Several faults in one play are no finding if each shows alone in another. */
+static bool tells_more(const struct explore *explore, const struct candidates *list,
+                       const struct candidate *item)
+{
+    for (size_t i = 0; item->is_mixed && i < explore->program_count; i++) {
+        if (item->fails[i] && !is_exposed(list->items, list->count, item, i, false)) {
+            return true;
+        }
+    }
+    return !item->is_mixed;
+}
+
 /* Of those that expose the same at the same prompt, the one that does so soonest. The list is for
  * the caller to free, and ends in NULL. */
 static struct candidate **choose_best(const struct explore *explore, const struct candidates *list)
 {
     struct candidate **best = allocate(list->count + 1, sizeof(struct candidate *));
     for (struct candidate *item = list->items; item < list->items + list->count; item++) {
-        if (!shows_fault(item)) {
+        if (!shows_fault(item) || !tells_more(explore, list, item)) {
             continue;
         }
         struct candidate **rival = best;
@@ -624,19 +612,6 @@ static struct candidate **choose_best(const struct explore *explore, const struc
         *rival = *rival && (*rival)->turns <= item->turns ? *rival : item;
     }
     return best;
-}
-
-/* Whether a shrunk one from the same prompt, among the first `count`, exposes the program. */
-static bool is_exposed(const struct explore *explore, size_t count,
-                       const struct candidate *candidate, size_t program)
-{
-    for (size_t i = 0; i < count; i++) {
-        const struct candidate *shrunk = &explore->shrunk.items[i];
-        if (shrunk->fails[program] && shrunk->variation->prompt == candidate->variation->prompt) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* A variation is shrunk for one program at a time. Another that it exposed may have had another
@@ -650,7 +625,8 @@ static bool shrink_round(struct explore *explore, struct candidate **best)
         struct candidate *candidate = *best;
         size_t *next = &candidate->next_program;
         while (*next < explore->program_count &&
-               (!candidate->fails[*next] || is_exposed(explore, first, candidate, *next))) {
+               (!candidate->fails[*next] ||
+                is_exposed(shrunk->items, first, candidate, *next, true))) {
             ++*next;
         }
         if (*next < explore->program_count) {
@@ -680,6 +656,9 @@ static void search(struct explore *explore)
     struct candidate *varied = explore->varied.items;
     run_stage(
         (struct stage){explore, find_expected, varied, count, BATCH_SIZE, false, "variations"});
+    for (size_t i = 0; i < count; i++) {
+        explore->tried += result_in(&varied[i].expected).verdict != VERDICT_UNUSABLE;
+    }
     run_stage((struct stage){explore, find_failure_soon, varied, count, BATCH_SIZE, true, "plays"});
     struct candidate **best = choose_best(explore, &explore->varied);
     while (!stop_signal && shrink_round(explore, best)) {
@@ -867,7 +846,7 @@ void explore_add_totals(struct buffer *out, const struct explore *explore)
         buffer_add_text(out, "before the search was stopped, not shrunk");
         return;
     }
-    buffer_print(out, "from %zu variation%s", explore->varied.count, plural(explore->varied.count));
+    buffer_print(out, "from %zu variation%s", explore->tried, plural(explore->tried));
     if (explore->programs.names) {
         buffer_print(out, ", tried on the %zu submission%s with full marks", programs,
                      plural(programs));
