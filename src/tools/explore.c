@@ -596,7 +596,16 @@ static bool tells_more(const struct explore *explore, const struct candidates *l
     return !item->is_mixed;
 }
 
-/* Of those that expose the same at the same prompt, the one that does so soonest. The list is for
+/* One that lost a pattern is stricter than the tests, and so more often only a matter of wording.
+ */
+static bool is_better(const struct candidate *a, const struct candidate *b)
+{
+    const bool a_has_lost = result_in(&a->expected).texts[RESULT_WARNINGS].length > 0;
+    const bool b_has_lost = result_in(&b->expected).texts[RESULT_WARNINGS].length > 0;
+    return a_has_lost == b_has_lost ? a->turns < b->turns : b_has_lost;
+}
+
+/* Of those that expose the same at the same prompt, the best. The list is for
  * the caller to free, and ends in NULL. */
 static struct candidate **choose_best(const struct explore *explore, const struct candidates *list)
 {
@@ -609,7 +618,7 @@ static struct candidate **choose_best(const struct explore *explore, const struc
         while (*rival && !is_same_finding(explore, *rival, item)) {
             rival++;
         }
-        *rival = *rival && (*rival)->turns <= item->turns ? *rival : item;
+        *rival = !*rival || is_better(item, *rival) ? item : *rival;
     }
     return best;
 }
@@ -783,6 +792,9 @@ static void add_finding(struct explore *explore, const struct candidate *candida
     buffer_free(&text);
     free(opening);
 
+    if (!explore->programs.names) {
+        buffer_clear(&finding->notes);
+    }
     add_others(&finding->notes, explore, candidate, buffer_string(&finding->title));
     buffer_add(&finding->notes, expected.texts[RESULT_REPEAT]);
     if (finding->failure.verdict != VERDICT_WRONG_OUTPUT) {
