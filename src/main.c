@@ -13,14 +13,12 @@
 /* grade is a program of its own, so that a player never loads its libraries. */
 static enum status start_grade(char **arguments)
 {
-    struct words line = {0};
-    char *path = find_helper_program("gamehost-grade");
+    SCOPED(words) line = {0};
+    SCOPED_FREE char *path = find_helper_program("gamehost-grade");
     WORDS_ADD(&line, path);
     words_add_each(&line, (const char *const *)arguments);
     execv(path, line.items);
     complain("cannot run %s: %s", path, strerror(errno));
-    free(path);
-    words_free(&line);
     return STATUS_FAILED;
 }
 
@@ -36,14 +34,11 @@ static const struct subcommand commands[] = {
 
 static bool is_game(const char *name)
 {
-    struct words folders = {0};
-    struct words games = {0};
+    SCOPED(words) folders = {0};
+    SCOPED(words) games = {0};
     search_add_standard_folders(&folders);
     search_list(&folders, &games);
-    const bool found = words_contain(&games, name);
-    words_free(&games);
-    words_free(&folders);
-    return found;
+    return words_contain(&games, name);
 }
 
 static enum status dispatch(char **argv)

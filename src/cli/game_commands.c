@@ -126,7 +126,7 @@ static enum status validate(const struct validate_options *options,
         complain("%s exists; --force replaces it", options->record);
         return STATUS_USAGE;
     }
-    struct buffer transcripts = {0};
+    SCOPED(buffer) transcripts = {0};
     struct error error;
     const bool has_color = terminal_wants_color(STDOUT_FILENO, options->color);
     const enum status status = validate_plugin(*settings, has_color, &transcripts);
@@ -134,7 +134,6 @@ static enum status validate(const struct validate_options *options,
         !replace_file(options->record, buffer_span(&transcripts), &error)) {
         complain("%s: %s", options->record, error.message);
     }
-    buffer_free(&transcripts);
     return status;
 }
 
@@ -246,7 +245,7 @@ enum status autoplay_main(char **arguments)
 {
     struct command_line line = {
         .command = "autoplay", .usage = autoplay_usage, .passes_unknown = true};
-    struct words folders = {0};
+    SCOPED(words) folders = {0};
     struct seed_choice seed = {0};
     struct autoplay autoplay = {
         .folders = &folders, .arguments = &line.operands, .games = AUTOPLAY_GAMES};
@@ -268,7 +267,6 @@ enum status autoplay_main(char **arguments)
     } else if (line.wants_help && autoplay.game) {
         status = print_game_help(&folders, autoplay.game);
     }
-    words_free(&folders);
     words_free(&line.operands);
     return status;
 }

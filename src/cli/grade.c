@@ -107,14 +107,13 @@ static enum status grade(struct grade_options *options)
     if (conflict) {
         return options_refuse(&options->line, "%s", conflict);
     }
-    struct file_list files = {0};
+    SCOPED(file_list) files = {0};
     enum status status = STATUS_USAGE;
     if (check_options_load(&options->line, &options->shared, &files)) {
         settle_check(&options->settings, &options->shared.check);
         status = grade_class(&options->settings, &files);
     }
     check_options_free(&options->shared);
-    file_list_free(&files);
     return status;
 }
 

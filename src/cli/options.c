@@ -28,14 +28,13 @@ void options_add(struct command_line *line, const struct option *options, size_t
 
 enum status options_refuse(const struct command_line *line, const char *format, ...)
 {
-    struct buffer message = {0};
+    SCOPED(buffer) message = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprint(&message, format, arguments);
     va_end(arguments);
     complain("%s", buffer_string(&message));
     fprintf(stderr, "Try 'gamehost %s%s--help'.\n", line->command, line->command[0] ? " " : "");
-    buffer_free(&message);
     return STATUS_USAGE;
 }
 
@@ -78,11 +77,10 @@ bool takes_path(const struct option *option)
 const char *options_keep(struct span start, struct span end)
 {
     static struct words kept;
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     buffer_add(&text, start);
     buffer_add(&text, end);
     words_add(&kept, buffer_span(&text));
-    buffer_free(&text);
     return kept.items[kept.count - 1];
 }
 
@@ -94,20 +92,18 @@ static const char *expand_home(const char *text, bool is_command)
     const size_t length = strcspn(text, "/");
     const char *home = length == 1 ? getenv("HOME") : NULL;
     if (!home || !home[0]) {
-        char *name = copy_span((struct span){text + 1, length - 1});
+        SCOPED_FREE char *name = copy_span((struct span){text + 1, length - 1});
         const struct passwd *user = name[0] ? getpwnam(name) : getpwuid(getuid());
         home = user ? user->pw_dir : NULL;
-        free(name);
     }
     if (!home) {
         return text;
     }
-    struct buffer start = {0};
+    SCOPED(buffer) start = {0};
     if (is_command) {
         add_quoted(&start, home);
     }
     text = options_keep(is_command ? buffer_span(&start) : span_of(home), span_of(text + length));
-    buffer_free(&start);
     return text;
 }
 

@@ -101,7 +101,7 @@ static enum status list_games(const struct words *folders)
         return STATUS_FAILED;
     }
     const int width = widest_name(&catalog);
-    struct buffer name = {0};
+    SCOPED(buffer) name = {0};
     for (size_t i = 0; i < catalog.count; i++) {
         const struct catalog_entry *entry = &catalog.entries[i];
         buffer_clear(&name);
@@ -115,7 +115,6 @@ static enum status list_games(const struct words *folders)
     if (catalog.count == 0) {
         complain("no folder on the search path holds a game");
     }
-    buffer_free(&name);
     catalog_free(&catalog);
     return STATUS_OK;
 }
@@ -128,7 +127,7 @@ enum status print_game_help(const struct words *folders, const char *game)
     struct game loaded;
     const enum status status = game_open(&loaded, folders, game, &error) ? STATUS_OK : STATUS_USAGE;
     if (status == STATUS_OK) {
-        struct buffer help = {0};
+        SCOPED(buffer) help = {0};
         add_visible(&help, span_of(loaded.name));
         buffer_add_text(&help, ": ");
         add_visible(&help, span_of(loaded.vtable->summary));
@@ -136,7 +135,6 @@ enum status print_game_help(const struct words *folders, const char *game)
         add_game_help(&help, "Game arguments", loaded.vtable->options);
         add_game_help(&help, "Moves", loaded.vtable->moves);
         printf("\n%s", buffer_string(&help));
-        buffer_free(&help);
     } else {
         complain("%s", error.message);
     }
@@ -157,7 +155,7 @@ static enum status refuse_no_game(const struct play_options *options)
     }
     const char *word = line->operands.items[0];
     struct error error;
-    struct words games = {0};
+    SCOPED(words) games = {0};
     search_list(&options->folders, &games);
     set_error(&error, "unknown %s '%s'", word[0] == '-' ? "option" : "command", word);
     if (words_contain(&games, word)) {
@@ -171,7 +169,6 @@ static enum status refuse_no_game(const struct play_options *options)
         }
         suggestion_add_to(&suggestion, &error);
     }
-    words_free(&games);
     return options_refuse(line, "%s", error.message);
 }
 

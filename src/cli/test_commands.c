@@ -31,7 +31,7 @@ static const char *name_of_given(const char *path, const char *config_folder)
 static bool load_given(struct record_options *options, struct error *error)
 {
     const char *config_folder = options_folder_of(&options->line, "--given");
-    struct contents contents = {0};
+    SCOPED(contents) contents = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < options->given_paths.count; i++) {
         const char *path = options->given_paths.items[i];
@@ -44,7 +44,6 @@ static bool load_given(struct record_options *options, struct error *error)
             set_error(error, "--given=%s: %s", path, error->message);
         }
     }
-    contents_free(&contents);
     return ok;
 }
 
@@ -118,9 +117,8 @@ static struct subject *create_subject(const struct replay_options *options, stru
     if (options->shared.exec.command) {
         return exec_subject_create(&options->shared.exec, error);
     }
-    char *path = game ? search_find(&options->folders, game, error) : NULL;
+    SCOPED_FREE char *path = game ? search_find(&options->folders, game, error) : NULL;
     const bool is_known = path || !game;
-    free(path);
     return is_known ? game_subject_create(&options->folders) : NULL;
 }
 
@@ -215,7 +213,7 @@ static enum status replay(struct replay_options *options, struct file_list *file
 enum status replay_main(char **arguments)
 {
     struct replay_options options = {0};
-    struct file_list files = {0};
+    SCOPED(file_list) files = {0};
     enum status status = STATUS_OK;
     const bool goes_on = replay_options_parse(&options, arguments, &status);
     search_add_standard_folders(&options.folders);
@@ -225,7 +223,6 @@ enum status replay_main(char **arguments)
         status = print_game_help(&options.folders, options.shared.check.game);
     }
     check_options_free(&options.shared);
-    file_list_free(&files);
     words_free(&options.folders);
     words_free(&options.line.operands);
     return status;

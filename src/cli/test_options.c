@@ -222,12 +222,11 @@ static bool read_lms(const char *value, void *target, struct error *error)
 
 static bool read_source(const char *value, void *target, struct error *error)
 {
-    struct file_set checked = {0};
+    SCOPED(file_set) checked = {0};
     const bool ok = file_set_add(&checked, span_of(value), span_of(""), error);
     if (ok && !words_contain(target, checked.files[0].name)) {
         WORDS_ADD(target, checked.files[0].name);
     }
-    file_set_free(&checked);
     return ok;
 }
 

@@ -248,7 +248,7 @@ enum verdict checker_run(const struct check_settings *settings, const struct tes
         buffer_add_text(&out->cause, "the checker cannot be asked without knowing the turns");
         return VERDICT_UNUSABLE;
     }
-    struct buffer json = {0};
+    SCOPED(buffer) json = {0};
     add_json_play(&json, test_case, play, play->turn_count - 1);
     buffer_add_byte(&json, '\n');
     const struct span input = buffer_span(&json);
@@ -260,7 +260,6 @@ enum verdict checker_run(const struct check_settings *settings, const struct tes
         verdict = verdict_of(reply, reply->output, test_case->transcript->check, out);
     }
     checker_free(&checker);
-    buffer_free(&json);
     return verdict;
 }
 
@@ -333,7 +332,7 @@ static void take_verdict(struct checker *checker)
         reply.cause = silence.message;
     }
     const struct span reason = buffer_span(&checker->reason);
-    struct explanation why = {0};
+    SCOPED(explanation) why = {0};
     play->checked = verdict_of(&reply, reason, checker->test_case->transcript->check, &why);
     /* No checker can be expected to make sense of a program's dying words. */
     if (play->checked == VERDICT_UNUSABLE && play->end.kind == REPLY_EXITED &&
@@ -346,7 +345,6 @@ static void take_verdict(struct checker *checker)
     buffer_add(&play->texts[PLAY_REASON], buffer_span(&why.detail));
     buffer_add(&play->texts[PLAY_NOTES],
                span_slice(reason, 0, reason.length < NOTES_KEPT ? reason.length : NOTES_KEPT));
-    explanation_free(&why);
 }
 
 static bool parse_move(const struct line *line, struct buffer *text, struct move *move,

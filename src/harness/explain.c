@@ -111,16 +111,13 @@ static struct difference add_diff(struct buffer *out, const struct comparison *c
                                   size_t part)
 {
     const struct passage passage = comparison_passage(comparison, part);
-    struct alignment alignment = {0};
+    SCOPED(alignment) alignment = {0};
     const bool has_accepted = comparison->wordings &&
                               wordings_align(comparison->wordings, &passage.expected,
                                              passage.actual, comparison->rules, &alignment) &&
                               alignment_first_difference(&alignment);
-    const struct difference first =
-        has_accepted ? diff_add_alignment(out, &alignment)
-                     : diff_add(out, &passage.expected, passage.actual, comparison->rules);
-    alignment_free(&alignment);
-    return first;
+    return has_accepted ? diff_add_alignment(out, &alignment)
+                        : diff_add(out, &passage.expected, passage.actual, comparison->rules);
 }
 
 static void explain_output(struct explanation *out, const struct comparison *comparison,
@@ -276,7 +273,7 @@ void explain_play(struct explanation *out, const struct comparison *comparison)
     const bool is_screen = comparison->transcript->conditions.screen.columns > 0;
     const size_t first = is_screen && play->turn_count > 2 ? play->turn_count - 2 : 0;
     struct span moves = play_text(play, PLAY_MOVES);
-    struct buffer seen = {0};
+    SCOPED(buffer) seen = {0};
     for (size_t turn = 0; turn < play->turn_count; turn++) {
         const struct move move = take_move(comparison->transcript, turn, &moves);
         if (turn > first) {
@@ -301,21 +298,19 @@ void explain_play(struct explanation *out, const struct comparison *comparison)
                          count - PLAY_FIRST_LINES - PLAY_LAST_LINES);
         }
     }
-    buffer_free(&seen);
 }
 
 /* The transcript does not hold this input. Lines are quoted as for a shell's printf. */
 static void add_input_line(struct explanation *out, const struct comparison *comparison)
 {
     struct span moves = out->moves;
-    struct buffer words = {0};
+    SCOPED(buffer) words = {0};
     for (size_t turn = 1; turn < out->turn; turn++) {
         const struct move move = take_move(comparison->transcript, turn, &moves);
         buffer_add_byte(&words, ' ');
         if (move.cause == TURN_INPUT) {
-            char *line = copy_span(move.text);
+            SCOPED_FREE char *line = copy_span(move.text);
             add_quoted(&words, line);
-            free(line);
         } else {
             add_as_typed(&words, move);
             words.length--;
@@ -326,7 +321,6 @@ static void add_input_line(struct explanation *out, const struct comparison *com
     add_visible_start(&out->input, words.length > 0 ? buffer_span(&words) : span_of(" none"),
                       INPUT_LINE_COLUMNS);
     buffer_add_byte(&out->input, '\n');
-    buffer_free(&words);
 }
 
 void explain_continued(struct explanation *out, const struct comparison *comparison)
@@ -523,18 +517,17 @@ static void add_given_file(struct explanation *out, const char *name, struct spa
 
 static void add_arguments(struct buffer *out, const struct words *arguments)
 {
-    struct buffer quoted = {0};
+    SCOPED(buffer) quoted = {0};
     add_quoted_words(&quoted, arguments);
     buffer_add_text(out, "arguments:");
     add_visible(out, buffer_span(&quoted));
     buffer_add_byte(out, '\n');
-    buffer_free(&quoted);
 }
 
 static void add_input(struct buffer *out, const struct transcript *transcript, size_t turns,
                       struct span moves)
 {
-    struct buffer typed = {0};
+    SCOPED(buffer) typed = {0};
     struct move move = {TURN_START};
     for (size_t turn = 1; turn < turns; turn++) {
         move = take_move(transcript, turn, &moves);
@@ -553,7 +546,6 @@ static void add_input(struct buffer *out, const struct transcript *transcript, s
     if (move.cause == TURN_END_OF_INPUT) {
         buffer_add_text(out, "then: the end of input (Ctrl-D)\n");
     }
-    buffer_free(&typed);
 }
 
 /* Of the first `turns` turns, or with 0 of all. Each item is a heading that ends in a colon, with

@@ -173,11 +173,10 @@ static struct pair_groups read_folder(struct span folder)
     struct words names = {0};
     folder_list(folder.length > 0 ? groups.folder : ".", &names);
     for (size_t i = 0; i < names.count; i++) {
-        char *path = format_string("%s%s", groups.folder, names.items[i]);
+        SCOPED_FREE char *path = format_string("%s%s", groups.folder, names.items[i]);
         if (names.items[i][0] != '.' && is_pair_name(path) && !is_folder(path)) {
             WORDS_ADD(&groups.paths, path);
         }
-        free(path);
     }
     words_free(&names);
     pair_groups_make(&groups);
@@ -190,9 +189,8 @@ static struct pair_group *find_group(struct span folder, const char *path,
                                      struct pair_groups *groups)
 {
     if (!groups->folder || !span_is(folder, groups->folder)) {
-        struct pair_groups old = *groups;
+        SCOPED(pair_groups) old = *groups;
         *groups = read_folder(folder);
-        pair_groups_free(&old);
     }
     return bsearch(path, groups->items, groups->count, sizeof *groups->items, compare_with_group);
 }
@@ -223,10 +221,8 @@ static char *other_folder_of(const char *path, bool is_output)
 static const struct pair_group *find_other_half(const char *path, bool is_output,
                                                 struct pair_groups *others)
 {
-    char *folder = other_folder_of(path, is_output);
-    const struct pair_group *other = folder ? find_group(span_of(folder), path, others) : NULL;
-    free(folder);
-    return other;
+    SCOPED_FREE char *folder = other_folder_of(path, is_output);
+    return folder ? find_group(span_of(folder), path, others) : NULL;
 }
 
 /* A test set may keep its input in input/ and its output in output/. Looks there for the half
@@ -286,12 +282,11 @@ static void warn_of_unread_files(const char *path)
     };
     const struct span stem = parse_name(path).stem;
     for (size_t i = 0; i < COUNT_OF(unread); i++) {
-        char *other =
+        SCOPED_FREE char *other =
             format_string("%.*s%s", (int)(stem.bytes + stem.length - path), path, unread[i].suffix);
         if (access(other, F_OK) == 0) {
             complain("warning: %s is not read: %s", other, unread[i].cause);
         }
-        free(other);
     }
 }
 
@@ -301,11 +296,10 @@ static void add_pair(struct file_list *list, struct pair_group *group)
         complain("warning: %s is not used, since its test has another such file", group->unused);
     }
     warn_of_unread_files(pair_group_path(group));
-    char *usual = pair_group_usual_output(group);
+    SCOPED_FREE char *usual = pair_group_usual_output(group);
     add_path(list, pair_group_path(group), group->output ? group->output : usual);
     add_string(list, group->arguments);
     group->is_taken = true;
-    free(usual);
 }
 
 bool file_list_pair(const struct file_list *list, size_t index, struct pair_files *pair)
@@ -442,9 +436,9 @@ static void consider_pair(struct search *search, struct pair_group *group)
  * could not be read to its end. */
 static bool search_entries(struct search *search, DIR *folder, const char *folder_path)
 {
-    struct words folders = {0};
-    struct pair_groups pairs = {0};
-    struct buffer path = {0};
+    SCOPED(words) folders = {0};
+    SCOPED(pair_groups) pairs = {0};
+    SCOPED(buffer) path = {0};
     buffer_print(&path, "%s%s", folder_path, span_ends_with(span_of(folder_path), "/") ? "" : "/");
     const size_t prefix_length = path.length;
     for (const struct dirent *entry; (errno = 0, entry = readdir(folder));) {
@@ -471,9 +465,6 @@ static bool search_entries(struct search *search, DIR *folder, const char *folde
     /* Sorted, so that a folder with two names is always entered by the same one. */
     words_sort(&folders);
     words_add_all(&search->folders, &folders);
-    words_free(&folders);
-    pair_groups_free(&pairs);
-    buffer_free(&path);
     return ok;
 }
 
@@ -523,8 +514,8 @@ static void add_file(struct file_list *list, const char *path, struct pair_group
 
 void file_list_add(struct file_list *list, const struct words *paths, bool takes_lone_input)
 {
-    struct pair_groups neighbours = {0};
-    struct pair_groups others = {0};
+    SCOPED(pair_groups) neighbours = {0};
+    SCOPED(pair_groups) others = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (is_folder(paths->items[i])) {
             add_folder(list, paths->items[i], takes_lone_input);
@@ -532,8 +523,6 @@ void file_list_add(struct file_list *list, const struct words *paths, bool takes
             add_file(list, paths->items[i], &neighbours, &others);
         }
     }
-    pair_groups_free(&neighbours);
-    pair_groups_free(&others);
 }
 
 /* Reading the cases. */

@@ -62,11 +62,11 @@ static bool check_plays(const struct check_plan *plan, struct judge *judge,
 {
     struct transcript transcript = *test_case->transcript;
     struct random seeds = {transcript.seed};
-    struct words earlier = {0};
+    SCOPED(words) earlier = {0};
     struct test_case seeded = *test_case;
     seeded.transcript = &transcript;
     seeded.earlier = &earlier;
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     enum verdict worst = VERDICT_PASSED;
     while (earlier.count < transcript.plays && worst <= VERDICT_NEARLY) {
         const struct result *result = check_play(plan, judge, &seeded, play, progress);
@@ -80,10 +80,7 @@ static bool check_plays(const struct check_plan *plan, struct judge *judge,
     }
     struct span rest = buffer_span(&packed);
     struct result result;
-    const bool goes_on = result_unpack(&rest, &result) && plan->take(plan->context, &result);
-    buffer_free(&packed);
-    words_free(&earlier);
-    return goes_on;
+    return result_unpack(&rest, &result) && plan->take(plan->context, &result);
 }
 
 void check_cases(const struct check_plan *plan, struct check_progress *progress)
@@ -172,7 +169,7 @@ void check_describe_death(struct error *cause, const struct file_list *files,
     if (!progress->is_judging) {
         return;
     }
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     fail_current_case(&(struct check_plan){.settings = settings, .files = files}, progress, end,
                       &packed);
     struct span rest = buffer_span(&packed);
@@ -181,7 +178,6 @@ void check_describe_death(struct error *cause, const struct file_list *files,
         const struct span message = result.texts[RESULT_MESSAGE];
         set_error(cause, "%.*s", (int)message.length, message.bytes);
     }
-    buffer_free(&packed);
 }
 
 /* Replaying side by side. The files are cut into batches. Each is checked in a worker process, and
@@ -239,7 +235,7 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
 {
     const struct check_plan *plan = runner->plan;
     struct error error;
-    struct buffer failure = {0};
+    SCOPED(buffer) failure = {0};
     if (has_edit && !update_file(plan->files, runner->files_done, results, &error)) {
         add_visible(&failure, span_of(error.message));
     }
@@ -253,7 +249,6 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
         wordings_charge(plan->settings->wordings, &result, NULL);
         runner->is_cancelled = !plan->take(plan->context, &result);
     }
-    buffer_free(&failure);
 }
 
 /* False if the run is to end: by request, or because a file has no result. */
@@ -430,12 +425,11 @@ static void run_lone_play(void *context, size_t task, struct worker *worker)
     (void)task;
     const struct lone_play *lone = context;
     struct check_progress *progress = worker_notes(worker);
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     progress->worker = worker;
     get_play(&lone->plan, lone->test_case, lone->play, progress);
     play_pack(&packed, lone->play);
     worker_send(worker, buffer_span(&packed));
-    buffer_free(&packed);
 }
 
 static bool lone_play_goes_on(void *context, const struct pool_result *attempt)

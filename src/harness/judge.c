@@ -126,8 +126,8 @@ static bool list_part(struct judge *judge, size_t part, const struct passage *pa
                         is_last && play->end.kind == REPLY_EXITED && play->end.status != 0)) {
         return false;
     }
-    struct buffer name = {0};
-    struct buffer input = {0};
+    SCOPED(buffer) name = {0};
+    SCOPED(buffer) input = {0};
     add_case_name(&name, comparison->test_case, false);
     if (is_file) {
         buffer_add_text(&name, ", a written file");
@@ -138,11 +138,8 @@ static bool list_part(struct judge *judge, size_t part, const struct passage *pa
                        is_file || comparison->is_whole ? transcript->turn_count - 1 : part);
     const struct wording_place place = {buffer_span(&name), buffer_span(&input),
                                         buffer_span(&transcript->output)};
-    const bool goes_on = wordings_list(comparison->wordings, &judge->differences, &place,
-                                       &passage->expected, passage->actual, comparison->rules);
-    buffer_free(&name);
-    buffer_free(&input);
-    return goes_on;
+    return wordings_list(comparison->wordings, &judge->differences, &place, &passage->expected,
+                         passage->actual, comparison->rules);
 }
 
 /* The turn in which a play went on to end wrongly is left out. It is most often an error message,
@@ -330,7 +327,7 @@ bool silence_passes(const struct test_case *test_case, const struct check_settin
 {
     const struct transcript *transcript = test_case->transcript;
     const bool waits = transcript->ending.kind == ENDING_WAITING;
-    struct play silence = {
+    SCOPED(play) silence = {
         .end = {waits ? REPLY_WAITING : REPLY_EXITED, transcript->ending.status}};
     do {
         play_add_turn(&silence, span_of(""));
@@ -340,6 +337,5 @@ bool silence_passes(const struct test_case *test_case, const struct check_settin
     const bool passes =
         transcript->check.length == 0 && compare(&judge.comparison).kind == MISMATCH_NONE;
     buffer_free(&judge.pair_output);
-    play_free(&silence);
     return passes;
 }

@@ -44,7 +44,7 @@ struct format {
 static void add_explanation(struct buffer *out, const struct result *result,
                             void (*add_line)(struct buffer *out, struct span line))
 {
-    struct buffer diff = {0};
+    SCOPED(buffer) diff = {0};
     diff_print(&diff, result->texts[RESULT_DIFF], DIFF_PLAIN);
     const struct span parts[] = {result->texts[RESULT_WARNINGS], result->texts[RESULT_MESSAGE],
                                  buffer_span(&diff), result->texts[RESULT_DETAIL],
@@ -54,7 +54,6 @@ static void add_explanation(struct buffer *out, const struct result *result,
             add_line(out, span_take(&rest, '\n'));
         }
     }
-    buffer_free(&diff);
 }
 
 /* The text report: silent on a pass, and one paragraph for each failure. */
@@ -96,11 +95,10 @@ static void text_add(struct buffer *out, const struct report_totals *totals,
 
 static void text_close(struct buffer *out, const struct report_totals *totals)
 {
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     buffer_print(&line, "%zu passed, %zu failed", totals->passed, totals->failed);
     add_in(out, totals, totals->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
     buffer_add_byte(out, '\n');
-    buffer_free(&line);
 }
 
 /* The Test Anything Protocol, in version 13: prove rejects 14. */

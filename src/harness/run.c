@@ -128,7 +128,7 @@ static void read_written_files(const struct running *run)
     const struct file_set *written = &run->transcript->written;
     struct subject *subject = run->subject;
     struct play *play = run->play;
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     struct error error;
     for (size_t i = 0; i < written->count; i++) {
         buffer_clear(&bytes);
@@ -143,7 +143,6 @@ static void read_written_files(const struct running *run)
         buffer_add(&play->texts[PLAY_OUTPUT], buffer_span(&bytes));
         play_end_part(play);
     }
-    buffer_free(&bytes);
 }
 
 static void finish(const struct running *run, const struct reply *last)

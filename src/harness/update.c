@@ -22,7 +22,7 @@ bool update_refuses_report(const struct comparison *comparison, struct explanati
         find_sanitizer_report(buffer_span(&comparison->transcript->output)).length > 0) {
         return false;
     }
-    struct buffer start = {0};
+    SCOPED(buffer) start = {0};
     for (int byte, lines = 0; lines < REPORT_LINES_SHOWN &&
                               (byte = take_significant_byte(&report, IGNORE_ESCAPES)) != NO_BYTE;) {
         buffer_add_byte(&start, (char)byte);
@@ -33,7 +33,6 @@ bool update_refuses_report(const struct comparison *comparison, struct explanati
     add_subject(&out->cause, play);
     buffer_add_text(&out->cause, " crashed with a sanitizer's report");
     explain_with_text(out, "the report begins", buffer_span(&start));
-    buffer_free(&start);
     return true;
 }
 
@@ -86,7 +85,7 @@ static void add_transcript(struct buffer *text, const struct comparison *compari
 {
     const struct transcript *transcript = comparison->transcript;
     const size_t count = transcript->turn_count + transcript->written.count;
-    struct span *outputs = allocate(count, sizeof *outputs);
+    SCOPED_FREE struct span *outputs = allocate(count, sizeof *outputs);
     for (size_t part = 0; part < count; part++) {
         if (!part_matches(comparison, part)) {
             outputs[part] = comparison_passage(comparison, part).actual;
@@ -100,7 +99,6 @@ static void add_transcript(struct buffer *text, const struct comparison *compari
             (struct ending){end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT, end.status};
     }
     transcript_update(text, &update, warnings);
-    free(outputs);
 }
 
 void update_add_text(struct buffer *text, const struct comparison *comparison,
@@ -117,11 +115,9 @@ void update_add_text(struct buffer *text, const struct comparison *comparison,
 static bool is_between_transcripts(struct span rest)
 {
     struct reader reader = reader_of(rest);
-    struct transcript next = {0};
+    SCOPED(transcript) next = {0};
     struct error unused;
-    const bool ok = !reader_has_more(&reader) || reader_next(&reader, &next, &unused);
-    transcript_free(&next);
-    return ok;
+    return !reader_has_more(&reader) || reader_next(&reader, &next, &unused);
 }
 
 static bool apply_edits(struct buffer *out, struct span old, struct span results,
@@ -156,8 +152,8 @@ static bool edit_file(const char *path, bool is_new, struct span results, struct
     if (!file) {
         return false;
     }
-    struct contents old = {.bytes = span_of("")};
-    struct buffer fresh = {0};
+    SCOPED(contents) old = {.bytes = span_of("")};
+    SCOPED(buffer) fresh = {0};
     bool ok = is_new || contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error);
     if (ok) {
         ok = apply_edits(&fresh, old.bytes, results, error);
@@ -165,8 +161,6 @@ static bool edit_file(const char *path, bool is_new, struct span results, struct
     if (ok) {
         output_file_write(file, buffer_span(&fresh));
     }
-    buffer_free(&fresh);
-    contents_free(&old);
     return output_file_close(file, ok, error) && ok;
 }
 

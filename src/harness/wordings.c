@@ -163,14 +163,13 @@ void wordings_destroy(struct wordings *wordings)
     }
     tdestroy(wordings->tree, keep_entry);
     for (size_t i = 0; i < wordings->count; i++) {
-        struct wording_entry *entry = wordings->entries[i];
+        SCOPED_FREE struct wording_entry *entry = wordings->entries[i];
         key_free(&entry->key);
         free(entry->wording.lines);
         free(entry->wording.first);
         free(entry->wording.input);
         buffer_free(&entry->wording.who);
         words_free(&entry->names);
-        free(entry);
     }
     free(wordings->entries);
     buffer_free(&wordings->name);
@@ -293,11 +292,9 @@ bool wordings_align(const struct wordings *wordings, const struct expectation *e
 bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
                      struct span actual, struct rules rules)
 {
-    struct alignment alignment = {0};
-    const bool accepts = wordings_align(wordings, expected, actual, rules, &alignment) &&
-                         !alignment.is_partial && !alignment_first_difference(&alignment);
-    alignment_free(&alignment);
-    return accepts;
+    SCOPED(alignment) alignment = {0};
+    return wordings_align(wordings, expected, actual, rules, &alignment) && !alignment.is_partial &&
+           !alignment_first_difference(&alignment);
 }
 
 void wordings_list_deductions(const struct wordings *wordings, struct buffer *deductions,
@@ -305,15 +302,14 @@ void wordings_list_deductions(const struct wordings *wordings, struct buffer *de
                               struct rules rules)
 {
     if (wordings->has_costs && !output_matches(expected, actual, rules, MATCH_ALL)) {
-        struct alignment alignment = align(*expected, actual, rules);
+        SCOPED(alignment) alignment = align(*expected, actual, rules);
         accept_entries(wordings, &alignment, deductions);
-        alignment_free(&alignment);
     }
 }
 
 static void add_deduction(struct buffer *diff, double cost, struct span lines, bool is_hidden)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     buffer_print(&text, "Accepted, but %.12g is deducted for %s", cost,
                  is_hidden ? "a wording in a hidden test." : "this wording:");
     diff_add_line(diff,
@@ -321,7 +317,6 @@ static void add_deduction(struct buffer *diff, double cost, struct span lines, b
     buffer_clear(&text);
     add_visible_lines(&text, is_hidden ? span_of("") : lines);
     diff_add_difference(diff, buffer_span(&text));
-    buffer_free(&text);
 }
 
 void wordings_charge(struct wordings *wordings, struct result *result, struct buffer *diff)
@@ -345,7 +340,7 @@ void wordings_charge(struct wordings *wordings, struct result *result, struct bu
 /* Adds the output that the lines stand for, less its colour codes, whose digits are no numbers. */
 static void add_plain_output(struct buffer *out, struct span lines)
 {
-    struct buffer decoded = {0};
+    SCOPED(buffer) decoded = {0};
     struct error unused;
     while (lines.length > 0) {
         const struct line line = line_take(&lines);
@@ -357,13 +352,12 @@ static void add_plain_output(struct buffer *out, struct span lines)
     for (int byte; (byte = take_significant_byte(&rest, IGNORE_ESCAPES)) != NO_BYTE;) {
         buffer_add_byte(out, (char)byte);
     }
-    buffer_free(&decoded);
 }
 
 /* A number that only one side has, as in a banner or a prompt, is a matter of wording. */
 static bool differs_in_number(struct span expected, struct span actual)
 {
-    struct buffer both = {0};
+    SCOPED(buffer) both = {0};
     add_plain_output(&both, expected);
     const size_t middle = both.length;
     add_plain_output(&both, actual);
@@ -371,7 +365,6 @@ static bool differs_in_number(struct span expected, struct span actual)
     struct span printed = span_from(buffer_span(&both), middle);
     const bool is_same = have_same_numbers(wanted, printed);
     const bool both_have_one = take_digits(&wanted).length > 0 && take_digits(&printed).length > 0;
-    buffer_free(&both);
     return both_have_one && !is_same;
 }
 
@@ -385,12 +378,11 @@ static bool note_number(void *has_number, struct span expected, struct span actu
 static bool looks_like_chance(const struct wording_place *place, struct span expected,
                               struct span actual)
 {
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     add_plain_output(&line, actual);
     const bool is_misplaced =
         expected.length > 0 && line.length > 1 &&
         memmem(place->all_expected.bytes, place->all_expected.length, line.bytes, line.length);
-    buffer_free(&line);
     return is_misplaced || differs_in_number(expected, actual);
 }
 
@@ -429,7 +421,7 @@ bool wordings_list(const struct wordings *wordings, struct buffer *differences,
                    const struct wording_place *place, const struct expectation *expected,
                    struct span actual, struct rules rules)
 {
-    struct alignment alignment = align(*expected, actual, rules);
+    SCOPED(alignment) alignment = align(*expected, actual, rules);
     if (!alignment.is_partial) {
         alignment_accept(&alignment, DIFFERENCE_SMALLEST, add_to_list,
                          &(struct difference_list){differences, place});
@@ -437,7 +429,6 @@ bool wordings_list(const struct wordings *wordings, struct buffer *differences,
     bool has_number = false;
     accept_entries(wordings, &alignment, NULL);
     alignment_accept(&alignment, DIFFERENCE_SMALLEST, note_number, &has_number);
-    alignment_free(&alignment);
     return !has_number;
 }
 
@@ -670,15 +661,12 @@ static bool read_side(struct wordings_reader *reader, struct span text, struct e
         return FAIL(
             error, "this line is not in UTF-8; save the file as that, not as ANSI or Windows-1252");
     }
-    struct buffer decoded = {0};
-    const bool ok =
-        line_is_text(&line)
-            ? line_decode(&line, &decoded, error)
-            : (is_expected && line.kind == LINE_REGEX) ||
-                  FAIL(error, "expected '%c| text' for a line, or '%c? text' for a prompt",
-                       text.bytes[0], text.bytes[0]);
-    buffer_free(&decoded);
-    return ok;
+    SCOPED(buffer) decoded = {0};
+    return line_is_text(&line)
+               ? line_decode(&line, &decoded, error)
+               : (is_expected && line.kind == LINE_REGEX) ||
+                     FAIL(error, "expected '%c| text' for a line, or '%c? text' for a prompt",
+                          text.bytes[0], text.bytes[0]);
 }
 
 static bool read_entries(struct wordings *wordings, const char *path, struct span file,
@@ -720,10 +708,8 @@ static bool load(struct wordings *wordings, const char *path, struct contents *f
 
 bool wordings_load(struct wordings *wordings, const char *path, struct error *error)
 {
-    struct contents file = {.bytes = span_of("")};
-    const bool ok = load(wordings, path, &file, error);
-    contents_free(&file);
-    return ok;
+    SCOPED(contents) file = {.bytes = span_of("")};
+    return load(wordings, path, &file, error);
 }
 
 static bool check_name(const char *name, const struct words *known, struct error *error)
@@ -809,11 +795,10 @@ bool wordings_save(const struct wordings *wordings, const char *path,
     const bool is_changed = is_loaded && (summary->added > 0 || old.bytes.length == 0);
     if (is_changed) {
         /* The old text stays byte for byte, and the new takes its line ends. */
-        struct buffer with_crlf = {0};
+        SCOPED(buffer) with_crlf = {0};
         add_with_crlf(&with_crlf, buffer_span(&entries));
         output_file_write(file, old.bytes);
         output_file_write(file, buffer_span(uses_crlf(old.bytes) ? &with_crlf : &entries));
-        buffer_free(&with_crlf);
     }
     struct error cause;
     const bool is_closed = output_file_close(file, is_changed, &cause);

@@ -75,18 +75,17 @@ static bool add_copy(struct file_set *copies, const char *path, struct span byte
     if (memchr(bytes.bytes, '\0', bytes.length)) {
         return FAIL(error, "not a text file in UTF-8");
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_with_lf(&text, without_byte_order_mark(bytes));
-    const bool ok = file_set_add(copies, span_of(file_name_of(path)), buffer_span(&text), error);
-    buffer_free(&text);
-    return ok;
+    return file_set_add(copies, span_of(file_name_of(path)), buffer_span(&text), error);
 }
 
 static bool load_file(struct data_files *files, const char *path, struct error *error)
 {
     const bool is_beside_plugin = path[0] != '/' && access(path, F_OK) != 0;
-    char *found = format_string("%s%s", is_beside_plugin ? files->plugin_folder : "", path);
-    struct contents contents = {0};
+    SCOPED_FREE char *found =
+        format_string("%s%s", is_beside_plugin ? files->plugin_folder : "", path);
+    SCOPED(contents) contents = {0};
     bool ok = contents_load(&contents, found, DATA_SIZE_LIMIT, error);
     if (ok) {
         ok = add_copy(&files->copies, path, contents.bytes, error);
@@ -94,8 +93,6 @@ static bool load_file(struct data_files *files, const char *path, struct error *
     if (!ok) {
         words_add(&files->missing, span_of(path));
     }
-    contents_free(&contents);
-    free(found);
     return ok;
 }
 

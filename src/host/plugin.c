@@ -16,9 +16,8 @@
 
 static void add_below(struct words *folders, const char *parent, const char *child)
 {
-    char *folder = format_string("%s/%s", parent, child);
+    SCOPED_FREE char *folder = format_string("%s/%s", parent, child);
     words_add(folders, span_of(folder));
-    free(folder);
 }
 
 static void add_environment_path(struct words *folders)
@@ -74,8 +73,8 @@ static bool is_game_file(const char *path)
 
 static void explain_unknown(const struct words *folders, const char *game, struct error *error)
 {
-    struct words names = {0};
-    struct buffer listed = {0};
+    SCOPED(words) names = {0};
+    SCOPED(buffer) listed = {0};
     struct stat file;
     struct suggestion suggestion = {.typed = span_of(game)};
     search_list(folders, &names);
@@ -97,8 +96,6 @@ static void explain_unknown(const struct words *folders, const char *game, struc
     } else {
         set_error(error, "unknown game '%s'; no folder on the search path holds a game", game);
     }
-    buffer_free(&listed);
-    words_free(&names);
 }
 
 char *search_find(const struct words *folders, const char *game, struct error *error)
@@ -129,11 +126,9 @@ char *search_find(const struct words *folders, const char *game, struct error *e
 
 char *search_whole_path(const char *file)
 {
-    char *here = file[0] == '/' ? NULL : getcwd(NULL, 0);
+    SCOPED_FREE char *here = file[0] == '/' ? NULL : getcwd(NULL, 0);
     const size_t skipped = span_starts_with(span_of(file), span_of("./")) ? strlen("./") : 0;
-    char *path = here ? format_string("%s/%s", here, file + skipped) : copy_string(file);
-    free(here);
-    return path;
+    return here ? format_string("%s/%s", here, file + skipped) : copy_string(file);
 }
 
 char *search_find_again(const struct words *folders, const char *path)
@@ -155,18 +150,15 @@ char *search_find_again(const struct words *folders, const char *path)
 
 static void list_folder(const char *folder, struct words *names)
 {
-    struct words entries = {0};
+    SCOPED(words) entries = {0};
     folder_list(folder, &entries);
     for (size_t i = 0; i < entries.count; i++) {
-        char *path = format_string("%s/%s", folder, entries.items[i]);
-        char *name = search_name_of(path);
+        SCOPED_FREE char *path = format_string("%s/%s", folder, entries.items[i]);
+        SCOPED_FREE char *name = search_name_of(path);
         if (entries.items[i][0] != '.' && is_game_file(path) && !words_contain(names, name)) {
             words_add(names, span_of(name));
         }
-        free(name);
-        free(path);
     }
-    words_free(&entries);
 }
 
 void search_list(const struct words *folders, struct words *names)
@@ -380,7 +372,7 @@ static void load_game(void *context, size_t task, struct worker *worker)
     bool *has_loaded = worker_notes(worker);
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
-    char *path = search_find(load->folders, load->names.items[task], &error);
+    SCOPED_FREE char *path = search_find(load->folders, load->names.items[task], &error);
     const bool is_program = path && search_is_program(path);
     const struct plugin *plugin =
         path && !is_program ? plugin_load(load->folders, path, &error) : NULL;
@@ -390,17 +382,15 @@ static void load_game(void *context, size_t task, struct worker *worker)
         send_field(worker, is_program ? PROGRAM_SUMMARY : error.message);
     }
     *has_loaded = plugin || is_program;
-    free(path);
 }
 
 static void describe_fault(const struct catalog_load *load, const struct pool_result *result)
 {
     struct error fault;
-    char *path = search_find(load->folders, load->names.items[result->task], &fault);
+    SCOPED_FREE char *path = search_find(load->folders, load->names.items[result->task], &fault);
     worker_describe_end(result->end, &fault);
     buffer_clear(result->sent);
     buffer_print(result->sent, "%s: %s while loading", path ? path : "it", fault.message);
-    free(path);
 }
 
 static bool add_entry(void *context, const struct pool_result *result)
@@ -412,7 +402,7 @@ static bool add_entry(void *context, const struct pool_result *result)
     }
     struct span fields = buffer_span(result->sent);
     struct span lines = span_take(&fields, '\0');
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_visible(&text, span_take(&lines, '\n'));
     struct catalog_entry *entry = &load->catalog->entries[load->catalog->count++];
     *entry = (struct catalog_entry){
@@ -425,7 +415,6 @@ static bool add_entry(void *context, const struct pool_result *result)
         words_add(&entry->preset_names, span_take(&fields, '\0'));
         words_add(&entry->preset_arguments, span_take(&fields, '\0'));
     }
-    buffer_free(&text);
     return true;
 }
 

@@ -135,9 +135,8 @@ static void stop(struct subject *subject)
 
 static void destroy(struct subject *subject)
 {
-    struct plugin_subject *self = (struct plugin_subject *)subject;
+    SCOPED_FREE struct plugin_subject *self = (struct plugin_subject *)subject;
     instance_destroy(self->instance);
-    free(self);
 }
 
 struct subject *plugin_subject_create(const struct gamehost_game *game)

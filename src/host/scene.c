@@ -365,9 +365,8 @@ static void free_contents(struct scene *scene)
     free(scene->column_labels);
     free(scene->row_labels);
     while (scene->strings) {
-        struct string_block *block = scene->strings;
+        SCOPED_FREE struct string_block *block = scene->strings;
         scene->strings = block->earlier;
-        free(block);
     }
 }
 

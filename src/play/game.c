@@ -177,7 +177,7 @@ static void stop(struct subject *subject)
 
 static void destroy(struct subject *subject)
 {
-    struct program_game *self = (struct program_game *)subject;
+    SCOPED_FREE struct program_game *self = (struct program_game *)subject;
     if (self->playing) {
         self->playing->destroy(self->playing);
     }
@@ -188,7 +188,6 @@ static void destroy(struct subject *subject)
     pin_notes_close(self->notes);
     rerun_free(&self->rerun);
     file_set_free(&self->given);
-    free(self);
 }
 
 static struct subject *create_process(const char *text, struct error *error)
@@ -265,11 +264,10 @@ static bool open_program(struct game *game, const char *path, struct error *erro
 {
     const bool is_here = span_starts_with(span_of(path), span_of("./")) && !strchr(path + 2, '/') &&
                          !search_is_program(path);
-    char *whole_path = is_here ? NULL : realpath(path, NULL);
+    SCOPED_FREE char *whole_path = is_here ? NULL : realpath(path, NULL);
     game->subject = program_game_create(whole_path ? whole_path : path, error);
     game->turn_limit = DEFAULT_MAX_OUTPUT;
     game->format = 2;
-    free(whole_path);
     return game->subject != NULL;
 }
 
@@ -384,16 +382,14 @@ static void stop_named(struct subject *subject)
 
 static void close_all(struct subject *subject)
 {
-    struct game_subject *self = (struct game_subject *)subject;
+    SCOPED_FREE struct game_subject *self = (struct game_subject *)subject;
     undoable_free(&self->play);
     while (self->games) {
-        struct loaded_game *loaded = self->games;
+        SCOPED_FREE struct loaded_game *loaded = self->games;
         self->games = loaded->next;
         game_close(&loaded->game);
         free(loaded->name);
-        free(loaded);
     }
-    free(self);
 }
 
 struct subject *game_subject_create(const struct words *folders)

@@ -18,11 +18,10 @@
 void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint)
 {
     if (hint->move[0]) {
-        struct buffer line = {0};
+        SCOPED(buffer) line = {0};
         colon_command_quote(&line, hint->move);
         buffer_add_text(out, "Hint: ");
         add_visible(out, buffer_span(&line));
-        buffer_free(&line);
     }
     buffer_add_text(out, hint->move[0] ? " (" : "No hint: ");
     add_visible(out, span_of(hint->reason[0] ? hint->reason : "the game gives no reason"));
@@ -80,17 +79,15 @@ void reply_to_undo(struct buffer *out, const struct session *session)
 /* A name may be given bare, spaces and all, or quoted; "~/" is the home folder. */
 static char *path_of(struct span file)
 {
-    struct words words = {0};
+    SCOPED(words) words = {0};
     struct error unused;
     const bool is_quoted = (file.bytes[0] == '\'' || file.bytes[0] == '"') &&
                            words_split(&words, file, &unused) && words.count == 1;
     const char *home = getenv("HOME");
-    char *path = is_quoted ? copy_string(words.items[0])
-                 : home && span_starts_with(file, span_of("~/"))
-                     ? format_string("%s%.*s", home, (int)file.length - 1, file.bytes + 1)
-                     : copy_span(file);
-    words_free(&words);
-    return path;
+    return is_quoted ? copy_string(words.items[0])
+           : home && span_starts_with(file, span_of("~/"))
+               ? format_string("%s%.*s", home, (int)file.length - 1, file.bytes + 1)
+               : copy_span(file);
 }
 
 void reply_to_save(struct buffer *out, struct session *session, struct span file)
@@ -99,7 +96,7 @@ void reply_to_save(struct buffer *out, struct session *session, struct span file
         buffer_add_text(out, "Not saved: name a file, as in :save game.transcript\n");
         return;
     }
-    char *path = path_of(file);
+    SCOPED_FREE char *path = path_of(file);
     struct error error;
     const enum save_outcome outcome = session_save(session, path, false, &error);
     if (outcome == SAVE_DONE) {
@@ -111,7 +108,6 @@ void reply_to_save(struct buffer *out, struct session *session, struct span file
         buffer_add_text(out, outcome == SAVE_WOULD_REPLACE ? "; choose another name" : "");
     }
     buffer_add_byte(out, '\n');
-    free(path);
 }
 
 void reply_with_refusal(struct buffer *out, const struct error *refusal)

@@ -132,13 +132,12 @@ static enum status open_file(struct recording *recording, enum record_mode mode,
     if (is_regular(recording) && !lock_file(recording->fd, recording->path, error)) {
         return refuse(recording, error->message, error);
     }
-    struct contents old = {0};
+    SCOPED(contents) old = {0};
     struct error unused;
     if (mode == RECORD_REPLACE && is_regular(recording) &&
         contents_load(&old, recording->path, TRANSCRIPT_SIZE_LIMIT, &unused)) {
         buffer_add(&recording->replaced, old.bytes);
     }
-    contents_free(&old);
     return STATUS_OK;
 }
 
@@ -168,8 +167,8 @@ bool recording_is_file(const struct recording *recording, const char *path)
 
 static bool holds_no_better_test(const char *path)
 {
-    struct contents old = {0};
-    struct transcript transcript = {0};
+    SCOPED(contents) old = {0};
+    SCOPED(transcript) transcript = {0};
     struct error unused;
     bool is_expendable =
         !contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, &unused) || old.bytes.length == 0;
@@ -178,8 +177,6 @@ static bool holds_no_better_test(const char *path)
         is_expendable = reader_last(&reader, &transcript, &unused) && transcript.turn_count == 1 &&
                         transcript.ending.status != 0;
     }
-    transcript_free(&transcript);
-    contents_free(&old);
     return is_expendable;
 }
 
@@ -454,7 +451,7 @@ static bool cut_after_whole_turns(const struct saved_game *saved, struct recordi
     const struct transcript *transcript = &saved->transcript;
     const char *end = saved->bytes.bytes + saved->bytes.length;
     const char *cut = end;
-    struct buffer tail = {0};
+    SCOPED(buffer) tail = {0};
     if (saved->whole_turns == 0) {
         cut = transcript->turns[0].source.bytes;
         write_output(&tail, saved->reply->output);
@@ -477,7 +474,6 @@ static bool cut_after_whole_turns(const struct saved_game *saved, struct recordi
     if (!ok) {
         fail_to_write(recording, error);
     }
-    buffer_free(&tail);
     return ok;
 }
 

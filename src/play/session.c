@@ -461,7 +461,7 @@ bool session_autosave(struct session *session, const char *path, struct error *e
     if (open_recording(session, AUTOSAVE, path, RECORD_NEW, error) != STATUS_OK) {
         return false;
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     bool ok = write_transcript(session, &text, error);
     if (ok) {
         const bool has_ended = session->reply->kind == REPLY_EXITED;
@@ -472,7 +472,6 @@ bool session_autosave(struct session *session, const char *path, struct error *e
         struct error later;
         recording_close(file, &later);
     }
-    buffer_free(&text);
     return ok;
 }
 
@@ -547,12 +546,11 @@ static bool write_save(struct session *session, const char *path, struct error *
     if (!check_game_name(span_of(session->game.name), error) || !check_repeats(session, error)) {
         return false;
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     bool ok = write_transcript(session, &text, error);
     if (ok) {
         ok = replace_file(path, buffer_span(&text), error);
     }
-    buffer_free(&text);
     return ok;
 }
 

@@ -94,8 +94,8 @@ static void add_progress(struct buffer *out, struct game_progress progress)
 
 static bool read_progress(int fd, struct unfinished_game *game)
 {
-    struct contents contents = {0};
-    struct words fields = {0};
+    SCOPED(contents) contents = {0};
+    SCOPED(words) fields = {0};
     struct error unused;
     struct span text = contents_load_open(&contents, fd, PROGRESS_SIZE_LIMIT, &unused)
                            ? contents.bytes
@@ -111,8 +111,6 @@ static bool read_progress(int fd, struct unfinished_game *game)
             words_add(&game->arguments, span_of(fields.items[i]));
         }
     }
-    words_free(&fields);
-    contents_free(&contents);
     return ok;
 }
 
@@ -126,7 +124,7 @@ static void free_game(struct unfinished_game *game)
 /* A kill can fall between a game's last move and the removal of its files. */
 static bool can_go_on(const char *transcript)
 {
-    struct contents contents = {0};
+    SCOPED(contents) contents = {0};
     struct error unused;
     bool can = contents_load(&contents, transcript, TRANSCRIPT_SIZE_LIMIT, &unused) &&
                contents.bytes.length > 0;
@@ -134,7 +132,6 @@ static bool can_go_on(const char *transcript)
         const struct span lines = span_slice(contents.bytes, 0, contents.bytes.length - 1);
         can = !span_starts_with(span_last_line(lines), span_of("! exit"));
     }
-    contents_free(&contents);
     return can;
 }
 
@@ -174,9 +171,8 @@ static struct unfinished_games list_idle(void)
     }
     for (size_t i = 0; i < names.count; i++) {
         if (span_ends_with(span_of(names.items[i]), PROGRESS_SUFFIX)) {
-            char *path = format_string("%s/%s", folder, names.items[i]);
+            SCOPED_FREE char *path = format_string("%s/%s", folder, names.items[i]);
             add_if_idle(&games, path);
-            free(path);
         }
     }
     words_free(&names);
@@ -214,19 +210,17 @@ void unfinished_games_free(struct unfinished_games *games)
 /* The progress file goes last, since it is what pruning finds. */
 void unfinished_game_remove(const char *transcript)
 {
-    char *progress = with_suffix(transcript, PROGRESS_SUFFIX);
+    SCOPED_FREE char *progress = with_suffix(transcript, PROGRESS_SUFFIX);
     unlink(transcript);
     unlink(progress);
-    free(progress);
 }
 
 static void keep_latest(size_t count)
 {
-    struct unfinished_games games = list_idle();
+    SCOPED(unfinished_games) games = list_idle();
     for (size_t i = count; i < games.count; i++) {
         unfinished_game_remove(games.items[i].transcript);
     }
-    unfinished_games_free(&games);
 }
 
 /* The progress file of the game that this window plays. A zeroed struct is closed. */
@@ -286,11 +280,9 @@ static bool progress_file_create(struct progress_file *file, const char *name, c
 /* A copy that the player has put elsewhere is theirs, and is never removed. */
 static bool is_in_folder(const char *path)
 {
-    char *folder = folder_path(GAMES_FOLDER);
-    const bool is_in = folder && span_starts_with(span_of(path), span_of(folder)) &&
-                       path + strlen(folder) + 1 == file_name_of(path);
-    free(folder);
-    return is_in;
+    SCOPED_FREE char *folder = folder_path(GAMES_FOLDER);
+    return folder && span_starts_with(span_of(path), span_of(folder)) &&
+           path + strlen(folder) + 1 == file_name_of(path);
 }
 
 /* False if `transcript` is not one of the unfinished games. */
@@ -428,10 +420,10 @@ static struct scores read_results(const char *game, const struct words *argument
     if (!folder) {
         return scores;
     }
-    char *path = results_path(folder, game);
-    struct buffer quoted = {0};
+    SCOPED_FREE char *path = results_path(folder, game);
+    SCOPED(buffer) quoted = {0};
     add_quoted_words(&quoted, arguments);
-    struct contents contents = {0};
+    SCOPED(contents) contents = {0};
     struct error unused;
     if (contents_load(&contents, path, RESULTS_SIZE_LIMIT, &unused)) {
         for (struct span rest = contents.bytes; rest.length > 0;) {
@@ -439,9 +431,6 @@ static struct scores read_results(const char *game, const struct words *argument
                        prunes);
         }
     }
-    contents_free(&contents);
-    buffer_free(&quoted);
-    free(path);
     free(folder);
     return scores;
 }
@@ -468,7 +457,7 @@ static bool append_line(const char *game, struct span line, struct error *error)
     if (!folder) {
         return false;
     }
-    char *path = results_path(folder, game);
+    SCOPED_FREE char *path = results_path(folder, game);
     const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, RESULTS_MODE);
     bool ok = fd >= 0 && write_all(fd, line);
     if (!ok) {
@@ -477,7 +466,6 @@ static bool append_line(const char *game, struct span line, struct error *error)
     if (fd >= 0 && close(fd) != 0 && ok) {
         ok = FAIL(error, "%s: %s", path, strerror(errno));
     }
-    free(path);
     free(folder);
     return ok;
 }
@@ -508,9 +496,9 @@ static bool scores_add(struct session *session, uint64_t milliseconds, size_t *p
     const size_t index = is_won || has_score ? index_for(&scores, &result) : BEST_GAMES;
     scores_free(&scores);
 
-    char *transcript = NULL;
+    SCOPED_FREE char *transcript = NULL;
     bool ok = index == BEST_GAMES || save_transcript(session, &transcript, error);
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     buffer_add_text(&line, is_won ? "won" : "lost");
     if (has_score) {
         buffer_print(&line, ":%" PRId64, result.score);
@@ -529,8 +517,6 @@ static bool scores_add(struct session *session, uint64_t milliseconds, size_t *p
         unlink(transcript);
     }
     *place = transcript && ok ? index + 1 : 0;
-    buffer_free(&line);
-    free(transcript);
     return ok;
 }
 

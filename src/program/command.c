@@ -176,10 +176,9 @@ static char *locate(const char *name, const struct workspace *workspace, struct 
 /* A link in the sandbox leads elsewhere than it does from here. */
 static bool looks_the_same_outside(const char *name, const struct workspace *workspace)
 {
-    char *path = format_string("%s/%s", workspace->folder, name);
+    SCOPED_FREE char *path = format_string("%s/%s", workspace->folder, name);
     struct stat file;
     const bool is_link = lstat(path, &file) == 0 && S_ISLNK(file.st_mode);
-    free(path);
     return command_is_local(name) && !is_link;
 }
 
@@ -285,10 +284,9 @@ static void add_environment(struct words *variables, const struct command *comma
     }
     if (workspace && workspace->has_windows_headers) {
         const char *others = environment_get(variables, "CPATH");
-        char *folders =
+        SCOPED_FREE char *folders =
             format_string("%s/windows%s%s", runtime, others ? ":" : "", others ? others : "");
         environment_set(variables, "CPATH", folders);
-        free(folders);
     }
     /* The loader would complain of a library that is of another word size. */
     const bool can_preload = command->kind != EXECUTABLE_FOREIGN;
@@ -306,7 +304,7 @@ struct program *command_start(const struct command *command, const struct words 
                               const uint64_t *seed, struct program_plan plan, struct error *error)
 {
     const struct workspace *workspace = command->workspace;
-    struct invocation invocation = {.file = command->words.items[0]};
+    SCOPED(invocation) invocation = {.file = command->words.items[0]};
     words_add_all(&invocation.arguments, &command->words);
     if (arguments) {
         words_add_all(&invocation.arguments, arguments);
@@ -327,9 +325,7 @@ struct program *command_start(const struct command *command, const struct words 
         plan.limits.threads = threads < AMPLE_THREADS ? threads : 0;
         sandbox_wrap(workspace->sandbox, &invocation, threads);
     }
-    struct program *program = program_start(&invocation, &plan, error);
-    invocation_free(&invocation);
-    return program;
+    return program_start(&invocation, &plan, error);
 }
 
 enum verdict command_blame(const struct command *command)

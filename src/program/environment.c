@@ -17,10 +17,8 @@
 
 static bool holds_library(const char *folder)
 {
-    char *path = format_string("%s/" LIBRARY, folder);
-    const bool exists = access(path, R_OK) == 0;
-    free(path);
-    return exists;
+    SCOPED_FREE char *path = format_string("%s/" LIBRARY, folder);
+    return access(path, R_OK) == 0;
 }
 
 char *environment_find_runtime(struct error *error)
@@ -187,7 +185,7 @@ static void add_languages(struct words *variables, const char *runtime)
 static void add_java_options(struct words *variables, const char *runtime,
                              const struct environment_plan *plan)
 {
-    struct buffer options = {0};
+    SCOPED(buffer) options = {0};
     if (plan->max_memory > 0) {
         /* The rest is for the JVM's own code, stacks and tables. */
         buffer_print(&options, "-XX:MaxRAM=%zu\n-XX:MaxRAMPercentage=50.0\n", plan->max_memory);
@@ -202,7 +200,6 @@ static void add_java_options(struct words *variables, const char *runtime,
     if (options.length > 0) {
         set_owned(variables, JAVA_VARIABLE, copy_span(buffer_span(&options)));
     }
-    buffer_free(&options);
 }
 
 void environment_add(struct words *variables, const char *runtime,

@@ -111,14 +111,12 @@ static bool runs_only_in_place(const char *path, const struct stat *file)
 /* A link that stays within the folder stays within its stand-in. */
 static bool copy_link(const struct mirror *mirror, const char *from, const char *to)
 {
-    char *target = realpath(from, NULL);
-    char *inside = target && path_lies_in(target, mirror->original)
-                       ? format_string("%s%s", mirror->top, target + strlen(mirror->original))
-                       : NULL;
-    const bool ok = inside && symlink(inside, to) == 0;
-    free(inside);
-    free(target);
-    return ok;
+    SCOPED_FREE char *target = realpath(from, NULL);
+    SCOPED_FREE char *inside =
+        target && path_lies_in(target, mirror->original)
+            ? format_string("%s%s", mirror->top, target + strlen(mirror->original))
+            : NULL;
+    return inside && symlink(inside, to) == 0;
 }
 
 static bool copy_file(const char *from, const char *to, const struct stat *file)
@@ -169,14 +167,12 @@ static bool fill(struct mirror *mirror, struct folder_listing listing, struct sp
     bool ok = true;
     for (size_t i = 0; ok && i < listing.names.count; i++) {
         const char *name = listing.names.items[i];
-        char *from = format_string("%s/%s", listing.from, name);
-        char *to = format_string("%s/%s", listing.to, name);
+        SCOPED_FREE char *from = format_string("%s/%s", listing.from, name);
+        SCOPED_FREE char *to = format_string("%s/%s", listing.to, name);
         const bool is_shown = !span_is(except, name) && !is_transcript_name(name);
         if (is_shown && !(mirror && copy_entry(mirror, from, to))) {
             ok = link_instead(from, to);
         }
-        free(from);
-        free(to);
     }
     return ok;
 }
@@ -200,8 +196,9 @@ static int64_t nanoseconds_in(struct timespec time)
  * alone. */
 static bool copy_large_file(const struct mirror *mirror, const struct large_file *file)
 {
-    char *spare = format_string("%s/%ju-%ju", mirror->spares, (uintmax_t)file->status.st_dev,
-                                (uintmax_t)file->status.st_ino);
+    SCOPED_FREE char *spare =
+        format_string("%s/%ju-%ju", mirror->spares, (uintmax_t)file->status.st_dev,
+                      (uintmax_t)file->status.st_ino);
     struct stat old;
     const bool is_untouched = lstat(spare, &old) == 0 && old.st_size == file->status.st_size &&
                               nanoseconds_in(old.st_mtim) == nanoseconds_in(file->status.st_mtim) &&
@@ -215,7 +212,6 @@ static bool copy_large_file(const struct mirror *mirror, const struct large_file
             unlink(spare);
         }
     }
-    free(spare);
     return ok;
 }
 
@@ -288,10 +284,8 @@ static const char *last_names(const char *path, size_t levels)
  * current folder has above it. For the caller to free; NULL if there is no current folder. */
 static char *mirror_path(const char *top, size_t levels)
 {
-    char *here = getcwd(NULL, 0);
-    char *path = here ? format_string("%s%s", top, last_names(here, levels)) : NULL;
-    free(here);
-    return path;
+    SCOPED_FREE char *here = getcwd(NULL, 0);
+    return here ? format_string("%s%s", top, last_names(here, levels)) : NULL;
 }
 
 /* Makes the new folder `top`. The levels above the stand-in hold links, so that "../" works. */
@@ -321,10 +315,8 @@ static bool mirror_create(struct mirror mirror, const char *top, size_t levels)
 /* Replaces a link to a folder by a folder of links, which can be changed at no harm. */
 static bool replace_link_by_folder(const char *path)
 {
-    char *from = realpath(path, NULL);
-    const bool ok = unlink(path) == 0 && link_entries(from ? from : "", path, span_of(""));
-    free(from);
-    return ok;
+    SCOPED_FREE char *from = realpath(path, NULL);
+    return unlink(path) == 0 && link_entries(from ? from : "", path, span_of(""));
 }
 
 /* The folders of the plays. */
@@ -431,8 +423,8 @@ static enum walk_step add_to_state(void *context, const struct folder_entry *ent
 /* The old folder goes last, since to remove a name from a spare copy would count as a touch. */
 static bool refill_mirror(const struct fresh_folder *folder, size_t levels)
 {
-    char *old = format_string("%s.old", folder->top);
-    char *spares = format_string("%s.spares", folder->top);
+    SCOPED_FREE char *old = format_string("%s.old", folder->top);
+    SCOPED_FREE char *spares = format_string("%s.spares", folder->top);
     struct stat lock = {0};
     fstat(folder->lock, &lock);
     struct mirror mirror = {.spares = spares, .last_filled = lock.st_mtim};
@@ -441,8 +433,6 @@ static bool refill_mirror(const struct fresh_folder *folder, size_t levels)
     ok = ok && mirror_create(mirror, folder->top, levels);
     const int cause = errno;
     folder_remove(old);
-    free(spares);
-    free(old);
     errno = cause;
     return ok;
 }
@@ -502,7 +492,7 @@ static void name_links(const struct fresh_folder *folder, size_t levels)
         return;
     }
     levels_named = levels;
-    char *mark = format_string("%s/named-%zu", folder->store, levels);
+    SCOPED_FREE char *mark = format_string("%s/named-%zu", folder->store, levels);
     struct link_names names = {.folder = folder->path};
     if (mkdir(mark, S_IRWXU) == 0) {
         folder_walk(folder->path, name_if_real, &names, &(struct error){0});
@@ -512,7 +502,6 @@ static void name_links(const struct fresh_folder *folder, size_t levels)
         show_names(&names);
     }
     buffer_free(&names.line);
-    free(mark);
 }
 
 static bool refresh(const struct fresh_folder *folder, size_t levels, struct error *error)
@@ -586,7 +575,7 @@ static bool place_files(const struct fresh_folder *folder, const struct file_set
     bool ok = true;
     for (size_t i = 0; ok && set && i < set->count; i++) {
         const struct named_file *file = &set->files[i];
-        char *path = format_string("%s/%s", folder->path, file->name);
+        SCOPED_FREE char *path = format_string("%s/%s", folder->path, file->name);
         ok = clear_way(folder, path, strlen(folder->path), are_given);
         if (ok && are_given) {
             ok = write_new(path, buffer_span(&file->bytes));
@@ -594,7 +583,6 @@ static bool place_files(const struct fresh_folder *folder, const struct file_set
         if (!ok) {
             set_error(error, "%s: %s", file->name, strerror(errno));
         }
-        free(path);
     }
     return ok;
 }

@@ -413,7 +413,7 @@ static int64_t memory_kills_at_first = -1;
 
 static int64_t count_memory_kills(void)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     const int fd = open("/proc/vmstat", O_RDONLY | O_CLOEXEC);
     const char *all = fd >= 0 ? read_text(fd, &text) : NULL;
     const char *line = all ? strstr(all, MEMORY_KILLS) : NULL;
@@ -421,7 +421,6 @@ static int64_t count_memory_kills(void)
     if (fd >= 0) {
         close(fd);
     }
-    buffer_free(&text);
     return count;
 }
 

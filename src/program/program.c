@@ -93,11 +93,10 @@ void program_type_line(struct program *program, struct span line)
 
 void program_type_key(struct program *program, struct key key)
 {
-    struct buffer bytes = {0};
+    SCOPED(buffer) bytes = {0};
     keys_follow_mode(&program->has_cursor_keys_on, buffer_span(&program->streams.output));
     key_add_bytes(&bytes, key, program->has_cursor_keys_on);
     program->key_signal = pty_type_key(&program->streams.pty, buffer_span(&bytes));
-    buffer_free(&bytes);
 }
 
 void program_end_input(struct program *program)

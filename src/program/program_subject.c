@@ -235,11 +235,10 @@ static void stop(struct subject *subject)
 
 static void destroy(struct subject *subject)
 {
-    struct program_subject *self = (struct program_subject *)subject;
+    SCOPED_FREE struct program_subject *self = (struct program_subject *)subject;
     fresh_folder_destroy(self->fresh_folder);
     command_free(&self->command);
     buffer_free(&self->output);
-    free(self);
 }
 
 struct subject *program_subject_create(struct command command, bool is_pinned)

@@ -187,10 +187,8 @@ static bool is_ready(const struct bubblewrap *bubblewrap)
 
 static int open_in_proc(long pid, const char *name, int flags)
 {
-    char *path = format_string("/proc/%ld/%s", pid, name);
-    const int fd = open(path, flags | O_CLOEXEC);
-    free(path);
-    return fd;
+    SCOPED_FREE char *path = format_string("/proc/%ld/%s", pid, name);
+    return open(path, flags | O_CLOEXEC);
 }
 
 static bool open_namespaces(struct sandbox *sandbox, int info, struct error *error)
@@ -240,12 +238,11 @@ static bool set_up(struct sandbox *sandbox, const struct words *mounts, const ch
 {
     struct bubblewrap bubblewrap = {
         .talk = {-1, -1}, .info = memfd_create("info", 0), .hosts = memfd_create("hosts", 0)};
-    struct words line = {0};
+    SCOPED(words) line = {0};
     add_options(&line, &bubblewrap, mounts, runtime);
     const bool ok = run_bubblewrap(sandbox, &bubblewrap, &line, error);
     const int all[] = {bubblewrap.talk[0], bubblewrap.talk[1], bubblewrap.info, bubblewrap.hosts};
     close_all(all, COUNT_OF(all));
-    words_free(&line);
     return ok;
 }
 

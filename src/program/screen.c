@@ -290,11 +290,9 @@ static size_t width_of_character(uint32_t character)
             return settled[i].width;
         }
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_utf8(&text, character);
-    const size_t width = columns_of(buffer_span(&text));
-    buffer_free(&text);
-    return width;
+    return columns_of(buffer_span(&text));
 }
 
 /* It joins the character before the cursor, which does not move on from the last column. */

@@ -106,7 +106,7 @@ static bool find_named_key(struct span bytes, struct key *key)
             return true;
         }
     }
-    struct buffer tried = {0};
+    SCOPED(buffer) tried = {0};
     bool is_found = false;
     for (unsigned modifiers = 0; modifiers <= ALL_MODIFIERS && !is_found; modifiers++) {
         for (uint32_t i = 0; i < 2 * COUNT_OF(key_codes) && !is_found; i++) {
@@ -116,7 +116,6 @@ static bool find_named_key(struct span bytes, struct key *key)
             is_found = span_equals(buffer_span(&tried), bytes);
         }
     }
-    buffer_free(&tried);
     return is_found;
 }
 

@@ -149,7 +149,7 @@ static void in_epoll(struct system_call *call)
         call->found.on = BLOCKED_UNSEEN;
         return;
     }
-    char *listing = copy_string(text);
+    SCOPED_FREE char *listing = copy_string(text);
     for (char *rest = listing; (rest = strstr(rest, "tfd:"));) {
         const int fd = (int)strtol(rest + strlen("tfd:"), &rest, 10);
         const char *events = strchr(rest, ':');
@@ -157,7 +157,6 @@ static void in_epoll(struct system_call *call)
             add_descriptor(call, fd);
         }
     }
-    free(listing);
 }
 
 static void in_sleep(struct system_call *call)

@@ -47,11 +47,9 @@ static bool asks_for_beat(const struct instance *instance)
     if (!instance_game(instance)->beat_line || instance_is_over(instance)) {
         return false;
     }
-    struct scene scene = {0};
+    SCOPED(scene) scene = {0};
     scene_capture(&scene, instance);
-    const bool asks = scene.beat_milliseconds > 0;
-    scene_free(&scene);
-    return asks;
+    return scene.beat_milliseconds > 0;
 }
 
 /* In real time there is one hint to a beat, and no hint means to wait for it. */

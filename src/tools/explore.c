@@ -283,8 +283,8 @@ static enum verdict ask_reference(struct bench *bench, const struct variation *v
         return VERDICT_UNUSABLE;
     }
     struct result result = judge_in_time(bench, play, true);
-    struct buffer title = {0};
-    struct buffer input = {0};
+    SCOPED(buffer) title = {0};
+    SCOPED(buffer) input = {0};
     variation_add_title(&title, variation, play);
     variation_add_input(&input, variation, play);
     result.texts[RESULT_NAME] = buffer_span(&title);
@@ -294,8 +294,6 @@ static enum verdict ask_reference(struct bench *bench, const struct variation *v
         bench->heading_length);
     result.texts[RESULT_OLD_BYTES] = span_of("");
     result_pack(packed, &result);
-    buffer_free(&input);
-    buffer_free(&title);
     return result.verdict;
 }
 
@@ -341,14 +339,13 @@ static void find_expected(struct bench *bench, const struct candidate *candidate
 {
     const struct variation *variation = candidate->variation;
     size_t *timeouts = &bench->timeouts[variation->prompt];
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     if (*timeouts < TIMEOUTS_AT_ONE_PROMPT) {
         *timeouts += ask_reference(bench, variation, &packed) == VERDICT_TIMED_OUT;
     }
     if (packed.length > 0) {
         send_labelled(bench, label_of(bench, index, variation), &packed);
     }
-    buffer_free(&packed);
 }
 
 static void find_failure(struct bench *bench, const struct candidate *candidate, size_t index)
@@ -356,11 +353,10 @@ static void find_failure(struct bench *bench, const struct candidate *candidate,
     const struct result result = ask_program(bench, candidate->variation, &candidate->expected);
     bench->timeouts[candidate->variation->prompt] += result.verdict == VERDICT_TIMED_OUT;
     if (result.verdict != VERDICT_PASSED) {
-        struct buffer packed = {0};
+        SCOPED(buffer) packed = {0};
         result_pack(&packed, &result);
         const size_t turns = result.turn > 0 ? result.turn : bench->transcript.turn_count;
         send_labelled(bench, (struct label){index, bench->program, .turns = turns}, &packed);
-        buffer_free(&packed);
     }
 }
 
@@ -388,7 +384,7 @@ static size_t try_without(void *context, size_t first, size_t end)
 {
     struct shrinking *shrinking = context;
     struct bench *bench = shrinking->bench;
-    struct variation tried = variation_without(&shrinking->best, first, end);
+    SCOPED(variation) tried = variation_without(&shrinking->best, first, end);
     bool fails = false;
     size_t turns = 0;
     if (shrinking->attempts++ < SHRINK_ATTEMPTS) {
@@ -410,7 +406,6 @@ static size_t try_without(void *context, size_t first, size_t end)
         shrinking->label = label_of(bench, shrinking->label.candidate, &shrinking->best);
         buffer_set(&shrinking->expected, buffer_span(&shrinking->attempt));
     }
-    variation_free(&tried);
     return shrinking->best.count - shrinking->best.argument_count;
 }
 
@@ -699,22 +694,20 @@ static void add_who_fails(struct buffer *out, const struct explore *explore,
 static void add_others(struct buffer *out, const struct explore *explore,
                        const struct candidate *candidate, const char *title)
 {
-    struct words titles = {0};
+    SCOPED(words) titles = {0};
     WORDS_ADD(&titles, title);
     for (size_t i = 0; i < explore->varied.count && titles.count <= OTHERS_NAMED; i++) {
         const struct candidate *other = &explore->varied.items[i];
         if (other->variation->line && shows_fault(other) &&
             is_same_finding(explore, other, candidate)) {
-            char *text = copy_span(result_in(&other->expected).texts[RESULT_NAME]);
+            SCOPED_FREE char *text = copy_span(result_in(&other->expected).texts[RESULT_NAME]);
             if (!words_contain(&titles, text)) {
                 buffer_print(out, "%s%s", titles.count == 1 ? "likewise: " : "; ", text);
                 WORDS_ADD(&titles, text);
             }
-            free(text);
         }
     }
     buffer_add_text(out, titles.count > 1 ? "\n" : "");
-    words_free(&titles);
 }
 
 /* "0-at-guess" for "0 at 'Guess:'". */
@@ -737,12 +730,9 @@ static void add_file_name(struct buffer *out, struct span title)
 
 static bool file_holds(const char *path, struct span text)
 {
-    struct contents old = {0};
+    SCOPED(contents) old = {0};
     struct error unused;
-    const bool is_same =
-        contents_load(&old, path, text.length, &unused) && span_equals(old.bytes, text);
-    contents_free(&old);
-    return is_same;
+    return contents_load(&old, path, text.length, &unused) && span_equals(old.bytes, text);
 }
 
 /* Takes the first name that is free, or whose file holds just this. */
@@ -750,7 +740,7 @@ static void write_finding(struct explore *explore, struct finding *finding, cons
                           struct span text)
 {
     const char *folder = explore->settings->folder;
-    struct buffer path = {0};
+    SCOPED(buffer) path = {0};
     buffer_print(&path, "%s%s%s", folder, span_ends_with(span_of(folder), "/") ? "" : "/", prefix);
     add_file_name(&path, buffer_span(&finding->title));
     const size_t stem = path.length;
@@ -770,7 +760,6 @@ static void write_finding(struct explore *explore, struct finding *finding, cons
         explore->has_failed = true;
     }
     add_visible(&finding->path, buffer_span(&path));
-    buffer_free(&path);
 }
 
 static void add_finding(struct explore *explore, const struct candidate *candidate,
@@ -867,7 +856,7 @@ void explore_add_totals(struct buffer *out, const struct explore *explore)
 
 void explore_print(const struct explore *explore, bool is_on_output, bool is_colored)
 {
-    struct buffer out = {0};
+    SCOPED(buffer) out = {0};
     for (size_t i = 0; i < explore->finding_count; i++) {
         const struct finding *finding = &explore->findings[i];
         if (finding->heading) {
@@ -888,7 +877,6 @@ void explore_print(const struct explore *explore, bool is_on_output, bool is_col
     buffer_add_text(&out, explore->finding_count > 0 ? "\n" : "");
     explore_add_totals(&out, explore);
     fprintf(is_on_output ? stdout : stderr, "%s\n", buffer_string(&out));
-    buffer_free(&out);
 }
 
 static void free_candidates(struct candidates *list)

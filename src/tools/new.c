@@ -50,33 +50,27 @@ static char *find_header_folder(void)
 {
     /* In a build tree; then in an installed one, even if that was staged or moved. */
     static const char *const places[] = {"src/scaffold/include", "../include"};
-    char *beside = executable_folder();
+    SCOPED_FREE char *beside = executable_folder();
     char *found = NULL;
     for (size_t i = 0; beside && !found && i < COUNT_OF(places); i++) {
-        char *folder = format_string("%s/%s", beside, places[i]);
-        char *header = format_string("%s/gamehost.h", folder);
+        SCOPED_FREE char *folder = format_string("%s/%s", beside, places[i]);
+        SCOPED_FREE char *header = format_string("%s/gamehost.h", folder);
         found = access(header, R_OK) == 0 ? realpath(folder, NULL) : NULL;
-        free(header);
-        free(folder);
     }
-    free(beside);
     return found ? found : copy_string(INCLUDEDIR);
 }
 
 /* Quoted for the shell, and then for make. The caller frees it. */
 static char *make_word(const char *word)
 {
-    struct buffer quoted = {0};
-    struct buffer escaped = {0};
+    SCOPED(buffer) quoted = {0};
+    SCOPED(buffer) escaped = {0};
     add_quoted(&quoted, word);
     for (const char *byte = buffer_string(&quoted); *byte; byte++) {
         buffer_add_text(&escaped, *byte == '$' ? "$" : *byte == '#' ? "\\" : "");
         buffer_add_byte(&escaped, *byte);
     }
-    char *result = copy_string(buffer_string(&escaped));
-    buffer_free(&escaped);
-    buffer_free(&quoted);
-    return result;
+    return copy_string(buffer_string(&escaped));
 }
 
 /* `values` holds pairs of a placeholder and its text, and then NULL. */
@@ -94,17 +88,13 @@ static void fill_in(struct buffer *out, const char *template, const char *const 
 
 static void write_makefile(struct buffer *out, const char *name, const char *play_options)
 {
-    char *host = realpath("/proc/self/exe", NULL);
-    char *header_folder = find_header_folder();
-    char *host_word = make_word(host ? host : "gamehost");
-    char *folder_word = make_word(header_folder);
+    SCOPED_FREE char *host = realpath("/proc/self/exe", NULL);
+    SCOPED_FREE char *header_folder = find_header_folder();
+    SCOPED_FREE char *host_word = make_word(host ? host : "gamehost");
+    SCOPED_FREE char *folder_word = make_word(header_folder);
     fill_in(out, template_game_mk,
             (const char *[]){"@GAME@", name, "@GAMEHOST@", host_word, "@INCLUDE@", folder_word,
                              "@PLAY_OPTIONS@", play_options, NULL});
-    free(folder_word);
-    free(host_word);
-    free(header_folder);
-    free(host);
 }
 
 static enum status write_folder(const char *folder, const struct new_file *files, size_t count,
@@ -134,12 +124,9 @@ static enum status write_folder(const char *folder, const struct new_file *files
 /* Whether the folder is in the plugins/ of gamehost's own sources, which build it. */
 static bool is_in_tree(const char *folder)
 {
-    char *rules = format_string("%s/../local.am", folder);
-    char *header = format_string("%s/../../src/gamehost.h", folder);
-    const bool is_tree = access(rules, F_OK) == 0 && access(header, F_OK) == 0;
-    free(header);
-    free(rules);
-    return is_tree;
+    SCOPED_FREE char *rules = format_string("%s/../local.am", folder);
+    SCOPED_FREE char *header = format_string("%s/../../src/gamehost.h", folder);
+    return access(rules, F_OK) == 0 && access(header, F_OK) == 0;
 }
 
 static void print_next_steps(const char *name, const char *source, const char *folder)
@@ -153,7 +140,7 @@ static void print_next_steps(const char *name, const char *source, const char *f
                name, name);
         return;
     }
-    struct buffer quoted = {0};
+    SCOPED(buffer) quoted = {0};
     add_quoted(&quoted, folder);
     printf(":\n"
            "\n"
@@ -162,7 +149,6 @@ static void print_next_steps(const char *name, const char *source, const char *f
            "    make check      # replay the transcript, and validate the plugin\n"
            "    make install    # add it to the games of 'gamehost --list'\n",
            folder[0] == '-' ? "./" : "", buffer_string(&quoted), name);
-    buffer_free(&quoted);
 }
 
 enum status new_game_write(const struct new_game *wanted, struct error *error)
@@ -171,7 +157,7 @@ enum status new_game_write(const struct new_game *wanted, struct error *error)
     const char *name = wanted->name;
     const char *parent = wanted->parent ? wanted->parent : "";
     const char *slash = !parent[0] || span_ends_with(span_of(parent), "/") ? "" : "/";
-    char *folder = format_string("%s%s%s", parent, slash, name);
+    SCOPED_FREE char *folder = format_string("%s%s%s", parent, slash, name);
     struct new_file files[] = {
         {.path = format_string("%s/Makefile", folder)},
         {.path = format_string("%s/%s.%s", folder, name,
@@ -194,6 +180,5 @@ enum status new_game_write(const struct new_game *wanted, struct error *error)
         free(files[i].path);
         buffer_free(&files[i].text);
     }
-    free(folder);
     return status;
 }

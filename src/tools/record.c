@@ -135,20 +135,17 @@ static void show_difference(const struct sample *sample, struct span output, str
     const char *at = expected.length > 0 ? expected.bytes : sample->rest.bytes;
     complain("%s:%zu: %s; nothing is written", sample->path, line_number(sample, at),
              describe_difference(expected, actual));
-    struct buffer lines = {0};
+    SCOPED(buffer) lines = {0};
     add_line(&lines, '-', sample->text, expected);
     add_line(&lines, '+', output, actual);
     const struct span heading = span_of("@@ -the sample +the program @@");
-    struct buffer diff = {0};
+    SCOPED(buffer) diff = {0};
     diff_add_line(&diff, (struct diff_line){DIFF_HUNK, DIFF_NEITHER, heading, span_of("")});
     diff_add_difference(&diff, buffer_span(&lines));
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     diff_print(&text, buffer_span(&diff), is_colored ? DIFF_COLORED : DIFF_CARETS);
     add_cause(&text, sample, expected, actual);
     write_all(STDERR_FILENO, buffer_span(&text));
-    buffer_free(&text);
-    buffer_free(&diff);
-    buffer_free(&lines);
 }
 
 /* Takes the output off the sample, as far as they agree, and returns what is left of it. */
@@ -311,7 +308,7 @@ static bool show_failure(void *context, const struct result *result)
     struct replay *replay = context;
     replay->verdict = result->verdict;
     if (replay->verdict != VERDICT_PASSED) {
-        struct buffer text = {0};
+        SCOPED(buffer) text = {0};
         buffer_add(&text, result->texts[RESULT_MESSAGE]);
         buffer_add_byte(&text, '\n');
         const bool is_colored =
@@ -319,7 +316,6 @@ static bool show_failure(void *context, const struct result *result)
         diff_print(&text, result->texts[RESULT_DIFF], is_colored ? DIFF_COLORED : DIFF_CARETS);
         buffer_add(&text, result->texts[RESULT_DETAIL]);
         write_all(STDERR_FILENO, buffer_span(&text));
-        buffer_free(&text);
     }
     return true;
 }
@@ -330,7 +326,7 @@ static enum verdict replay_once(const struct review *review)
     const struct check_settings settings = {.timeout = DEFAULT_TIMEOUT + 2 * review->seconds,
                                             .max_output = DEFAULT_MAX_OUTPUT};
     struct replay replay = {.review = review, .verdict = VERDICT_UNUSABLE};
-    struct file_list files = {0};
+    SCOPED(file_list) files = {0};
     file_list_add_transcript(&files, review->settings->path);
     const struct check_plan plan = {.settings = &settings,
                                     .files = &files,
@@ -345,7 +341,6 @@ static enum verdict replay_once(const struct review *review)
         complain("warning: the replay took %.0f s, so it may need a --timeout above the usual %d",
                  seconds, DEFAULT_TIMEOUT);
     }
-    file_list_free(&files);
     return replay.verdict;
 }
 

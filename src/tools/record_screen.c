@@ -259,13 +259,12 @@ static void keep_screen(struct live_screen *live, struct span screen)
 /* Takes all from `length` on off the line, and off the terminal. */
 static void cut_line(struct live_screen *live, size_t length)
 {
-    struct buffer codes = {0};
+    SCOPED(buffer) codes = {0};
     buffer_add_text(&codes, RESTORE_CURSOR);
     buffer_repeat(&codes, ' ', live->echoes ? columns_of(buffer_span(&live->line)) : 0);
     buffer_add_text(&codes, RESTORE_CURSOR);
     live->line.length = length;
     paint(live, buffer_span(&codes));
-    buffer_free(&codes);
 }
 
 static size_t without_last_character(struct span line)
@@ -288,10 +287,9 @@ static enum step_outcome edit_line(struct live_screen *live, struct recorder *re
     struct buffer *line = &live->line;
     const size_t length = line->length;
     if (key.code == NAMED_KEY_ENTER) {
-        char *typed = copy_span(buffer_span(line));
+        SCOPED_FREE char *typed = copy_span(buffer_span(line));
         cut_line(live, 0);
         const enum step_outcome outcome = recorder_send_line(recorder, span_of(typed), error);
-        free(typed);
         return outcome;
     }
     if (key.code == NAMED_KEY_BACKSPACE || is_control(key, "H")) {

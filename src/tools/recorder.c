@@ -159,8 +159,8 @@ static enum status show_reply(const struct recorder *recorder, enum step_outcome
 
 enum status recorder_play_lines(struct recorder *recorder)
 {
-    struct line_reader input = {.fd = STDIN_FILENO};
-    struct buffer prompt = {0};
+    SCOPED(line_reader) input = {.fd = STDIN_FILENO};
+    SCOPED(buffer) prompt = {0};
     struct error error;
     enum line_status read = LINE_READ;
     enum step_outcome outcome = STEP_DONE;
@@ -186,8 +186,6 @@ enum status recorder_play_lines(struct recorder *recorder)
     if (status != STATUS_OK || outcome == STEP_REFUSED) {
         complain("%s", error.message);
     }
-    line_reader_free(&input);
-    buffer_free(&prompt);
     return status;
 }
 
@@ -197,15 +195,13 @@ bool recorder_add_written_file(struct recorder *recorder, const char *name, stru
     if (!recording_end_waiting(recorder->file, error)) {
         return false;
     }
-    struct buffer bytes = {0};
-    struct buffer text = {0};
+    SCOPED(buffer) bytes = {0};
+    SCOPED(buffer) text = {0};
     bool ok = subject->program->read_file(subject, name, &bytes, error);
     if (ok) {
         write_written_file(&text, name, buffer_span(&bytes));
         ok = recording_add(recorder->file, buffer_span(&text), true, error) == RECORD_DONE;
     }
-    buffer_free(&bytes);
-    buffer_free(&text);
     return ok;
 }
 

@@ -364,10 +364,9 @@ static struct span pick_part(const struct material *from, struct span line, enum
 /* Whether a person could type it, and a game would get it: the host keeps a line after a colon. */
 static bool is_typable(struct span line)
 {
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     add_visible(&shown, line);
     const bool is_plain = span_equals(line, buffer_span(&shown));
-    buffer_free(&shown);
     return is_plain && line.length <= LONGEST_LINE && !span_starts_with(line, span_of(":"));
 }
 
@@ -375,23 +374,20 @@ static bool is_typable(struct span line)
 static char *make_line(struct material from, struct span old, const struct change *change)
 {
     from.old = pick_part(&from, old, change->part);
-    struct buffer part = {0};
+    SCOPED(buffer) part = {0};
     if (change->add) {
         change->add(&part, &from);
     } else {
         add_choice(&part, &from, span_of(change->choices));
     }
     const size_t start = (size_t)(from.old.bytes - old.bytes);
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     buffer_add(&line, span_slice(old, 0, start));
     buffer_add(&line, buffer_span(&part));
     buffer_add(&line, span_from(old, start + from.old.length));
     const bool fits = (from.old.length > 0 || change->part == PART_LINE) &&
                       (part.length > 0 || !change->add) && is_typable(buffer_span(&line));
-    char *made = fits ? copy_span(buffer_span(&line)) : NULL;
-    buffer_free(&line);
-    buffer_free(&part);
-    return made;
+    return fits ? copy_span(buffer_span(&line)) : NULL;
 }
 
 /* Choosing the variations. */
@@ -446,7 +442,7 @@ static uint64_t hash_of(const struct variation *variation)
 /* With more kinds of prompt than `most`, the later ones could get no change anyway. */
 static void add_places(struct chooser *chooser, const struct original *original, size_t most)
 {
-    struct variation test = unchanged(&original->transcript);
+    SCOPED(variation) test = unchanged(&original->transcript);
     *slot_of(chooser, hash_of(&test)) = hash_of(&test);
     for (size_t step = 0; step < test.count && test.steps[step].cause != TURN_END_OF_INPUT;
          step++) {
@@ -466,7 +462,6 @@ static void add_places(struct chooser *chooser, const struct original *original,
             prompt->places[prompt->count++] = (struct place){original, step};
         }
     }
-    variation_free(&test);
 }
 
 static struct place pick_place(struct chooser *chooser, const struct prompt_places *prompt)
@@ -501,9 +496,8 @@ static void apply(struct chooser *chooser, struct variation *variation, struct p
         }
     } else if (change->part == PART_OTHER_TURN) {
         const struct place other = pick_place(chooser, &chooser->prompts[variation->prompt]);
-        struct variation source = unchanged(&other.original->transcript);
+        SCOPED(variation) source = unchanged(&other.original->transcript);
         put_step(chooser, variation, place.step, source.steps[other.step]);
-        variation_free(&source);
     } else if (step.cause != TURN_KEY) {
         const struct play *play = &place.original->play;
         const size_t turn =
@@ -620,8 +614,8 @@ static void add_arguments(struct words *arguments, const struct variation *varia
 void variation_add_heading(struct buffer *out, const struct variation *variation,
                            const char *opening)
 {
-    struct words arguments = {0};
-    struct buffer heading = {0};
+    SCOPED(words) arguments = {0};
+    SCOPED(buffer) heading = {0};
     add_arguments(&arguments, variation);
     struct setup setup = transcript_setup(variation->test);
     setup.arguments = &arguments;
@@ -633,8 +627,6 @@ void variation_add_heading(struct buffer *out, const struct variation *variation
     buffer_print(out, "\n%s", opening ? opening : "");
     add_other_headers(out, variation->test);
     buffer_add(out, rest);
-    buffer_free(&heading);
-    words_free(&arguments);
 }
 
 /* The test's comments are left out, since they are about other input. */

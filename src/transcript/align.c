@@ -366,10 +366,9 @@ static void add_notation(struct buffer *out, const struct row *row)
         buffer_print(out, "/ %s\n", regex_source(row->piece.pattern->regex));
         return;
     }
-    struct buffer output = {0};
+    SCOPED(buffer) output = {0};
     add_output(&output, row);
     write_output(out, buffer_span(&output));
-    buffer_free(&output);
 }
 
 /* A way to cut the pairings that do not agree into differences, and to write each side of one. */
@@ -383,8 +382,8 @@ struct acceptance {
 static bool accepts(const struct acceptance *how, const struct pairing *first,
                     const struct pairing *end)
 {
-    struct buffer expected = {0};
-    struct buffer actual = {0};
+    SCOPED(buffer) expected = {0};
+    SCOPED(buffer) actual = {0};
     for (const struct pairing *pairing = first; pairing < end; pairing++) {
         if (pairing->kind != PAIRING_EXTRA) {
             how->add(&expected, &pairing->expected);
@@ -393,11 +392,7 @@ static bool accepts(const struct acceptance *how, const struct pairing *first,
             how->add(&actual, &pairing->actual);
         }
     }
-    const bool is_accepted =
-        how->is_accepted(how->context, buffer_span(&expected), buffer_span(&actual));
-    buffer_free(&expected);
-    buffer_free(&actual);
-    return is_accepted;
+    return how->is_accepted(how->context, buffer_span(&expected), buffer_span(&actual));
 }
 
 static bool is_same_difference(enum difference_size size, enum pairing_kind first,

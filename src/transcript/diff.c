@@ -42,13 +42,12 @@ bool diff_take_line(struct span *rest, struct diff_line *line)
 __attribute__((format(printf, 4, 5))) static void
 add_words(struct buffer *diff, enum diff_kind kind, enum diff_side side, const char *format, ...)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprint(&text, format, arguments);
     va_end(arguments);
     diff_add_line(diff, (struct diff_line){kind, side, buffer_span(&text), span_of("")});
-    buffer_free(&text);
 }
 
 /* From an alignment to its diff */
@@ -94,7 +93,7 @@ static void add_row_text(struct buffer *out, enum diff_side side, const struct r
 static void add_row(struct buffer *diff, enum diff_kind kind, enum diff_side side,
                     const struct row *row, const struct row *partner, size_t skipped)
 {
-    struct buffer both = {0};
+    SCOPED(buffer) both = {0};
     add_row_text(&both, side, row, skipped);
     const size_t length = both.length;
     if (partner) {
@@ -103,7 +102,6 @@ static void add_row(struct buffer *diff, enum diff_kind kind, enum diff_side sid
     const struct span text = buffer_span(&both);
     diff_add_line(
         diff, (struct diff_line){kind, side, span_slice(text, 0, length), span_from(text, length)});
-    buffer_free(&both);
 }
 
 static bool agrees(const struct alignment *alignment, size_t index)
@@ -270,12 +268,11 @@ struct difference diff_add_alignment(struct buffer *diff, const struct alignment
 
 static void add_broken_ban(struct buffer *diff, const struct pattern *ban, struct span line)
 {
-    struct buffer source = {0};
+    SCOPED(buffer) source = {0};
     add_visible_start(&source, span_of(regex_source(ban->regex)), MOST_COLUMNS);
     add_words(diff, DIFF_NOTE, DIFF_NEITHER,
               "no line may hold a match of '%s', but this one does:", buffer_string(&source));
     add_row(diff, DIFF_ROW, DIFF_ACTUAL, &(struct row){.piece = {PIECE_LINE, line, NULL}}, NULL, 0);
-    buffer_free(&source);
 }
 
 struct difference diff_add(struct buffer *diff, const struct expectation *expected,
@@ -287,10 +284,8 @@ struct difference diff_add(struct buffer *diff, const struct expectation *expect
         add_broken_ban(diff, ban, line);
         return (struct difference){ban->offset, ban};
     }
-    struct alignment alignment = align(*expected, actual, rules);
-    const struct difference first = diff_add_alignment(diff, &alignment);
-    alignment_free(&alignment);
-    return first;
+    SCOPED(alignment) alignment = align(*expected, actual, rules);
+    return diff_add_alignment(diff, &alignment);
 }
 
 void diff_add_difference(struct buffer *diff, struct span lines)

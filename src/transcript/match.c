@@ -215,7 +215,7 @@ static bool line_matches_regex(struct span line, struct regex *regex, unsigned i
     const unsigned removals[] = {ignore & IGNORE_ESCAPES,
                                  ignore & (IGNORE_ESCAPES | IGNORE_PUNCTUATION)};
     bool matches = matches_whole_or_trimmed(line, regex, ignore);
-    struct buffer plain = {0};
+    SCOPED(buffer) plain = {0};
     size_t tried = line.length;
     for (size_t i = 0; i < COUNT_OF(removals) && !matches; i++) {
         if (removals[i] != IGNORE_NOTHING) {
@@ -226,7 +226,6 @@ static bool line_matches_regex(struct span line, struct regex *regex, unsigned i
             tried = plain.length;
         }
     }
-    buffer_free(&plain);
     return matches;
 }
 
@@ -465,7 +464,7 @@ static bool stretch_may_fit(struct remainder rest, struct fingerprint *prints, u
 static enum stretch_outcome find_stretch(struct remainder *rest, struct rules rules,
                                          enum extent extent)
 {
-    struct fingerprint *prints = fingerprint_stretch(rest->expected, rules.ignore);
+    SCOPED_FREE struct fingerprint *prints = fingerprint_stretch(rest->expected, rules.ignore);
     struct remainder start = *rest;
     enum stretch_outcome outcome = STRETCH_DIFFERS;
     do {
@@ -475,7 +474,6 @@ static enum stretch_outcome find_stretch(struct remainder *rest, struct rules ru
         }
     } while (outcome == STRETCH_DIFFERS &&
              take_counted(&start.actual, rules.ignore).kind != PIECE_END);
-    free(prints);
     return outcome;
 }
 

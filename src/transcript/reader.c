@@ -613,12 +613,11 @@ static bool read_pair_input(struct transcript *transcript, const char *path, enu
 static bool read_pair_arguments(struct transcript *transcript, const char *path,
                                 struct contents *file, struct error *error)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     bool ok = load_text(path, file, &text, error);
     if (ok && !words_split(&transcript->arguments, buffer_span(&text), error)) {
         ok = FAIL(error, "%s:1: %s", path, error->message);
     }
-    buffer_free(&text);
     return ok;
 }
 

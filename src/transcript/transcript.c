@@ -258,7 +258,7 @@ size_t transcript_line_of(const struct transcript *transcript, size_t turn, size
 {
     const size_t start = turn_before(transcript, turn)->output_end;
     size_t number = transcript->turns[turn].line;
-    struct buffer seen = {0};
+    SCOPED(buffer) seen = {0};
     struct error unused;
     for (struct span rest = transcript->turns[turn].source;
          rest.length > 0 && start + seen.length <= offset; number++) {
@@ -267,7 +267,6 @@ size_t transcript_line_of(const struct transcript *transcript, size_t turn, size
             line_decode(&line, &seen, &unused);
         }
     }
-    buffer_free(&seen);
     return number;
 }
 

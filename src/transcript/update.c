@@ -49,14 +49,13 @@ static struct item item_of(struct line line, size_t number, struct expectation *
         struct span breach;
         item.is_broken_ban = find_broken_ban(&ban, all->actual, all->rules.ignore, &breach) != NULL;
     } else if (line_is_text(&line)) {
-        struct buffer decoded = {0};
+        SCOPED(buffer) decoded = {0};
         struct error unused;
         line_decode(&line, &decoded, &unused);
         struct span text = {expected->output + expected->start, decoded.length};
         item.piece = take_actual(&text);
         item.repeats = line.kind == LINE_BLANKS ? decoded.length : decoded.length > 0;
         expected->start += decoded.length;
-        buffer_free(&decoded);
     }
     return item;
 }
@@ -260,7 +259,7 @@ void transcript_update(struct buffer *out, const struct update *update, struct b
     const struct transcript *transcript = update->transcript;
     struct span rest = transcript->source;
     const bool is_crlf = uses_crlf(rest);
-    struct buffer lines = {0};
+    SCOPED(buffer) lines = {0};
     for (size_t part = 0; part < transcript->turn_count + transcript->written.count; part++) {
         if (update->outputs[part].bytes) {
             write_turn(&lines, update, part, warnings);
@@ -272,5 +271,4 @@ void transcript_update(struct buffer *out, const struct update *update, struct b
         }
     }
     buffer_add(out, rest);
-    buffer_free(&lines);
 }

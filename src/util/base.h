@@ -134,6 +134,21 @@ void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A local variable that is freed as it goes out of scope, so that a function can return early:
+ *
+ *     SCOPED(buffer) text = {0};                  a struct buffer, for buffer_free()
+ *     SCOPED_FREE char *path = copy_string(name);
+ */
+#define SCOPED(tag) __attribute__((cleanup(tag##_free))) struct tag
+#define SCOPED_FREE __attribute__((cleanup(free_pointed_to)))
+
+static inline void free_pointed_to(const void *variable)
+{
+    void *pointer = NULL;
+    memcpy(&pointer, variable, sizeof pointer);
+    free(pointer);
+}
+
 /* Passes on what another allocating function returned. */
 void *must_have(void *allocated) __attribute__((returns_nonnull));
 

@@ -99,13 +99,10 @@ void contents_free(struct contents *contents)
 
 bool file_contains(const char *path, struct span bytes)
 {
-    struct contents contents = {0};
+    SCOPED(contents) contents = {0};
     struct error unused;
-    const bool is_found =
-        contents_load(&contents, path, GIB, &unused) &&
-        memmem(contents.bytes.bytes, contents.bytes.length, bytes.bytes, bytes.length);
-    contents_free(&contents);
-    return is_found;
+    return contents_load(&contents, path, GIB, &unused) &&
+           memmem(contents.bytes.bytes, contents.bytes.length, bytes.bytes, bytes.length);
 }
 
 bool write_all(int fd, struct span bytes)
@@ -445,7 +442,7 @@ static bool has_other_names(int fd)
  * room. Should that still fail, the draft is the only whole text, and stays. */
 static void copy_draft(struct output_file *file)
 {
-    struct contents draft = {0};
+    SCOPED(contents) draft = {0};
     const sigset_t before = signals_hold();
     if (!contents_load(&draft, file->draft, SIZE_MAX, &file->failure)) {
         file->has_failed = true;
@@ -458,7 +455,6 @@ static void copy_draft(struct output_file *file)
         file->draft[0] = '\0';
     }
     signals_release(&before);
-    contents_free(&draft);
 }
 
 /* Returns whether the draft has been renamed. A recording may have begun there since the opening,

@@ -41,14 +41,13 @@ bool folder_list(const char *folder, struct words *names)
 
 bool folder_make(const char *folder, mode_t mode)
 {
-    char *path = format_string("%s/", folder);
+    SCOPED_FREE char *path = format_string("%s/", folder);
     bool ok = true;
     for (char *slash = path; ok && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         ok = is_folder(path) || mkdir(path, mode) == 0 || (errno == EEXIST && is_folder(path));
         *slash = '/';
     }
-    free(path);
     errno = !ok && errno == EEXIST ? ENOTDIR : errno;
     return ok;
 }
@@ -57,14 +56,13 @@ char *temporary_folder_create(struct error *error)
 {
     const char *chosen = getenv("TMPDIR");
     const char *parent = chosen && chosen[0] ? chosen : "/tmp";
-    char *resolved = realpath(parent, NULL);
+    SCOPED_FREE char *resolved = realpath(parent, NULL);
     char *path = resolved ? format_string("%s/gamehost-XXXXXX", resolved) : NULL;
     if (!path || !mkdtemp(path)) {
         set_error(error, "cannot make a scratch folder in %s: %s", parent, strerror(errno));
         free(path);
         path = NULL;
     }
-    free(resolved);
     return path;
 }
 
@@ -131,7 +129,7 @@ bool folder_walk(const char *top, folder_visitor *visit, void *context, struct e
 
 bool folder_copy_entry(const struct folder_entry *entry, const char *copy, struct error *error)
 {
-    char *path = format_string("%s%s", copy, entry->below);
+    SCOPED_FREE char *path = format_string("%s%s", copy, entry->below);
     char target[PATH_MAX] = "";
     bool ok = true;
     if (S_ISDIR(entry->status->st_mode)) {
@@ -143,7 +141,6 @@ bool folder_copy_entry(const struct folder_entry *entry, const char *copy, struc
     }
     const int failure = errno;
     ok = ok || FAIL(error, "cannot copy .%.200s: %s", entry->below, strerror(failure));
-    free(path);
     errno = failure;
     return ok;
 }

@@ -184,12 +184,11 @@ void guard_blame(const char *game)
 {
     guard.blame[0] = '\0';
     if (game) {
-        struct buffer name = {0};
+        SCOPED(buffer) name = {0};
         add_visible(&name, span_of(game));
         guard_forbid_exit();
         snprintf(guard.blame, sizeof guard.blame, "gamehost: the game '%.200s' ",
                  buffer_string(&name));
-        buffer_free(&name);
     }
     catch_faults(game ? on_fault : SIG_DFL);
 }

@@ -101,10 +101,8 @@ struct numeral numeral_at(struct span text)
 
 double numeral_value(struct numeral numeral)
 {
-    char *text = copy_span(numeral.text);
-    const double value = strtod(text, NULL);
-    free(text);
-    return value;
+    SCOPED_FREE char *text = copy_span(numeral.text);
+    return strtod(text, NULL);
 }
 
 struct size_text format_size(uint64_t bytes)

@@ -149,7 +149,7 @@ bool words_split(struct words *words, struct span text, struct error *error)
     if (memchr(text.bytes, '\0', text.length)) {
         return FAIL(error, "an argument cannot hold a NUL byte");
     }
-    struct buffer word = {0};
+    SCOPED(buffer) word = {0};
     bool ok = true;
     while (ok && text.length > 0) {
         if (is_separator(text.bytes[0])) {
@@ -160,7 +160,6 @@ bool words_split(struct words *words, struct span text, struct error *error)
         ok = take_word(&text, &word, error);
         words_add(words, buffer_span(&word));
     }
-    buffer_free(&word);
     return ok;
 }
 

@@ -169,7 +169,7 @@ bool game_area_shows_text(const struct game_area *area)
 
 void game_area_refresh(struct game_area *area)
 {
-    struct scene before = area->scene;
+    SCOPED(scene) before = area->scene;
     area->scene = (struct scene){0};
     scene_capture_played(&area->scene, session_instance(area->session),
                          session_is_over(area->session) ? area->milliseconds : 0, area->rejected);
@@ -183,7 +183,6 @@ void game_area_refresh(struct game_area *area)
         cursor_go_to_change(&area->cursor, &before, &area->scene);
     }
     cursor_keep_on_board(&area->cursor, &area->scene);
-    scene_free(&before);
 }
 
 static void add_output(struct printed_text *text, const struct reply *reply)
@@ -235,8 +234,8 @@ void game_area_recall_text(struct game_area *area, const char *path)
     if (!game_area_shows_text(area) || has_flag(area, GAMEHOST_KEEPS_SECRET)) {
         return;
     }
-    struct contents contents = {0};
-    struct transcript transcript = {0};
+    SCOPED(contents) contents = {0};
+    SCOPED(transcript) transcript = {0};
     struct error unused;
     const bool is_loaded = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused);
     struct reader reader = reader_of(contents.bytes);
@@ -245,8 +244,6 @@ void game_area_recall_text(struct game_area *area, const char *path)
         add_earlier_turns(&area->text, &transcript);
         add_output(&area->text, session_reply(area->session));
     }
-    transcript_free(&transcript);
-    contents_free(&contents);
 }
 
 void game_area_add_text(struct game_area *area, struct span line)

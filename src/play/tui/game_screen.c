@@ -122,9 +122,9 @@ static void tell_ending(struct game_screen *screen, size_t place)
     const enum gamehost_result result = session_reply(screen->session)->result;
     const bool has_score = session_game(screen->session)->score && result != GAMEHOST_LEFT;
     const char *kind = has_score ? "score" : "time";
-    char *value = has_score
-                      ? format_string("%" PRId64, instance_score(session_instance(screen->session)))
-                      : copy_string(format_exact_time(milliseconds(screen)).text);
+    SCOPED_FREE char *value =
+        has_score ? format_string("%" PRId64, instance_score(session_instance(screen->session)))
+                  : copy_string(format_exact_time(milliseconds(screen)).text);
     buffer_add_text(&screen->ending, ending_of(result));
     if (place == 1) {
         buffer_print(&screen->ending, " %s is your best %s.", value, kind);
@@ -136,7 +136,6 @@ static void tell_ending(struct game_screen *screen, size_t place)
     if ((result == GAMEHOST_WON || has_score) && !autosave_counts(screen->autosave)) {
         buffer_add_text(&screen->ending, " This game does not count for the scores.");
     }
-    free(value);
 }
 
 static void tell_notices(struct game_screen *screen)
@@ -252,11 +251,9 @@ static bool play_line(struct game_screen *screen, struct span line)
 /* Plays a line from the view or from a hint. */
 static bool play_move(struct game_screen *screen, const char *move)
 {
-    struct buffer line = {0};
+    SCOPED(buffer) line = {0};
     colon_command_quote(&line, move);
-    const bool is_taken = play_line(screen, buffer_span(&line));
-    buffer_free(&line);
-    return is_taken;
+    return play_line(screen, buffer_span(&line));
 }
 
 /* Whatever the host has to say of a beat, the player gets time to read it. */
@@ -327,7 +324,7 @@ static bool start_again(struct game_screen *screen)
 static void restart(struct game_screen *screen)
 {
     struct game_area *area = &screen->area;
-    char *opening = area->scene.opening ? copy_string(area->scene.opening) : NULL;
+    SCOPED_FREE char *opening = area->scene.opening ? copy_string(area->scene.opening) : NULL;
     if (start_again(screen)) {
         autosave_stop_counting(screen->autosave);
         if (opening && !session_is_over(area->session)) {
@@ -335,7 +332,6 @@ static void restart(struct game_screen *screen)
             play_move(screen, opening);
         }
     }
-    free(opening);
 }
 
 /* Telling the player which keys apply: in the footer, and at length on a page of its own */
@@ -635,14 +631,13 @@ static void pause_game(struct game_screen *screen)
 static void suggest_file(struct game_screen *screen)
 {
     const char *title = session_game_name(screen->session);
-    struct buffer name = {0};
+    SCOPED(buffer) name = {0};
     buffer_print(&name, "%s.transcript", title);
     for (unsigned number = 2; access(buffer_string(&name), F_OK) == 0; number++) {
         buffer_clear(&name);
         buffer_print(&name, "%s-%u.transcript", title, number);
     }
     field_set(&screen->file_name, buffer_string(&name));
-    buffer_free(&name);
 }
 
 static void save(struct game_screen *screen)

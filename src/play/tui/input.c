@@ -390,14 +390,13 @@ void key_row_add_group(struct key_row *row, const int *keys, size_t count, const
     }
     struct key_label *label = &row->labels[row->count++];
     *label = (struct key_label){.key = count == 1 ? keys[0] : INPUT_NONE, .meaning = meaning};
-    struct buffer names = {0};
+    SCOPED(buffer) names = {0};
     add_key_names(&names, keys, count);
     if (names.length >= sizeof label->keys) {
         names.length = sizeof label->keys - sizeof "...";
         buffer_add_text(&names, "...");
     }
     memcpy(label->keys, buffer_string(&names), names.length);
-    buffer_free(&names);
 }
 
 void key_row_add(struct key_row *row, int key, const char *meaning)

@@ -148,8 +148,8 @@ static bool watch_game(struct window *window, struct session_settings settings,
 static bool watch_file(struct window *window, const struct session_settings *settings,
                        const char *path, struct error *error)
 {
-    struct contents contents = {0};
-    struct transcript transcript = {0};
+    SCOPED(contents) contents = {0};
+    SCOPED(transcript) transcript = {0};
     bool ok = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, error);
     struct reader reader = reader_of(contents.bytes);
     ok = ok && reader_last(&reader, &transcript, error) &&
@@ -157,8 +157,6 @@ static bool watch_file(struct window *window, const struct session_settings *set
     if (!ok) {
         set_error(error, "%s: %s", path, error->message);
     }
-    transcript_free(&transcript);
-    contents_free(&contents);
     return ok;
 }
 
@@ -194,12 +192,11 @@ static void list_best_games(struct list *list, const struct scores *scores)
 {
     for (size_t i = 0; i < scores->best_count; i++) {
         const struct best_game *best = &scores->best[i];
-        char *name =
+        SCOPED_FREE char *name =
             scores->are_by_score
                 ? format_string("%zu. %8" PRId64, i + 1, best->score)
                 : format_string("%zu. %8s", i + 1, format_exact_time(best->milliseconds).text);
         list_add(list, name, format_date(best->date).text);
-        free(name);
     }
 }
 
@@ -208,7 +205,7 @@ static void list_best_games(struct list *list, const struct scores *scores)
 static void run_best_games(struct window *window, const struct session_settings *settings,
                            const char *name)
 {
-    struct scores scores = scores_read(settings->game, settings->arguments);
+    SCOPED(scores) scores = scores_read(settings->game, settings->arguments);
     struct best_games page = {.game = settings->game,
                               .heading = format_string("Best %s%s%s",
                                                        scores.are_by_score ? "scores" : "times",
@@ -229,7 +226,6 @@ static void run_best_games(struct window *window, const struct session_settings 
     buffer_free(&page.message);
     list_free(&page.list);
     free(page.heading);
-    scores_free(&scores);
 }
 
 /* What an entry offers: a game's presets with their scores, or the games that can be continued */
@@ -292,21 +288,18 @@ static void describe_scores(struct buffer *out, const struct scores *scores)
 static void add_preset(struct choices *choices, const char *game, const char *name,
                        const char *arguments)
 {
-    struct words words = {0};
+    SCOPED(words) words = {0};
     struct error unused;
-    struct scores scores = words_split(&words, span_of(arguments), &unused)
-                               ? scores_read(game, &words)
-                               : (struct scores){0};
-    struct buffer text = {0};
+    SCOPED(scores) scores = words_split(&words, span_of(arguments), &unused)
+                                ? scores_read(game, &words)
+                                : (struct scores){0};
+    SCOPED(buffer) text = {0};
     const char *label = scores.are_by_score ? "best scores" : "best times";
     describe_scores(&text, &scores);
     add_choice(choices, name, buffer_string(&text),
                (struct choice){.game = copy_string(game),
                                .arguments = copy_string(arguments),
                                .best_label = scores.best_count > 0 ? label : NULL});
-    buffer_free(&text);
-    scores_free(&scores);
-    words_free(&words);
 }
 
 /* A game also gets a row for `typed` arguments, or if it has no presets. */
@@ -328,13 +321,12 @@ static void offer_presets(struct choices *choices, const struct catalog_entry *g
 
 static bool spells(const char *quoted, const struct words *arguments)
 {
-    struct words words = {0};
+    SCOPED(words) words = {0};
     struct error unused;
     bool is_same = words_split(&words, span_of(quoted), &unused) && words.count == arguments->count;
     for (size_t i = 0; is_same && i < words.count; i++) {
         is_same = strcmp(words.items[i], arguments->items[i]) == 0;
     }
-    words_free(&words);
     return is_same;
 }
 
@@ -360,26 +352,23 @@ static void name_saved_game(struct buffer *out, const char *game, const struct w
 static void offer_saved_games(struct choices *choices, const struct catalog *catalog)
 {
     clear_choices(choices);
-    struct unfinished_games games = unfinished_games_list();
+    SCOPED(unfinished_games) games = unfinished_games_list();
     for (size_t i = 0; i < games.count; i++) {
         const struct unfinished_game *saved = &games.items[i];
-        struct buffer name = {0};
+        SCOPED(buffer) name = {0};
         char *game = search_find_again(catalog->folders, saved->game);
         name_saved_game(&name, game, &saved->arguments, catalog);
-        char *text = format_string("%" PRIu64 " move%s in %s, on %s", saved->progress.moves,
-                                   plural(saved->progress.moves),
-                                   format_time(saved->progress.milliseconds).text,
-                                   format_date(saved->last_played.tv_sec).text);
+        SCOPED_FREE char *text = format_string("%" PRIu64 " move%s in %s, on %s",
+                                               saved->progress.moves, plural(saved->progress.moves),
+                                               format_time(saved->progress.milliseconds).text,
+                                               format_date(saved->last_played.tv_sec).text);
         add_choice(choices, buffer_string(&name), text,
                    (struct choice){.game = game,
                                    .arguments = copy_string(""),
                                    .resume = copy_string(saved->transcript),
                                    .is_saved_program =
                                        !span_ends_with(span_of(saved->game), PLUGIN_SUFFIX)});
-        free(text);
-        buffer_free(&name);
     }
-    unfinished_games_free(&games);
 }
 
 static void free_choices(struct choices *choices)
@@ -400,13 +389,12 @@ static const struct choice *current_choice(const struct choices *choices)
 static void discard_saved_game(const char *transcript)
 {
     /* Listed afresh, since another window may have taken it meanwhile. */
-    struct unfinished_games games = unfinished_games_list();
+    SCOPED(unfinished_games) games = unfinished_games_list();
     for (size_t i = 0; i < games.count; i++) {
         if (strcmp(games.items[i].transcript, transcript) == 0) {
             unfinished_game_remove(transcript);
         }
     }
-    unfinished_games_free(&games);
 }
 
 /* The menu. From the top down: "Continue" and the games, what the chosen one offers, the keys. */
@@ -471,9 +459,9 @@ static void load_games(struct menu *menu)
     offer_saved_games(&saved, &menu->catalog);
     list_clear(&menu->games);
     if (list_count(&saved.list) > 0) {
-        char *text = format_string("%s: %s", saved.list.names.items[0], saved.list.texts.items[0]);
+        SCOPED_FREE char *text =
+            format_string("%s: %s", saved.list.names.items[0], saved.list.texts.items[0]);
         list_add(&menu->games, "Continue", text);
-        free(text);
     }
     free_choices(&saved);
     menu->first_game = list_count(&menu->games);
@@ -594,7 +582,7 @@ static struct session *start_chosen(struct menu *menu)
         buffer_add_text(&menu->message, "This game cannot be loaded.");
         return NULL;
     }
-    struct words arguments = {0};
+    SCOPED(words) arguments = {0};
     struct session_settings settings;
     struct session *session = NULL;
     struct error error;
@@ -614,20 +602,18 @@ static struct session *start_chosen(struct menu *menu)
         menu->choices.list.chosen = arguments.count > 0 ? PRESET_LIMIT : 0;
         menu->focus = FOCUS_CHOICES;
     }
-    words_free(&arguments);
     return session;
 }
 
 static void show_best_games(struct menu *menu, struct window *window)
 {
-    struct words arguments = {0};
+    SCOPED(words) arguments = {0};
     struct session_settings settings;
     struct error unused;
     const struct list *list = &menu->choices.list;
     if (get_settings(menu, &settings, &arguments, &unused)) {
         run_best_games(window, &settings, has_choices(menu) ? list->names.items[list->chosen] : "");
     }
-    words_free(&arguments);
 }
 
 /* Returns whether to start the game. */

@@ -43,21 +43,17 @@ static char *name_of(const struct test_case *test_case, const char *folder, bool
     if (folder && span_starts_with(span_of(shown.path), span_of(folder))) {
         shown.path += strlen(folder);
     }
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_case_name(&text, &shown, with_title);
-    char *name = copy_span(buffer_span(&text));
-    buffer_free(&text);
-    return name;
+    return copy_span(buffer_span(&text));
 }
 
 static char *title_of(const struct test_case *test_case, const char *label)
 {
     const struct span title = test_case->transcript ? test_case->transcript->title : span_of("");
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_visible(&text, title);
-    char *shown = copy_string(title.length > 0 ? buffer_string(&text) : file_name_of(label));
-    buffer_free(&text);
-    return shown;
+    return copy_string(title.length > 0 ? buffer_string(&text) : file_name_of(label));
 }
 
 bool case_shares_folder(const struct test_case *test_case)
@@ -107,18 +103,16 @@ bool assignment_load_tests(struct assignment *assignment, const struct file_list
 
 static bool is_of_checker(const struct check_settings *check, const char *path)
 {
-    struct words words = {0};
+    SCOPED(words) words = {0};
     struct error unused;
     words_split(&words, span_of(check->checker ? check->checker : ""), &unused);
     bool is_it = false;
     for (size_t i = 0; !is_it && i < words.count; i++) {
         const char *word = words.items[i];
-        char *file = format_string(
+        SCOPED_FREE char *file = format_string(
             "%s%s", check->checker_folder && word[0] != '/' ? check->checker_folder : "", word);
         is_it = is_same_path(path, file);
-        free(file);
     }
-    words_free(&words);
     return is_it;
 }
 
@@ -195,8 +189,8 @@ static bool check_outputs(const struct assignment *assignment, struct error *err
 static bool check_own_folder(const char *path, const char *pattern, const char *class,
                              struct error *error)
 {
-    char *parent = format_string("%s/..", path);
-    struct words names = {0};
+    SCOPED_FREE char *parent = format_string("%s/..", path);
+    SCOPED(words) names = {0};
     if (is_same_path(parent, class)) {
         folder_list(path, &names);
     }
@@ -209,8 +203,6 @@ static bool check_own_folder(const char *path, const char *pattern, const char *
                       path, names.items[i]);
         }
     }
-    words_free(&names);
-    free(parent);
     return ok;
 }
 
@@ -239,7 +231,7 @@ static bool find_class(struct assignment *assignment, struct error *error)
     }
     const char *const files[] = {settings->csv,    settings->html,   settings->gradebook,
                                  settings->roster, settings->config, settings->check.wordings_path};
-    struct words skipped = {0};
+    SCOPED(words) skipped = {0};
     words_add_all(&skipped, &assignment->own_folders);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         char resolved[PATH_MAX];
@@ -247,10 +239,8 @@ static bool find_class(struct assignment *assignment, struct error *error)
             WORDS_ADD(&skipped, resolved);
         }
     }
-    const bool ok = submissions_find(&assignment->class, settings->submissions, settings->lms,
-                                     assignment->scratch, &skipped, error);
-    words_free(&skipped);
-    return ok;
+    return submissions_find(&assignment->class, settings->submissions, settings->lms,
+                            assignment->scratch, &skipped, error);
 }
 
 /* For a file, its folder: the others beside it are likely to be as secret. */

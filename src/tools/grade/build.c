@@ -260,9 +260,9 @@ static bool compare_programs(const char *name, const char *own, const char *foun
 static bool try_command(struct build *inside, struct build *outside, const char *text,
                         struct error *error)
 {
-    struct words words = {0};
-    struct buffer own = {0};
-    struct buffer found = {0};
+    SCOPED(words) words = {0};
+    SCOPED(buffer) own = {0};
+    SCOPED(buffer) found = {0};
     bool ok = command_split(&words, text, error);
     if (ok) {
         /* A submission's own program is not there yet, but the sandbox is tried all the same. */
@@ -271,9 +271,6 @@ static bool try_command(struct build *inside, struct build *outside, const char 
              compare_programs(name, buffer_string(&own), buffer_string(&found), inside != outside,
                               error);
     }
-    buffer_free(&found);
-    buffer_free(&own);
-    words_free(&words);
     return ok;
 }
 
@@ -387,28 +384,24 @@ static char *program_name_in(const struct words *words)
 /* Its path in the folder, for the caller to free; or NULL if there is no telling. */
 static char *program_name(const struct build *build)
 {
-    struct words words = {0};
+    SCOPED(words) words = {0};
     struct error unused;
     const char *command = build->assignment->settings->exec.command;
-    char *name = command_split(&words, command, &unused) ? program_name_in(&words) : NULL;
-    words_free(&words);
-    return name;
+    return command_split(&words, command, &unused) ? program_name_in(&words) : NULL;
 }
 
 /* An upload has lost its mode. */
 static void make_program_runnable(const struct build *build)
 {
-    char *name = program_name(build);
+    SCOPED_FREE char *name = program_name(build);
     /* Only at the top, where no link of the submission's can lie on the way. */
     if (name && strncmp(name, "./", 2) == 0 && !strchr(name + 2, '/')) {
-        char *path = format_string("%s/%s", build->folder, name);
+        SCOPED_FREE char *path = format_string("%s/%s", build->folder, name);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISREG(status.st_mode)) {
             chmod(path, S_IRWXU);
         }
-        free(path);
     }
-    free(name);
 }
 
 /* Fails if the file is missing, or is still the one that was dated back. */
@@ -418,7 +411,7 @@ static bool check_program_file(struct build *build)
     if (!name) {
         return true;
     }
-    char *path = format_string("%s/%s", build->folder, name);
+    SCOPED_FREE char *path = format_string("%s/%s", build->folder, name);
     struct stat status;
     bool ok = true;
     if (lstat(path, &status) != 0) {
@@ -427,7 +420,6 @@ static bool check_program_file(struct build *build)
         ok = FAIL(&build->failure,
                   "the build did not make '%s', and the one that was handed in is not run", name);
     }
-    free(path);
     free(name);
     return ok;
 }
@@ -579,7 +571,7 @@ static enum verdict prepare(struct build *build, const struct submission *submis
 static void pack_build(const struct build *build, enum verdict verdict, struct buffer *packed)
 {
     struct result result = {.verdict = verdict};
-    struct buffer message = {0};
+    SCOPED(buffer) message = {0};
     if (verdict != VERDICT_PASSED) {
         add_visible(&message, span_of(build->failure.message));
         result.texts[RESULT_MESSAGE] = result.texts[RESULT_CAUSE] = buffer_span(&message);
@@ -587,7 +579,6 @@ static void pack_build(const struct build *build, enum verdict verdict, struct b
     }
     result.texts[RESULT_WARNINGS] = buffer_span(&build->notes);
     result_pack(packed, &result);
-    buffer_free(&message);
 }
 
 /* A class of plain folders is first tried as it is: the teacher's script or makefile may count on a
@@ -620,21 +611,18 @@ static char *kept_folder(const struct assignment *assignment, const struct submi
 
 bool build_keep(const struct build *build, const struct submission *submission, struct error *error)
 {
-    char *folder = kept_folder(build->assignment, submission);
+    SCOPED_FREE char *folder = kept_folder(build->assignment, submission);
     const bool ok = folder_copy(build->built ? build->built : build->folder, folder, error);
     if (!ok) {
         folder_remove(folder);
     }
-    free(folder);
     return ok;
 }
 
 bool build_is_kept(const struct assignment *assignment, const struct submission *submission)
 {
-    char *folder = kept_folder(assignment, submission);
-    const bool is_kept = is_folder(folder);
-    free(folder);
-    return is_kept;
+    SCOPED_FREE char *folder = kept_folder(assignment, submission);
+    return is_folder(folder);
 }
 
 struct build *build_restore(const struct assignment *assignment,

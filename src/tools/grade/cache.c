@@ -110,7 +110,7 @@ static void add_files_of(struct hashing *hashing, const char *command)
     for (const char *at = command; at && *at; at += strspn(at, COMMAND_SEPARATORS)) {
         const struct span word = {at, strcspn(at, COMMAND_SEPARATORS)};
         at += word.length;
-        char *name = copy_span(word);
+        SCOPED_FREE char *name = copy_span(word);
         /* As in -I/course/include. */
         const char *path = name[0] == '-' ? strchr(name, '/') : name[0] == '/' ? name : NULL;
         if (path && !is_passing(path)) {
@@ -119,13 +119,12 @@ static void add_files_of(struct hashing *hashing, const char *command)
         for (struct span rest = span_of(search_path && !path ? search_path : "");
              rest.length > 0;) {
             const struct span folder = span_take(&rest, ':');
-            char *program = format_string("%.*s/%s", (int)folder.length, folder.bytes, name);
+            SCOPED_FREE char *program =
+                format_string("%.*s/%s", (int)folder.length, folder.bytes, name);
             if (program[0] == '/' && !is_folder(program)) {
                 add_file(hashing, program);
             }
-            free(program);
         }
-        free(name);
     }
 }
 
@@ -143,16 +142,15 @@ static void add_system(struct hashing *hashing)
     add_top_of(hashing, "/usr/local/include");
     add_top_of(hashing, "/usr/local/lib");
     struct error unused;
-    char *runtime = environment_find_runtime(&unused);
+    SCOPED_FREE char *runtime = environment_find_runtime(&unused);
     if (runtime) {
         add_folder(hashing, runtime);
     }
-    free(runtime);
 }
 
 static void add_variables(struct hashing *hashing)
 {
-    struct words variables = {0};
+    SCOPED(words) variables = {0};
     if (hashing->assignment->settings->is_unsandboxed) {
         environment_inherit(&variables);
         /* A shell changes these from one command to the next. */
@@ -165,7 +163,6 @@ static void add_variables(struct hashing *hashing)
         sandbox_add_environment(&variables);
     }
     hashing->hash = hash_words(hashing->hash, &variables);
-    words_free(&variables);
 }
 
 /* A program inherits these: the size of its stack can decide whether it crashes. */
@@ -211,7 +208,7 @@ static enum walk_step add_upload(void *context, const struct folder_entry *entry
     const struct stat *status = entry->status;
     hashing->hash = hash_text(hashing->hash, span_of(entry->below));
     hashing->hash = hash_number(hashing->hash, status->st_mode & (S_IFMT | S_IXUSR));
-    struct contents contents = {.bytes = span_of("")};
+    SCOPED(contents) contents = {.bytes = span_of("")};
     bool ok = quota_take(&hashing->quota, 0, 1, error);
     if (S_ISLNK(status->st_mode)) {
         char target[PATH_MAX] = "";
@@ -224,7 +221,6 @@ static enum walk_step add_upload(void *context, const struct folder_entry *entry
         hashing->times = hash_time(hashing->times, status->st_mtim);
         hashing->has_makefile |= strcasestr(entry->name, "makefile") != NULL;
     }
-    contents_free(&contents);
     return ok ? WALK_ON : WALK_FAILED;
 }
 

@@ -11,14 +11,13 @@
 __attribute__((format(printf, 2, 3))) static void add_note(const struct copy *copy,
                                                            const char *format, ...)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprint(&text, format, arguments);
     va_end(arguments);
     add_visible(copy->notes, buffer_span(&text));
     buffer_add_byte(copy->notes, '\n');
-    buffer_free(&text);
 }
 
 /* What --source or one of the teacher's commands names is left as it is. */
@@ -43,12 +42,10 @@ static bool command_holds(const char *command, const char *text, bool is_whole)
 static bool commands_hold(const struct grade_settings *settings, const char *before,
                           const char *name, const char *after)
 {
-    char *text = format_string("%s%s%s", before, name, after);
+    SCOPED_FREE char *text = format_string("%s%s%s", before, name, after);
     const bool is_whole = after[0] == '\0';
-    const bool holds = command_holds(settings->build, text, is_whole) ||
-                       command_holds(settings->exec.command, text, is_whole);
-    free(text);
-    return holds;
+    return command_holds(settings->build, text, is_whole) ||
+           command_holds(settings->exec.command, text, is_whole);
 }
 
 static bool is_named_file(const struct grade_settings *settings, const char *name)
@@ -80,11 +77,9 @@ static bool is_named_folder(const struct grade_settings *settings, const char *n
 
 static bool has_type(const char *folder, const char *name, mode_t type)
 {
-    char *path = format_string("%s/%s", folder, name);
+    SCOPED_FREE char *path = format_string("%s/%s", folder, name);
     struct stat status;
-    const bool has_it = lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
-    free(path);
-    return has_it;
+    return lstat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
 /* Moves the entries of `inner` to `folder`, which holds it at any depth, and removes it. Where a
@@ -92,27 +87,23 @@ static bool has_type(const char *folder, const char *name, mode_t type)
 static bool lift_folder(const char *inner, const char *folder, struct error *error)
 {
     /* It is moved aside first, since it may hold its own name. */
-    char *aside = format_string("%s/.lifted-XXXXXX", folder);
-    struct words names = {0};
+    SCOPED_FREE char *aside = format_string("%s/.lifted-XXXXXX", folder);
+    SCOPED(words) names = {0};
     bool ok = mkdtemp(aside) && rename(inner, aside) == 0 && folder_list(aside, &names);
     for (size_t i = 0; ok && i < names.count; i++) {
-        char *from = format_string("%s/%s", aside, names.items[i]);
-        char *to = format_string("%s/%s", folder, names.items[i]);
+        SCOPED_FREE char *from = format_string("%s/%s", aside, names.items[i]);
+        SCOPED_FREE char *to = format_string("%s/%s", folder, names.items[i]);
         struct stat unused;
         ok = lstat(to, &unused) == 0 || rename(from, to) == 0;
-        free(to);
-        free(from);
     }
     ok = (ok && folder_remove(aside)) || FAIL(error, "cannot move a folder: %s", strerror(errno));
-    words_free(&names);
-    free(aside);
     return ok;
 }
 
 /* Hidden entries are an editor's, and do not count. */
 static void list_visible(const char *folder, struct words *names)
 {
-    struct words all = {0};
+    SCOPED(words) all = {0};
     words_clear(names);
     folder_list(folder, &all);
     for (size_t i = 0; i < all.count; i++) {
@@ -120,7 +111,6 @@ static void list_visible(const char *folder, struct words *names)
             WORDS_ADD(names, all.items[i]);
         }
     }
-    words_free(&all);
 }
 
 static bool is_lone_folder(const struct copy *copy, const char *folder, const struct words *names)
@@ -137,13 +127,12 @@ static bool is_to_unpack(const struct copy *copy, const char *folder, const char
 
 bool copy_is_wrapped(const struct copy *copy)
 {
-    struct words names = {0};
+    SCOPED(words) names = {0};
     list_visible(copy->folder, &names);
     bool is_it = is_lone_folder(copy, copy->folder, &names);
     for (size_t i = 0; i < names.count; i++) {
         is_it = is_it || is_to_unpack(copy, copy->folder, names.items[i]);
     }
-    words_free(&names);
     return is_it;
 }
 
@@ -154,9 +143,8 @@ static bool enter_lone_folders(const struct copy *copy, const char *folder, stru
     bool ok = true;
     for (list_visible(folder, names); ok && is_lone_folder(copy, folder, names);
          list_visible(folder, names)) {
-        char *inner = format_string("%s/%s", folder, names->items[0]);
+        SCOPED_FREE char *inner = format_string("%s/%s", folder, names->items[0]);
         ok = lift_folder(inner, folder, error);
-        free(inner);
     }
     return ok;
 }
@@ -169,8 +157,8 @@ static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned 
 static enum copy_outcome replace_archive(struct copy *copy, const char *folder, const char *name,
                                          unsigned depth, struct error *error)
 {
-    char *path = format_string("%s/%s", folder, name);
-    char *inner = format_string("%s/.unpacked-XXXXXX", folder);
+    SCOPED_FREE char *path = format_string("%s/%s", folder, name);
+    SCOPED_FREE char *inner = format_string("%s/.unpacked-XXXXXX", folder);
     struct unpacking unpacking = {path, inner, .quota = &copy->quota};
     enum copy_outcome outcome = COPY_FAILED;
     if (mkdtemp(inner)) {
@@ -193,8 +181,6 @@ static enum copy_outcome replace_archive(struct copy *copy, const char *folder, 
     } else if (!lift_folder(inner, folder, error)) {
         outcome = COPY_FAILED;
     }
-    free(inner);
-    free(path);
     return outcome;
 }
 
@@ -202,7 +188,7 @@ static enum copy_outcome replace_archive(struct copy *copy, const char *folder, 
 static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned depth,
                                 struct error *error)
 {
-    struct words names = {0};
+    SCOPED(words) names = {0};
     enum copy_outcome outcome =
         enter_lone_folders(copy, folder, &names, error) ? COPY_DONE : COPY_FAILED;
     for (size_t i = 0; outcome == COPY_DONE && depth < ARCHIVE_DEPTH_LIMIT && i < names.count;
@@ -217,7 +203,6 @@ static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned 
             outcome = COPY_DONE;
         }
     }
-    words_free(&names);
     return outcome;
 }
 
@@ -284,14 +269,10 @@ static char *without_number(const char *name, bool has_brackets)
 
 static bool move_file(const struct copy *copy, const char *name, const char *new_name)
 {
-    char *from = format_string("%s/%s", copy->folder, name);
-    char *to = format_string("%s/%s", copy->folder, new_name);
-    char *parent = copy_span((struct span){to, (size_t)(file_name_of(to) - 1 - to)});
-    const bool ok = folder_make(parent, S_IRWXU) && rename(from, to) == 0;
-    free(parent);
-    free(to);
-    free(from);
-    return ok;
+    SCOPED_FREE char *from = format_string("%s/%s", copy->folder, name);
+    SCOPED_FREE char *to = format_string("%s/%s", copy->folder, new_name);
+    SCOPED_FREE char *parent = copy_span((struct span){to, (size_t)(file_name_of(to) - 1 - to)});
+    return folder_make(parent, S_IRWXU) && rename(from, to) == 0;
 }
 
 /* As a header is by an #include, or a source by a makefile. */
@@ -299,7 +280,7 @@ static bool is_named_in_another(const struct copy *copy, size_t index)
 {
     const struct submission *submission = copy->submission;
     const char *name = submission->names.items[index];
-    struct contents contents = {0};
+    SCOPED(contents) contents = {0};
     struct error unused;
     bool is_named = false;
     for (size_t i = 0; !is_named && i < submission->paths.count; i++) {
@@ -308,7 +289,6 @@ static bool is_named_in_another(const struct copy *copy, size_t index)
             contents_load(&contents, submission->paths.items[i], SEARCHED_SIZE_LIMIT, &unused) &&
             memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name));
     }
-    contents_free(&contents);
     return is_named;
 }
 
@@ -321,9 +301,8 @@ static bool is_upload_of(const struct copy *copy, size_t index, const char *plai
         if (i > index && strcmp(names->items[i], plain) == 0) {
             return false;
         }
-        char *other = without_number(names->items[i], false);
+        SCOPED_FREE char *other = without_number(names->items[i], false);
         has_sibling |= i != index && strcmp(other, plain) == 0;
-        free(other);
     }
     return (!has_sibling || words_contain(names, plain) ||
             is_named_file(copy->assignment->settings, plain)) &&
@@ -336,11 +315,10 @@ static void drop_upload_numbers(const struct copy *copy)
 {
     const struct words *names = &copy->submission->names;
     for (size_t i = 0; i < names->count; i++) {
-        char *plain = without_number(names->items[i], false);
+        SCOPED_FREE char *plain = without_number(names->items[i], false);
         if (strcmp(plain, names->items[i]) != 0 && is_upload_of(copy, i, plain)) {
             move_file(copy, names->items[i], plain);
         }
-        free(plain);
     }
 }
 
@@ -356,11 +334,9 @@ struct candidates {
 
 static bool is_alike(const char *path, const char *source)
 {
-    char *plain = without_number(file_name_of(path), true);
-    const bool is_it = span_is_any_case(span_of(file_name_of(path)), file_name_of(source)) ||
-                       span_is_any_case(span_of(plain), file_name_of(source));
-    free(plain);
-    return is_it;
+    SCOPED_FREE char *plain = without_number(file_name_of(path), true);
+    return span_is_any_case(span_of(file_name_of(path)), file_name_of(source)) ||
+           span_is_any_case(span_of(plain), file_name_of(source));
 }
 
 static bool is_saved_as_text(const char *path, const char *source)
@@ -425,9 +401,8 @@ static enum copy_outcome take_for_source(const struct copy *copy, const char *pa
         return blame_for(cause);
     }
     add_note(copy, "%s was taken for %s, the name that the assignment asks for", path, source);
-    char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
+    SCOPED_FREE char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
     const bool ok = name == path || strchr(source, '/') || lift_folder(inner, copy->folder, error);
-    free(inner);
     return ok ? COPY_DONE : COPY_FAILED;
 }
 
@@ -470,9 +445,8 @@ static enum walk_step copy_entry(void *context, const struct folder_entry *entry
         return WALK_FAILED;
     }
     /* Of two uploads with one name, the later counts. */
-    char *path = format_string("%s%s", copy->folder, entry->below);
+    SCOPED_FREE char *path = format_string("%s%s", copy->folder, entry->below);
     unlink(path);
-    free(path);
     return folder_copy_entry(entry, copy->folder, error) ? WALK_ON : WALK_FAILED;
 }
 

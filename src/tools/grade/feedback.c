@@ -208,7 +208,7 @@ static void add_build_failure(struct buffer *out, const struct grade_settings *s
         buffer_add_text(out, "<p>The build printed this. Start with the first error.</p>\n");
         html_add_listing(out, build->texts[RESULT_DETAIL]);
     }
-    struct buffer commands = {0};
+    SCOPED(buffer) commands = {0};
     if (settings->build) {
         add_command(&commands, "", settings->build);
     }
@@ -216,7 +216,6 @@ static void add_build_failure(struct buffer *out, const struct grade_settings *s
     buffer_add_text(out, "<p>To repeat it, run this in a folder with the files that you handed "
                          "in:</p>\n");
     html_add_listing(out, buffer_span(&commands));
-    buffer_free(&commands);
 }
 
 static bool uses_sign(struct span diff, char sign)
@@ -271,14 +270,13 @@ static size_t first_alike(const struct mark *mark, size_t index)
 
 static void add_what_happened(struct buffer *out, const struct result *result)
 {
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     add_what_went_wrong(&text, result);
     html_add(out, "<p>", buffer_span(&text), "</p>\n");
     buffer_clear(&text);
     add_without_headings(&text, result->texts[RESULT_DIFF]);
     html_add_diff(out, buffer_span(&text), result->texts[RESULT_DETAIL]);
     add_legend(out, buffer_span(&text));
-    buffer_free(&text);
 }
 
 /* The first failure on the page whose test gives this very file. */
@@ -328,19 +326,18 @@ static void add_failure(struct buffer *out, const struct class_totals *totals,
         buffer_print(out, "<p>The same happens as in <a href=\"#t%zu\">", first + 1);
         html_add(out, "", span_of(totals->rubric->items[first].title), "</a>.</p>\n");
     }
-    struct buffer repeat = {0};
+    SCOPED(buffer) repeat = {0};
     add_repeat(&repeat, totals->settings, result);
     buffer_add_text(out, "<h3>To repeat it</h3>\n");
     html_add_listing(out, buffer_span(&repeat));
     add_large_files(out, totals->rubric, mark, index);
     buffer_add_text(out, "</section>\n");
-    buffer_free(&repeat);
 }
 
 static void add_seed_note(struct buffer *out, const struct grade_settings *settings)
 {
-    struct buffer command = {0};
-    struct buffer shown = {0};
+    SCOPED(buffer) command = {0};
+    SCOPED(buffer) shown = {0};
     buffer_add_text(&command, "gamehost record --seed=SEED --exec=");
     add_quoted(&command, settings->exec.command);
     buffer_add_text(&command, " try.transcript");
@@ -351,8 +348,6 @@ static void add_seed_note(struct buffer *out, const struct grade_settings *setti
              buffer_span(&shown),
              "</code>, and any arguments after <code>--</code>.</small></p>\n"
              "</section>\n");
-    buffer_free(&shown);
-    buffer_free(&command);
 }
 
 void add_student_page(struct buffer *out, const struct class_totals *totals,

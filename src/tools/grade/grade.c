@@ -84,7 +84,7 @@ static void give_no_mark(struct grading *grading, const struct submission *submi
 static bool enter_mark(struct grading *grading, const struct submission *submission,
                        struct span packed)
 {
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     add_visible(&shown, span_of(submission->name));
     struct mark mark;
     struct error error;
@@ -98,17 +98,15 @@ static bool enter_mark(struct grading *grading, const struct submission *submiss
         give_no_mark(grading, submission, error.message);
     }
     mark_free(&mark);
-    buffer_free(&shown);
     return goes_on;
 }
 
 static void run_task(void *context, size_t task, struct worker *worker)
 {
     const struct grading *grading = context;
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     mark_submission(grading->assignment, grading->chosen[task], worker, &packed);
     worker_send(worker, buffer_span(&packed));
-    buffer_free(&packed);
 }
 
 static bool deliver_task(void *context, const struct pool_result *result)
@@ -152,7 +150,7 @@ static void mark_in_workers(struct grading *grading)
 
 static void mark_here(struct grading *grading)
 {
-    struct buffer packed = {0};
+    SCOPED(buffer) packed = {0};
     for (bool goes_on = true; goes_on && grading->delivered < grading->count;) {
         progress_show(&grading->progress, grading->delivered);
         const struct submission *submission = grading->chosen[grading->delivered++];
@@ -161,7 +159,6 @@ static void mark_here(struct grading *grading)
         progress_erase(&grading->progress);
         goes_on = enter_mark(grading, submission, buffer_span(&packed));
     }
-    buffer_free(&packed);
 }
 
 static void play_explored(void *context, size_t program, const struct test_case *test_case,
@@ -205,7 +202,7 @@ static bool explore_class(struct grading *grading)
 
 static size_t widest_name(const struct grading *grading)
 {
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     size_t widest = 0;
     for (size_t i = 0; i < grading->count; i++) {
         buffer_clear(&shown);
@@ -213,7 +210,6 @@ static size_t widest_name(const struct grading *grading)
         const size_t width = columns_of(buffer_span(&shown));
         widest = width > widest ? width : widest;
     }
-    buffer_free(&shown);
     return widest;
 }
 
@@ -289,18 +285,15 @@ static enum status mark_class(struct grading *grading)
 static bool check_names_in_wordings(const struct assignment *assignment, struct error *error)
 {
     const struct check_settings *check = &assignment->settings->check;
-    struct words names = {0};
-    struct buffer name = {0};
+    SCOPED(words) names = {0};
+    SCOPED(buffer) name = {0};
     for (size_t i = 0; check->wordings_path && i < assignment->class.count; i++) {
         buffer_clear(&name);
         add_visible(&name, span_of(assignment->class.items[i].name));
         words_add(&names, buffer_span(&name));
     }
-    const bool ok = !check->wordings_path ||
-                    wordings_check_names(check->wordings, check->wordings_path, &names, error);
-    buffer_free(&name);
-    words_free(&names);
-    return ok;
+    return !check->wordings_path ||
+           wordings_check_names(check->wordings, check->wordings_path, &names, error);
 }
 
 /* All that can be wrong with the teacher's part comes to light here, before anyone is marked. */
@@ -379,13 +372,12 @@ static enum status grade_in_scratch(struct assignment *assignment)
 
 enum status grade_class(const struct grade_settings *settings, const struct file_list *transcripts)
 {
-    struct assignment assignment = {.settings = settings};
+    SCOPED(assignment) assignment = {.settings = settings};
     enum status status = STATUS_USAGE;
     if (assignment_load_tests(&assignment, transcripts)) {
         status = grade_in_scratch(&assignment);
     } else {
         complain("nobody was graded");
     }
-    assignment_free(&assignment);
     return status;
 }

@@ -319,7 +319,7 @@ static size_t count_columns(const struct roster *roster, const char *name, size_
 static bool choose_column(const struct roster *roster, const char *name, const char *title,
                           size_t *column, struct error *error)
 {
-    struct buffer list = {0};
+    SCOPED(buffer) list = {0};
     size_t count = name || title ? count_columns(roster, name ? name : title, column, &list) : 0;
     const bool is_unknown = name && count == 0;
     if (count == 0) {
@@ -339,7 +339,6 @@ static bool choose_column(const struct roster *roster, const char *name, const c
     } else {
         ok = true;
     }
-    buffer_free(&list);
     return ok;
 }
 
@@ -484,7 +483,7 @@ static void warn_of_missing_submission(const struct gradebook *book, const struc
 
 static bool match_students(struct gradebook *book, bool warns, struct error *error)
 {
-    struct keyed_row *rows = allocate(book->roster.count, sizeof *rows);
+    SCOPED_FREE struct keyed_row *rows = allocate(book->roster.count, sizeof *rows);
     const size_t count = list_rows(&book->roster, rows);
     const bool ok = find_rows(book, rows, count, error) && check_no_groups(book, error);
     for (size_t i = 0; ok && warns && i < count; i++) {
@@ -492,7 +491,6 @@ static bool match_students(struct gradebook *book, bool warns, struct error *err
             warn_of_missing_submission(book, &rows[i]);
         }
     }
-    free(rows);
     return ok;
 }
 
@@ -532,12 +530,12 @@ static void add_mark(struct buffer *out, const struct gradebook *book, double po
 
 static void warn_of_other_total(const struct gradebook *book, double total)
 {
-    char *text = copy_span(maximum_of(&book->roster, book->column));
+    SCOPED_FREE char *text = copy_span(maximum_of(&book->roster, book->column));
     char *point = strchr(text, book->decimal_point);
     if (point) {
         *point = '.';
     }
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     add_points(&shown, total);
     double maximum = 0;
     if (parse_decimal(span_of(text), &maximum) && maximum != strtod(buffer_string(&shown), NULL)) {
@@ -545,8 +543,6 @@ static void warn_of_other_total(const struct gradebook *book, double total)
                  "transcript's 'points:' sets its worth",
                  book->path, text, buffer_string(&shown));
     }
-    buffer_free(&shown);
-    free(text);
 }
 
 static void warn_of_other_title(const struct gradebook *book)

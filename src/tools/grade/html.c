@@ -149,9 +149,8 @@ static void read_color(struct span word, uint32_t *color)
     if (take_word(&word, "colour-") && parse_whole(word, &number) && number <= UINT8_MAX) {
         *color = color_of_number(number);
     } else if (take_word(&word, "#") && word.length == strlen("rrggbb")) {
-        char *digits = copy_span(word);
+        SCOPED_FREE char *digits = copy_span(word);
         *color = (uint32_t)strtoul(digits, NULL, 16) & 0xFFFFFF;
-        free(digits);
     }
 }
 

@@ -43,7 +43,7 @@ static void open_table(struct buffer *out, const struct class_totals *totals)
 static void add_table_row(struct buffer *out, const struct class_totals *totals,
                           const struct mark *mark)
 {
-    struct buffer points = {0};
+    SCOPED(buffer) points = {0};
     add_points(&points, mark->points);
     buffer_add_byte(&points, '/');
     add_points(&points, totals->rubric->total);
@@ -52,7 +52,6 @@ static void add_table_row(struct buffer *out, const struct class_totals *totals,
                  style(totals, mark->passes == mark->count ? GREEN : RED));
     mark_add_summary(out, mark);
     buffer_print(out, "%s\n", style(totals, PLAIN));
-    buffer_free(&points);
 }
 
 static void close_table(struct buffer *out, const struct class_totals *totals)
@@ -271,7 +270,7 @@ static bool write_mark(struct sheets *sheets, struct sheet_file *file, const str
 
 static bool write_feedback(struct sheets *sheets, const struct mark *mark)
 {
-    char *path =
+    SCOPED_FREE char *path =
         format_string("%s/%s", sheets->totals.settings->feedback, mark->submission->feedback_name);
     buffer_clear(&sheets->text);
     add_student_page(&sheets->text, &sheets->totals, mark);
@@ -281,7 +280,6 @@ static bool write_feedback(struct sheets *sheets, const struct mark *mark)
         complain("cannot write %s: %s", path, error.message);
         sheets->has_lost_feedback = true;
     }
-    free(path);
     return ok;
 }
 

@@ -57,38 +57,35 @@ static bool is_skipped(const struct download *download, const char *path)
     if (!is_folder(path) && (lms_of_name(name) != LMS_NONE || archive_stem_length(name) > 0)) {
         return false;
     }
-    char *resolved = download->skipped ? realpath(path, NULL) : NULL;
+    SCOPED_FREE char *resolved = download->skipped ? realpath(path, NULL) : NULL;
     const bool is_it = resolved && words_contain(download->skipped, resolved);
-    free(resolved);
     return is_it || (is_transcript_name(name) && !is_folder(path));
 }
 
 static bool list_entries(struct download *download, struct error *error)
 {
-    struct words names = {0};
+    SCOPED(words) names = {0};
     const bool ok = folder_list(download->folder, &names) ||
                     FAIL(error, "%s: %s", download->shown, strerror(errno));
     words_clear(&download->folders);
     words_clear(&download->files);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        char *path = format_string("%s/%s", download->folder, name);
+        SCOPED_FREE char *path = format_string("%s/%s", download->folder, name);
         if (!is_litter(name) && !is_skipped(download, path)) {
             WORDS_ADD(is_folder(path) ? &download->folders : &download->files, name);
         }
-        free(path);
     }
-    words_free(&names);
     return ok;
 }
 
 static void note_fault(void *context, const char *entry, const char *cause)
 {
     struct download *download = context;
-    char *fault = cause ? format_string("cannot unpack %s: %s", entry, cause) : copy_string("");
+    SCOPED_FREE char *fault =
+        cause ? format_string("cannot unpack %s: %s", entry, cause) : copy_string("");
     WORDS_ADD(&download->faulty, strncmp(entry, "./", 2) == 0 ? entry + 2 : entry);
     WORDS_ADD(&download->faults, fault);
-    free(fault);
 }
 
 static bool has_lms_name(const struct words *names)
@@ -120,8 +117,8 @@ static bool enter_lone_folder(struct download *download, struct buffer *prefix, 
         return true;
     }
     const char *name = download->folders.items[0];
-    struct download inner = {.shown = download->shown,
-                             .folder = format_string("%s/%s", download->folder, name)};
+    SCOPED(download) inner = {.shown = download->shown,
+                              .folder = format_string("%s/%s", download->folder, name)};
     bool ok = list_entries(&inner, error);
     if (ok &&
         (inner.folders.count > 0 || has_lms_name(&inner.files) || are_archives(&inner.files))) {
@@ -130,7 +127,6 @@ static bool enter_lone_folder(struct download *download, struct buffer *prefix, 
         download->folder = copy_string(inner.folder);
         ok = list_entries(download, error);
     }
-    download_free(&inner);
     return ok;
 }
 
@@ -175,10 +171,9 @@ static bool open_archive(struct download *download, const char *scratch, struct 
         complain("warning: %s holds %zu name%s in broken UTF-8, left out", download->shown,
                  unpacking.unnamed, plural(unpacking.unnamed));
     }
-    struct buffer prefix = {0};
+    SCOPED(buffer) prefix = {0};
     const bool ok = list_entries(download, error) && enter_lone_folder(download, &prefix, error);
     place_faults(download, buffer_span(&prefix));
-    buffer_free(&prefix);
     return ok;
 }
 
@@ -229,8 +224,8 @@ struct named_entries {
  * comes before that user name in the receipt's own name, or 0. */
 static size_t read_title_length(const struct download *download, const struct named_entry *receipt)
 {
-    char *path = format_string("%s/%s", download->folder, receipt->name);
-    struct contents contents = {0};
+    SCOPED_FREE char *path = format_string("%s/%s", download->folder, receipt->name);
+    SCOPED(contents) contents = {0};
     struct error unused;
     size_t length = 0;
     if (contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
@@ -239,14 +234,11 @@ static size_t read_title_length(const struct download *download, const struct na
         const char *open = memrchr(line.bytes, '(', line.length);
         if (open && span_ends_with(line, ")")) {
             const int user_length = (int)(line.bytes + line.length - 2 - open);
-            char *end = format_string("_%.*s", user_length, open + 1);
+            SCOPED_FREE char *end = format_string("_%.*s", user_length, open + 1);
             const struct span both = receipt->parts.id;
             length = span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
-            free(end);
         }
     }
-    contents_free(&contents);
-    free(path);
     return length;
 }
 
@@ -357,12 +349,11 @@ static struct submission *add_submission(struct submissions *class, struct span 
 static void add_upload(struct submission *submission, const struct download *download,
                        const char *entry, struct span name)
 {
-    char *path = format_string("%s/%s", download->folder, entry);
+    SCOPED_FREE char *path = format_string("%s/%s", download->folder, entry);
     const char *fault = download_fault_of(download, entry);
     WORDS_ADD(&submission->paths, path);
     words_add(&submission->names, name);
     submission->fault = fault && !submission->fault ? copy_string(fault) : submission->fault;
-    free(path);
 }
 
 /* Each could be a student with no mark. */
@@ -613,12 +604,11 @@ static enum walk_step visit_upload(void *context, const struct folder_entry *ent
     if (is_top && walk->name[0] == '\0') {
         return WALK_ON;
     }
-    char *below = format_string("%s%s%s", walk->name[0] ? "/" : "", walk->name, entry->below);
+    SCOPED_FREE char *below =
+        format_string("%s%s%s", walk->name[0] ? "/" : "", walk->name, entry->below);
     struct folder_entry renamed = *entry;
     renamed.below = below;
-    const enum walk_step step = walk->visit(walk->context, &renamed, error);
-    free(below);
-    return step;
+    return walk->visit(walk->context, &renamed, error);
 }
 
 bool submission_walk(const struct submission *submission, const struct words *skipped,

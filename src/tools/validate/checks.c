@@ -112,7 +112,7 @@ static void count_line(struct play_counts *counts, enum gamehost_result result,
 static void describe_counts(const struct play_counts *counts, struct error *detail)
 {
     const uint64_t *results = counts->results;
-    struct buffer text = {0};
+    SCOPED(buffer) text = {0};
     uint64_t lines = 0;
     for (size_t i = 0; i < COUNT_OF(counts->results); i++) {
         lines += results[i];
@@ -144,11 +144,9 @@ static void describe_counts(const struct play_counts *counts, struct error *deta
                          named++ == 0 ? "\nkeys whose line was always rejected: " : ", ", line);
         }
     }
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     add_visible_lines(&shown, buffer_span(&text));
     set_error(detail, "%s", buffer_string(&shown));
-    buffer_free(&shown);
-    buffer_free(&text);
 }
 
 /* Of each 100 lines, how many are of each kind. The rest are garbage. */
@@ -337,12 +335,11 @@ static void choose_argument(struct child *child, uint64_t seed)
     struct script *script = &child->notes->script;
     const char *help = child->game->options;
     struct random random = random_for(seed);
-    struct buffer argument = {0};
+    SCOPED(buffer) argument = {0};
     add_random_argument(&argument, &random, span_of(help ? help : ""));
     begin_script(child->notes, seed);
     script->has_argument = true;
     snprintf(script->argument, sizeof script->argument, "%s", buffer_string(&argument));
-    buffer_free(&argument);
 }
 
 /* The rules that one play of the child's script can break. */
@@ -792,7 +789,7 @@ static void compare(struct child *child, const char *rule, struct play_method fi
 {
     const struct play_method methods[] = {first, second};
     struct trace traces[2] = {0};
-    bool *is_removable =
+    SCOPED_FREE bool *is_removable =
         allocate(span_count(script_lines(&child->notes->script), '\n'), sizeof(bool));
     for (int side = 0; side < 2; side++) {
         struct traced_play play = {.method = &methods[side],
@@ -808,7 +805,6 @@ static void compare(struct child *child, const char *rule, struct play_method fi
     if (trace_describe_difference(&difference, traces, labels)) {
         CHILD_FAIL(child, "%s\n%s", rule, buffer_string(&difference));
     }
-    free(is_removable);
     trace_free(&traces[0]);
     trace_free(&traces[1]);
 }

@@ -318,9 +318,9 @@ static void set_traps(struct span file)
 
 bool import_check_start(struct child *child)
 {
-    struct contents file = {0};
-    struct words symbols = {0};
-    struct words own = {0};
+    SCOPED(contents) file = {0};
+    SCOPED(words) symbols = {0};
+    SCOPED(words) own = {0};
     struct buffer found = {0};
     struct error error;
     if (!contents_load(&file, child->settings->path, SIZE_MAX / 2, &error)) {
@@ -338,8 +338,5 @@ bool import_check_start(struct child *child)
     if (traps.names.count > 0) {
         set_traps(file.bytes);
     }
-    words_free(&own);
-    words_free(&symbols);
-    contents_free(&file);
     return traps.names.count > 0;
 }

@@ -43,13 +43,13 @@ static void add_known_play(struct validator_settings *settings, const struct tra
 static void read_known_plays(struct validator_settings *settings, const char *folder,
                              const char *game)
 {
-    struct words names = {0};
-    struct contents file = {0};
-    struct transcript transcript = {0};
+    SCOPED(words) names = {0};
+    SCOPED(contents) file = {0};
+    SCOPED(transcript) transcript = {0};
     struct error unused;
     folder_list(folder, &names);
     for (size_t i = 0; i < names.count && settings->known_count < KNOWN_PLAY_LIMIT; i++) {
-        char *path = format_string("%s/%s", folder, names.items[i]);
+        SCOPED_FREE char *path = format_string("%s/%s", folder, names.items[i]);
         const bool is_loaded =
             is_transcript_name(path) && contents_load(&file, path, TRANSCRIPT_SIZE_LIMIT, &unused);
         struct reader reader = reader_of(is_loaded ? file.bytes : span_of(""));
@@ -59,18 +59,14 @@ static void read_known_plays(struct validator_settings *settings, const char *fo
                 add_known_play(settings, &transcript);
             }
         }
-        free(path);
     }
-    transcript_free(&transcript);
-    contents_free(&file);
-    words_free(&names);
 }
 
 /* They lie beside the plugin or, as in gamehost's own tree, in a folder named after the game. */
 static void find_known_plays(struct validator_settings *settings)
 {
     const int length = (int)(file_name_of(settings->path) - settings->path);
-    char *game = search_name_of(settings->path);
+    SCOPED_FREE char *game = search_name_of(settings->path);
     char *folders[] = {format_string("%.*s", length, settings->path),
                        format_string("%.*s%s", length, settings->path, game),
                        format_string("%.*s../transcripts/%s", length, settings->path, game)};
@@ -78,7 +74,6 @@ static void find_known_plays(struct validator_settings *settings)
         read_known_plays(settings, folders[i], game);
         free(folders[i]);
     }
-    free(game);
 }
 
 /* Shrinking the play that led to a fault. */
@@ -174,7 +169,7 @@ static void shorten_lines(struct shrinker *shrinker)
 static bool shrink_fault(const struct validator_settings *settings,
                          const struct plugin_check *check, struct child_notes *fault)
 {
-    struct shrinker *shrinker = allocate(1, sizeof *shrinker);
+    SCOPED_FREE struct shrinker *shrinker = allocate(1, sizeof *shrinker);
     shrinker->settings = *settings;
     shrinker->settings.is_quiet = true;
     shrinker->check = check;
@@ -193,7 +188,6 @@ static bool shrink_fault(const struct validator_settings *settings,
             *fault = shrinker->best;
         }
     }
-    free(shrinker);
     return recurs;
 }
 
@@ -315,7 +309,7 @@ static void print_verdict(const struct validation *validation, const struct plug
 
 static void print_indented(struct span lines)
 {
-    struct buffer shown = {0};
+    SCOPED(buffer) shown = {0};
     for (size_t count = 0; lines.length > 0 && count < TRANSCRIPT_LINES_SHOWN; count++) {
         buffer_clear(&shown);
         add_visible_start(&shown, span_take(&lines, '\n'), TRANSCRIPT_WIDTH_SHOWN);
@@ -325,7 +319,6 @@ static void print_indented(struct span lines)
         printf(INDENT "(and %zu more lines; --record=FILE writes them all)\n",
                span_count(lines, '\n'));
     }
-    buffer_free(&shown);
 }
 
 static void explain_fault(struct validation *validation, const struct plugin_check *check)
