@@ -2,6 +2,8 @@
 
 gamehost gives the play as JSON on standard input. Status 0 passes it. Status 1 fails it, and
 what is printed is the reason that the student reads.
+
+A move may follow the rule's name, as in `check: flip a6`. The checker then types that move itself.
 """
 
 import json
@@ -74,6 +76,12 @@ def check_parity(turns):
                 raise Wrong(f"{name} of this board has {sum(pieces)} Xs, an even number\n{turn}")
 
 
+def check_first_board(turns):
+    """A move is played on the first board. Even a wrong flip changes at most a row and a column."""
+    if len(changes(*turns)) >= 2 * SIDE:
+        raise Wrong(f"the first board is not the one that is played on {turns[-1].when}")
+
+
 def check_new_board(turns):
     for before, after in zip(turns, turns[1:]):
         if not changes(before, after):
@@ -123,6 +131,7 @@ def check_wrong_guess(turns):
 RULES = {
     "boards": check_boards,
     "parity": check_parity,
+    "first-board": check_first_board,
     "new-board": check_new_board,
     "flip": check_flip,
     "moved": check_moved,
@@ -132,13 +141,40 @@ RULES = {
 }
 
 
+def play_move(play, rule, move):
+    """Tries the move on the first board and, if that fails, after an r in the second play.
+
+    So neither a wrong first board nor a wrong r costs the points of the move's rule.
+    """
+    if any(play["earlier"]):
+        return
+    is_last_try = bool(play["earlier"])
+    turns, answer = [Turn(play["turns"][0])], play
+    try:
+        for line in ["r", move] if is_last_try else [move]:
+            if answer["exit"] is not None:
+                raise Wrong(f"the program ends {turns[-1].when}")
+            print(">", line, flush=True)
+            answer = json.loads(input())
+            turns.append(Turn({"input": line, "output": answer["output"]}))
+        rule(turns)
+        print("kept")
+    except Wrong:
+        if is_last_try:
+            raise
+
+
 def main():
-    play = json.load(sys.stdin)
-    if play["check"] not in RULES:
-        print(f"checker.py has no rule '{play['check']}'", file=sys.stderr)
+    play = json.loads(input())
+    name, _, move = play["check"].partition(" ")
+    if name not in RULES:
+        print(f"checker.py has no rule '{name}'", file=sys.stderr)
         return 2
     try:
-        RULES[play["check"]]([Turn(turn) for turn in play["turns"]])
+        if move:
+            play_move(play, RULES[name], move)
+        else:
+            RULES[name]([Turn(turn) for turn in play["turns"]])
     except Wrong as reason:
         print(reason)
         return 1
