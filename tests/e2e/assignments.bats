@@ -28,14 +28,15 @@ lost_tests() {
         }' "$1" | sort
 }
 
+# Takes an assignment, and the right solution whose files are to lie in a subfolder.
 assert_marks() {
     local assignment=$ASSIGNMENTS/$1
     "$ASSIGNMENTS/make-class" "$assignment" class
-    mv class/streams/*.h class/streams/*.c* "$(mktemp -d 'class/streams/my code XXX')"
+    mv "class/$2"/*.h "class/$2"/*.c* "$(mktemp -d "class/$2/my code XXX")"
     gamehost grade --config="$assignment/assignment.conf" --submissions=class --csv=marks.csv \
         --no-sandbox
     assert_equal "$(lost_tests marks.csv)" "$({
-        printf '%s \n' stdio streams
+        (cd "$assignment/solutions" && printf '%s \n' *)
         awk '!/^#/ { print $1, $2 }' "$assignment/mistakes.txt"
     } | sort)"
 }
@@ -51,14 +52,34 @@ assert_no_marks() {
 
 @test "memory: the right solutions get full marks, and each wrong one loses its rule's tests" {
     needs python3
-    assert_marks memory
+    assert_marks memory streams
 }
 
 @test "Lights Out: the right solutions get full marks, and each wrong one loses its rule's tests" {
-    assert_marks lightsout
+    assert_marks lightsout streams
 }
 
-@test "a program that prints nothing gets no mark in either" {
+@test "mines: the right solutions get full marks, and each wrong one loses its rule's test" {
+    needs python3
+    [[ $HAVE_VTERM != no ]] || skip "built without libvterm"
+    assert_marks mines boxes
+}
+
+@test "mines: our own game passes" {
+    needs python3
+    [[ $HAVE_VTERM != no ]] || skip "built without libvterm"
+    run gamehost replay --config="$ASSIGNMENTS/mines/assignment.conf" --exec="'$GAMEHOST' --game=mines"
+    assert_equal "$output" "7 passed, 0 failed"
+}
+
+@test "mines: a program in which every cell is a mine gets no mark" {
+    needs python3
+    needs_sandbox
+    [[ $HAVE_VTERM != no ]] || skip "built without libvterm"
+    assert_no_marks mines 'for (int i = 0; i < 10; i++) printf("%d ##########\n", i); getchar(); puts("Boom");'
+}
+
+@test "a program that prints nothing gets no mark in memory or Lights Out" {
     needs python3
     needs_sandbox
     assert_no_marks memory 'while (getchar() != EOF) {}'

@@ -61,16 +61,14 @@ END
     assert_passes --exec=./colors colors.transcript
 }
 
-@test "the mines example passes, and a wrong flood shows the cells that stayed hidden" {
+@test "the mines example of screens passes, and a wrong flood shows the cells that stayed hidden" {
     needs g++
     needs_screens
     mines=$SRCDIR/docs/examples/assignments/mines
-    "$mines/../make-class" "$mines" class
-    run gamehost grade --config="$mines/assignment.conf" --submissions=class --csv=- --no-sandbox
-    assert_contains "$output" $'\nconsole,8,8,passed,passed,passed'
-    assert_contains "$output" $'\nno-diagonals,4,8,passed,wrong-output,passed'
-    assert_contains "$output" $'\nred-flag,6,8,wrong-output,passed,passed'
-    run gamehost grade --config="$mines/assignment.conf" --submission=class/no-diagonals --no-sandbox
-    assert_contains "$output" "Wrong output: A cell with no mine around it opens its neighbours"
+    g++ -I "$HEADERS" -o right "$mines/solutions/console/mines.cpp"
+    assert_passes --exec=./right "$mines/screen.transcript"
+    sed 's/Open_Cell(board, covers, r, c);/if (r == row || c == column) &/' \
+        "$mines/solutions/console/mines.cpp" | g++ -I "$HEADERS" -o wrong -x c++ -
+    run -1 gamehost replay --exec=./wrong "$mines/screen.transcript"
     assert_contains "$output" "+|  2  1  1  1  1  1  1  .  1  #  #"$'\n'"$(printf '%32s' ^)"
 }
