@@ -42,6 +42,7 @@ struct candidate {
      * body as its new bytes. The verdict is VERDICT_UPDATED, or says how the reference failed. */
     struct buffer expected;
     uint64_t prompt;
+    size_t changed_turn;
 
     bool *fails; /* For each program. */
     size_t fail_count;
@@ -216,7 +217,7 @@ struct explore *explore_create(const struct explore_settings *settings,
 struct label {
     size_t candidate, program;
     uint64_t prompt;
-    size_t turns;
+    size_t changed_turn, turns;
 };
 
 struct bench {
@@ -330,7 +331,7 @@ static struct label label_of(const struct bench *bench, size_t index,
     const struct play *play = &bench->reference_play;
     const size_t turn = variation_changed_turn(variation, play);
     const uint64_t prompt = turn > 0 ? prompt_kind(variation, play, turn) : variation->prompt;
-    return (struct label){index, NO_PROGRAM, prompt, play->turn_count};
+    return (struct label){index, NO_PROGRAM, prompt, turn, play->turn_count};
 }
 
 /* The three kinds of work that are done on a candidate. */
@@ -480,6 +481,7 @@ static void take_result(const struct stage *stage, struct label label, const str
     if (label.program == NO_PROGRAM) {
         result_pack(&candidate->expected, result);
         candidate->prompt = label.prompt;
+        candidate->changed_turn = label.changed_turn;
         candidate->turns = label.turns;
     } else if (result->verdict == VERDICT_UNUSABLE) {
         const struct span cause = result->texts[RESULT_CAUSE];
@@ -591,13 +593,15 @@ static bool tells_more(const struct explore *explore, const struct candidates *l
     return !item->is_mixed;
 }
 
-/* One that lost a pattern is stricter than the tests, and so more often only a matter of wording.
+/* The lower, the easier to judge: the failure follows the change closely, since the turns before it
+ * can mostly go. One that lost a pattern is stricter than the tests, and often a matter of wording.
  */
-static bool is_better(const struct candidate *a, const struct candidate *b)
+static size_t rank_of(const struct candidate *candidate)
 {
-    const bool a_has_lost = result_in(&a->expected).texts[RESULT_WARNINGS].length > 0;
-    const bool b_has_lost = result_in(&b->expected).texts[RESULT_WARNINGS].length > 0;
-    return a_has_lost == b_has_lost ? a->turns < b->turns : b_has_lost;
+    const size_t turns = candidate->turns;
+    const bool has_lost = result_in(&candidate->expected).texts[RESULT_WARNINGS].length > 0;
+    return (turns > candidate->changed_turn ? turns - candidate->changed_turn : turns) +
+           (has_lost ? SIZE_MAX / 2 : 0);
 }
 
 /* Of those that expose the same at the same prompt, the best. The list is for
@@ -613,7 +617,7 @@ static struct candidate **choose_best(const struct explore *explore, const struc
         while (*rival && !is_same_finding(explore, *rival, item)) {
             rival++;
         }
-        *rival = !*rival || is_better(item, *rival) ? item : *rival;
+        *rival = !*rival || rank_of(item) < rank_of(*rival) ? item : *rival;
     }
     return best;
 }

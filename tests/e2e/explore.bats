@@ -100,6 +100,7 @@ script() {
         '? Word: $' '> bee' '! exit 0' '@ written count' '| 1'
     run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=found --tries=30 checks
     assert_contains "$(<found/0-as-argument-1.transcript)" $'! exit 3'
+echo "$output"
     assert_contains "$(<found/cow-at-word.transcript)" $'> cow\n! exit 0\n@ written count\n| 1'
     assert_passes --exec=./right.sh found
 
@@ -130,6 +131,7 @@ script() {
     cc -shared -fPIC -I"$SRCDIR/src" -o new.so new.c
     run -1 gamehost replay --game=./new.so --plugin-dir=old --explore=found --tries=9 demo
     assert_contains "$output" 'the game crashed'
+echo "$output"
     assert_passes --plugin-dir=old found
     run -1 gamehost replay --game=old/demo.so --reference=./new.so --explore=other --tries=9 demo
     assert_contains "$output" 'The reference itself crashes'
