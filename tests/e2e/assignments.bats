@@ -72,11 +72,13 @@ assert_no_marks() {
     assert_equal "$output" "7 passed, 0 failed"
 }
 
-@test "mines: a program in which every cell is a mine gets no mark" {
+@test "mines: a program that only draws a board, or in which every cell is a mine, gets no mark" {
     needs python3
     needs_sandbox
     [[ $HAVE_VTERM != no ]] || skip "built without libvterm"
-    assert_no_marks mines 'for (int i = 0; i < 10; i++) printf("%d ##########\n", i); getchar(); puts("Boom");'
+    local board='for (int i = 0; i < 10; i++) printf("%d ##########\n", i);'
+    assert_no_marks mines "$board"
+    assert_no_marks mines "$board"' getchar(); puts("Boom");'
 }
 
 @test "a program that prints nothing gets no mark in memory or Lights Out" {

@@ -122,6 +122,8 @@ class Game:
         self.instructions = set()  # Lines such as "Open every safe cell to win".
         self.take(turn)
         self.layout = self.find_board()
+        if self.exited:
+            raise Wrong("the program ends before the first move")
         self.shown = self.layout.read(self.lines)
         self.prompt = self.last_words()
         self.empty = set("0 .-_·") - {self.layout.covered}  # What a 0 may look like.
@@ -201,9 +203,9 @@ class Game:
         self.lost = no_number and not self.won
         if self.lost:
             return set()
-        opened = {other for other in changed if self.number_in(other) is not None}
+        opened = {other for other in changed | {cell} if self.number_in(other) is not None}
         self.numbers.update((other, self.number_in(other)) for other in opened)
-        if changed != opened and not self.is_over() and self.numbers.get(cell) == 0:
+        if changed - opened and not self.is_over() and self.numbers.get(cell) == 0:
             self.misfit = cell  # Its flood ran into a mine.
         self.deduce()
         return opened
