@@ -64,6 +64,11 @@ assert_stopped_at() {
     assert_beating
     resize 80 12
     assert_stopped_at 'the window is too small'
+    local lines
+    lines=$(inputs_of r)
+    keys Down
+    settle_on 'the window is too small'
+    assert_equal "$(inputs_of r)" "$lines"
     resize 80 24
     assert_stopped_at "$PAUSED"
     keys Down C-z

@@ -21,6 +21,13 @@ load tmux
     assert_contains "$(texts_on 28)" ',F,Youwon!'
 }
 
+@test "a caption under a board that fills the window has its line to itself" {
+    play "--game=mines --layout=*.........$(printf '/..........%.0s' {1..9})"
+    click 0 5 5
+    settle_on '3BV: 1'
+    [[ $(screen | grep 3BV) != *▀* ]] || fail "$(screen)"
+}
+
 @test "mines opens around a number by the middle button, and shows the cell that was safe" {
     play "--game=mines '--layout=.*../....'"
     click 0 1 4

@@ -15,6 +15,13 @@ choose() {
     wait_for "> $1 "
 }
 
+@test "a summary that is too long for the window ends in an ellipsis" {
+    open_terminal 40 24
+    enter gamehost
+    wait_for 'mines Minesweeper: open every'
+    wait_for '…'
+}
+
 @test "the menu lists the games, plays one, and comes back" {
     open_menu --seed=1
     wait_for 'mines Minesweeper: open every cell that hides no mine'

@@ -145,7 +145,7 @@ LAYOUT="--game=mines '--layout=*..../...../...../...../...*.'"
     wait_for 'Moves: 1'
 }
 
-@test "the help names the keys and the deal, and scrolls" {
+@test "the help names the keys and the seed, and scrolls" {
     open_terminal 80 12
     play --game=mines --seed=7
     keys '?'

@@ -128,6 +128,7 @@ assert_played() {
     open_game view_sizes panels
     wait_for '12 [wide]'
     wait_for 'wide Sixes, not yet scored'
+    wait_for 'Click hold'
     local before
     before="$(find_cell 1 1) $(find_text Card)"
     click_on_text Y

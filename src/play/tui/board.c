@@ -190,17 +190,6 @@ struct board {
     struct cell_index cursor; /* Off the board while it is not shown. */
 };
 
-/* Ends a text in an ellipsis if it is too wide, or if `has_more`. */
-static void draw_cut(const struct canvas *canvas, struct point at, int width, enum role role,
-                     struct span text, bool has_more)
-{
-    const bool is_cut = width > 0 && (has_more || text_width(text) > width);
-    at.x += canvas_put(canvas, at, width - is_cut, canvas_look(canvas, role), text);
-    if (is_cut) {
-        canvas_write(canvas, at, role, canvas->is_unicode ? "\u2026" : "~");
-    }
-}
-
 static bool is_cursor(const struct board *board, struct cell_index place)
 {
     return place.row == board->cursor.row && place.column == board->cursor.column;
@@ -335,8 +324,10 @@ static void draw_row(const struct board *board, int row)
     const struct axis columns = board->columns;
     const struct span label = span_of(board->scene->row_labels[row]);
     const int width = smaller(text_width(label), columns.start - 1 - board->bounds.left);
-    draw_cut(board->canvas, (struct point){text_line(board, row), columns.start - 1 - width}, width,
-             row == board->cursor.row ? ROLE_ACCENT : ROLE_QUIET, label, false);
+    canvas_put_cut(board->canvas, (struct point){text_line(board, row), columns.start - 1 - width},
+                   width,
+                   canvas_look(board->canvas, row == board->cursor.row ? ROLE_ACCENT : ROLE_QUIET),
+                   label, false);
     if (board->rows.pitch == 1 && board->scene->cell_width == 0) {
         draw_seams(board, row);
     }
@@ -356,8 +347,10 @@ static void draw_column_label(const struct board *board, int column)
         const struct span line = text_take_line(&rest, room);
         const bool has_more = y == end - 1 && rest.length > 0;
         const int width = has_more ? room : smaller(text_width(line), pitch);
-        draw_cut(board->canvas, (struct point){y, text_column(board, column, width)}, width,
-                 column == board->cursor.column ? ROLE_ACCENT : ROLE_QUIET, line, has_more);
+        canvas_put_cut(
+            board->canvas, (struct point){y, text_column(board, column, width)}, width,
+            canvas_look(board->canvas, column == board->cursor.column ? ROLE_ACCENT : ROLE_QUIET),
+            line, has_more);
     }
 }
 
@@ -457,14 +450,14 @@ static void draw_panel(struct canvas *canvas, const struct scene *panel, const s
         draw_grid(canvas, panel, layout, (struct cell_index){-1, -1});
         canvas->button_count = button_count;
     }
-    draw_cut(canvas, (struct point){place.top, place.left}, width, ROLE_STRONG,
-             span_of(panel->title), false);
+    canvas_put_cut(canvas, (struct point){place.top, place.left}, width,
+                   canvas_look(canvas, ROLE_STRONG), span_of(panel->title), false);
     const int end = place.top + place.height;
     struct span rest = buffer_span(&panel->captions);
     for (int y = axis_end(layout->rows); y < end; y++) {
         const struct span line = span_take(&rest, '\n');
-        draw_cut(canvas, (struct point){y, place.left}, width, ROLE_TEXT, line,
-                 y == end - 1 && rest.length > 0);
+        canvas_put_cut(canvas, (struct point){y, place.left}, width, canvas_look(canvas, ROLE_TEXT),
+                       line, y == end - 1 && rest.length > 0);
     }
     if (place.width > width) {
         canvas_write(canvas, (struct point){place.top, canvas->width - 1}, ROLE_ACCENT,

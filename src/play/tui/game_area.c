@@ -377,6 +377,8 @@ static int draw_captions(const struct canvas *canvas, int top, int end, struct s
         widest = larger(widest, text_width(text_take_line(&rest, place.width)));
     }
     place.left += larger(0, place.width - widest) / 2;
+    /* The edge of the board's last row may lie here. */
+    blank_lines(canvas, top, smaller(1, place.height));
     return top + draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, captions);
 }
 

@@ -37,7 +37,10 @@ struct game_screen {
     struct buffer ending; /* How the game has ended. */
     struct field file_name;
     bool asks_for_file, is_paused, has_quit;
-    bool offers_escape; /* As last drawn. */
+
+    /* As last drawn. */
+    bool offers_escape;
+    bool is_too_small; /* For the board of a game in real time. */
 
     bool has_failed; /* It cannot go on, and `error` says why. */
     struct error error;
@@ -352,7 +355,7 @@ static const struct host_command {
     {HOST_KEY_REDO, NEEDS_UNDO | NEEDS_PLAY, "redo", "play a move that was taken back"},
     {HOST_KEY_HINT, NEEDS_HINT | NEEDS_PLAY, "hint", "suggest a move, and say why"},
     {HOST_KEY_RESTART, NEEDS_UNDO, "restart", "start this game again"},
-    {HOST_KEY_NEW, 0, "new game", "deal a new game"},
+    {HOST_KEY_NEW, 0, "new game", "start a new game"},
     {HOST_KEY_SAVE, 0, "save", "save; gamehost --tui --resume=FILE goes on"},
     {HOST_KEY_HELP, 0, "help", "show this"},
     {HOST_KEY_QUIT, 0, NULL, "leave"},
@@ -411,6 +414,9 @@ static void add_game_keys(struct footer *footer, struct key_row *row,
         offer(footer, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
     }
     offer(footer, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        offer(footer, row, INPUT_LEFT_CLICK, USE_HOST, scene->panels[i]->left_verb);
+    }
     if (can_drop_move(area->session)) {
         key_row_add(row, INPUT_ESCAPE, "drop the move");
     }
@@ -489,6 +495,10 @@ static void explain_game_keys(struct buffer *out, const struct game_area *area,
     }
     explain(out, has_cursor ? "Enter, space, left click" : "Left click", scene->left_verb);
     explain(out, has_cursor ? "f, right click" : "Right click", scene->right_verb);
+    for (size_t i = 0; i < scene->panel_count; i++) {
+        explain(out, "Left click in a panel", scene->panels[i]->left_verb);
+        explain(out, "Right click in a panel", scene->panels[i]->right_verb);
+    }
     explain(out, "Middle click", owned_key_name(scene, INPUT_MIDDLE_CLICK));
     struct key_row owned = {0};
     add_owned_keys(&owned, scene);
@@ -515,7 +525,7 @@ static void write_help(struct buffer *out, const struct game_area *area, struct 
         explain_key(out, &bindings, commands[i].key, USE_HOST,
                     applies(&commands[i], area->session) ? commands[i].meaning : NULL);
     }
-    buffer_add_text(out, "\nTo deal this game again:\n  ");
+    buffer_add_text(out, "\nTo get this game again:\n  ");
     reply_with_seed(out, area->session);
     add_game_help(out, "\nThe moves, as hints and saved games spell them", entries->moves);
 }
@@ -577,11 +587,12 @@ static void draw_beat(struct canvas *canvas, struct frame *frame, struct game_sc
 {
     const struct scene *scene = &screen->area.scene;
     const struct layout *layout = &screen->area.cursor.layout;
-    const bool fits = layout->rows.count == scene->rows && layout->columns.count == scene->columns;
-    if (!fits || canvas->follows_suspension) {
+    screen->is_too_small =
+        layout->rows.count < scene->rows || layout->columns.count < scene->columns;
+    if (screen->is_too_small || canvas->follows_suspension) {
         hold_beat(screen);
     }
-    if (!fits) {
+    if (screen->is_too_small) {
         frame->message = span_of("Paused: the window is too small for the board.");
     } else if (screen->is_beat_held && frame->message.length == 0) {
         const bool is_new = session_step_count(screen->session) == 0;
@@ -676,7 +687,7 @@ static bool may_give_up(struct game_screen *screen, int key, int key_before, con
 static bool take_session_key(struct game_screen *screen, int key, int key_before)
 {
     if (key == HOST_KEY_NEW) {
-        if (may_give_up(screen, key, key_before, "deal a new one")) {
+        if (may_give_up(screen, key, key_before, "start a new one")) {
             /* Or saving this game would offer to replace the last one. */
             field_set(&screen->file_name, "");
             start_new_game(screen, random_fresh_seed());
@@ -817,7 +828,11 @@ static void take_event(struct game_screen *screen, struct event event)
     if (was_held && use == USE_HOST && event.key == HOST_KEY_PAUSE) {
         return;
     }
-    if (hint.move[0] && (use == USE_HOST ? usual_key(event.key) : event.key) == INPUT_ENTER) {
+    if (screen->is_too_small && is_real_time(screen)) {
+        /* A move would be played unseen, and with no beat to hurry it. */
+        take_session_key(screen, use == USE_HOST ? event.key : INPUT_NONE, key_before);
+    } else if (hint.move[0] &&
+               (use == USE_HOST ? usual_key(event.key) : event.key) == INPUT_ENTER) {
         play_move(screen, hint.move);
     } else if (use == USE_OWNED) {
         take_owned_key(screen, event);

@@ -323,6 +323,7 @@ static void add_key_name(struct buffer *out, int key)
         [INPUT_PAGE_DOWN] = "PgDn",
         [INPUT_HOME] = "Home",
         [INPUT_END] = "End",
+        [INPUT_LEFT_CLICK] = "Click",
     };
     if (names[key]) {
         buffer_add_text(out, names[key]);

@@ -148,7 +148,7 @@ struct rect frame_draw_top(struct canvas *canvas, struct frame *frame)
     return (struct rect){top, 0, message_line(canvas, frame) - top, canvas->width};
 }
 
-static void blank_lines(const struct canvas *canvas, int top, int height)
+void blank_lines(const struct canvas *canvas, int top, int height)
 {
     canvas_fill(canvas, (struct rect){top, 0, height, canvas->width},
                 canvas_look(canvas, ROLE_TEXT), " ");
@@ -280,10 +280,10 @@ static void draw_list_row(struct canvas *canvas, const struct list *list, int in
     canvas_fill(canvas, line, text_look, " ");
     canvas_put(canvas, (struct point){line.top, line.left}, 1, name_look,
                span_of(mark == LIST_UNMARKED ? "" : ">"));
-    canvas_put(canvas, (struct point){line.top, line.left + MARK_WIDTH}, names, name_look,
-               span_of(list->names.items[index]));
-    canvas_put(canvas, (struct point){line.top, line.left + indent}, line.width - indent, text_look,
-               span_of(list->texts.items[index]));
+    canvas_put_cut(canvas, (struct point){line.top, line.left + MARK_WIDTH}, names, name_look,
+                   span_of(list->names.items[index]), false);
+    canvas_put_cut(canvas, (struct point){line.top, line.left + indent}, line.width - indent,
+                   text_look, span_of(list->texts.items[index]), false);
     if (is_lit) {
         canvas->caret = (struct point){line.top, line.left};
     }

@@ -12,6 +12,8 @@
  * clicked. */
 void draw_key_row(struct canvas *canvas, int top, const struct key_row *row);
 
+void blank_lines(const struct canvas *canvas, int top, int height);
+
 /* Draws the window's first line, and returns the column after the title. */
 int draw_title_bar(const struct canvas *canvas, enum role role, const char *title);
 

@@ -79,6 +79,16 @@ int canvas_put(const struct canvas *canvas, struct point at, int width, struct l
     return used;
 }
 
+void canvas_put_cut(const struct canvas *canvas, struct point at, int width, struct look look,
+                    struct span text, bool has_more)
+{
+    const bool is_cut = width > 0 && (has_more || text_width(text) > width);
+    at.x += canvas_put(canvas, at, width - is_cut, look, text);
+    if (is_cut) {
+        canvas_put(canvas, at, 1, look, span_of(canvas->is_unicode ? "\u2026" : "~"));
+    }
+}
+
 int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text)
 {
     return at.x + canvas_put(canvas, at, canvas->width, canvas_look(canvas, role), span_of(text));

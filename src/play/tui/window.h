@@ -41,6 +41,10 @@ static inline struct look canvas_look(const struct canvas *canvas, enum role rol
 int canvas_put(const struct canvas *canvas, struct point at, int width, struct look look,
                struct span text);
 
+/* The same, but it ends in an ellipsis if the text is too wide, or if `has_more`. */
+void canvas_put_cut(const struct canvas *canvas, struct point at, int width, struct look look,
+                    struct span text, bool has_more);
+
 /* Draws all that fits in the window, and returns the column after it. */
 int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text);
 
