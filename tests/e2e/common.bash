@@ -7,9 +7,24 @@ bats_require_minimum_version 1.5.0
 GAMEHOST=$BUILDDIR/gamehost
 FIXTURE_PLUGINS=$BUILDDIR/tests/fixtures/plugins
 
+# A host finds the games beside it, and the tests count on the three that ship. So where others have
+# been dropped in, the tests get a copy of the host that stands beside those three alone.
+leave_out_added_games() {
+    local games=("$BUILDDIR"/plugins/*.so) host=$BATS_FILE_TMPDIR/host
+    ((${#games[@]} > 3)) || return 0
+    if [[ ! -d $host ]]; then
+        mkdir -p "$host/plugins"
+        cp -P "$BUILDDIR"/{gamehost,lightsout} "$host"
+        ln -s "$BUILDDIR"/{gamehost-grade,gamehost-enter,src} "$host"
+        ln -s "$BUILDDIR"/plugins/{lightsout,memory,mines}.so "$host/plugins"
+    fi
+    GAMEHOST=$host/gamehost
+}
+
 # Each test runs in an empty folder, out of reach of the user's own games and settings.
 common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
+    leave_out_added_games
     unset GAMEHOST_PATH NO_COLOR
     export XDG_DATA_HOME=$BATS_TEST_TMPDIR/data XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
 }

@@ -29,7 +29,7 @@ pane() {
 open_terminal() {
     # shellcheck disable=SC2016 # $? is for the inner shell
     tmux new-session -d -x "${1:-80}" -y "${2:-24}" \
-        env TERM=tmux-256color PATH="$BUILDDIR:$PATH" PS1='status $?>' sh -i
+        env TERM=tmux-256color PATH="${GAMEHOST%/*}:$PATH" PS1='status $?>' sh -i
     wait_for 'status 0>'
     SHELL_MODES=$(terminal_modes)
 }
