@@ -88,8 +88,12 @@ static volatile sig_atomic_t stop_signal;
 static struct result result_in(const struct buffer *packed)
 {
     struct span rest = buffer_span(packed);
-    struct result result;
-    return result_unpack(&rest, &result) ? result : (struct result){.verdict = VERDICT_UNUSABLE};
+    struct result result = {.verdict = VERDICT_UNUSABLE};
+    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
+        result.texts[i] = span_of("");
+    }
+    result_unpack(&rest, &result);
+    return result;
 }
 
 static bool is_fault(enum verdict verdict)
@@ -220,7 +224,8 @@ struct label {
     size_t changed_turn, turns;
 };
 
-struct bench {
+/* What a worker plays and judges with. */
+struct tester {
     const struct explore *explore;
     struct worker *worker;
     struct judge *judge;
@@ -235,55 +240,58 @@ struct bench {
 };
 
 /* `body` is NULL for the variation's own, as far as `play` has reached. */
-static bool load(struct bench *bench, const struct variation *variation, const struct span *body,
+static bool load(struct tester *tester, const struct variation *variation, const struct span *body,
                  const struct play *play)
 {
-    buffer_clear(&bench->text);
-    variation_add_heading(&bench->text, variation, NULL);
-    bench->heading_length = bench->text.length;
+    buffer_clear(&tester->text);
+    variation_add_heading(&tester->text, variation, NULL);
+    tester->heading_length = tester->text.length;
     if (body) {
-        buffer_add(&bench->text, *body);
+        buffer_add(&tester->text, *body);
     } else {
-        variation_add_body(&bench->text, variation, play);
+        variation_add_body(&tester->text, variation, play);
     }
-    struct reader reader = reader_of(buffer_span(&bench->text));
+    struct reader reader = reader_of(buffer_span(&tester->text));
     struct error unused;
-    const bool ok = reader_next(&reader, &bench->parsed, &unused);
-    bench->transcript = bench->parsed;
-    bench->transcript.given = variation->test->given;
-    bench->test_case = (struct test_case){
-        .path = "", .transcript = &bench->transcript, .file = buffer_span(&bench->text)};
+    const bool ok = reader_next(&reader, &tester->parsed, &unused);
+    tester->transcript = tester->parsed;
+    tester->transcript.given = variation->test->given;
+    tester->test_case = (struct test_case){.path = "",
+                                           .expected_path = "",
+                                           .transcript = &tester->transcript,
+                                           .file = buffer_span(&tester->text)};
     return ok;
 }
 
-static struct result judge_in_time(struct bench *bench, const struct play *play, bool updates)
+static struct result judge_in_time(struct tester *tester, const struct play *play, bool updates)
 {
-    worker_set_deadline(bench->worker, bench->explore->for_programs.match_timeout);
-    const struct result *result = updates ? judge_update(bench->judge, &bench->test_case, play)
-                                          : judge_play(bench->judge, &bench->test_case, play);
-    worker_set_deadline(bench->worker, 0);
+    worker_set_deadline(tester->worker, tester->explore->for_programs.match_timeout);
+    const struct result *result = updates ? judge_update(tester->judge, &tester->test_case, play)
+                                          : judge_play(tester->judge, &tester->test_case, play);
+    worker_set_deadline(tester->worker, 0);
     return *result;
 }
 
 /* Sets `packed` as a candidate's `expected`, and returns its verdict. */
-static enum verdict ask_reference(struct bench *bench, const struct variation *variation,
+static enum verdict ask_reference(struct tester *tester, const struct variation *variation,
                                   struct buffer *packed)
 {
-    struct play *play = &bench->reference_play;
+    struct play *play = &tester->reference_play;
     buffer_clear(packed);
-    if (!load(bench, variation, NULL, NULL)) {
+    if (!load(tester, variation, NULL, NULL)) {
         return VERDICT_UNUSABLE;
     }
-    play_apart(play, bench->explore->reference, &bench->test_case, &bench->explore->for_reference);
+    play_apart(play, tester->explore->reference, &tester->test_case,
+               &tester->explore->for_reference);
     if (play->end.kind == REPLY_EXITED && play->end.status != 0 &&
         holds_traceback(play_part(play, play->turn_count - 1), true)) {
         play->end = (struct play_end){REPLY_FAULT, .fault = VERDICT_CRASHED};
         buffer_add_text(&play->texts[PLAY_CAUSE], "the program ended with a traceback");
     }
-    if (play->is_whole || !load(bench, variation, NULL, play)) {
+    if (play->is_whole || !load(tester, variation, NULL, play)) {
         return VERDICT_UNUSABLE;
     }
-    struct result result = judge_in_time(bench, play, true);
+    struct result result = judge_in_time(tester, play, true);
     SCOPED(buffer) title = {0};
     SCOPED(buffer) input = {0};
     variation_add_title(&title, variation, play);
@@ -291,44 +299,44 @@ static enum verdict ask_reference(struct bench *bench, const struct variation *v
     result.texts[RESULT_NAME] = buffer_span(&title);
     result.texts[RESULT_REPEAT] = buffer_span(&input);
     result.texts[RESULT_NEW_BYTES] = span_from(
-        result.verdict == VERDICT_UPDATED ? result.texts[RESULT_NEW_BYTES] : bench->test_case.file,
-        bench->heading_length);
+        result.verdict == VERDICT_UPDATED ? result.texts[RESULT_NEW_BYTES] : tester->test_case.file,
+        tester->heading_length);
     result.texts[RESULT_OLD_BYTES] = span_of("");
     result_pack(packed, &result);
     return result.verdict;
 }
 
-/* The result is valid until the bench is next used. */
-static struct result ask_program(struct bench *bench, const struct variation *variation,
+/* The result is valid until the tester is next used. */
+static struct result ask_program(struct tester *tester, const struct variation *variation,
                                  const struct buffer *expected)
 {
-    const struct explore *explore = bench->explore;
+    const struct explore *explore = tester->explore;
     const struct explored *programs = &explore->programs;
     const struct result reference = result_in(expected);
     if (reference.verdict != VERDICT_UPDATED ||
-        !load(bench, variation, &reference.texts[RESULT_NEW_BYTES], NULL)) {
+        !load(tester, variation, &reference.texts[RESULT_NEW_BYTES], NULL)) {
         return (struct result){.verdict = VERDICT_PASSED};
     }
     if (programs->subject) {
-        play_apart(&bench->play, programs->subject, &bench->test_case, &explore->for_programs);
+        play_apart(&tester->play, programs->subject, &tester->test_case, &explore->for_programs);
     } else {
-        programs->play(programs->context, bench->program, &bench->test_case, &explore->for_programs,
-                       &bench->play);
+        programs->play(programs->context, tester->program, &tester->test_case,
+                       &explore->for_programs, &tester->play);
     }
-    return judge_in_time(bench, &bench->play, false);
+    return judge_in_time(tester, &tester->play, false);
 }
 
-static void send_labelled(const struct bench *bench, struct label label,
+static void send_labelled(const struct tester *tester, struct label label,
                           const struct buffer *packed)
 {
-    worker_send(bench->worker, (struct span){(const char *)&label, sizeof label});
-    worker_send(bench->worker, buffer_span(packed));
+    worker_send(tester->worker, (struct span){(const char *)&label, sizeof label});
+    worker_send(tester->worker, buffer_span(packed));
 }
 
-static struct label label_of(const struct bench *bench, size_t index,
+static struct label label_of(const struct tester *tester, size_t index,
                              const struct variation *variation)
 {
-    const struct play *play = &bench->reference_play;
+    const struct play *play = &tester->reference_play;
     const size_t turn = variation_changed_turn(variation, play);
     const uint64_t prompt = turn > 0 ? prompt_kind(variation, play, turn) : variation->prompt;
     return (struct label){index, NO_PROGRAM, prompt, turn, play->turn_count};
@@ -336,40 +344,42 @@ static struct label label_of(const struct bench *bench, size_t index,
 
 /* The three kinds of work that are done on a candidate. */
 
-static void find_expected(struct bench *bench, const struct candidate *candidate, size_t index)
+static void find_expected(struct tester *tester, const struct candidate *candidate, size_t index)
 {
     const struct variation *variation = candidate->variation;
-    size_t *timeouts = &bench->timeouts[variation->prompt];
+    size_t *timeouts = &tester->timeouts[variation->prompt];
     SCOPED(buffer) packed = {0};
     if (*timeouts < TIMEOUTS_AT_ONE_PROMPT) {
-        *timeouts += ask_reference(bench, variation, &packed) == VERDICT_TIMED_OUT;
+        *timeouts += ask_reference(tester, variation, &packed) == VERDICT_TIMED_OUT;
     }
     if (packed.length > 0) {
-        send_labelled(bench, label_of(bench, index, variation), &packed);
+        send_labelled(tester, label_of(tester, index, variation), &packed);
     }
 }
 
-static void find_failure(struct bench *bench, const struct candidate *candidate, size_t index)
+static void find_failure(struct tester *tester, const struct candidate *candidate, size_t index)
 {
-    const struct result result = ask_program(bench, candidate->variation, &candidate->expected);
-    bench->timeouts[candidate->variation->prompt] += result.verdict == VERDICT_TIMED_OUT;
+    struct result result = ask_program(tester, candidate->variation, &candidate->expected);
+    result.texts[RESULT_REPEAT] = span_of(""); /* It holds the given files, which may be large. */
+    tester->timeouts[candidate->variation->prompt] += result.verdict == VERDICT_TIMED_OUT;
     if (result.verdict != VERDICT_PASSED) {
         SCOPED(buffer) packed = {0};
         result_pack(&packed, &result);
-        const size_t turns = result.turn > 0 ? result.turn : bench->transcript.turn_count;
-        send_labelled(bench, (struct label){index, bench->program, .turns = turns}, &packed);
+        const size_t turns = result.turn > 0 ? result.turn : tester->transcript.turn_count;
+        send_labelled(tester, (struct label){index, tester->program, .turns = turns}, &packed);
     }
 }
 
-static void find_failure_soon(struct bench *bench, const struct candidate *candidate, size_t index)
+static void find_failure_soon(struct tester *tester, const struct candidate *candidate,
+                              size_t index)
 {
-    if (bench->timeouts[candidate->variation->prompt] < TIMEOUTS_AT_ONE_PROMPT) {
-        find_failure(bench, candidate, index);
+    if (tester->timeouts[candidate->variation->prompt] < TIMEOUTS_AT_ONE_PROMPT) {
+        find_failure(tester, candidate, index);
     }
 }
 
 struct shrinking {
-    struct bench *bench;
+    struct tester *tester;
     struct variation best;
     struct buffer expected, attempt;
     struct label label;
@@ -384,36 +394,36 @@ struct shrinking {
 static size_t try_without(void *context, size_t first, size_t end)
 {
     struct shrinking *shrinking = context;
-    struct bench *bench = shrinking->bench;
+    struct tester *tester = shrinking->tester;
     SCOPED(variation) tried = variation_without(&shrinking->best, first, end);
     bool fails = false;
     size_t turns = 0;
     if (shrinking->attempts++ < SHRINK_ATTEMPTS) {
-        fails = is_fault(ask_reference(bench, &tried, &shrinking->attempt));
-        turns = bench->reference_play.turn_count;
-        if (bench->program != NO_PROGRAM) {
-            const struct result result = ask_program(bench, &tried, &shrinking->attempt);
+        fails = is_fault(ask_reference(tester, &tried, &shrinking->attempt));
+        turns = tester->reference_play.turn_count;
+        if (tester->program != NO_PROGRAM) {
+            const struct result result = ask_program(tester, &tried, &shrinking->attempt);
             fails = result.verdict != VERDICT_PASSED && result.verdict != VERDICT_UNUSABLE;
             turns = result.turn > 0 && result.turn < turns ? result.turn : turns;
         }
     }
-    const uint64_t prompt = fails ? prompt_kind(&tried, &bench->reference_play, turns - 1) : 0;
+    const uint64_t prompt = fails ? prompt_kind(&tried, &tester->reference_play, turns - 1) : 0;
     if (fails && (shrinking->turns == 0 || prompt == shrinking->prompt)) {
         const struct variation longer = shrinking->best;
         shrinking->best = tried;
         tried = longer;
         shrinking->prompt = prompt;
         shrinking->turns = turns;
-        shrinking->label = label_of(bench, shrinking->label.candidate, &shrinking->best);
+        shrinking->label = label_of(tester, shrinking->label.candidate, &shrinking->best);
         buffer_set(&shrinking->expected, buffer_span(&shrinking->attempt));
     }
     return shrinking->best.count - shrinking->best.argument_count;
 }
 
 /* Sends nothing if the failure does not come again. */
-static void find_shorter(struct bench *bench, const struct candidate *candidate, size_t index)
+static void find_shorter(struct tester *tester, const struct candidate *candidate, size_t index)
 {
-    struct shrinking shrinking = {bench, variation_without(candidate->variation, 0, 0),
+    struct shrinking shrinking = {tester, variation_without(candidate->variation, 0, 0),
                                   .label.candidate = index};
     size_t count = try_without(&shrinking, 0, 0);
     if (shrinking.turns > 0) {
@@ -421,7 +431,7 @@ static void find_shorter(struct bench *bench, const struct candidate *candidate,
             count = try_without(&shrinking, shrinking.turns - 1, count);
         }
         shrink_play(count, try_without, &shrinking);
-        send_labelled(bench, shrinking.label, &shrinking.expected);
+        send_labelled(tester, shrinking.label, &shrinking.expected);
     }
     buffer_free(&shrinking.attempt);
     buffer_free(&shrinking.expected);
@@ -432,7 +442,7 @@ static void find_shorter(struct bench *bench, const struct candidate *candidate,
 
 struct stage {
     struct explore *explore;
-    void (*work)(struct bench *bench, const struct candidate *candidate, size_t index);
+    void (*work)(struct tester *tester, const struct candidate *candidate, size_t index);
     struct candidate *candidates;
     size_t count, batch_size;
     bool is_for_each_program; /* Otherwise each is for its `next_program`. */
@@ -449,30 +459,30 @@ static void run_batch(void *context, size_t task, struct worker *worker)
     const struct stage *stage = context;
     const struct explore *explore = stage->explore;
     const size_t first = task % batch_count(stage) * stage->batch_size;
-    struct bench bench = {
+    struct tester tester = {
         .explore = explore,
         .worker = worker,
         .judge = judge_create(&explore->for_programs),
         .program = stage->is_for_each_program ? task / batch_count(stage)
                                               : stage->candidates[first].next_program,
-        .timeouts = allocate(explore->settings->tries + 1, sizeof *bench.timeouts),
+        .timeouts = allocate(explore->settings->tries + 1, sizeof *tester.timeouts),
     };
-    if (explore->for_programs.wordings && explore->programs.names && bench.program != NO_PROGRAM) {
+    if (explore->for_programs.wordings && explore->programs.names && tester.program != NO_PROGRAM) {
         wordings_begin_submission(explore->for_programs.wordings,
-                                  explore->programs.names->items[bench.program]);
+                                  explore->programs.names->items[tester.program]);
     }
     for (size_t i = first; i < first + stage->batch_size && i < stage->count; i++) {
-        stage->work(&bench, &stage->candidates[i], i);
+        stage->work(&tester, &stage->candidates[i], i);
     }
     if (explore->programs.close) {
         explore->programs.close(explore->programs.context);
     }
-    play_free(&bench.play);
-    play_free(&bench.reference_play);
-    transcript_free(&bench.parsed);
-    buffer_free(&bench.text);
-    free(bench.timeouts);
-    judge_destroy(bench.judge);
+    play_free(&tester.play);
+    play_free(&tester.reference_play);
+    transcript_free(&tester.parsed);
+    buffer_free(&tester.text);
+    free(tester.timeouts);
+    judge_destroy(tester.judge);
 }
 
 static void take_result(const struct stage *stage, struct label label, const struct result *result)
@@ -790,7 +800,7 @@ static void add_finding(struct explore *explore, const struct candidate *candida
     }
     add_others(&finding->notes, explore, candidate, buffer_string(&finding->title));
     buffer_add(&finding->notes, expected.texts[RESULT_REPEAT]);
-    if (finding->failure.verdict != VERDICT_WRONG_OUTPUT) {
+    if (finding->failure.verdict != VERDICT_WRONG_OUTPUT || finding->failure.turn == 0) {
         buffer_add(&finding->notes, finding->failure.texts[RESULT_CAUSE]);
         buffer_add_byte(&finding->notes, '\n');
     }
@@ -874,9 +884,7 @@ void explore_print(const struct explore *explore, bool is_on_output, bool is_col
         buffer_add(&out, buffer_span(&finding->notes));
         diff_print(&out, finding->failure.texts[RESULT_DIFF],
                    is_colored ? DIFF_COLORED : DIFF_PLAIN);
-        if (finding->failure.texts[RESULT_DETAIL].length > 0) {
-            buffer_add(&out, finding->failure.texts[RESULT_DETAIL]);
-        }
+        buffer_add(&out, finding->failure.texts[RESULT_DETAIL]);
     }
     buffer_add_text(&out, explore->finding_count > 0 ? "\n" : "");
     explore_add_totals(&out, explore);

@@ -515,18 +515,18 @@ static void apply(struct chooser *chooser, struct variation *variation, struct p
 }
 
 /* False if the change has nothing new left to give at this kind of prompt. */
-static bool draw(struct chooser *chooser, struct variation *variation, size_t prompt, size_t change)
+static bool draw(struct chooser *chooser, struct variation *drawn, size_t prompt, size_t change)
 {
     const uint64_t at_prompt = hash_number(HASH_START, prompt);
     for (size_t draws = 0; draws < DRAWS; draws++) {
         const struct place place = pick_place(chooser, &chooser->prompts[prompt]);
-        *variation = unchanged(&place.original->transcript);
-        variation->prompt = prompt;
-        const uint64_t old = hash_without_digits(variation->steps[place.step].input);
-        apply(chooser, variation, place, &changes[change]);
-        const uint64_t whole = hash_of(variation);
+        struct variation variation = unchanged(&place.original->transcript);
+        variation.prompt = prompt;
+        const uint64_t old = hash_without_digits(variation.steps[place.step].input);
+        apply(chooser, &variation, place, &changes[change]);
+        const uint64_t whole = hash_of(&variation);
         const uint64_t line =
-            variation->line ? hash_text(at_prompt, span_of(variation->line)) : whole;
+            variation.line ? hash_text(at_prompt, span_of(variation.line)) : whole;
         const uint64_t changed = hash_number(hash_number(at_prompt, change), old);
         if (!*slot_of(chooser, whole) &&
             (draws >= DRAWS_FOR_NEW_LINE || !*slot_of(chooser, line)) &&
@@ -534,9 +534,10 @@ static bool draw(struct chooser *chooser, struct variation *variation, size_t pr
             *slot_of(chooser, whole) = whole;
             *slot_of(chooser, line) = line;
             *slot_of(chooser, changed) = changed;
+            *drawn = variation;
             return true;
         }
-        variation_free(variation);
+        variation_free(&variation);
     }
     return false;
 }
@@ -568,7 +569,7 @@ size_t vary(struct variation *variations, size_t tries, const struct original *o
         add_places(&chooser, &originals[i], tries);
     }
     size_t made = 0;
-    for (size_t before = SIZE_MAX; made < tries && made != before; chooser.round++) {
+    for (size_t before = SIZE_MAX; count > 0 && made < tries && made != before; chooser.round++) {
         before = made;
         made = add_round(&chooser, variations, made, tries);
         const struct transcript *test = &originals[chooser.round % count].transcript;

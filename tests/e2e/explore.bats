@@ -52,12 +52,12 @@ script() {
     explore takes-zero
     assert_status 1
     assert_contains "$output" $'0 at \'Guess:\' (found/0-at-guess.transcript)\n'
-    assert_contains "$output" $'input: 10, 0\n'
+    assert_contains "$output" $'input: 5, 0\n'
     assert_contains "$output" '+| Too small.'
     assert_equal "${lines[-1]}" '1 finding from 70 variations'
     assert_equal "$(cat found/*)" "$(printf '%s\n' 'gamehost transcript 2' "title: 0 at 'Guess:'" \
-        '# fails: the program' 'ignore: case' 'seed: 1' '' '*' '> 10' '/ Guess: ?' '> 0' \
-        '/ Guess: ?' '! waiting')"
+        '# fails: the program' 'ignore: case' 'seed: 1' '' '*' '> 5' '/ Guess: ?' '> 0' \
+        '? Guess: $' '! waiting')"
     assert_passes --exec="$RIGHT" found
     run -1 gamehost replay --exec="$BATS_FILE_TMPDIR/takes-zero" found
 }
@@ -100,7 +100,6 @@ script() {
         '? Word: $' '> bee' '! exit 0' '@ written count' '| 1'
     run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=found --tries=30 checks
     assert_contains "$(<found/0-as-argument-1.transcript)" $'! exit 3'
-echo "$output"
     assert_contains "$(<found/cow-at-word.transcript)" $'> cow\n! exit 0\n@ written count\n| 1'
     assert_passes --exec=./right.sh found
 
@@ -131,7 +130,6 @@ echo "$output"
     cc -shared -fPIC -I"$SRCDIR/src" -o new.so new.c
     run -1 gamehost replay --game=./new.so --plugin-dir=old --explore=found --tries=9 demo
     assert_contains "$output" 'the game crashed'
-echo "$output"
     assert_passes --plugin-dir=old found
     run -1 gamehost replay --game=old/demo.so --reference=./new.so --explore=other --tries=9 demo
     assert_contains "$output" 'The reference itself crashes'
