@@ -19,6 +19,9 @@ struct span {
 /* The two arguments for "%.*s" that quote the start of a span in a message. */
 #define SPAN_SHOWN(span) (int)((span).length < 40 ? (span).length : 40), (span).bytes
 
+/* The same for all of it. */
+#define SPAN_WHOLE(span) (int)(span).length, (span).bytes
+
 static inline struct span span_of(const char *text)
 {
     return (struct span){text, strlen(text)};
@@ -85,6 +88,14 @@ static inline struct span span_take(struct span *rest, char separator)
     const struct span taken = span_slice(*rest, 0, length);
     *rest = span_from(*rest, found ? length + 1 : length);
     return taken;
+}
+
+/* Takes `prefix` off the front of `rest`, if it stands there. */
+static inline bool span_skip(struct span *rest, const char *prefix)
+{
+    const bool is_there = span_starts_with(*rest, span_of(prefix));
+    *rest = span_from(*rest, is_there ? strlen(prefix) : 0);
+    return is_there;
 }
 
 /* What follows the last newline. */

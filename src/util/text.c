@@ -421,6 +421,28 @@ void add_markup_text(struct buffer *out, struct span text)
     }
 }
 
+void print_markup(struct buffer *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    for (struct span rest = span_of(format); rest.length > 0;) {
+        buffer_add(out, span_take(&rest, '%'));
+        if (span_skip(&rest, "s")) {
+            add_markup_text(out, span_of(va_arg(arguments, const char *)));
+        } else if (span_skip(&rest, ".*s")) {
+            const size_t length = (size_t)va_arg(arguments, int);
+            add_markup_text(out, (struct span){va_arg(arguments, const char *), length});
+        } else if (span_skip(&rest, "zu")) {
+            buffer_print(out, "%zu", va_arg(arguments, size_t));
+        } else if (span_skip(&rest, ".12g")) {
+            buffer_print(out, "%.12g", va_arg(arguments, double));
+        } else if (rest.length > 0) {
+            abort();
+        }
+    }
+    va_end(arguments);
+}
+
 void add_backslashed(struct buffer *out, struct span text, char special)
 {
     for (size_t i = 0; i < text.length; i++) {

@@ -89,6 +89,11 @@ void add_visible_start(struct buffer *out, struct span text, size_t limit);
 /* Adds visible text with the characters of XML and HTML markup escaped. Newlines stay. */
 void add_markup_text(struct buffer *out, struct span text);
 
+/* As buffer_print(), with each string added as above, so that only the format can hold markup. It
+ * knows %s, %.*s, %zu and %.12g. */
+void print_markup(struct buffer *out, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /* Adds `text` with a backslash before each backslash and each `special`. */
 void add_backslashed(struct buffer *out, struct span text, char special);
 
