@@ -189,6 +189,7 @@ static bool inspect(struct command *command, const char *path, struct error *err
         return false;
     }
     command->kind = file.kind;
+    command->is_script = file.is_script;
     /* One that the submission has brought or built goes by another name out here. */
     const bool is_in_sight =
         file.interpreter[0] == '/' &&

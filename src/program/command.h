@@ -42,6 +42,7 @@ struct command {
     const struct workspace *workspace; /* NULL for here, with no limits. */
     char *runtime;
     enum executable_kind kind;
+    bool is_script;
 };
 
 /* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.

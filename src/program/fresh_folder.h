@@ -6,24 +6,33 @@
 
 #include "program/command.h"
 
-struct fresh_folder;
+struct fresh_folder {
+    const struct command *command;
+    char *store; /* NULL if it could not be made, for this cause. */
+    struct error failure;
+    struct guard_hook hook;
 
-/* Comes before any worker is started, and `command` must outlive it. Until it is destroyed, a stop
+    /* Of the play in progress; or -1 and NULL. The play runs in `path`, which lies in `top`. */
+    int lock;
+    char *top, *path;
+};
+
+/* Comes before any worker is started, and `command` must outlive it. Until it is closed, a stop
  * signal removes its folders too. */
-struct fresh_folder *fresh_folder_create(const struct command *command);
-void fresh_folder_destroy(struct fresh_folder *folder);
+void fresh_folder_open(struct fresh_folder *folder, const struct command *command);
+void fresh_folder_close(struct fresh_folder *folder);
 
-/* Gets a folder ready, with the setup's given files and without those that are to be written.
- * Returns its path, which is valid until fresh_folder_leave(); or NULL, with errno set too. */
-const char *fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup,
-                               struct error *error);
+/* Gets a folder ready, with the setup's given files and without those that are to be written. A
+ * submission's failure sets errno too. */
+bool fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup,
+                        struct error *error);
 void fresh_folder_leave(struct fresh_folder *folder);
 
 /* Whether the disk that the stand-in lies on is full. A submission's is watched by `grade`. */
 bool fresh_folder_is_full(const struct fresh_folder *folder);
 
-/* Reads what a program has left in the folder `path`, following no link. A failure's message is
- * its bare cause. */
-bool read_written_file(const char *path, const char *name, struct buffer *out, struct error *error);
+/* Reads what a program has left, following no link. A failure's message is its bare cause. */
+bool fresh_folder_read(const struct fresh_folder *folder, const char *name, struct buffer *out,
+                       struct error *error);
 
 #endif

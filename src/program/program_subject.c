@@ -10,12 +10,11 @@ struct program_subject {
     struct subject subject;
     struct command command;
     bool is_pinned;
-    struct fresh_folder *fresh_folder;
+    struct fresh_folder folder;
 
     /* Of the play in progress. */
     struct launch launch;
     struct program *program;
-    const char *folder; /* NULL if it is not a fresh one. */
     struct reply reply;
     struct buffer output;
     struct error cause;
@@ -33,9 +32,10 @@ static const struct reply *refuse(struct program_subject *self, enum reply_kind 
  * given the name that it has in the sandbox. */
 static struct span with_folder_renamed(struct program_subject *self, struct span output)
 {
-    const size_t length = strlen(self->folder);
+    const size_t length = strlen(self->folder.path);
     buffer_clear(&self->output);
-    for (const char *found; (found = memmem(output.bytes, output.length, self->folder, length));) {
+    for (const char *found;
+         (found = memmem(output.bytes, output.length, self->folder.path, length));) {
         const size_t offset = (size_t)(found - output.bytes);
         buffer_add(&self->output, span_slice(output, 0, offset));
         buffer_add_text(&self->output, SANDBOX_WORK);
@@ -52,8 +52,9 @@ static bool show_output(void *context, struct span output)
 {
     struct program_subject *self = context;
     const bool is_text = self->launch.setup.conditions.screen.columns == 0;
-    return self->launch.watch(self->launch.context,
-                              self->folder && is_text ? with_folder_renamed(self, output) : output);
+    return self->launch.watch(self->launch.context, self->folder.path && is_text
+                                                        ? with_folder_renamed(self, output)
+                                                        : output);
 }
 
 static bool has_next_key(void *context)
@@ -71,11 +72,11 @@ static enum reply_kind kind_when_unsure(const struct conditions *conditions)
 static const struct reply *run_turn(struct program_subject *self)
 {
     self->reply = *program_run_turn(self->program);
-    if (self->folder && fresh_folder_is_full(self->fresh_folder)) {
+    if (fresh_folder_is_full(&self->folder)) {
         set_error(&self->cause, "the disk of the play's folder is full; make room, or set TMPDIR");
         return refuse(self, REPLY_FAULT, VERDICT_UNUSABLE);
     }
-    if (self->folder) {
+    if (self->folder.path) {
         self->reply.output = with_folder_renamed(self, self->reply.output);
     }
     if (self->reply.kind == REPLY_UNSURE) {
@@ -116,8 +117,7 @@ static const struct reply *launch_program(struct program_subject *self, const st
     const struct setup *setup = &launch->setup;
     self->launch = *launch;
     if (!launch->is_pair && setup_needs_fresh_folder(setup)) {
-        self->folder = fresh_folder_enter(self->fresh_folder, setup, &self->cause);
-        if (!self->folder) {
+        if (!fresh_folder_enter(&self->folder, setup, &self->cause)) {
             /* In a sandbox, a submission's disk is its own. */
             const struct workspace *workspace = self->command.workspace;
             const bool is_its_fault =
@@ -133,7 +133,7 @@ static const struct reply *launch_program(struct program_subject *self, const st
     plan.conditions = setup->conditions;
     plan.errors = errors_of(launch);
     plan.is_pair = launch->is_pair;
-    plan.folder = self->folder;
+    plan.folder = self->folder.path;
     plan.notes = launch->notes;
     plan.expected_status = launch->expected_status;
     const bool is_pinned = self->is_pinned && !setup->conditions.is_unpinned;
@@ -219,24 +219,21 @@ static const struct reply *run_whole(struct subject *subject, const struct launc
 static bool read_file(struct subject *subject, const char *name, struct buffer *out,
                       struct error *error)
 {
-    const char *folder = ((struct program_subject *)subject)->folder;
-    return folder ? read_written_file(folder, name, out, error)
-                  : FAIL(error, "the play has no folder of its own");
+    return fresh_folder_read(&((struct program_subject *)subject)->folder, name, out, error);
 }
 
 static void stop(struct subject *subject)
 {
     struct program_subject *self = (struct program_subject *)subject;
     program_stop(self->program);
-    fresh_folder_leave(self->fresh_folder);
+    fresh_folder_leave(&self->folder);
     self->program = NULL;
-    self->folder = NULL;
 }
 
 static void destroy(struct subject *subject)
 {
     SCOPED_FREE struct program_subject *self = (struct program_subject *)subject;
-    fresh_folder_destroy(self->fresh_folder);
+    fresh_folder_close(&self->folder);
     command_free(&self->command);
     buffer_free(&self->output);
 }
@@ -258,7 +255,7 @@ struct subject *program_subject_create(struct command command, bool is_pinned)
     };
     self->command = command;
     self->is_pinned = is_pinned;
-    self->fresh_folder = fresh_folder_create(&self->command);
+    fresh_folder_open(&self->folder, &self->command);
     return &self->subject;
 }
 

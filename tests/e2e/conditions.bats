@@ -152,16 +152,64 @@ END
 real ones: huge, many/, node_modules/, outside/, venv/"
 }
 
-@test "a compiled program finds its own file in the copy, unless it needs a library further up" {
+@test "a compiled program finds its own file in the copy, and a library further up" {
     cp "$(type -P readlink)" where
     transcript_2 t.transcript '| /submission/where' '! exit 0'
-    assert_passes --exec='./where /proc/self/exe' t.transcript
+    run -0 --separate-stderr gamehost replay --exec='./where /proc/self/exe' t.transcript
+    assert_equal "${stderr##*real ones: }" "all else in ../"
     cc -shared -o ../libup.so -x c - <<<'int up(void) { return 3; }'
     # shellcheck disable=SC2016 # for the loader
     cc -o needy -x c - -L.. -lup '-Wl,-rpath,$ORIGIN/..' <<<'int up(void); int main(void) { return up(); }'
     transcript_2 t.transcript '! exit 3'
     run -0 gamehost replay --exec=./needy t.transcript
-    assert_contains "$output" "real ones: needy"
+    assert_contains "$output" "real ones: all else in ../"
+}
+
+@test "a program that starts from its own file finds ../assets, and saves beside itself in the copy" {
+    cc -o ../seeker -x c - <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    char path[4200];
+    char *name = strrchr(realpath(argc > 1 ? argv[1] : argv[0], path), '/');
+    strcpy(name, "/save");
+    fclose(fopen(path, "w"));
+    strcpy(name, "/../assets");
+    return !fopen(path, "r");
+}
+C
+    mkdir bin
+    touch assets
+    mv ../seeker bin
+    echo mine >bin/save
+    transcript_2 bin/1.transcript '! exit 0'
+    cp bin/1.transcript bin/2.transcript
+    assert_passes --exec=bin/seeker bin
+    cd bin
+    for command in ./seeker './seeker /proc/self/exe' 'sh -c ./seeker'; do
+        run -0 --separate-stderr gamehost replay -j1 --exec="$command" .
+        assert_equal "${stderr##*real ones: }" "all else in ../"
+    done
+    assert_equal "$(<save)" mine
+    printf 'int main(void) {}' | cc -o plain -x c -
+    assert_passes --exec=./plain .
+}
+
+@test "git works in the copy, and neither the real repository nor the next play sees what it did" {
+    needs git
+    export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=a
+    git init -q
+    git commit -q --allow-empty -m first
+    transcript_2 1.transcript '| first' '! exit 0'
+    cp 1.transcript 2.transcript
+    local before
+    before=$(find .git -type f -exec cksum {} +)
+    assert_passes -j1 --exec="sh -c 'git --no-pager log --format=%s; git commit -q --allow-empty -m x'" .
+    assert_equal "$(find .git -type f -exec cksum {} +)" "$before"
+    truncate -s 65M .git/large
+    run -0 gamehost replay -j1 --exec="sh -c 'git --no-pager log --format=%s; touch other'" .
+    assert_contains "$output" "real ones: .git/"
 }
 
 @test "a large file is copied again only if a play has touched it" {
