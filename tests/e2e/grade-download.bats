@@ -293,6 +293,43 @@ END
     assert_equal "$(verdicts --submissions=download --exec='sh main.sh')" ".ada passed"
 }
 
+@test "what tools and course systems leave beside a class costs no refusal and no row" {
+    for student in ada/main.sh ada_11_901_main.sh; do
+        rm -rf download
+        for path in "$student" index.html submission_metadata.yml Desktop.ini .localized \
+            "~\$marks.xlsx" .ipynb_checkpoints/notes .Trash-1000/files; do
+            upload "$path"
+        done
+        run -0 grade --submissions=download --exec='sh main.sh'
+        assert_contains "$output" "1 graded, 1 with full marks"
+    done
+}
+
+@test "the tests and the checker may lie beside the class, but a folder with more is a student's" {
+    upload ada_11_901_main.sh
+    upload judge.sh
+    mv checks download/
+    echo right | tee download/1.in >download/1.out
+    options=(grade --no-sandbox --exec='sh main.sh' --submissions=download --checker='sh download/judge.sh')
+    run -0 gamehost "${options[@]}" download/checks download/1.in
+    assert_contains "$output" "1 graded"
+    rm download/ada*
+    upload checks/main.sh
+    run -0 gamehost "${options[@]}" --csv=- download/checks
+    assert_contains "$output" checks,1,1,passed
+}
+
+@test "Canvas: one student's second archive does not stop a class of archives" {
+    needs_archives
+    for name in ada_5101_90001_hw ada_5101_90007_data bob_5102_90002_hw cy_5103_90003_hw; do
+        upload_zip "$name.zip" main.sh
+    done
+    assert_equal "$(verdicts --submissions=download)" $'ada_5101 passed\nbob_5102 passed\ncy_5103 passed'
+    rm download/cy*
+    run -2 grade --submissions=download
+    assert_contains "$output" "could be of one student or of two"
+}
+
 @test "an archiver's odd names cost no marks" {
     needs_archives
     needs python3
@@ -328,6 +365,8 @@ END
             "$option" checks/2.in checks/only.transcript
         assert_contains "$output" "${option%%=*} will not write over"
     done
+    run -2 grade --submissions=download --explore=found --reference='sh check.sh' --html=check.sh
+    assert_contains "$output" "--html will not write over"
     for option in --feedback --cache; do
         run -2 grade --submissions=download "$option=download/ada"
         assert_contains "$output" "may be a student's"

@@ -1,16 +1,14 @@
 #include "tools/grade/assignment.h"
 
 #include "harness/judge.h"
-#include "program/sandbox.h"
+#include "tools/grade/unpack.h"
 #include "util/file.h"
-#include "util/folder.h"
 #include "util/text.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <pwd.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 size_t settings_write_to(const struct grade_settings *settings, const char *path)
@@ -25,17 +23,6 @@ size_t settings_write_to(const struct grade_settings *settings, const char *path
 
 /* The tests. */
 
-static bool check_usable(const struct test_case *test_case, const struct check_settings *settings)
-{
-    if (test_case->problem) {
-        complain("%s", test_case->problem);
-    } else if (silence_passes(test_case, settings)) {
-        complain("warning: %s:%zu: a program that prints nothing would pass this test",
-                 test_case->path, test_case->transcript->line);
-    }
-    return !test_case->problem;
-}
-
 /* Its path starts at `folder`, if it lies there. That may be NULL. */
 static char *name_of(const struct test_case *test_case, const char *folder, bool with_title)
 {
@@ -48,14 +35,6 @@ static char *name_of(const struct test_case *test_case, const char *folder, bool
     return copy_span(buffer_span(&text));
 }
 
-static char *title_of(const struct test_case *test_case, const char *label)
-{
-    const struct span title = test_case->transcript ? test_case->transcript->title : span_of("");
-    SCOPED(buffer) text = {0};
-    add_visible(&text, title);
-    return copy_string(title.length > 0 ? buffer_string(&text) : file_name_of(label));
-}
-
 bool case_shares_folder(const struct test_case *test_case)
 {
     const struct setup setup = transcript_setup(test_case->transcript);
@@ -65,22 +44,23 @@ bool case_shares_folder(const struct test_case *test_case)
 static void add_criterion(struct rubric *rubric, const struct test_case *test_case,
                           const char *folder)
 {
+    const struct transcript *transcript = test_case->transcript;
+    char *label = name_of(test_case, folder, false);
+    SCOPED(buffer) title = {0};
+    add_visible(&title, transcript->title);
     rubric->items =
         grow(rubric->items, &rubric->capacity, rubric->count + 1, sizeof *rubric->items);
     rubric->items[rubric->count++] = (struct criterion){
-        .points = case_points(test_case),
-        .label = name_of(test_case, folder, false),
+        .points = transcript->points,
+        .label = label,
         .name = name_of(test_case, folder, true),
+        .title = copy_string(title.length > 0 ? buffer_string(&title) : file_name_of(label)),
+        .is_hidden = transcript->is_hidden,
     };
-    struct criterion *added = &rubric->items[rubric->count - 1];
-    added->title = title_of(test_case, added->label);
-    if (test_case->transcript) {
-        added->is_hidden = test_case->transcript->is_hidden;
-        rubric->has_hidden |= added->is_hidden;
-        rubric->uses_shared_folder |= case_shares_folder(test_case);
-        rubric->uses_fresh_folders |= !case_shares_folder(test_case);
-    }
-    rubric->total += case_points(test_case);
+    rubric->total += transcript->points;
+    rubric->has_hidden |= transcript->is_hidden;
+    rubric->uses_shared_folder |= case_shares_folder(test_case);
+    rubric->uses_fresh_folders |= !case_shares_folder(test_case);
 }
 
 bool assignment_load_tests(struct assignment *assignment, const struct file_list *files)
@@ -88,32 +68,49 @@ bool assignment_load_tests(struct assignment *assignment, const struct file_list
     const struct grade_settings *settings = assignment->settings;
     assignment->rubric.files = files;
     struct cases *cases = cases_create(files, &settings->check);
-    bool ok = true;
+    bool are_usable = true;
     for (struct position at = {0}; at.file < files->count;) {
         const struct test_case *test_case = cases_load(cases, at);
-        ok = check_usable(test_case, &settings->check) && ok;
-        add_criterion(&assignment->rubric, test_case, settings->config_folder);
         at = test_case->next;
+        if (test_case->problem) {
+            complain("%s", test_case->problem);
+            are_usable = false;
+            continue;
+        }
+        if (silence_passes(test_case, &settings->check)) {
+            complain("warning: %s:%zu: a program that prints nothing would pass this test",
+                     test_case->path, test_case->transcript->line);
+        }
+        add_criterion(&assignment->rubric, test_case, settings->config_folder);
     }
     cases_destroy(cases);
-    return ok;
+    return are_usable;
 }
 
 /* No output takes the place of an input. */
 
-static bool is_of_checker(const struct check_settings *check, const char *path)
+/* `command` may be NULL. It runs in `folder`, which ends in a slash, or with NULL here. */
+static bool is_word_of(const char *command, const char *folder, const char *path)
 {
     SCOPED(words) words = {0};
     struct error unused;
-    words_split(&words, span_of(check->checker ? check->checker : ""), &unused);
-    bool is_it = false;
-    for (size_t i = 0; !is_it && i < words.count; i++) {
+    words_split(&words, span_of(command ? command : ""), &unused);
+    for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        SCOPED_FREE char *file = format_string(
-            "%s%s", check->checker_folder && word[0] != '/' ? check->checker_folder : "", word);
-        is_it = is_same_path(path, file);
+        SCOPED_FREE char *file =
+            format_string("%s%s", folder && word[0] != '/' ? folder : "", word);
+        if (is_same_path(path, file)) {
+            return true;
+        }
     }
-    return is_it;
+    return false;
+}
+
+static bool is_named_by_option(const struct grade_settings *settings, const char *path)
+{
+    return is_same_path(path, settings->config) ||
+           is_word_of(settings->check.checker, settings->check.checker_folder, path) ||
+           is_word_of(settings->explore->reference, NULL, path);
 }
 
 /* A report that an earlier run left among the students' files is not theirs. */
@@ -147,8 +144,8 @@ static const char *input_at(const struct assignment *assignment, const char *pat
     if (file_list_covers(assignment->rubric.files, path)) {
         return "a transcript, or a part of a test";
     }
-    if (is_same_path(path, settings->config) || is_of_checker(&settings->check, path)) {
-        return "the file of --config or --checker";
+    if (is_named_by_option(settings, path)) {
+        return "the file of --config, --checker or --reference";
     }
     if (path != wordings && is_same_path(path, wordings)) {
         return "the wordings";
@@ -184,31 +181,10 @@ static bool check_outputs(const struct assignment *assignment, struct error *err
     return true;
 }
 
-/* The class leaves out gamehost's own folders, so one that is a student's would drop that student.
- * `pattern` matches the names that gamehost gives in it. */
-static bool check_own_folder(const char *path, const char *pattern, const char *class,
-                             struct error *error)
-{
-    SCOPED_FREE char *parent = format_string("%s/..", path);
-    SCOPED(words) names = {0};
-    if (is_same_path(parent, class)) {
-        folder_list(path, &names);
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < names.count; i++) {
-        if (names.items[i][0] != '.' && fnmatch(pattern, names.items[i], FNM_EXTMATCH) != 0) {
-            ok = FAIL(error,
-                      "%s lies among the submissions and holds %s, so it may be a student's; name "
-                      "another folder",
-                      path, names.items[i]);
-        }
-    }
-    return ok;
-}
-
 /* The class, and what is hidden from it. */
 
-/* `path` may be NULL. */
+/* `path` may be NULL. The class leaves out gamehost's own folders, so one that is a student's would
+ * drop that student. `pattern` matches the names that gamehost gives in it. */
 static bool make_own_folder(struct assignment *assignment, const char *path, const char *pattern,
                             struct error *error)
 {
@@ -220,7 +196,50 @@ static bool make_own_folder(struct assignment *assignment, const char *path, con
         return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
     }
     WORDS_ADD(&assignment->own_folders, resolved);
-    return check_own_folder(path, pattern, assignment->settings->submissions, error);
+    SCOPED_FREE char *parent = format_string("%s/..", path);
+    SCOPED(words) names = {0};
+    if (is_same_path(parent, assignment->settings->submissions)) {
+        folder_list(path, &names);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        if (names.items[i][0] != '.' && fnmatch(pattern, names.items[i], FNM_EXTMATCH) != 0) {
+            return FAIL(error,
+                        "%s lies among the submissions and holds %s, so it may be a student's; "
+                        "name another folder",
+                        path, names.items[i]);
+        }
+    }
+    return true;
+}
+
+/* A file that could be a student's is not the teacher's, whichever option names it too. */
+static bool is_teachers_file(const struct assignment *assignment, const char *path)
+{
+    const struct grade_settings *settings = assignment->settings;
+    if (is_lms_name(file_name_of(path)) || archive_stem_length(file_name_of(path)) > 0) {
+        return false;
+    }
+    return is_same_path(path, settings->csv) || is_same_path(path, settings->html) ||
+           is_same_path(path, settings->gradebook) || is_same_path(path, settings->roster) ||
+           is_same_path(path, settings->check.wordings_path) ||
+           is_named_by_option(settings, path) || file_list_covers(assignment->rubric.files, path);
+}
+
+/* One of gamehost's own, or one that holds tests and no file but the teacher's. The secrets must be
+ * just the folders of the tests so far. */
+static bool is_teachers_folder(const struct assignment *assignment, const char *path)
+{
+    char resolved[PATH_MAX];
+    SCOPED(words) names = {0};
+    if (!realpath(path, resolved)) {
+        return false;
+    }
+    bool is_it = words_contain(&assignment->secrets, resolved) && folder_list(path, &names);
+    for (size_t i = 0; is_it && i < names.count; i++) {
+        SCOPED_FREE char *file = format_string("%s/%s", path, names.items[i]);
+        is_it = names.items[i][0] == '.' || is_teachers_file(assignment, file);
+    }
+    return is_it || words_contain(&assignment->own_folders, resolved);
 }
 
 static bool find_class(struct assignment *assignment, struct error *error)
@@ -229,14 +248,14 @@ static bool find_class(struct assignment *assignment, struct error *error)
     if (settings->submission) {
         return submissions_take_one(&assignment->class, settings->submission, error);
     }
-    const char *const files[] = {settings->csv,    settings->html,   settings->gradebook,
-                                 settings->roster, settings->config, settings->check.wordings_path};
+    SCOPED(words) names = {0};
     SCOPED(words) skipped = {0};
-    words_add_all(&skipped, &assignment->own_folders);
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        char resolved[PATH_MAX];
-        if (files[i] && !is_folder(files[i]) && realpath(files[i], resolved)) {
-            WORDS_ADD(&skipped, resolved);
+    folder_list(settings->submissions, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        SCOPED_FREE char *path = format_string("%s/%s", settings->submissions, names.items[i]);
+        if (is_folder(path) ? is_teachers_folder(assignment, path)
+                            : is_teachers_file(assignment, path)) {
+            WORDS_ADD(&skipped, names.items[i]);
         }
     }
     return submissions_find(&assignment->class, settings->submissions, settings->lms,
@@ -258,7 +277,7 @@ static void add_secret(struct words *secrets, const char *path, bool is_file)
     }
 }
 
-static void list_secrets(struct assignment *assignment)
+static bool hide_secrets(struct assignment *assignment, struct error *error)
 {
     struct words *secrets = &assignment->secrets;
     const struct grade_settings *settings = assignment->settings;
@@ -275,24 +294,19 @@ static void list_secrets(struct assignment *assignment)
             add_secret(secrets, paths->items[j], false);
         }
     }
-    for (size_t i = 0; i < assignment->rubric.files->count; i++) {
-        add_secret(secrets, file_list_path(assignment->rubric.files, i), true);
-    }
     words_add_all(secrets, &assignment->own_folders);
-}
-
-static bool plan_mounts(struct assignment *assignment, struct error *error)
-{
-    const struct words *exposed = &assignment->settings->exposed;
-    for (size_t i = 0; i < exposed->count; i++) {
-        if (words_contain(&assignment->secrets, exposed->items[i])) {
+    if (settings->is_unsandboxed) {
+        return true;
+    }
+    for (size_t i = 0; i < settings->exposed.count; i++) {
+        if (words_contain(secrets, settings->exposed.items[i])) {
             return FAIL(error,
                         "--expose: %s holds transcripts or submissions, or is your home; name a "
                         "folder of its own",
-                        exposed->items[i]);
+                        settings->exposed.items[i]);
         }
     }
-    mounts_add(&assignment->mounts, exposed, &assignment->secrets);
+    mounts_add(&assignment->mounts, &settings->exposed, secrets);
     return true;
 }
 
@@ -300,6 +314,9 @@ bool assignment_load_class(struct assignment *assignment, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
     WORDS_ADD(&assignment->own_folders, assignment->scratch);
+    for (size_t i = 0; i < assignment->rubric.files->count; i++) {
+        add_secret(&assignment->secrets, file_list_path(assignment->rubric.files, i), true);
+    }
     /* The outputs are checked before a folder is made, and again once the students are known. */
     if (!check_outputs(assignment, error) ||
         !make_own_folder(assignment, settings->cache, "+([0-9a-f])", error) ||
@@ -308,8 +325,7 @@ bool assignment_load_class(struct assignment *assignment, struct error *error)
         !find_class(assignment, error) || !check_outputs(assignment, error)) {
         return false;
     }
-    list_secrets(assignment);
-    return settings->is_unsandboxed || plan_mounts(assignment, error);
+    return hide_secrets(assignment, error);
 }
 
 void assignment_free(struct assignment *assignment)

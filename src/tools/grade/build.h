@@ -1,36 +1,48 @@
-/* A submission, copied to a workspace of its own and built there, in which tests are then played.
- */
+/* A submission, copied to a workspace of its own and built there, to have tests played in it. */
 #ifndef TOOLS_GRADE_BUILD_H
 #define TOOLS_GRADE_BUILD_H
 
 #include "harness/run.h"
-#include "tools/grade/assignment.h"
+#include "tools/grade/copy.h"
 
-struct build;
+/* Zero it but for the assignment. It must stay where it is. */
+struct build {
+    const struct assignment *assignment;
+    struct subject *subject; /* NULL until it is ready to play. */
+    struct failure failure;
+
+    struct sandbox *sandbox; /* May be NULL. */
+    char *top;               /* The sandbox's disk, or else a folder in the scratch folder. */
+    char *folder;            /* Commands run in it. */
+    char *built;             /* The folder as it was built, if plays may change that; or NULL. */
+    struct workspace workspace;
+
+    int status;        /* Of the last command; -1 unless it exited. */
+    struct buffer log; /* The start of all that it printed, in visible lines. */
+    struct buffer notes;
+};
 
 /* Before anyone is marked: fails unless commands run, and the programs that the teacher's commands
  * name are there. Warns of what will not be as the teacher expects. */
 bool build_try_commands(const struct assignment *assignment, struct error *error);
 
-/* Adds the build's packed result, and is NULL unless that is a pass. The result's warnings are the
- * notes on the submission's files. An unusable one means that this machine failed. */
-struct build *build_create(const struct assignment *assignment, const struct submission *submission,
-                           struct buffer *result);
+/* Adds the packed result, whose warnings are the notes on the submission's files, and returns its
+ * verdict: passed, not built, or unusable if this machine failed. */
+enum verdict build_submission(struct build *build, const struct submission *submission,
+                              struct buffer *packed);
 
 /* For --explore, which comes back to a submission but builds it only once: it is copied to the
- * scratch folder, and from there to a new workspace. */
-bool build_keep(const struct build *build, const struct submission *submission,
-                struct error *error);
+ * scratch folder, and from there to a new workspace. Both set the failure if they are false. */
+bool build_keep(struct build *build, const struct submission *submission);
+bool build_restore(struct build *build, const struct submission *submission);
 bool build_is_kept(const struct assignment *assignment, const struct submission *submission);
-struct build *build_restore(const struct assignment *assignment,
-                            const struct submission *submission, struct error *error);
 
 /* As play_run(), as often as is wanted. If the sandbox fails, the play ends as unusable. */
 void build_play(struct build *build, const struct test_case *test_case,
                 const struct check_settings *settings, struct play *play,
                 struct check_progress *progress);
 
-/* `build` may be NULL. */
-void build_destroy(struct build *build);
+/* Leaves it ready for another submission. */
+void build_free(struct build *build);
 
 #endif

@@ -28,8 +28,8 @@ bool cache_recall(const struct cache_entry *entry, uint64_t key, struct span *by
 /* What is not kept in this run is dropped, also if it was recalled. */
 void cache_keep(struct cache_entry *entry, uint64_t key, struct span bytes);
 
-/* Writes the file, unless it would stay the same. */
-bool cache_save(const struct cache_entry *entry, struct error *error);
+/* Writes the file, unless it would stay the same. A failure costs only a warning. */
+void cache_save(const struct cache_entry *entry);
 
 void cache_free(struct cache_entry *entry);
 

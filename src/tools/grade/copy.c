@@ -4,8 +4,6 @@
 #include "util/text.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 __attribute__((format(printf, 2, 3))) static void add_note(const struct copy *copy,
@@ -84,7 +82,7 @@ static bool has_type(const char *folder, const char *name, mode_t type)
 
 /* Moves the entries of `inner` to `folder`, which holds it at any depth, and removes it. Where a
  * name is taken, the outer entry stays. */
-static bool lift_folder(const char *inner, const char *folder, struct error *error)
+static bool lift_folder(const struct copy *copy, const char *inner, const char *folder)
 {
     /* It is moved aside first, since it may hold its own name. */
     SCOPED_FREE char *aside = format_string("%s/.lifted-XXXXXX", folder);
@@ -96,25 +94,24 @@ static bool lift_folder(const char *inner, const char *folder, struct error *err
         struct stat unused;
         ok = lstat(to, &unused) == 0 || rename(from, to) == 0;
     }
-    ok = (ok && folder_remove(aside)) || FAIL(error, "cannot move a folder: %s", strerror(errno));
-    return ok;
+    if (!ok || !folder_remove(aside)) {
+        return FAIL(&copy->failure->cause, "cannot move a folder: %s", strerror(errno));
+    }
+    return true;
 }
 
-/* Hidden entries are an editor's, and do not count. */
-static void list_visible(const char *folder, struct words *names)
+/* Lists the folder, but for hidden entries, which are an editor's. Returns whether all that it
+ * holds is one folder to enter. */
+static bool holds_lone_folder(const struct copy *copy, const char *folder, struct words *names)
 {
     SCOPED(words) all = {0};
-    words_clear(names);
     folder_list(folder, &all);
+    words_clear(names);
     for (size_t i = 0; i < all.count; i++) {
         if (all.items[i][0] != '.') {
             WORDS_ADD(names, all.items[i]);
         }
     }
-}
-
-static bool is_lone_folder(const struct copy *copy, const char *folder, const struct words *names)
-{
     return names->count == 1 && has_type(folder, names->items[0], S_IFDIR) &&
            !is_named_folder(copy->assignment->settings, names->items[0]);
 }
@@ -125,85 +122,67 @@ static bool is_to_unpack(const struct copy *copy, const char *folder, const char
            !is_named_file(copy->assignment->settings, name);
 }
 
-bool copy_is_wrapped(const struct copy *copy)
+static bool is_wrapped(const struct copy *copy)
 {
     SCOPED(words) names = {0};
-    list_visible(copy->folder, &names);
-    bool is_it = is_lone_folder(copy, copy->folder, &names);
+    bool is_it = holds_lone_folder(copy, copy->folder, &names);
     for (size_t i = 0; i < names.count; i++) {
-        is_it = is_it || is_to_unpack(copy, copy->folder, names.items[i]);
+        is_it |= is_to_unpack(copy, copy->folder, names.items[i]);
     }
     return is_it;
 }
 
-/* Leaves in `names` what the folder then holds. */
-static bool enter_lone_folders(const struct copy *copy, const char *folder, struct words *names,
-                               struct error *error)
-{
-    bool ok = true;
-    for (list_visible(folder, names); ok && is_lone_folder(copy, folder, names);
-         list_visible(folder, names)) {
-        SCOPED_FREE char *inner = format_string("%s/%s", folder, names->items[0]);
-        ok = lift_folder(inner, folder, error);
-    }
-    return ok;
-}
-
-static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned depth,
-                                struct error *error);
+static bool unwrap(struct copy *copy, const char *folder, unsigned depth);
 
 /* Its files are unwrapped apart, so that its lone folder is entered whatever lies beside it. */
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than ARCHIVE_DEPTH_LIMIT */
-static enum copy_outcome replace_archive(struct copy *copy, const char *folder, const char *name,
-                                         unsigned depth, struct error *error)
+static bool replace_archive(struct copy *copy, const char *folder, const char *name, unsigned depth)
 {
+    struct error *cause = &copy->failure->cause;
     SCOPED_FREE char *path = format_string("%s/%s", folder, name);
     SCOPED_FREE char *inner = format_string("%s/.unpacked-XXXXXX", folder);
-    struct unpacking unpacking = {path, inner, .quota = &copy->quota};
-    enum copy_outcome outcome = COPY_FAILED;
-    if (mkdtemp(inner)) {
-        outcome = unpack(&unpacking, error);
-    } else {
-        set_error(error, "%s", strerror(errno));
+    if (!mkdtemp(inner)) {
+        return FAIL(cause, "cannot unpack %s: %s", name, strerror(errno));
     }
+    struct unpacking unpacking = {.quota = &copy->quota};
+    const bool is_unpacked = unpack(path, inner, &unpacking, copy->failure);
     if (unpacking.unnamed > 0) {
-        add_note(copy, "%s holds %zu name%s in broken UTF-8, left out", name, unpacking.unnamed,
-                 plural(unpacking.unnamed));
+        add_note(copy, UNNAMED_NOTE, name, unpacking.unnamed, plural(unpacking.unnamed));
     }
-    if (outcome == COPY_DONE) {
-        remove(path);
-        outcome = unwrap(copy, inner, depth + 1, error);
-    } else {
-        set_error(error, "cannot unpack %s: %s", name, error->message);
-    }
-    if (outcome != COPY_DONE) {
+    if (!is_unpacked) {
         folder_remove(inner);
-    } else if (!lift_folder(inner, folder, error)) {
-        outcome = COPY_FAILED;
+        return FAIL(cause, "cannot unpack %s: %s", name, cause->message);
     }
-    return outcome;
+    remove(path);
+    if (!unwrap(copy, inner, depth + 1)) {
+        folder_remove(inner);
+        return false;
+    }
+    return lift_folder(copy, inner, folder);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as above */
-static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned depth,
-                                struct error *error)
+static bool unwrap(struct copy *copy, const char *folder, unsigned depth)
 {
     SCOPED(words) names = {0};
-    enum copy_outcome outcome =
-        enter_lone_folders(copy, folder, &names, error) ? COPY_DONE : COPY_FAILED;
-    for (size_t i = 0; outcome == COPY_DONE && depth < ARCHIVE_DEPTH_LIMIT && i < names.count;
-         i++) {
-        const char *name = names.items[i];
-        if (is_to_unpack(copy, folder, name)) {
-            outcome = replace_archive(copy, folder, name, depth, error);
-        }
-        /* The other files may be all that the build needs. */
-        if (outcome == COPY_REFUSED && names.count > 1) {
-            add_note(copy, "%s", error->message);
-            outcome = COPY_DONE;
+    while (holds_lone_folder(copy, folder, &names)) {
+        SCOPED_FREE char *inner = format_string("%s/%s", folder, names.items[0]);
+        if (!lift_folder(copy, inner, folder)) {
+            return false;
         }
     }
-    return outcome;
+    for (size_t i = 0; depth < ARCHIVE_DEPTH_LIMIT && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (is_to_unpack(copy, folder, name) && !replace_archive(copy, folder, name, depth)) {
+            if (!copy->failure->is_refusal || names.count == 1) {
+                return false;
+            }
+            /* The other files may be all that the build needs. */
+            add_note(copy, "%s", copy->failure->cause.message);
+            copy->failure->is_refusal = false;
+        }
+    }
+    return true;
 }
 
 /* The names that the assignment asks for. */
@@ -211,7 +190,8 @@ static enum copy_outcome unwrap(struct copy *copy, const char *folder, unsigned 
 #define SEARCHED_SIZE_LIMIT MIB
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define UUID_LENGTH 37 /* With the hyphen before it. */
+#define UUID_FORM "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+#define UUID_LENGTH (sizeof UUID_FORM - 1)
 
 /* ".c", or "" */
 static const char *suffix_of(const char *path)
@@ -221,8 +201,7 @@ static const char *suffix_of(const char *path)
     return dot && dot > name ? dot : name + strlen(name);
 }
 
-/* Where Canvas puts a number: before all the suffixes of lib.v2.c, but not before the 2 of 1.2.c.
- */
+/* Where Canvas puts a number: before both suffixes of lib.v2.c, but not before the 2 of 1.2.c. */
 static const char *all_suffixes_of(const char *name)
 {
     const char *start = suffix_of(name);
@@ -237,10 +216,9 @@ static const char *all_suffixes_of(const char *name)
 
 static bool ends_in_uuid(struct span stem)
 {
-    static const char form[] = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
     bool is_it = stem.length > UUID_LENGTH;
     for (size_t i = 0; is_it && i < UUID_LENGTH; i++) {
-        is_it = strchr(form[i] == 'x' ? DIGITS "abcdef" : "-",
+        is_it = strchr(UUID_FORM[i] == 'x' ? DIGITS "abcdef" : "-",
                        stem.bytes[stem.length - UUID_LENGTH + i]);
     }
     return is_it;
@@ -280,16 +258,16 @@ static bool is_named_in_another(const struct copy *copy, size_t index)
 {
     const struct submission *submission = copy->submission;
     const char *name = submission->names.items[index];
-    SCOPED(contents) contents = {0};
-    struct error unused;
-    bool is_named = false;
-    for (size_t i = 0; !is_named && i < submission->paths.count; i++) {
-        is_named =
-            i != index &&
+    for (size_t i = 0; i < submission->paths.count; i++) {
+        SCOPED(contents) contents = {0};
+        struct error unused;
+        if (i != index &&
             contents_load(&contents, submission->paths.items[i], SEARCHED_SIZE_LIMIT, &unused) &&
-            memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name));
+            memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name))) {
+            return true;
+        }
     }
-    return is_named;
+    return false;
 }
 
 /* part-1.c and part-2.c are two files, unless part.c is there or is asked for. */
@@ -322,14 +300,20 @@ static void drop_upload_numbers(const struct copy *copy)
     }
 }
 
-/* The files that could be meant for one source. Each list holds paths in the copy. */
-struct candidates {
+/* How well a file fits a source that is missing. The best comes last. */
+enum likeness {
+    UNLIKE,
+    SAME_SUFFIX,
+    SAVED_AS_TEXT, /* Its name, and the ".txt" that Notepad adds. */
+    SAME_NAME      /* But for case and a number. */
+};
+
+struct source_search {
     const struct words *sources;
     const char *source;
     bool is_there;
-    struct words of_kind; /* With its suffix, and not meant for another source. */
-    struct words alike;   /* Of those, with its name but for case and a number. */
-    struct words as_text; /* With its name and the ".txt" that Notepad adds. */
+    enum likeness likeness;
+    struct words *best; /* The paths in the copy that have that likeness. */
 };
 
 static bool is_alike(const char *path, const char *source)
@@ -339,97 +323,86 @@ static bool is_alike(const char *path, const char *source)
            span_is_any_case(span_of(plain), file_name_of(source));
 }
 
-static bool is_saved_as_text(const char *path, const char *source)
+static enum likeness likeness_of(const struct source_search *search, const char *path)
 {
-    const char *name = file_name_of(path);
-    const char *suffix = suffix_of(name);
-    return span_is_any_case(span_of(suffix), ".txt") &&
-           span_is_any_case((struct span){name, (size_t)(suffix - name)}, file_name_of(source));
-}
-
-static bool is_meant_for_another(const struct candidates *candidates, const char *path)
-{
-    for (size_t i = 0; i < candidates->sources->count; i++) {
-        const char *other = candidates->sources->items[i];
-        if (other != candidates->source &&
-            (strcmp(path, other) == 0 ||
-             (is_alike(path, other) && !is_alike(path, candidates->source)))) {
-            return true;
+    const bool has_name = is_alike(path, search->source);
+    for (size_t i = 0; i < search->sources->count; i++) {
+        const char *other = search->sources->items[i];
+        if (other != search->source &&
+            (strcmp(path, other) == 0 || (!has_name && is_alike(path, other)))) {
+            return UNLIKE;
         }
     }
-    return false;
+    if (has_name) {
+        return SAME_NAME;
+    }
+    SCOPED_FREE char *as_text = format_string("%s.txt", file_name_of(search->source));
+    if (span_is_any_case(span_of(file_name_of(path)), as_text)) {
+        return SAVED_AS_TEXT;
+    }
+    const char *suffix = suffix_of(search->source);
+    return suffix[0] && span_is_any_case(span_of(suffix_of(path)), suffix) ? SAME_SUFFIX : UNLIKE;
 }
 
 static enum walk_step add_candidate(void *context, const struct folder_entry *entry,
                                     struct error *error)
 {
     (void)error;
-    struct candidates *candidates = context;
+    struct source_search *search = context;
     if (entry->below[0] == '\0') {
         return WALK_ON;
     }
     const char *path = entry->below + 1;
     /* Nothing is moved through a link, which could lead anywhere. */
-    candidates->is_there |= S_ISLNK(entry->status->st_mode) ? path_lies_in(candidates->source, path)
-                                                            : strcmp(path, candidates->source) == 0;
+    search->is_there |= S_ISLNK(entry->status->st_mode) ? path_lies_in(search->source, path)
+                                                        : strcmp(path, search->source) == 0;
     if (entry->name[0] == '.') {
         return WALK_SKIP;
     }
-    const char *suffix = suffix_of(candidates->source);
-    if (S_ISREG(entry->status->st_mode) && !is_meant_for_another(candidates, path)) {
-        if (suffix[0] && span_is_any_case(span_of(suffix_of(path)), suffix)) {
-            WORDS_ADD(&candidates->of_kind, path);
-        }
-        if (is_alike(path, candidates->source)) {
-            WORDS_ADD(&candidates->alike, path);
-        }
-        if (is_saved_as_text(path, candidates->source)) {
-            WORDS_ADD(&candidates->as_text, path);
-        }
+    const enum likeness likeness =
+        S_ISREG(entry->status->st_mode) ? likeness_of(search, path) : UNLIKE;
+    if (likeness > search->likeness) {
+        search->likeness = likeness;
+        words_clear(search->best);
+    }
+    if (likeness == search->likeness && likeness != UNLIKE) {
+        WORDS_ADD(search->best, path);
     }
     return WALK_ON;
 }
 
-/* A file that is found in a subfolder brings its neighbours, such as its headers. */
-static enum copy_outcome take_for_source(const struct copy *copy, const char *path,
-                                         const char *source, struct error *error)
+/* Refuses the submission unless it has this file, or one that can only be meant. */
+static bool find_source(const struct copy *copy, const char *source)
 {
-    const char *name = file_name_of(path);
+    struct failure *failure = copy->failure;
+    SCOPED(words) best = {0};
+    struct source_search search = {&copy->assignment->settings->sources, source, .best = &best};
+    if (!folder_walk(copy->folder, add_candidate, &search, &failure->cause)) {
+        return false;
+    }
+    if (search.is_there) {
+        return true;
+    }
+    if (best.count == 0) {
+        return REFUSE(failure, "there is no %s, nor any other file that could be it", source);
+    }
+    const char *path = best.items[0];
+    if (best.count > 1) {
+        return REFUSE(failure, "there is no %s, and both %s and %s could be it", source, path,
+                      best.items[1]);
+    }
     if (!move_file(copy, path, source)) {
-        const int cause = errno;
-        set_error(error, "cannot take %s for %s: %s", path, source, strerror(cause));
-        return blame_for(cause);
+        failure->is_refusal = !is_machine_error(errno);
+        return FAIL(&failure->cause, "cannot take %s for %s: %s", path, source, strerror(errno));
     }
     add_note(copy, "%s was taken for %s, the name that the assignment asks for", path, source);
-    SCOPED_FREE char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
-    const bool ok = name == path || strchr(source, '/') || lift_folder(inner, copy->folder, error);
-    return ok ? COPY_DONE : COPY_FAILED;
-}
-
-/* Refuses the submission unless it has this file, or one that can only be meant. */
-static enum copy_outcome find_source(const struct copy *copy, const char *source,
-                                     struct error *error)
-{
-    struct candidates found = {.sources = &copy->assignment->settings->sources, .source = source};
-    enum copy_outcome outcome =
-        folder_walk(copy->folder, add_candidate, &found, error) ? COPY_DONE : COPY_FAILED;
-    const struct words *best = found.alike.count > 0     ? &found.alike
-                               : found.as_text.count > 0 ? &found.as_text
-                                                         : &found.of_kind;
-    if (outcome == COPY_DONE && !found.is_there) {
-        if (best->count == 0) {
-            set_error(error, "there is no %s, nor any other file that could be it", source);
-        } else if (best->count > 1) {
-            set_error(error, "there is no %s, and both %s and %s could be it", source,
-                      best->items[0], best->items[1]);
-        }
-        outcome =
-            best->count == 1 ? take_for_source(copy, best->items[0], source, error) : COPY_REFUSED;
+    const char *name = file_name_of(path);
+    if (name == path || strchr(source, '/')) {
+        return true;
     }
-    words_free(&found.of_kind);
-    words_free(&found.alike);
-    words_free(&found.as_text);
-    return outcome;
+    /* A file that is found in a subfolder brings its neighbours, such as its headers. */
+    SCOPED_FREE char *inner = format_string("%s/%.*s", copy->folder, (int)(name - path), path);
+    return lift_folder(copy, inner, copy->folder);
 }
 
 /* The copy. */
@@ -439,9 +412,8 @@ static enum walk_step copy_entry(void *context, const struct folder_entry *entry
 {
     struct copy *copy = context;
     const uint64_t size = S_ISREG(entry->status->st_mode) ? (uint64_t)entry->status->st_size : 0;
-    if (!quota_take(&copy->quota, size, 1, error)) {
-        set_error(error, "cannot copy .%.200s: %s", entry->below, error->message);
-        errno = E2BIG; /* EFBIG would be a limit of this machine's. */
+    if (!quota_take(&copy->quota, size, 1, copy->failure)) {
+        set_error(error, "cannot copy .%.200s: %s", entry->below, copy->failure->cause.message);
         return WALK_FAILED;
     }
     /* Of two uploads with one name, the later counts. */
@@ -450,20 +422,26 @@ static enum walk_step copy_entry(void *context, const struct folder_entry *entry
     return folder_copy_entry(entry, copy->folder, error) ? WALK_ON : WALK_FAILED;
 }
 
-enum copy_outcome copy_submission(struct copy *copy, struct error *error)
+bool copy_submission(struct copy *copy)
 {
     const struct assignment *assignment = copy->assignment;
-    if (!submission_walk(copy->submission, &assignment->own_folders, copy_entry, copy, error)) {
-        return errno == E2BIG || errno == ENAMETOOLONG ? COPY_REFUSED : COPY_FAILED;
+    if (!submission_walk(copy->submission, &assignment->own_folders, copy_entry, copy,
+                         &copy->failure->cause)) {
+        copy->failure->is_refusal |= errno == ENAMETOOLONG;
+        return false;
     }
     if (assignment->class.lms == LMS_CANVAS) {
         drop_upload_numbers(copy);
     }
-    enum copy_outcome outcome =
-        copy->keeps_wrappers ? COPY_DONE : unwrap(copy, copy->folder, 0, error);
-    const struct words *sources = &assignment->settings->sources;
-    for (size_t i = 0; outcome == COPY_DONE && i < sources->count; i++) {
-        outcome = find_source(copy, sources->items[i], error);
+    copy->keeps_wrappers = copy->keeps_wrappers && is_wrapped(copy);
+    if (!copy->keeps_wrappers && !unwrap(copy, copy->folder, 0)) {
+        return false;
     }
-    return outcome;
+    const struct words *sources = &assignment->settings->sources;
+    for (size_t i = 0; i < sources->count; i++) {
+        if (!find_source(copy, sources->items[i])) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -8,16 +8,16 @@
 struct copy {
     const struct assignment *assignment;
     const struct submission *submission;
-    const char *folder;  /* It must be empty. */
-    bool keeps_wrappers; /* No lone folder is entered, and no archive is unpacked. */
+    const char *folder;      /* It must be empty. */
+    struct buffer *notes;    /* Takes what the student and the teacher should know, a line each. */
+    struct failure *failure; /* Set if a step fails. */
+    struct quota quota;      /* Zero it. */
 
-    struct buffer *notes; /* Takes what the student and the teacher should know, a line each. */
-    struct quota quota;   /* Zero it. */
+    /* If set, no lone folder is entered and no archive is unpacked. It is cleared if there is none.
+     */
+    bool keeps_wrappers;
 };
 
-enum copy_outcome copy_submission(struct copy *copy, struct error *error);
-
-/* Whether the copy still has a lone folder to enter, or an archive to unpack. */
-bool copy_is_wrapped(const struct copy *copy);
+bool copy_submission(struct copy *copy);
 
 #endif

@@ -2,18 +2,13 @@
 
 #include "harness/wordings.h"
 #include "host/plugin.h"
-#include "program/sandbox.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
-#include "tools/grade/mark.h"
 #include "tools/grade/sheets.h"
-#include "util/folder.h"
 #include "util/guard.h"
-#include "util/pool.h"
-#include "util/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <sys/param.h>
 
 struct grading {
     const struct assignment *assignment;
@@ -28,14 +23,8 @@ struct grading {
 
     /* For --explore. */
     struct words plugin_folders, names;
-    struct build *restored; /* In a worker. */
+    struct build restored; /* In a worker. */
 };
-
-/* In any case, as a teacher would type a name. */
-static bool is_chosen(const struct grade_settings *settings, const struct submission *submission)
-{
-    return !settings->only || strcasestr(submission->name, settings->only);
-}
 
 /* Fills `chosen` with those of --only that fall in the shard. */
 static bool choose(struct grading *grading, struct error *error)
@@ -45,60 +34,48 @@ static bool choose(struct grading *grading, struct error *error)
     grading->chosen = allocate(class->count, sizeof(const struct submission *));
     size_t total = 0;
     for (size_t i = 0; i < class->count; i++) {
-        total += is_chosen(settings, &class->items[i]);
-    }
-    const struct shard shard = settings->shard.count > 0 ? settings->shard : (struct shard){1, 1};
-    const size_t first = shard_start(shard, total);
-    const size_t end = shard_start((struct shard){shard.index + 1, shard.count}, total);
-    for (size_t i = 0, rank = 0; i < class->count && rank < end; i++) {
-        if (is_chosen(settings, &class->items[i]) && rank++ >= first) {
-            grading->chosen[grading->count++] = &class->items[i];
+        /* In any case, as a teacher would type a name. */
+        if (!settings->only || strcasestr(class->items[i].name, settings->only)) {
+            grading->chosen[total++] = &class->items[i];
         }
     }
     if (total == 0) {
         return FAIL(error, "--only: no submission's name holds '%s'", settings->only);
+    }
+    const struct shard shard = settings->shard.count > 0 ? settings->shard : (struct shard){1, 1};
+    const size_t end = shard_start((struct shard){shard.index + 1, shard.count}, total);
+    for (size_t i = shard_start(shard, total); i < end; i++) {
+        grading->chosen[grading->count++] = grading->chosen[i];
     }
     return settings->format != REPORT_GRADESCOPE || grading->count == 1 ||
            FAIL(error, "--format=gradescope gives the score of one submission, not of %zu",
                 grading->count);
 }
 
-static void note_build(struct grading *grading, const struct mark *mark)
+static void give_no_mark(struct grading *grading, const char *cause)
 {
-    if (!mark_was_built(mark) && grading->not_built++ == 0) {
-        struct span log = mark->build.texts[RESULT_DETAIL];
-        const struct span cause =
-            log.length > 0 ? span_take(&log, '\n') : mark->build.texts[RESULT_MESSAGE];
-        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
-    }
-}
-
-static void give_no_mark(struct grading *grading, const struct submission *submission,
-                         const char *cause)
-{
-    complain("%s was not graded: %s", submission->name, cause);
+    complain("%s was not graded: %s", grading->chosen[grading->delivered++]->name, cause);
     grading->ungraded++;
 }
 
-/* False if there is no point in going on. */
-static bool enter_mark(struct grading *grading, const struct submission *submission,
-                       struct span packed)
+/* For the next of the chosen. False if there is no point in going on. */
+static bool enter_mark(struct grading *grading, struct span packed)
 {
-    SCOPED(buffer) shown = {0};
-    add_visible(&shown, span_of(submission->name));
-    struct mark mark;
+    SCOPED(mark) mark = {0};
     struct error error;
-    bool goes_on = true;
-    if (mark_read(&mark, submission, buffer_span(&shown), &grading->assignment->rubric, packed,
-                  &error)) {
-        note_build(grading, &mark);
-        mark_apply_wordings(&mark, grading->assignment);
-        goes_on = sheets_add(grading->sheets, &mark);
-    } else {
-        give_no_mark(grading, submission, error.message);
+    if (!mark_read(&mark, grading->assignment, grading->chosen[grading->delivered], packed,
+                   &error)) {
+        give_no_mark(grading, error.message);
+        return true;
     }
-    mark_free(&mark);
-    return goes_on;
+    grading->delivered++;
+    if (!mark_was_built(&mark) && grading->not_built++ == 0) {
+        struct span log = mark.build.texts[RESULT_DETAIL];
+        const struct span cause =
+            log.length > 0 ? span_take(&log, '\n') : mark.build.texts[RESULT_MESSAGE];
+        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
+    }
+    return sheets_add(grading->sheets, &mark);
 }
 
 static void run_task(void *context, size_t task, struct worker *worker)
@@ -112,15 +89,14 @@ static void run_task(void *context, size_t task, struct worker *worker)
 static bool deliver_task(void *context, const struct pool_result *result)
 {
     struct grading *grading = context;
-    const struct submission *submission = grading->chosen[grading->delivered++];
     if (result->end.fate == WORKER_RETURNED) {
-        return enter_mark(grading, submission, buffer_span(result->sent));
+        return enter_mark(grading, buffer_span(result->sent));
     }
     struct error how;
     const struct assignment *assignment = grading->assignment;
     check_describe_death(&how, assignment->rubric.files, &assignment->settings->check,
                          result->notes, result->end);
-    give_no_mark(grading, submission, how.message);
+    give_no_mark(grading, how.message);
     return true;
 }
 
@@ -137,27 +113,19 @@ static void mark_in_workers(struct grading *grading)
         .units_per_task = 1,
     };
     struct error error;
-    /* Adopts and ends what a worker leaves if it is killed. */
-    struct process_tree orphans;
-    process_tree_open(&orphans);
-    const bool ok = pool_run(&plan, &error);
-    process_tree_end(&orphans);
-    process_tree_close(&orphans);
-    if (!ok) {
+    if (!pool_run(&plan, &error)) {
         complain("%s", error.message);
     }
 }
 
 static void mark_here(struct grading *grading)
 {
-    SCOPED(buffer) packed = {0};
     for (bool goes_on = true; goes_on && grading->delivered < grading->count;) {
+        SCOPED(buffer) packed = {0};
         progress_show(&grading->progress, grading->delivered);
-        const struct submission *submission = grading->chosen[grading->delivered++];
-        buffer_clear(&packed);
-        mark_submission(grading->assignment, submission, NULL, &packed);
+        mark_submission(grading->assignment, grading->chosen[grading->delivered], NULL, &packed);
         progress_erase(&grading->progress);
-        goes_on = enter_mark(grading, submission, buffer_span(&packed));
+        goes_on = enter_mark(grading, buffer_span(&packed));
     }
 }
 
@@ -165,52 +133,31 @@ static void play_explored(void *context, size_t program, const struct test_case 
                           const struct check_settings *settings, struct play *play)
 {
     struct grading *grading = context;
-    struct error error;
-    if (!grading->restored) {
-        grading->restored = build_restore(grading->assignment, grading->chosen[program], &error);
-    }
-    if (grading->restored) {
-        build_play(grading->restored, test_case, settings, play, NULL);
+    struct build *build = &grading->restored;
+    if (build->subject || build_restore(build, grading->chosen[program])) {
+        build_play(build, test_case, settings, play, NULL);
     } else {
-        play_make_unusable(play, error.message);
+        play_make_unusable(play, build->failure.cause.message);
     }
 }
 
 static void close_explored(void *context)
 {
-    build_destroy(((struct grading *)context)->restored);
+    build_free(&((struct grading *)context)->restored);
 }
 
 /* Leaves in `chosen` only those that pass every test. */
 static bool explore_class(struct grading *grading)
 {
+    struct words *names = &grading->names;
     for (size_t i = 0; i < grading->count; i++) {
         if (build_is_kept(grading->assignment, grading->chosen[i])) {
-            grading->chosen[grading->names.count] = grading->chosen[i];
-            WORDS_ADD(&grading->names, grading->chosen[i]->name);
+            grading->chosen[names->count] = grading->chosen[i];
+            WORDS_ADD(names, grading->chosen[i]->name);
         }
     }
-    const struct explored programs = {NULL, &grading->names, play_explored, close_explored,
-                                      grading};
-    struct process_tree orphans;
-    process_tree_open(&orphans);
-    const bool ok = explore_run(grading->assignment->explore, &programs);
-    process_tree_end(&orphans);
-    process_tree_close(&orphans);
-    return ok;
-}
-
-static size_t widest_name(const struct grading *grading)
-{
-    SCOPED(buffer) shown = {0};
-    size_t widest = 0;
-    for (size_t i = 0; i < grading->count; i++) {
-        buffer_clear(&shown);
-        add_visible(&shown, span_of(grading->chosen[i]->name));
-        const size_t width = columns_of(buffer_span(&shown));
-        widest = width > widest ? width : widest;
-    }
-    return widest;
+    const struct explored programs = {NULL, names, play_explored, close_explored, grading};
+    return explore_run(grading->assignment->explore, &programs);
 }
 
 /* When nobody's builds, the command is the likelier culprit. */
@@ -248,19 +195,31 @@ static bool save_wordings(const struct check_settings *settings)
 static enum status mark_class(struct grading *grading)
 {
     const struct grade_settings *settings = grading->assignment->settings;
-    grading->sheets = sheets_open(grading->assignment, grading->gradebook, widest_name(grading));
+    size_t name_width = 0;
+    for (size_t i = 0; i < grading->count; i++) {
+        const size_t width = columns_of(span_of(grading->chosen[i]->shown));
+        name_width = MAX(name_width, width);
+    }
+    grading->sheets = sheets_open(grading->assignment, grading->gradebook, name_width);
     if (!grading->sheets) {
         return STATUS_FAILED;
     }
+    /* Adopts and ends what a worker leaves if it is killed. */
+    struct process_tree orphans;
+    process_tree_open(&orphans);
     grading->progress = progress_start("submissions", grading->count);
     if (settings->is_in_process) {
         mark_here(grading);
     } else {
         mark_in_workers(grading);
     }
+    process_tree_end(&orphans);
     const bool is_complete = grading->delivered == grading->count;
     const bool explores = grading->assignment->explore && is_complete;
     const bool is_explored = !explores || explore_class(grading);
+    process_tree_end(&orphans);
+    process_tree_close(&orphans);
+
     const bool is_written = sheets_close(grading->sheets, is_complete);
     if (explores) {
         const bool is_free =
@@ -286,11 +245,8 @@ static bool check_names_in_wordings(const struct assignment *assignment, struct 
 {
     const struct check_settings *check = &assignment->settings->check;
     SCOPED(words) names = {0};
-    SCOPED(buffer) name = {0};
-    for (size_t i = 0; check->wordings_path && i < assignment->class.count; i++) {
-        buffer_clear(&name);
-        add_visible(&name, span_of(assignment->class.items[i].name));
-        words_add(&names, buffer_span(&name));
+    for (size_t i = 0; i < assignment->class.count; i++) {
+        WORDS_ADD(&names, assignment->class.items[i].shown);
     }
     return !check->wordings_path ||
            wordings_check_names(check->wordings, check->wordings_path, &names, error);
@@ -313,13 +269,10 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
             return false;
         }
     }
-    grading->jobs = settings->jobs < grading->count ? settings->jobs : (unsigned)grading->count;
-    grading->jobs = settings->is_in_process || grading->jobs == 0 ? 1 : grading->jobs;
+    const unsigned jobs = MIN(settings->jobs, (unsigned)grading->count);
+    grading->jobs = settings->is_in_process ? 1 : MAX(jobs, 1);
     assignment->max_threads = sandbox_share_threads(&grading->jobs, PROCESS_LIMIT, error);
-    if (assignment->max_threads == 0) {
-        return false;
-    }
-    if (!build_try_commands(assignment, error)) {
+    if (assignment->max_threads == 0 || !build_try_commands(assignment, error)) {
         return false;
     }
     if (settings->explore->folder) {
@@ -340,24 +293,29 @@ static void remove_scratch(void *folder)
     folder_remove(folder);
 }
 
-static enum status grade_in_scratch(struct assignment *assignment)
+enum status grade_class(const struct grade_settings *settings, const struct file_list *transcripts)
 {
+    SCOPED(assignment) assignment = {.settings = settings};
+    if (!assignment_load_tests(&assignment, transcripts)) {
+        complain("nobody was graded");
+        return STATUS_USAGE;
+    }
     struct error error;
-    char *scratch = assignment->scratch = temporary_folder_create(&error);
+    SCOPED_FREE char *scratch = assignment.scratch = temporary_folder_create(&error);
     if (!scratch) {
         complain("%s", error.message);
         return STATUS_FAILED;
     }
     struct guard_hook hook = {.run = remove_scratch, .context = scratch};
     guard_add(&hook);
-    struct grading grading = {.assignment = assignment};
+    struct grading grading = {&assignment, .restored.assignment = &assignment};
     enum status status = STATUS_USAGE;
-    if (prepare(assignment, &grading, &error)) {
+    if (prepare(&assignment, &grading, &error)) {
         status = mark_class(&grading);
     } else {
         complain("%s", error.message);
     }
-    explore_finish(assignment->explore);
+    explore_finish(assignment.explore);
     words_free(&grading.plugin_folders);
     words_free(&grading.names);
     gradebook_destroy(grading.gradebook);
@@ -366,18 +324,5 @@ static enum status grade_in_scratch(struct assignment *assignment)
         complain("warning: cannot remove %s: %s", scratch, strerror(errno));
     }
     guard_remove(&hook);
-    free(scratch);
-    return status;
-}
-
-enum status grade_class(const struct grade_settings *settings, const struct file_list *transcripts)
-{
-    SCOPED(assignment) assignment = {.settings = settings};
-    enum status status = STATUS_USAGE;
-    if (assignment_load_tests(&assignment, transcripts)) {
-        status = grade_in_scratch(&assignment);
-    } else {
-        complain("nobody was graded");
-    }
     return status;
 }

@@ -2,6 +2,8 @@
 
 #include "util/text.h"
 
+#include <ctype.h>
+
 #define GROUP_NUMBER_LIMIT 100
 #define MOODLE_WORD "_assignsubmission_"
 #define BLACKBOARD_WORD "_attempt_"
@@ -48,7 +50,7 @@ static bool ends_name(uint64_t number, struct span rest, uint64_t sample, bool *
 static struct span digits_at_end(struct span word)
 {
     size_t start = word.length;
-    while (start > 0 && word.bytes[start - 1] >= '0' && word.bytes[start - 1] <= '9') {
+    while (start > 0 && isdigit((unsigned char)word.bytes[start - 1])) {
         start--;
     }
     return span_from(word, start);
@@ -115,7 +117,7 @@ static bool read_moodle(const char *name, struct lms_name *parts)
 static bool starts_with_date(const char *text)
 {
     for (const char *form = BLACKBOARD_DATE; *form; form++, text++) {
-        if (*form == '0' ? *text < '0' || *text > '9' : *text != *form) {
+        if (*form == '0' ? !isdigit((unsigned char)*text) : *text != *form) {
             return false;
         }
     }
@@ -170,27 +172,25 @@ bool lms_read_name(enum lms lms, const char *name, uint64_t sample, struct lms_n
     return fits && !span_is(parts->file, ".") && !span_is(parts->file, "..");
 }
 
-enum lms lms_of_name(const char *name)
+bool is_lms_name(const char *name)
 {
     struct lms_name unused;
     for (enum lms lms = LMS_NONE + 1; lms < LMS_COUNT; lms++) {
         if (lms_read_name(lms, name, 0, &unused)) {
-            return lms;
+            return true;
         }
     }
-    return LMS_NONE;
+    return false;
 }
 
 /* Canvas and Moodle look only at the start of the name. Blackboard has no bulk upload. */
-void lms_add_feedback_name(struct buffer *out, enum lms lms, const struct lms_name *parts)
+char *lms_feedback_name(enum lms lms, const struct lms_name *parts)
 {
-    buffer_add(out, parts->student);
-    if (lms == LMS_MOODLE) {
-        buffer_add_text(out, MOODLE_WORD "file_feedback");
-    } else if (lms == LMS_CANVAS && parts->is_upload) {
-        buffer_add_byte(out, '_');
-        buffer_add(out, parts->version);
-        buffer_add_text(out, "_feedback");
+    const struct span student = parts->student;
+    if (lms == LMS_CANVAS && parts->is_upload) {
+        return format_string("%.*s_%.*s_feedback.html", (int)student.length, student.bytes,
+                             (int)parts->version.length, parts->version.bytes);
     }
-    buffer_add_text(out, ".html");
+    return format_string("%.*s%s.html", (int)student.length, student.bytes,
+                         lms == LMS_MOODLE ? MOODLE_WORD "file_feedback" : "");
 }

@@ -4,8 +4,6 @@
 
 #include "util/base.h"
 
-#include <stdint.h>
-
 /* The surest form of name comes first. */
 enum lms {
     LMS_UNKNOWN, /* The names are to tell. */
@@ -36,10 +34,10 @@ const char *lms_title(enum lms lms);
  * upload in the same download that was not guessed at, or 0. */
 bool lms_read_name(enum lms lms, const char *name, uint64_t sample, struct lms_name *parts);
 
-/* The system that gave this name, or LMS_NONE. */
-enum lms lms_of_name(const char *name);
+/* Whether any of the systems gives such a name. */
+bool is_lms_name(const char *name);
 
-/* Adds the name under which the system's bulk upload gives a page to that student. */
-void lms_add_feedback_name(struct buffer *out, enum lms lms, const struct lms_name *parts);
+/* The name under which the bulk upload gives a page to that student, for the caller to free. */
+char *lms_feedback_name(enum lms lms, const struct lms_name *parts);
 
 #endif

@@ -6,8 +6,6 @@
 #include "tools/grade/cache.h"
 #include "util/hash.h"
 
-#include <stdlib.h>
-
 #define BUILD_KEY 0
 #define SMALLEST_MARK 1e-9
 
@@ -24,26 +22,21 @@ struct marking {
     const struct assignment *assignment;
     const struct submission *submission;
     struct cache_entry cache;
-    struct build *build;                 /* NULL until a play is not in the cache. */
+    struct build build;                  /* It is made only once a play is not in the cache. */
     struct buffer build_result, results; /* Packed. */
+    enum verdict build_verdict;
+    bool passes_all;
 
     enum shared_plays shared;
     uint64_t chain;
     struct buffer text;
 };
 
-static enum verdict build_verdict(const struct marking *marking)
-{
-    struct span packed = buffer_span(&marking->build_result);
-    struct result result;
-    return result_unpack(&packed, &result) ? result.verdict : VERDICT_UNUSABLE;
-}
-
-static bool build_submission(struct marking *marking)
+static void build_now(struct marking *marking)
 {
     buffer_clear(&marking->build_result);
-    marking->build = build_create(marking->assignment, marking->submission, &marking->build_result);
-    return marking->build != NULL;
+    marking->build_verdict =
+        build_submission(&marking->build, marking->submission, &marking->build_result);
 }
 
 static uint64_t key_of(struct marking *marking, const struct test_case *test_case)
@@ -74,14 +67,22 @@ static bool recall(struct marking *marking, const struct test_case *test_case, u
     return is_recalled;
 }
 
+static bool can_go_on(const struct marking *marking)
+{
+    return marking->shared != SHARED_BROKEN && marking->build_verdict == VERDICT_PASSED;
+}
+
 static void get_play(void *context, const struct test_case *test_case, struct play *play,
                      struct check_progress *progress)
 {
     struct marking *marking = context;
     const uint64_t key = key_of(marking, test_case);
     if (!recall(marking, test_case, key, play)) {
-        if (marking->shared != SHARED_BROKEN && (marking->build || build_submission(marking))) {
-            build_play(marking->build, test_case, &marking->assignment->settings->check, play,
+        if (can_go_on(marking) && !marking->build.subject) {
+            build_now(marking);
+        }
+        if (can_go_on(marking)) {
+            build_play(&marking->build, test_case, &marking->assignment->settings->check, play,
                        progress);
         } else {
             play_make_unusable(play, "it was not run");
@@ -99,7 +100,8 @@ static bool keep_result(void *context, const struct result *result)
 {
     struct marking *marking = context;
     result_pack(&marking->results, result);
-    return marking->shared != SHARED_BROKEN && build_verdict(marking) == VERDICT_PASSED;
+    marking->passes_all &= result->verdict == VERDICT_PASSED;
+    return can_go_on(marking);
 }
 
 static void check_all(struct marking *marking, struct worker *worker, enum shared_plays shared)
@@ -117,6 +119,7 @@ static void check_all(struct marking *marking, struct worker *worker, enum share
     struct check_progress own;
     struct check_progress *progress = worker ? worker_notes(worker) : &own;
     *progress = (struct check_progress){0};
+    marking->passes_all = true;
     marking->shared = shared;
     marking->chain = hash_number(HASH_START, 1);
     buffer_clear(&marking->results);
@@ -127,53 +130,48 @@ static void check_all(struct marking *marking, struct worker *worker, enum share
 /* One whose plays all came from the cache is built now. Nothing here can change its mark. */
 static void keep_for_exploring(struct marking *marking)
 {
-    struct result result;
-    for (struct span rest = buffer_span(&marking->results); result_unpack(&rest, &result);) {
-        if (result.verdict != VERDICT_PASSED) {
-            return;
-        }
+    struct build *build = &marking->build;
+    if (!build->subject) {
+        build_submission(build, marking->submission, &marking->text);
     }
-    struct error error = {"it could not be built again"};
-    if (!marking->build) {
-        marking->build = build_create(marking->assignment, marking->submission, &marking->text);
-    }
-    if (!marking->build || !build_keep(marking->build, marking->submission, &error)) {
-        complain("warning: %s is not explored: %s", marking->submission->name, error.message);
+    if (!build->subject || !build_keep(build, marking->submission)) {
+        complain("warning: %s is not explored: %s", marking->submission->name,
+                 build->subject ? build->failure.cause.message : "it could not be built again");
     }
 }
 
 void mark_submission(const struct assignment *assignment, const struct submission *submission,
                      struct worker *worker, struct buffer *packed)
 {
-    struct marking marking = {.assignment = assignment, .submission = submission};
+    struct marking marking = {assignment, submission, .build.assignment = assignment};
     if (assignment->settings->check.wordings) {
         wordings_begin_submission(assignment->settings->check.wordings, submission->name);
     }
     cache_open(&marking.cache, assignment, submission);
     struct span kept;
+    struct result result;
     if (cache_recall(&marking.cache, BUILD_KEY, &kept)) {
         buffer_set(&marking.build_result, kept);
+        marking.build_verdict = result_unpack(&kept, &result) ? result.verdict : VERDICT_UNUSABLE;
     } else {
-        build_submission(&marking);
+        build_now(&marking);
     }
-    if (build_verdict(&marking) == VERDICT_PASSED) {
+    if (marking.build_verdict == VERDICT_PASSED) {
         check_all(&marking, worker, SHARED_NONE_YET);
     }
     if (marking.shared == SHARED_BROKEN) {
         check_all(&marking, worker, SHARED_RUN);
     }
-    if (assignment->explore && build_verdict(&marking) == VERDICT_PASSED) {
+    if (assignment->explore && marking.passes_all) {
         keep_for_exploring(&marking);
     }
-    build_destroy(marking.build);
-
-    struct error error;
-    cache_keep(&marking.cache, BUILD_KEY, buffer_span(&marking.build_result));
-    if (build_verdict(&marking) != VERDICT_UNUSABLE && !cache_save(&marking.cache, &error)) {
-        complain("warning: %s", error.message);
+    if (marking.build_verdict != VERDICT_UNUSABLE) {
+        cache_keep(&marking.cache, BUILD_KEY, buffer_span(&marking.build_result));
+        cache_save(&marking.cache);
     }
     buffer_add(packed, buffer_span(&marking.build_result));
     buffer_add(packed, buffer_span(&marking.results));
+    build_free(&marking.build);
     cache_free(&marking.cache);
     buffer_free(&marking.build_result);
     buffer_free(&marking.results);
@@ -192,37 +190,6 @@ static bool unpack_result(struct span *packed, struct result *result, struct err
            FAIL(error, "%.*s", (int)cause.length, cause.bytes);
 }
 
-bool mark_read(struct mark *mark, const struct submission *submission, struct span name,
-               const struct rubric *rubric, struct span packed, struct error *error)
-{
-    *mark = (struct mark){.submission = submission, .name = name, .count = rubric->count};
-    mark->results = allocate(mark->count, sizeof *mark->results);
-    if (!unpack_result(&packed, &mark->build, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < mark->count; i++) {
-        struct result *result = &mark->results[i];
-        /* A failed build stands for each test, but its notes are given only once. */
-        *result = mark->build;
-        result->texts[RESULT_WARNINGS] = span_of("");
-        if (mark_was_built(mark) && !unpack_result(&packed, result, error)) {
-            return false;
-        }
-        result->texts[RESULT_NAME] = span_of(rubric->items[i].name);
-        result->points = rubric->items[i].points;
-        mark->passes += result->verdict == VERDICT_PASSED;
-        mark->points += result->earned;
-    }
-    return true;
-}
-
-void mark_free(struct mark *mark)
-{
-    free(mark->results);
-    mark->results = NULL;
-    buffer_free(&mark->deductions);
-}
-
 static enum walk_step look_for_random(void *uses_random, const struct folder_entry *entry,
                                       struct error *error)
 {
@@ -238,12 +205,10 @@ static enum walk_step look_for_random(void *uses_random, const struct folder_ent
     return WALK_ON;
 }
 
-void mark_apply_wordings(struct mark *mark, const struct assignment *assignment)
+/* Counts the wordings that the submission has, and deducts what they cost. */
+static void apply_wordings(struct mark *mark, const struct assignment *assignment)
 {
     struct wordings *wordings = assignment->settings->check.wordings;
-    if (!wordings) {
-        return;
-    }
     bool uses_random = false;
     struct error unused; /* It costs no more than a hint. */
     if (mark->passes < mark->count) {
@@ -265,6 +230,40 @@ void mark_apply_wordings(struct mark *mark, const struct assignment *assignment)
     /* In binary, 0.1 + 0.2 less 0.3 is not quite 0. */
     mark->points =
         mark->points - mark->deducted > SMALLEST_MARK ? mark->points - mark->deducted : 0;
+}
+
+bool mark_read(struct mark *mark, const struct assignment *assignment,
+               const struct submission *submission, struct span packed, struct error *error)
+{
+    const struct rubric *rubric = &assignment->rubric;
+    *mark = (struct mark){submission, span_of(submission->shown), .count = rubric->count};
+    mark->results = allocate(mark->count, sizeof *mark->results);
+    if (!unpack_result(&packed, &mark->build, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < mark->count; i++) {
+        struct result *result = &mark->results[i];
+        /* A failed build stands for each test, but its notes are given only once. */
+        *result = mark->build;
+        result->texts[RESULT_WARNINGS] = span_of("");
+        if (mark_was_built(mark) && !unpack_result(&packed, result, error)) {
+            return false;
+        }
+        result->texts[RESULT_NAME] = span_of(rubric->items[i].name);
+        result->points = rubric->items[i].points;
+        mark->passes += result->verdict == VERDICT_PASSED;
+        mark->points += result->earned;
+    }
+    if (assignment->settings->check.wordings) {
+        apply_wordings(mark, assignment);
+    }
+    return true;
+}
+
+void mark_free(struct mark *mark)
+{
+    free(mark->results);
+    buffer_free(&mark->deductions);
 }
 
 static void add_verdicts(struct buffer *out, const struct mark *mark)

@@ -39,14 +39,12 @@ static inline bool mark_was_built(const struct mark *mark)
 void mark_submission(const struct assignment *assignment, const struct submission *submission,
                      struct worker *worker, struct buffer *packed);
 
-/* Takes what mark_submission() packed, into which the mark then points. False if the submission
- * could not be marked, through no fault of its own. mark_free() must follow either way. */
-bool mark_read(struct mark *mark, const struct submission *submission, struct span name,
-               const struct rubric *rubric, struct span packed, struct error *error);
+/* Takes what mark_submission() packed, into which the mark then points, and applies the wordings.
+ * False if the submission could not be marked, through no fault of its own. mark_free() must follow
+ * either way. */
+bool mark_read(struct mark *mark, const struct assignment *assignment,
+               const struct submission *submission, struct span packed, struct error *error);
 void mark_free(struct mark *mark);
-
-/* Counts the wordings that the submission has, and deducts what they cost. */
-void mark_apply_wordings(struct mark *mark, const struct assignment *assignment);
 
 static inline bool mark_is_perfect(const struct mark *mark)
 {

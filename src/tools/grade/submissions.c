@@ -5,250 +5,266 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
+
+#define RECEIPT_SIZE_LIMIT MIB
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 /* The download: what --submissions names, as a folder of entries. An archive is unpacked first. */
 
-/* A zeroed struct is empty. */
+struct entry {
+    char *name;
+    bool is_folder;
+    char *fault; /* Why some of it could not be unpacked; or NULL. */
+
+    bool is_named; /* By the course system that was last tried, which then tells the parts. */
+    struct lms_name parts;
+};
+
 struct download {
     const char *shown; /* As the teacher named it. */
     char *folder;
-    const struct words *skipped; /* The teacher's own, free of links. May be NULL. */
     bool is_archive;
-    struct words folders, files; /* The names in it, sorted, but for what is skipped. */
-
-    /* The entries that could not be unpacked: each one's name in the folder, and why, if
-     * that is a fault. */
-    struct words faulty, faults;
-    size_t nameless; /* Those of them whose names tell no entry of the folder. */
+    struct entry *entries;
+    size_t count, capacity;
+    size_t folders, archives; /* How many of the entries are such. */
+    size_t nameless;          /* Entries of the archive whose names tell no entry of the folder. */
 };
 
 static void download_free(struct download *download)
 {
+    for (size_t i = 0; i < download->count; i++) {
+        free(download->entries[i].name);
+        free(download->entries[i].fault);
+    }
+    free(download->entries);
     free(download->folder);
-    words_free(&download->folders);
-    words_free(&download->files);
-    words_free(&download->faulty);
-    words_free(&download->faults);
 }
 
-/* What editors and file managers leave. Any other name may be a student's, even with a leading dot.
- */
+/* What editors, file managers and course systems leave. Any other name may be a student's, even
+ * with a leading dot. */
 static bool is_litter(const char *name)
 {
-    static const char *const patterns[] = {".git*",    ".hg",        ".svn",        ".vscode",
-                                           ".idea",    ".directory", ".gamehost-*", ".*.sw?",
-                                           ".~lock.*", "Thumbs.db",  "desktop.ini"};
+    static const char *const patterns[] = {
+        ".git*",       ".hg",          ".svn",          ".vscode",
+        ".idea",       ".gamehost-*",  ".editorconfig", ".clang*",
+        ".venv",       ".cache",       ".ipynb_*",      "__pycache__",
+        ".*.sw?",      ".~lock.*",     "~$*",           ".directory",
+        ".localized",  ".Trash*",      ".fseventsd",    ".Spotlight-*",
+        ".dropbox*",   ".nfs*",        "lost+found",    "Thumbs.db",
+        "desktop.ini", "$RECYCLE.BIN", "index.html",    "submission_metadata.yml"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (fnmatch(patterns[i], name, 0) == 0) {
-            return lms_of_name(name) == LMS_NONE;
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0) {
+            return !is_lms_name(name) && archive_stem_length(name) == 0;
         }
     }
     return is_clutter(span_of(name));
 }
 
-/* A file that could be a student's is not skipped, whichever option names it too. */
-static bool is_skipped(const struct download *download, const char *path)
+static struct entry *add_entry(struct download *download, const char *name, bool is_folder)
 {
-    const char *name = file_name_of(path);
-    if (!is_folder(path) && (lms_of_name(name) != LMS_NONE || archive_stem_length(name) > 0)) {
-        return false;
-    }
-    SCOPED_FREE char *resolved = download->skipped ? realpath(path, NULL) : NULL;
-    const bool is_it = resolved && words_contain(download->skipped, resolved);
-    return is_it || (is_transcript_name(name) && !is_folder(path));
+    download->entries = grow(download->entries, &download->capacity, download->count + 1,
+                             sizeof *download->entries);
+    download->entries[download->count] = (struct entry){copy_string(name), .is_folder = is_folder};
+    download->folders += is_folder;
+    download->archives += !is_folder && archive_stem_length(name) > 0;
+    return &download->entries[download->count++];
 }
 
-static bool list_entries(struct download *download, struct error *error)
+static bool list_entries(struct download *download, const struct words *skipped,
+                         struct error *error)
 {
     SCOPED(words) names = {0};
-    const bool ok = folder_list(download->folder, &names) ||
-                    FAIL(error, "%s: %s", download->shown, strerror(errno));
-    words_clear(&download->folders);
-    words_clear(&download->files);
+    if (!folder_list(download->folder, &names)) {
+        return FAIL(error, "%s: %s", download->shown, strerror(errno));
+    }
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         SCOPED_FREE char *path = format_string("%s/%s", download->folder, name);
-        if (!is_litter(name) && !is_skipped(download, path)) {
-            WORDS_ADD(is_folder(path) ? &download->folders : &download->files, name);
-        }
-    }
-    return ok;
-}
-
-static void note_fault(void *context, const char *entry, const char *cause)
-{
-    struct download *download = context;
-    SCOPED_FREE char *fault =
-        cause ? format_string("cannot unpack %s: %s", entry, cause) : copy_string("");
-    WORDS_ADD(&download->faulty, strncmp(entry, "./", 2) == 0 ? entry + 2 : entry);
-    WORDS_ADD(&download->faults, fault);
-}
-
-static bool has_lms_name(const struct words *names)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        if (lms_of_name(names->items[i]) != LMS_NONE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool are_archives(const struct words *names)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        if (archive_stem_length(names->items[i]) == 0) {
-            return false;
+        const bool is_test = is_transcript_name(name) && !is_lms_name(name) && !is_folder(path);
+        if (!is_test && !is_litter(name) && !(skipped && words_contain(skipped, name))) {
+            add_entry(download, name, is_folder(path));
         }
     }
     return true;
 }
 
-/* Whoever packs a class's folder gets an archive that holds that folder alone. Sets `prefix` to it,
- * or leaves it if the lone folder looks like one student's. */
+/* Whoever packs a class's folder gets an archive that holds that folder alone. Enters it and sets
+ * `prefix` to it, unless it looks like one student's. */
 static bool enter_lone_folder(struct download *download, struct buffer *prefix, struct error *error)
 {
-    if (download->files.count > 0 || download->folders.count != 1 ||
-        has_lms_name(&download->folders)) {
+    if (download->count != 1 || download->folders != 1 || is_lms_name(download->entries->name)) {
         return true;
     }
-    const char *name = download->folders.items[0];
-    SCOPED(download) inner = {.shown = download->shown,
-                              .folder = format_string("%s/%s", download->folder, name)};
-    bool ok = list_entries(&inner, error);
-    if (ok &&
-        (inner.folders.count > 0 || has_lms_name(&inner.files) || are_archives(&inner.files))) {
+    const char *name = download->entries->name;
+    SCOPED(download) inner = {download->shown, format_string("%s/%s", download->folder, name),
+                              .is_archive = true};
+    if (!list_entries(&inner, NULL, error)) {
+        return false;
+    }
+    bool is_class = inner.folders > 0 || inner.archives == inner.count;
+    for (size_t i = 0; i < inner.count; i++) {
+        is_class |= is_lms_name(inner.entries[i].name);
+    }
+    if (is_class) {
         buffer_print(prefix, "%s/", name);
-        free(download->folder);
-        download->folder = copy_string(inner.folder);
-        ok = list_entries(download, error);
+        const struct download outer = *download;
+        *download = inner;
+        inner = outer;
     }
-    return ok;
+    return true;
 }
 
-/* A fault is laid at the entry of the folder that its path starts with. A student none of whose
- * files could be unpacked is thereby still in the class. */
-static void place_faults(struct download *download, struct span prefix)
+/* What was left out of the archive is laid at the entry that its path starts with. A student none
+ * of whose files could be unpacked is thereby still in the class. */
+static void place_fault(struct download *download, struct span prefix, const char *path,
+                        const char *cause)
 {
-    for (size_t i = 0; i < download->faulty.count; i++) {
-        char **path = &download->faulty.items[i];
-        struct span rest = span_of(*path);
-        rest = span_starts_with(rest, prefix) ? span_from(rest, prefix.length) : rest;
-        char *name = copy_span(span_take(&rest, '/'));
-        if (name[strspn(name, ".")] == '\0') {
-            complain("warning: %s: %s", download->shown, download->faults.items[i]);
-            download->nameless++;
-        } else if (!is_litter(name) && !words_contain(&download->folders, name) &&
-                   !words_contain(&download->files, name)) {
-            WORDS_ADD(rest.length > 0 ? &download->folders : &download->files, name);
+    struct span rest = span_of(strncmp(path, "./", 2) == 0 ? path + 2 : path);
+    rest = span_starts_with(rest, prefix) ? span_from(rest, prefix.length) : rest;
+    SCOPED_FREE char *name = copy_span(span_take(&rest, '/'));
+    if (name[strspn(name, ".")] == '\0') {
+        complain("warning: %s: cannot unpack %s: %s", download->shown, path, cause);
+        download->nameless++;
+    } else if (!is_litter(name)) {
+        size_t i = 0;
+        while (i < download->count && strcmp(download->entries[i].name, name) != 0) {
+            i++;
         }
-        free(*path);
-        *path = name;
+        struct entry *entry = i < download->count ? &download->entries[i]
+                                                  : add_entry(download, name, rest.length > 0);
+        if (cause[0] && !entry->fault) {
+            entry->fault = format_string("cannot unpack %s: %s", path, cause);
+        }
     }
-    words_sort(&download->folders);
-    words_sort(&download->files);
 }
 
-static bool open_archive(struct download *download, const char *scratch, struct error *error)
+static bool open_archive(struct download *download, struct error *error)
 {
-    download->folder = format_string("%s/download", scratch);
-    struct unpacking unpacking = {.archive = download->shown,
-                                  .folder = download->folder,
-                                  .take_fault = note_fault,
-                                  .context = download};
     if (mkdir(download->folder, S_IRWXU) != 0) {
         return FAIL(error, "cannot make a scratch folder: %s", strerror(errno));
     }
-    if (unpack(&unpacking, error) != COPY_DONE) {
-        return FAIL(error, "cannot unpack %s: %s", download->shown, error->message);
+    SCOPED(unpacking) unpacking = {0};
+    struct failure failure = {0};
+    if (!unpack(download->shown, download->folder, &unpacking, &failure)) {
+        return FAIL(error, "cannot unpack %s: %s", download->shown, failure.cause.message);
     }
-    download->nameless = unpacking.unnamed;
     if (unpacking.unnamed > 0) {
-        complain("warning: %s holds %zu name%s in broken UTF-8, left out", download->shown,
-                 unpacking.unnamed, plural(unpacking.unnamed));
+        complain("warning: " UNNAMED_NOTE, download->shown, unpacking.unnamed,
+                 plural(unpacking.unnamed));
     }
     SCOPED(buffer) prefix = {0};
-    const bool ok = list_entries(download, error) && enter_lone_folder(download, &prefix, error);
-    place_faults(download, buffer_span(&prefix));
-    return ok;
-}
-
-/* download_free() must follow, also after a failure. */
-static bool download_open(struct download *download, const char *path, const char *scratch,
-                          const struct words *skipped, struct error *error)
-{
-    struct stat status;
-    *download =
-        (struct download){.shown = path,
-                          .skipped = skipped,
-                          .is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode)};
-    if (download->is_archive) {
-        return open_archive(download, scratch, error);
+    if (!list_entries(download, NULL, error) || !enter_lone_folder(download, &prefix, error)) {
+        return false;
     }
-    download->folder = copy_string(path);
-    return list_entries(download, error);
+    download->nameless = unpacking.unnamed;
+    for (size_t i = 0; i < unpacking.left_out.count; i++) {
+        place_fault(download, buffer_span(&prefix), unpacking.left_out.items[i],
+                    unpacking.causes.items[i]);
+    }
+    return true;
 }
 
-/* Why some of that entry is missing, or NULL. */
-static const char *download_fault_of(const struct download *download, const char *name)
+/* The names that a course system gave. */
+
+/* The shorter comes first, so that numbers are in order. */
+static int compare_spans(struct span a, struct span b)
 {
-    for (size_t i = 0; i < download->faulty.count; i++) {
-        if (download->faults.items[i][0] && strcmp(download->faulty.items[i], name) == 0) {
-            return download->faults.items[i];
+    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
+                                : memcmp(a.bytes, b.bytes, a.length);
+}
+
+/* Those that the system named come first: by student, and then from the earliest to the latest. */
+static int compare_entries(const void *first, const void *second)
+{
+    const struct entry *a = first;
+    const struct entry *b = second;
+    if (a->is_named != b->is_named) {
+        return b->is_named - a->is_named;
+    }
+    const int by_id = compare_spans(a->parts.id, b->parts.id);
+    const int by_version = compare_spans(a->parts.version, b->parts.version);
+    const int order = by_id != 0 ? by_id : by_version;
+    return a->is_named && order != 0 ? order : strcmp(a->name, b->name);
+}
+
+/* Reads the names as this system's, and sorts the entries. Returns how many it has named. */
+static size_t sort_by_student(struct download *download, enum lms lms)
+{
+    size_t named = 0;
+    uint64_t sample = 0;
+    for (size_t i = 0; i < download->count; i++) {
+        struct entry *entry = &download->entries[i];
+        entry->is_named = lms_read_name(lms, entry->name, 0, &entry->parts);
+        named += entry->is_named;
+        if (entry->is_named && !entry->parts.is_guessed && sample == 0) {
+            parse_whole(entry->parts.version, &sample);
         }
     }
-    return NULL;
+    for (size_t i = 0; i < download->count; i++) {
+        struct entry *entry = &download->entries[i];
+        if (entry->is_named && entry->parts.is_guessed) {
+            lms_read_name(lms, entry->name, sample, &entry->parts);
+        }
+    }
+    if (named > 0) {
+        qsort(download->entries, download->count, sizeof *download->entries, compare_entries);
+    }
+    return named;
 }
 
-/* The entries that a course system named, sorted by student. */
-
-struct named_entry {
-    const char *name; /* The download's. */
-    struct lms_name parts;
-};
-
-/* A zeroed list_entries is empty. */
-struct named_entries {
-    struct named_entry *items; /* By the student's id, and then from the earliest to the latest. */
-    size_t count, capacity;
-    struct words others; /* The names that are not the system's. */
-};
-
-#define RECEIPT_SIZE_LIMIT MIB
+/* Sets `lms` to the system that gives every one of the names, or LMS_NONE if none gives any. Fails,
+ * with `lms` the first that gives some, if there is no such system. */
+static bool detect_lms(struct download *download, enum lms *lms, struct error *error)
+{
+    *lms = LMS_NONE;
+    for (enum lms tried = LMS_NONE + 1; tried < LMS_COUNT; tried++) {
+        const size_t named = sort_by_student(download, tried);
+        if (named > 0 && named == download->count) {
+            *lms = tried;
+            return true;
+        }
+        if (named > 0 && *lms == LMS_NONE) {
+            *lms = tried;
+            set_error(error,
+                      "'%s' is named as by %s, but '%s' is not; choose with --lms, where "
+                      "--lms=none makes each folder or archive a student",
+                      download->entries[0].name, lms_title(tried), download->entries[named].name);
+        }
+    }
+    return *lms == LMS_NONE;
+}
 
 /* The first line of Blackboard's receipt is "Name: Ada Lovelace (ada)". Returns the length of what
  * comes before that user name in the receipt's own name, or 0. */
-static size_t read_title_length(const struct download *download, const struct named_entry *receipt)
+static size_t read_title_length(const struct download *download, const struct entry *receipt)
 {
     SCOPED_FREE char *path = format_string("%s/%s", download->folder, receipt->name);
     SCOPED(contents) contents = {0};
     struct error unused;
-    size_t length = 0;
-    if (contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
-        struct span rest = contents.bytes;
-        const struct span line = span_trim(span_take(&rest, '\n'));
-        const char *open = memrchr(line.bytes, '(', line.length);
-        if (open && span_ends_with(line, ")")) {
-            const int user_length = (int)(line.bytes + line.length - 2 - open);
-            SCOPED_FREE char *end = format_string("_%.*s", user_length, open + 1);
-            const struct span both = receipt->parts.id;
-            length = span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
-        }
+    if (!contents_load(&contents, path, RECEIPT_SIZE_LIMIT, &unused)) {
+        return 0;
     }
-    return length;
+    struct span rest = contents.bytes;
+    const struct span line = span_trim(span_take(&rest, '\n'));
+    const char *open = memrchr(line.bytes, '(', line.length);
+    if (!open || !span_ends_with(line, ")")) {
+        return 0;
+    }
+    const int user_length = (int)(line.bytes + line.length - 2 - open);
+    SCOPED_FREE char *end = format_string("_%.*s", user_length, open + 1);
+    const struct span both = receipt->parts.id;
+    return span_ends_with(both, end) ? both.length - (size_t)user_length : 0;
 }
 
 /* Blackboard's "TITLE_", where both the title and the user names may hold underscores. With no
  * receipt to tell, it is all that the names have in common. */
-static struct span find_title(const struct download *download, const struct named_entries *entries)
+static struct span find_title(const struct download *download, size_t named)
 {
-    struct span common = entries->items[0].parts.id;
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct named_entry *entry = &entries->items[i];
+    struct span common = download->entries[0].parts.id;
+    for (size_t i = 0; i < named; i++) {
+        const struct entry *entry = &download->entries[i];
         const size_t length = entry->parts.is_upload ? 0 : read_title_length(download, entry);
         if (length > 0) {
             return span_slice(entry->parts.id, 0, length);
@@ -261,15 +277,16 @@ static struct span find_title(const struct download *download, const struct name
     return common;
 }
 
-static bool remove_title(struct submissions *class, const struct download *download,
-                         struct named_entries *entries, struct error *error)
+static bool remove_title(struct submissions *class, struct download *download, size_t named,
+                         struct error *error)
 {
-    const struct span title = find_title(download, entries);
-    for (size_t i = 0; i < entries->count; i++) {
-        struct lms_name *parts = &entries->items[i].parts;
+    const struct span title = find_title(download, named);
+    for (size_t i = 0; i < named; i++) {
+        struct lms_name *parts = &download->entries[i].parts;
         if (title.length == 0 || !span_starts_with(parts->id, title)) {
             return FAIL(error, "it holds more than one assignment: '%s' and '%s'",
-                        entries->items[0].name, entries->items[entries->count - 1].name);
+                        download->entries[0].name,
+                        download->entries[title.length > 0 ? i : named - 1].name);
         }
         parts->student = parts->id = span_from(parts->id, title.length);
     }
@@ -277,83 +294,81 @@ static bool remove_title(struct submissions *class, const struct download *downl
     return true;
 }
 
-/* The shorter comes first, so that numbers are in order. */
-static int compare_spans(struct span a, struct span b)
+/* Canvas's form of name is so loose that lab_3_20231234_a.zip fits it too. So archives alone pass
+ * for Canvas's only if their numbers are as long as its are, and most students have one each. */
+static bool may_be_plain_archives(const struct download *download)
 {
-    return a.length != b.length ? (a.length > b.length) - (a.length < b.length)
-                                : memcmp(a.bytes, b.bytes, a.length);
+    size_t repeats = 0;
+    bool has_short_number = false;
+    for (size_t i = 0; i < download->count; i++) {
+        const struct lms_name *parts = &download->entries[i].parts;
+        repeats += i > 0 && span_equals(parts->id, download->entries[i - 1].parts.id);
+        has_short_number |= parts->id.length <= 2 || parts->version.length <= 2;
+    }
+    return download->archives + download->folders == download->count &&
+           (has_short_number || download->count <= 3 * repeats);
 }
 
-static int compare_entries(const void *first, const void *second)
+/* Fails unless entries with the same id are surely one student's. */
+static bool check_ids(const struct download *download, size_t named, bool is_canvas_guessed,
+                      struct error *error)
 {
-    const struct named_entry *a = first;
-    const struct named_entry *b = second;
-    const int by_id = compare_spans(a->parts.id, b->parts.id);
-    const int by_version = compare_spans(a->parts.version, b->parts.version);
-    return by_id != 0 ? by_id : by_version != 0 ? by_version : strcmp(a->name, b->name);
-}
-
-static void add_names(struct named_entries *entries, const struct words *names, enum lms lms)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        struct named_entry entry = {.name = names->items[i]};
-        if (lms_read_name(lms, entry.name, 0, &entry.parts)) {
-            entries->items =
-                grow(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
-            entries->items[entries->count++] = entry;
-        } else {
-            WORDS_ADD(&entries->others, entry.name);
+    const bool is_doubtful = is_canvas_guessed && may_be_plain_archives(download);
+    for (size_t i = 1; i < named; i++) {
+        const struct entry *a = &download->entries[i - 1];
+        const struct entry *b = &download->entries[i];
+        if (!span_equals(a->parts.id, b->parts.id)) {
+            continue;
+        }
+        if (!span_equals(a->parts.person, b->parts.person)) {
+            return FAIL(error,
+                        "'%s' and '%s' have the same number, but not the same name; rename one, or "
+                        "give --lms=none if each entry is a student",
+                        a->name, b->name);
+        }
+        /* Canvas writes names in small letters. */
+        const bool has_capital = strcspn(a->name, CAPITALS) < a->parts.person.length;
+        if (is_doubtful || (is_canvas_guessed && has_capital)) {
+            return FAIL(error,
+                        "'%s' and '%s' could be of one student or of two; give --lms=canvas for "
+                        "one, or --lms=none if each entry is a student",
+                        a->name, b->name);
         }
     }
-}
-
-static struct named_entries read_names(const struct download *download, enum lms lms)
-{
-    struct named_entries entries = {0};
-    add_names(&entries, &download->folders, lms);
-    add_names(&entries, &download->files, lms);
-    uint64_t sample = 0;
-    for (size_t i = 0; sample == 0 && i < entries.count; i++) {
-        if (!entries.items[i].parts.is_guessed) {
-            parse_whole(entries.items[i].parts.version, &sample);
-        }
-    }
-    for (size_t i = 0; i < entries.count; i++) {
-        if (entries.items[i].parts.is_guessed) {
-            lms_read_name(lms, entries.items[i].name, sample, &entries.items[i].parts);
-        }
-    }
-    return entries;
-}
-
-static void free_names(struct named_entries *entries)
-{
-    free(entries->items);
-    words_free(&entries->others);
+    return true;
 }
 
 /* The class. */
 
-static struct submission *add_submission(struct submissions *class, struct span name)
+static struct submission *add_submission(struct submissions *class, const struct lms_name *parts)
 {
+    SCOPED(buffer) shown = {0};
+    add_visible(&shown, parts->student);
     class->items = grow(class->items, &class->capacity, class->count + 1, sizeof *class->items);
-    struct submission *submission = &class->items[class->count++];
-    *submission = (struct submission){
-        .name = copy_span(name),
-        .id = copy_span(name),
-        .feedback_name = format_string("%.*s.html", (int)name.length, name.bytes),
+    class->items[class->count] = (struct submission){
+        .name = copy_span(parts->student),
+        .shown = copy_span(buffer_span(&shown)),
+        .id = copy_span(parts->id),
+        .feedback_name = lms_feedback_name(class->lms, parts),
     };
-    return submission;
+    return &class->items[class->count++];
+}
+
+/* For a student whom no course system has named. */
+static struct submission *add_plain_submission(struct submissions *class, struct span name)
+{
+    return add_submission(class, &(struct lms_name){.student = name, .id = name});
 }
 
 static void add_upload(struct submission *submission, const struct download *download,
-                       const char *entry, struct span name)
+                       const struct entry *entry, struct span name)
 {
-    SCOPED_FREE char *path = format_string("%s/%s", download->folder, entry);
-    const char *fault = download_fault_of(download, entry);
+    SCOPED_FREE char *path = format_string("%s/%s", download->folder, entry->name);
     WORDS_ADD(&submission->paths, path);
     words_add(&submission->names, name);
-    submission->fault = fault && !submission->fault ? copy_string(fault) : submission->fault;
+    if (entry->fault && !submission->fault) {
+        submission->fault = copy_string(entry->fault);
+    }
 }
 
 /* Each could be a student with no mark. */
@@ -367,18 +382,17 @@ static void add_stray(struct submissions *class, const struct download *download
 static void take_plain(struct submissions *class, const struct download *download,
                        bool takes_archives)
 {
-    for (size_t i = 0; i < download->folders.count; i++) {
-        const char *name = download->folders.items[i];
-        add_upload(add_submission(class, span_of(name)), download, name, span_of(""));
-    }
-    for (size_t i = 0; i < download->files.count; i++) {
-        const char *name = download->files.items[i];
-        const struct span stem = {name, archive_stem_length(name)};
-        if (takes_archives && stem.length > 0) {
-            add_upload(add_submission(class, stem), download, name, span_of(name));
+    for (size_t i = 0; i < download->count; i++) {
+        const struct entry *entry = &download->entries[i];
+        const struct span name = span_of(entry->name);
+        const struct span stem = span_slice(name, 0, archive_stem_length(entry->name));
+        if (entry->is_folder) {
+            add_upload(add_plain_submission(class, name), download, entry, span_of(""));
+        } else if (takes_archives && stem.length > 0) {
+            add_upload(add_plain_submission(class, stem), download, entry, name);
             class->is_download = true;
         } else {
-            add_stray(class, download, name,
+            add_stray(class, download, entry->name,
                       takes_archives ? "is not an archive" : "is not a folder");
         }
     }
@@ -386,21 +400,14 @@ static void take_plain(struct submissions *class, const struct download *downloa
 
 /* The entries from `first` to `last` are one student's, and the latest comes last. */
 static void take_student(struct submissions *class, const struct download *download,
-                         const struct named_entry *first, const struct named_entry *last)
+                         const struct entry *first, const struct entry *last)
 {
-    struct submission *submission = add_submission(class, last->parts.student);
-    struct buffer name = {0};
-    lms_add_feedback_name(&name, class->lms, &last->parts);
-    free(submission->id);
-    free(submission->feedback_name);
-    submission->id = copy_span(last->parts.id);
-    submission->feedback_name = copy_span(buffer_span(&name));
-    buffer_free(&name);
-    for (const struct named_entry *entry = first; entry <= last; entry++) {
+    struct submission *submission = add_submission(class, &last->parts);
+    for (const struct entry *entry = first; entry <= last; entry++) {
         const bool is_earlier_attempt =
             class->lms == LMS_BLACKBOARD && !span_equals(entry->parts.version, last->parts.version);
         if (entry->parts.is_upload && !is_earlier_attempt) {
-            add_upload(submission, download, entry->name, entry->parts.file);
+            add_upload(submission, download, entry, entry->parts.file);
         }
     }
     if (submission->paths.count == 0) {
@@ -408,111 +415,53 @@ static void take_student(struct submissions *class, const struct download *downl
     }
 }
 
-/* Canvas writes names in small letters. */
-static bool has_capital(struct span name)
-{
-    while (name.length > 0 && !isupper((unsigned char)name.bytes[0])) {
-        name = span_from(name, 1);
-    }
-    return name.length > 0;
-}
-
-/* Fails unless two entries with the same id are surely one student's. Canvas's form of name is so
- * loose that a class of lab_3_20231234_A.zip and its like fits it too. */
-static bool check_same_student(const struct named_entry *a, const struct named_entry *b,
-                               bool is_canvas_guessed, bool are_all_archives, struct error *error)
-{
-    if (!span_equals(a->parts.person, b->parts.person)) {
-        return FAIL(error,
-                    "'%s' and '%s' have the same number, but not the same name; rename one, or "
-                    "give --lms=none if each entry is a student",
-                    a->name, b->name);
-    }
-    if (is_canvas_guessed && (are_all_archives || has_capital(a->parts.person))) {
-        return FAIL(error,
-                    "'%s' and '%s' could be of one student or of two; give --lms=canvas for one, "
-                    "or --lms=none if each entry is a student",
-                    a->name, b->name);
-    }
-    return true;
-}
-
 /* `is_guessed` if the names told the system, and the teacher did not. */
-static bool take_students(struct submissions *class, const struct download *download,
-                          struct named_entries *entries, bool is_guessed, struct error *error)
+static bool take_students(struct submissions *class, struct download *download, bool is_guessed,
+                          struct error *error)
 {
-    if (entries->count == 0) {
+    const size_t named = sort_by_student(download, class->lms);
+    if (named == 0) {
         return FAIL(error, "no name in it is one of %s's", lms_title(class->lms));
     }
-    if (class->lms == LMS_BLACKBOARD && !remove_title(class, download, entries, error)) {
+    if (class->lms == LMS_BLACKBOARD && !remove_title(class, download, named, error)) {
         return false;
     }
-    qsort(entries->items, entries->count, sizeof *entries->items, compare_entries);
-    const bool are_all_archives = are_archives(&download->files);
-    const struct named_entry *end = entries->items + entries->count;
-    for (const struct named_entry *first = entries->items, *at = first; at < end; at++) {
-        if (at + 1 == end || !span_equals(at[1].parts.id, at->parts.id)) {
-            take_student(class, download, first, at);
-            first = at + 1;
-        } else if (!check_same_student(at, at + 1, is_guessed && class->lms == LMS_CANVAS,
-                                       are_all_archives, error)) {
-            return false;
-        }
+    if (!check_ids(download, named, is_guessed && class->lms == LMS_CANVAS, error)) {
+        return false;
     }
-    for (size_t i = 0; i < entries->others.count; i++) {
-        add_stray(class, download, entries->others.items[i], "names no student");
+    const struct entry *entries = download->entries;
+    for (size_t first = 0, i = 0; i < download->count; i++) {
+        if (i >= named) {
+            add_stray(class, download, entries[i].name, "names no student");
+        } else if (i + 1 == named || !span_equals(entries[i].parts.id, entries[i + 1].parts.id)) {
+            take_student(class, download, &entries[first], &entries[i]);
+            first = i + 1;
+        }
     }
     return true;
 }
 
-/* Sets `lms` to the system that gives every one of the names, or LMS_NONE if none gives any. Fails,
- * with `lms` the first that gives some, if there is no such system. */
-static bool detect_lms(const struct download *download, enum lms *lms, struct error *error)
+static bool take_class(struct submissions *class, struct download *download, enum lms given,
+                       struct error *error)
 {
-    *lms = LMS_NONE;
-    bool fits = false;
-    for (enum lms tried = LMS_NONE + 1; !fits && tried < LMS_COUNT; tried++) {
-        struct named_entries entries = read_names(download, tried);
-        fits = entries.count > 0 && entries.others.count == 0;
-        if (fits) {
-            *lms = tried;
-        } else if (entries.count > 0 && *lms == LMS_NONE) {
-            *lms = tried;
-            set_error(error,
-                      "'%s' is named as by %s, but '%s' is not; choose with --lms, where "
-                      "--lms=none makes each folder or archive a student",
-                      entries.items[0].name, lms_title(tried), entries.others.items[0]);
-        }
-        free_names(&entries);
-    }
-    return fits || *lms == LMS_NONE;
-}
-
-static bool take_all(struct submissions *class, const struct download *download, enum lms given,
-                     struct error *error)
-{
-    enum lms lms = given;
-    const bool is_clear = given != LMS_UNKNOWN || detect_lms(download, &lms, error);
-    const bool is_of_folders = !download->is_archive && download->folders.count > 0;
-    if (given == LMS_UNKNOWN && is_of_folders && lms != LMS_NONE) {
+    class->lms = given;
+    const bool is_clear = given != LMS_UNKNOWN || detect_lms(download, &class->lms, error);
+    const bool is_of_folders = !download->is_archive && download->folders > 0;
+    if (given == LMS_UNKNOWN && is_of_folders && class->lms != LMS_NONE) {
         complain("warning: each folder in %s is graded as it is, though some names look like %s's; "
                  "--lms reads them",
-                 download->shown, lms_title(lms));
-        lms = LMS_NONE;
+                 download->shown, lms_title(class->lms));
+        class->lms = LMS_NONE;
     } else if (!is_clear) {
         return false;
     }
-    class->lms = lms;
-    class->is_download = lms != LMS_NONE || !is_of_folders;
+    class->is_download = class->lms != LMS_NONE || !is_of_folders;
     class->strays = download->nameless;
-    if (lms == LMS_NONE) {
-        take_plain(class, download, given == LMS_NONE || download->folders.count == 0);
-        return true;
+    if (class->lms != LMS_NONE) {
+        return take_students(class, download, given == LMS_UNKNOWN, error);
     }
-    struct named_entries entries = read_names(download, lms);
-    const bool ok = take_students(class, download, &entries, given == LMS_UNKNOWN, error);
-    free_names(&entries);
-    return ok;
+    take_plain(class, download, given == LMS_NONE || download->folders == 0);
+    return true;
 }
 
 static int compare_submissions(const void *a, const void *b)
@@ -520,28 +469,21 @@ static int compare_submissions(const void *a, const void *b)
     return strcmp(((const struct submission *)a)->name, ((const struct submission *)b)->name);
 }
 
-static bool sort_submissions(struct submissions *class, struct error *error)
-{
-    qsort(class->items, class->count, sizeof *class->items, compare_submissions);
-    for (size_t i = 1; i < class->count; i++) {
-        if (compare_submissions(&class->items[i - 1], &class->items[i]) == 0) {
-            return FAIL(error, "it holds two submissions of '%s'", class->items[i].name);
-        }
-    }
-    return true;
-}
-
 bool submissions_find(struct submissions *class, const char *path, enum lms lms,
                       const char *scratch, const struct words *skipped, struct error *error)
 {
-    struct download download;
-    bool ok = download_open(&download, path, scratch, skipped, error);
-    if (ok && !take_all(class, &download, lms, error)) {
-        ok = FAIL(error, "%s: %s", path, error->message);
-    }
-    download_free(&download);
-    if (!ok) {
+    struct stat status;
+    const bool is_archive = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    SCOPED(download) download = {
+        .shown = path,
+        .folder = is_archive ? format_string("%s/download", scratch) : copy_string(path),
+        .is_archive = is_archive,
+    };
+    if (is_archive ? !open_archive(&download, error) : !list_entries(&download, skipped, error)) {
         return false;
+    }
+    if (!take_class(class, &download, lms, error)) {
+        return FAIL(error, "%s: %s", path, error->message);
     }
     if (class->count == 0) {
         return FAIL(error,
@@ -549,21 +491,26 @@ bool submissions_find(struct submissions *class, const char *path, enum lms lms,
                     "named as Canvas, Moodle or Blackboard names it",
                     path);
     }
-    return sort_submissions(class, error) || FAIL(error, "%s: %s", path, error->message);
+    qsort(class->items, class->count, sizeof *class->items, compare_submissions);
+    for (size_t i = 1; i < class->count; i++) {
+        if (compare_submissions(&class->items[i - 1], &class->items[i]) == 0) {
+            return FAIL(error, "%s: it holds two submissions of '%s'", path, class->items[i].name);
+        }
+    }
+    return true;
 }
 
 bool submissions_take_one(struct submissions *class, const char *path, struct error *error)
 {
-    char *resolved = realpath(path, NULL);
+    SCOPED_FREE char *resolved = realpath(path, NULL);
     if (!resolved) {
         return FAIL(error, "%s: %s", path, strerror(errno));
     }
     class->lms = LMS_NONE;
     class->is_download = true;
-    struct submission *submission = add_submission(class, span_of(file_name_of(resolved)));
+    struct submission *submission = add_plain_submission(class, span_of(file_name_of(resolved)));
     WORDS_ADD(&submission->paths, resolved);
     WORDS_ADD(&submission->names, is_folder(path) ? "" : file_name_of(path));
-    free(resolved);
     return true;
 }
 
@@ -572,6 +519,7 @@ void submissions_free(struct submissions *class)
     for (size_t i = 0; i < class->count; i++) {
         struct submission *submission = &class->items[i];
         free(submission->name);
+        free(submission->shown);
         free(submission->id);
         free(submission->feedback_name);
         free(submission->fault);
@@ -580,7 +528,6 @@ void submissions_free(struct submissions *class)
     }
     free(class->items);
     free(class->title);
-    *class = (struct submissions){0};
 }
 
 /* One submission's files. */
@@ -614,10 +561,11 @@ static enum walk_step visit_upload(void *context, const struct folder_entry *ent
 bool submission_walk(const struct submission *submission, const struct words *skipped,
                      folder_visitor *visit, void *context, struct error *error)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < submission->paths.count; i++) {
+    for (size_t i = 0; i < submission->paths.count; i++) {
         struct upload_walk walk = {submission->names.items[i], skipped, visit, context};
-        ok = folder_walk(submission->paths.items[i], visit_upload, &walk, error);
+        if (!folder_walk(submission->paths.items[i], visit_upload, &walk, error)) {
+            return false;
+        }
     }
-    return ok;
+    return true;
 }

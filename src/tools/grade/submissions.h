@@ -7,6 +7,7 @@
 
 struct submission {
     char *name;
+    char *shown;         /* The name as visible text. */
     char *id;            /* The key to the course system's gradebook. */
     char *feedback_name; /* Of the student's page. */
 
@@ -20,9 +21,8 @@ struct submission {
 /* A zeroed list is empty. */
 struct submissions {
     enum lms lms;
-    char *title;      /* Of the assignment, if the names tell it; or NULL. */
-    bool is_download; /* The files have been through an upload or an archive, and lost their modes.
-                       */
+    char *title;              /* Of the assignment, if the names tell it; or NULL. */
+    bool is_download;         /* The files lost their modes, in an upload or an archive. */
     struct submission *items; /* In byte order of their names. */
     size_t count, capacity;
     size_t strays; /* The entries of the download that belong to nobody. */
@@ -30,8 +30,8 @@ struct submissions {
 
 /* `path` is a folder, or an archive, which is unpacked in `scratch`. With LMS_UNKNOWN, a folder
  * that has subfolders holds a submission in each, and otherwise the names tell the layout. Warns of
- * what belongs to nobody, but for the teacher's files and folders in `skipped`. It is a failure to
- * find nobody, or a layout that could be read in two ways. */
+ * what belongs to nobody, but for the teacher's entries, whose names are in `skipped` unless that
+ * is NULL. It is a failure to find nobody, or a layout that could be read in two ways. */
 bool submissions_find(struct submissions *class, const char *path, enum lms lms,
                       const char *scratch, const struct words *skipped, struct error *error);
 
