@@ -2,10 +2,8 @@
 
 #include "host/random.h"
 #include "util/file.h"
-#include "util/text.h"
 
 #include <setjmp.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define STYLE_LIMIT MIB
@@ -15,6 +13,13 @@ enum stage {
     STAGE_PLAYING,
     STAGE_OVER,
     STAGE_ABANDONED /* Stopped in mid-call, so its state cannot be trusted even by `finish`. */
+};
+
+enum call {
+    CALL_START,
+    CALL_FEED,
+    CALL_SHOW,
+    CALL_HINT
 };
 
 /* What the game is handed. It gets a pointer to const, so the way back is a member. */
@@ -32,9 +37,10 @@ struct instance {
     const struct words *arguments;
     struct buffer line;
     struct gamehost_hint *hint; /* The caller's. */
+    enum call call;             /* The one in progress. */
 
     struct data_files files;
-    bool is_starting, has_read_late;
+    bool has_read_late;
     struct error file_error; /* Of the last file that this start could not read, or empty. */
 
     struct answer answer;
@@ -82,37 +88,23 @@ static bool add_copy(struct file_set *copies, const char *path, struct span byte
 
 static bool load_file(struct data_files *files, const char *path, struct error *error)
 {
+    if (!files->plugin_folder) {
+        return FAIL(error, "the transcript holds no copy of it");
+    }
+    /* A path that failed stays failed, as it will in a replay. */
+    if (words_contain(&files->missing, path)) {
+        return FAIL(error, "it could not be read before");
+    }
     const bool is_beside_plugin = path[0] != '/' && access(path, F_OK) != 0;
     SCOPED_FREE char *found =
         format_string("%s%s", is_beside_plugin ? files->plugin_folder : "", path);
     SCOPED(contents) contents = {0};
-    bool ok = contents_load(&contents, found, DATA_SIZE_LIMIT, error);
-    if (ok) {
-        ok = add_copy(&files->copies, path, contents.bytes, error);
-    }
-    if (!ok) {
+    if (!contents_load(&contents, found, DATA_SIZE_LIMIT, error) ||
+        !add_copy(&files->copies, path, contents.bytes, error)) {
         words_add(&files->missing, span_of(path));
+        return false;
     }
-    return ok;
-}
-
-/* The text, which lasts as long as the instance; or NULL. */
-static const char *read_data_file(struct data_files *files, const char *path, struct error *error)
-{
-    const char *text = find_text(&files->copies, path);
-    if (text) {
-        return text;
-    }
-    if (!files->plugin_folder) {
-        set_error(error, "the transcript holds no copy of it");
-    } else if (words_contain(&files->missing, path)) {
-        /* A path that failed stays failed, as it will in a replay. */
-        set_error(error, "it could not be read before");
-    } else if (load_file(files, path, error)) {
-        return find_text(&files->copies, path);
-    }
-    set_error(error, "%s: %s", path, error->message);
-    return NULL;
+    return true;
 }
 
 /* The services that a game calls */
@@ -175,10 +167,16 @@ static void serve_new_page(const struct gamehost_host *host)
 static const char *serve_read_file(const struct gamehost_host *host, const char *path)
 {
     struct instance *instance = instance_of(host);
-    instance->has_read_late = !instance->is_starting;
-    return instance->is_starting && path
-               ? read_data_file(&instance->files, path, &instance->file_error)
-               : NULL;
+    instance->has_read_late = instance->call != CALL_START;
+    if (instance->has_read_late || !path) {
+        return NULL;
+    }
+    struct data_files *files = &instance->files;
+    if (!find_text(&files->copies, path) && !load_file(files, path, &instance->file_error)) {
+        set_error(&instance->file_error, "%s: %s", path, instance->file_error.message);
+        return NULL;
+    }
+    return find_text(&files->copies, path);
 }
 
 /* The instance and its settings */
@@ -239,39 +237,34 @@ struct data_files *instance_files(struct instance *instance)
 
 /* Calling the game */
 
-typedef enum gamehost_result entry_call(struct instance *instance);
-
-static enum gamehost_result call_start(struct instance *instance)
+static enum gamehost_result call_entry(struct instance *instance)
 {
-    return instance->game->start(instance->state, &instance->services.host,
-                                 (int)instance->arguments->count, words_argv(instance->arguments));
-}
-
-static enum gamehost_result call_feed(struct instance *instance)
-{
-    return instance->game->feed(instance->state, &instance->services.host,
-                                buffer_string(&instance->line), instance->line.length);
-}
-
-static enum gamehost_result call_show(struct instance *instance)
-{
-    instance->game->show(instance->state, &instance->services.host);
-    return GAMEHOST_ACCEPTED;
-}
-
-static enum gamehost_result call_hint(struct instance *instance)
-{
-    instance->game->hint(instance->state, &instance->services.host, instance->hint);
+    const struct gamehost_game *game = instance->game;
+    const struct gamehost_host *host = &instance->services.host;
+    switch (instance->call) {
+    case CALL_START:
+        return game->start(instance->state, host, (int)instance->arguments->count,
+                           words_argv(instance->arguments));
+    case CALL_FEED:
+        return game->feed(instance->state, host, buffer_string(&instance->line),
+                          instance->line.length);
+    case CALL_SHOW:
+        game->show(instance->state, host);
+        break;
+    case CALL_HINT:
+        game->hint(instance->state, host, instance->hint);
+        break;
+    }
     return GAMEHOST_ACCEPTED;
 }
 
 /* A game that prints in an endless loop never returns, so the services jump back to here. */
-static enum answer_fault call_guarded(struct instance *instance, entry_call *entry)
+static enum answer_fault call_guarded(struct instance *instance)
 {
     if (setjmp(instance->on_flood) != 0) {
         return FAULT_FLOOD;
     }
-    instance->answer.result = entry(instance);
+    instance->answer.result = call_entry(instance);
     if (instance->has_read_late) {
         return FAULT_LATE_READ;
     }
@@ -282,15 +275,18 @@ static enum answer_fault call_guarded(struct instance *instance, entry_call *ent
     return (unsigned)instance->answer.result > last ? FAULT_BAD_RESULT : FAULT_NONE;
 }
 
-static const struct answer *call(struct instance *instance, entry_call *entry)
+static const struct answer *call_game(struct instance *instance, enum call call)
 {
     struct answer *answer = &instance->answer;
+    if (instance_is_over(instance)) {
+        return answer;
+    }
     const struct random before = instance->random;
     buffer_clear(&instance->output);
     answer->style_count = 0;
-    instance->is_starting = entry == call_start;
+    instance->call = call;
     instance->has_read_late = false;
-    answer->fault = call_guarded(instance, entry);
+    answer->fault = call_guarded(instance);
     answer->output = buffer_span(&instance->output);
     answer->styles = instance->styles;
 
@@ -300,7 +296,7 @@ static const struct answer *call(struct instance *instance, entry_call *entry)
     } else if (answer->result >= GAMEHOST_WON) {
         instance->stage = STAGE_OVER;
     }
-    if (answer->result == GAMEHOST_REJECTED || entry == call_show || entry == call_hint) {
+    if (answer->result == GAMEHOST_REJECTED || call == CALL_SHOW || call == CALL_HINT) {
         instance->random = before;
     }
     return answer;
@@ -327,7 +323,7 @@ const struct answer *instance_start(struct instance *instance, uint64_t seed,
     instance->arguments = arguments;
     instance->stage = STAGE_PLAYING;
     instance->file_error.message[0] = '\0';
-    if (call(instance, call_start)->result == GAMEHOST_REJECTED) {
+    if (call_game(instance, CALL_START)->result == GAMEHOST_REJECTED) {
         add_file_error(instance);
         instance->stage = STAGE_OVER;
     }
@@ -346,12 +342,12 @@ void instance_finish(struct instance *instance)
 const struct answer *instance_feed(struct instance *instance, struct span line)
 {
     buffer_set(&instance->line, line);
-    return call(instance, call_feed);
+    return call_game(instance, CALL_FEED);
 }
 
 const struct answer *instance_show(struct instance *instance)
 {
-    return call(instance, call_show);
+    return call_game(instance, CALL_SHOW);
 }
 
 void instance_hint(struct instance *instance, struct gamehost_hint *hint)
@@ -360,7 +356,7 @@ void instance_hint(struct instance *instance, struct gamehost_hint *hint)
     instance->hint = hint;
     if (!instance->game->hint) {
         *hint = (struct gamehost_hint){.reason = "this game gives no hints"};
-    } else if (call(instance, call_hint)->fault != FAULT_NONE) {
+    } else if (call_game(instance, CALL_HINT)->fault != FAULT_NONE) {
         *hint = (struct gamehost_hint){.reason = "the game printed too much output"};
     } else {
         hint->move[sizeof hint->move - 1] = '\0';

@@ -69,9 +69,11 @@ const struct answer *instance_start(struct instance *instance, uint64_t seed,
 /* Lets the game free what it holds. Harmless when there is no game. */
 void instance_finish(struct instance *instance);
 
-/* These three need a game that is not over. */
+/* Once the game is over, these two call nothing, and give its last answer again. */
 const struct answer *instance_feed(struct instance *instance, struct span line);
 const struct answer *instance_show(struct instance *instance);
+
+/* The game must not be over. */
 void instance_hint(struct instance *instance, struct gamehost_hint *hint);
 
 /* Each does nothing if the game lacks that entry. */

@@ -7,9 +7,6 @@
 /* `game` must outlive the subject. */
 struct subject *plugin_subject_create(const struct gamehost_game *game);
 
-/* Adds a turn's output, and the ending if the subject has exited. */
-void record_reply(struct buffer *out, const struct reply *reply);
-
 struct lines_to_record {
     struct buffer *out;
     const char *title; /* May be NULL. */
@@ -24,9 +21,8 @@ struct lines_to_record {
 enum recorded_end {
     RECORDED_WAITING, /* These two when all the lines were played. */
     RECORDED_EXITED,
-    RECORDED_PART, /* The subject exited with lines to spare, or refused one. */
-    RECORDED_FAULT,
-    RECORDED_TOO_LONG /* It would pass TRANSCRIPT_SIZE_LIMIT. */
+    RECORDED_PART, /* It exited with lines to spare, refused one, or passed the size limit. */
+    RECORDED_FAULT
 };
 
 /* Plays the lines, and adds the whole transcript, with an ending in every case. For a fault,

@@ -124,12 +124,9 @@ struct subject {
 
 /* One game, which host/undo.h can play. */
 struct as_game {
-    /* For a program that is played as a game, a vtable with no entries, and NULL. */
-    const struct gamehost_game *(*vtable)(const struct subject *subject);
-    struct instance *(*instance)(struct subject *subject);
-
-    /* The files that the game keeps for a setup to give it. A plugin adds those that it reads. */
-    struct file_set *(*files)(struct subject *subject);
+    const struct gamehost_game *vtable; /* For a program, one with no entries. */
+    struct file_set *files; /* For a setup to give it. A plugin adds those that it reads. */
+    struct instance *(*instance)(struct subject *subject); /* Returns NULL for a program. */
 
     /* Takes the play to the history's position and shows it, or refuses. The history must stay
      * until the next `send` or `stop`. */

@@ -1,28 +1,35 @@
 #include "play/game.h"
 
 #include "host/plugin_subject.h"
-#include "host/undo.h"
 #include "program/command.h"
 #include "program/environment.h"
 #include "program/program_subject.h"
+#include "transcript/writer.h"
 #include "util/file.h"
+#include "util/guard.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-/* A program as a game. It has two processes: one plays, and the spare is for undo. */
+/* A program as a game. A pinned program is a function of its seed and its input too, but that is
+ * checked and not trusted. So it has two processes: for an undo the spare one plays the lines, and
+ * takes over only if it prints what the first did. */
 
 struct program_game {
     struct subject subject;
-    struct command command; /* For what can be told of it. Each process has a copy. */
+    struct as_game as_game;
     struct subject *playing, *spare;
+    struct command command; /* For what can be told of it; borrowed from one of the two. */
     struct launch launch;
+    struct file_set given;
     struct pin_notes *notes;   /* NULL unless a person plays. */
     const struct reply *reply; /* The last from `playing`. */
     bool is_muted;
-    struct rerun rerun;
-    struct file_set given;
+
+    /* What each turn printed. Every line is a step, so turn N is the one after N steps. */
+    struct buffer outputs;
+    size_t *turn_ends;
+    size_t turn, turn_capacity;
 
     struct reply failure;
     struct error cause;
@@ -55,10 +62,20 @@ static const struct reply *fail_if_unsure(struct program_game *self, const struc
     return &self->failure;
 }
 
+static size_t turn_start(const struct program_game *self, size_t turn)
+{
+    return turn > 0 ? self->turn_ends[turn - 1] : 0;
+}
+
+/* The turns that could have been redone are forgotten. */
 static const struct reply *keep_turn(struct program_game *self, size_t turn,
                                      const struct reply *reply)
 {
-    rerun_keep_turn(&self->rerun, turn, reply->output);
+    self->outputs.length = turn_start(self, turn);
+    buffer_add(&self->outputs, reply->output);
+    self->turn_ends = grow(self->turn_ends, &self->turn_capacity, turn + 1, sizeof turn);
+    self->turn_ends[turn] = self->outputs.length;
+    self->turn = turn;
     self->reply = fail_if_unsure(self, reply);
     return self->reply;
 }
@@ -101,13 +118,20 @@ static const struct reply *start(struct subject *subject, const struct launch *l
 static const struct reply *send_line(struct subject *subject, struct span line)
 {
     struct program_game *self = (struct program_game *)subject;
-    return keep_turn(self, self->rerun.turn + 1, self->playing->send(self->playing, line));
+    return keep_turn(self, self->turn + 1, self->playing->send(self->playing, line));
 }
 
 static const struct reply *end_input(struct subject *subject)
 {
     struct program_game *self = (struct program_game *)subject;
     return fail_if_unsure(self, self->playing->end_input(self->playing));
+}
+
+static bool repeats(const struct program_game *self, size_t turn, const struct reply *reply)
+{
+    const struct span before =
+        span_slice(buffer_span(&self->outputs), turn_start(self, turn), self->turn_ends[turn]);
+    return reply_is_played(reply) && span_equals(reply->output, before);
 }
 
 static const struct reply *refuse(struct program_game *self, size_t turn, const struct reply *reply)
@@ -129,17 +153,22 @@ static const struct reply *go_to(struct subject *subject, const struct history *
 {
     struct program_game *self = (struct program_game *)subject;
     struct subject *second = self->spare;
+    struct span lines = history_step_lines(history);
     size_t turn = 0;
     self->is_muted = true;
     const struct reply *reply = start_process(self, second);
-    const bool repeats = rerun_go_to(&self->rerun, history, second, &reply, &turn);
+    while (turn < history->done && reply->kind == REPLY_WAITING && repeats(self, turn, reply)) {
+        reply = second->send(second, span_take(&lines, '\n'));
+        turn++;
+    }
     self->is_muted = false;
-    if (!repeats) {
+    if (turn < history->done || !repeats(self, turn, reply)) {
         return refuse(self, turn, reply);
     }
     self->playing->stop(self->playing);
     self->spare = self->playing;
     self->playing = second;
+    self->turn = turn;
     self->reply = reply;
     return reply;
 }
@@ -148,19 +177,6 @@ static const struct reply *go_to(struct subject *subject, const struct history *
 static const struct reply *show(struct subject *subject)
 {
     return ((struct program_game *)subject)->reply;
-}
-
-static const struct gamehost_game *empty_vtable(const struct subject *subject)
-{
-    static const struct gamehost_game vtable = {
-        .abi_version = GAMEHOST_ABI_VERSION, .size = sizeof vtable, .summary = PROGRAM_SUMMARY};
-    (void)subject;
-    return &vtable;
-}
-
-static struct file_set *given_files(struct subject *subject)
-{
-    return &((struct program_game *)subject)->given;
 }
 
 static struct instance *no_instance(struct subject *subject)
@@ -184,31 +200,35 @@ static void destroy(struct subject *subject)
     if (self->spare) {
         self->spare->destroy(self->spare);
     }
-    command_free(&self->command);
     pin_notes_close(self->notes);
-    rerun_free(&self->rerun);
+    buffer_free(&self->outputs);
+    free(self->turn_ends);
     file_set_free(&self->given);
 }
 
-static struct subject *create_process(const char *text, struct error *error)
+static struct subject *create_process(struct command *command, const char *path,
+                                      struct error *error)
 {
-    struct command command;
-    if (!command_prepare(&command, text, NULL, error)) {
-        command_free(&command);
+    SCOPED(buffer) text = {0};
+    add_quoted(&text, path);
+    if (!command_prepare(command, buffer_string(&text), NULL, error)) {
+        command_free(command);
         return NULL;
     }
-    return program_subject_create(command, true);
+    return program_subject_create(*command, true);
 }
 
 /* NULL if the file cannot be run. */
 static struct subject *program_game_create(const char *path, struct error *error)
 {
-    static const struct as_game as_game = {.vtable = empty_vtable,
-                                           .instance = no_instance,
-                                           .files = given_files,
-                                           .go_to = go_to,
-                                           .show = show};
+    static const struct gamehost_game vtable = {
+        .abi_version = GAMEHOST_ABI_VERSION, .size = sizeof vtable, .summary = PROGRAM_SUMMARY};
     struct program_game *self = allocate(1, sizeof *self);
+    self->as_game = (struct as_game){.vtable = &vtable,
+                                     .files = &self->given,
+                                     .instance = no_instance,
+                                     .go_to = go_to,
+                                     .show = show};
     self->subject = (struct subject){
         .noun = "program",
         .is_isolated = true,
@@ -217,15 +237,10 @@ static struct subject *program_game_create(const char *path, struct error *error
         .end_input = end_input,
         .stop = stop,
         .destroy = destroy,
-        .game = &as_game,
+        .game = &self->as_game,
     };
-    struct buffer text = {0};
-    add_quoted(&text, path);
-    if (command_prepare(&self->command, buffer_string(&text), NULL, error)) {
-        self->playing = create_process(buffer_string(&text), error);
-        self->spare = create_process(buffer_string(&text), error);
-    }
-    buffer_free(&text);
+    self->playing = create_process(&self->command, path, error);
+    self->spare = create_process(&self->command, path, error);
     if (!self->playing || !self->spare) {
         destroy(&self->subject);
         return NULL;
@@ -244,7 +259,13 @@ static bool is_plugin_by_another_name(const char *path)
            file_contains(path, (struct span){PLUGIN_SYMBOL, sizeof PLUGIN_SYMBOL});
 }
 
-static bool open_plugin(struct game *game, const char *path, struct error *error)
+static bool is_program(const char *path)
+{
+    return search_is_program(path) || (!span_ends_with(span_of(path), PLUGIN_SUFFIX) &&
+                                       access(path, X_OK) == 0 && !is_plugin_by_another_name(path));
+}
+
+static void open_plugin(struct game *game, const char *path, struct error *error)
 {
     game->plugin = plugin_load(NULL, path, error);
     if (game->plugin) {
@@ -256,11 +277,10 @@ static bool open_plugin(struct game *game, const char *path, struct error *error
         set_error(error, "%s: neither a plugin nor an executable; a program needs 'chmod +x'",
                   path);
     }
-    return game->plugin != NULL;
 }
 
 /* A play runs in a folder of its own, which shows only the entries of the current one. */
-static bool open_program(struct game *game, const char *path, struct error *error)
+static void open_program(struct game *game, const char *path, struct error *error)
 {
     const bool is_here = span_starts_with(span_of(path), span_of("./")) && !strchr(path + 2, '/') &&
                          !search_is_program(path);
@@ -268,44 +288,131 @@ static bool open_program(struct game *game, const char *path, struct error *erro
     game->subject = program_game_create(whole_path ? whole_path : path, error);
     game->turn_limit = DEFAULT_MAX_OUTPUT;
     game->format = 2;
-    return game->subject != NULL;
-}
-
-static bool is_program(const char *path)
-{
-    return search_is_program(path) || (!span_ends_with(span_of(path), PLUGIN_SUFFIX) &&
-                                       access(path, X_OK) == 0 && !is_plugin_by_another_name(path));
 }
 
 bool game_open(struct game *game, const struct words *folders, const char *name,
                struct error *error)
 {
-    *game = (struct game){0};
-    char *path = search_find(folders, name, error);
-    if (!path) {
+    *game = (struct game){.file = search_find(folders, name, error)};
+    if (game->file && is_program(game->file)) {
+        open_program(game, game->file, error);
+    } else if (game->file) {
+        open_plugin(game, game->file, error);
+    }
+    if (!game->subject) {
+        game_close(game);
         return false;
     }
-    const bool ok =
-        is_program(path) ? open_program(game, path, error) : open_plugin(game, path, error);
-    if (!ok) {
-        free(path);
-        return false;
-    }
-    game->name = search_name_of(path);
-    game->file = path;
-    game->vtable = game->subject->game->vtable(game->subject);
+    game->name = search_name_of(game->file);
+    game->vtable = game->subject->game->vtable;
     return true;
+}
+
+bool game_open_guarded(struct game *game, const struct words *folders, const char *name,
+                       struct error *error)
+{
+    guard_blame(name);
+    const bool is_open = game_open(game, folders, name, error);
+    if (!game->plugin) {
+        guard_blame(NULL); /* A process of its own cannot crash the host. */
+    }
+    return is_open;
 }
 
 void game_close(struct game *game)
 {
+    undoable_free(&game->play);
     if (game->subject) {
         game->subject->destroy(game->subject);
     }
     plugin_unload(game->plugin);
+    buffer_free(&game->log);
     free(game->name);
     free(game->file);
     *game = (struct game){0};
+}
+
+/* Playing it, and writing the play down */
+
+const struct reply *game_start(struct game *game, const struct launch *launch)
+{
+    game->reply = undoable_start(&game->play, game->subject, launch);
+    buffer_clear(&game->log);
+    if (!game->plugin) {
+        write_output(&game->log, game->reply->output);
+    }
+    return game->reply;
+}
+
+const struct reply *game_play(struct game *game, struct span line)
+{
+    const struct reply *reply = undoable_line(&game->play, line);
+    game->reply = reply->is_refusal ? game->reply : reply;
+    if (!reply_is_played(reply)) {
+        return reply;
+    }
+    if (game->plugin) {
+        buffer_add(&game->log, line);
+        buffer_add_byte(&game->log, '\n');
+    } else {
+        write_input(&game->log, line);
+        write_output(&game->log, reply->output);
+    }
+    return reply;
+}
+
+/* A plugin is put to this test as its transcript is written. */
+bool game_check_repeats(struct game *game, struct error *error)
+{
+    const struct reply *reply =
+        game->plugin ? game->reply : go_to(game->subject, &game->play.history);
+    if (reply->is_refusal) {
+        return FAIL(error, "it would not resume: %s", reply->cause);
+    }
+    game->reply = reply;
+    return true;
+}
+
+/* A second instance plays the logged lines, with only the files that the first has read. */
+static enum recorded_end write_plugin_play(const struct game *game, struct launch launch,
+                                           const char *title, struct buffer *out,
+                                           struct error *error)
+{
+    const struct lines_to_record request = {
+        .out = out, .title = title, .lines = buffer_span(&game->log)};
+    struct subject *second = plugin_subject_create(game->vtable);
+    launch.plugin_file = NULL;
+    const enum recorded_end end = record_lines(&request, second, &launch, error);
+    second->destroy(second);
+    return end;
+}
+
+enum step_outcome game_write(const struct game *game, const struct launch *launch,
+                             const char *title, struct buffer *out, struct error *error)
+{
+    const enum recorded_end expected =
+        game->reply->kind == REPLY_WAITING ? RECORDED_WAITING : RECORDED_EXITED;
+    enum recorded_end end = expected;
+    if (game->plugin) {
+        end = write_plugin_play(game, *launch, title, out, error);
+    } else {
+        write_heading(out, &(struct heading){.title = title}, &launch->setup);
+        buffer_add(out, buffer_span(&game->log));
+        write_ending(out, reply_ending(game->reply));
+    }
+    if (out->length > TRANSCRIPT_SIZE_LIMIT) {
+        set_error(error, "the transcript would pass the limit of %s",
+                  format_size(TRANSCRIPT_SIZE_LIMIT).text);
+        return STEP_REFUSED;
+    }
+    if (end == RECORDED_FAULT) {
+        return STEP_FAILED;
+    }
+    if (end != expected) {
+        set_error(error, "the game does not play the same way twice; see 'gamehost validate'");
+        return STEP_REFUSED;
+    }
+    return STEP_DONE;
 }
 
 /* Whichever game a transcript names */

@@ -1,11 +1,12 @@
-/* A game by its name or its file: a plugin, or a program that is played as one. */
+/* A game by its name or its file, and a play of it. It is a plugin, or a program that is played as
+ * one, and only this module tells the two apart. */
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 
 #include "host/plugin.h"
-#include "host/subject.h"
+#include "host/undo.h"
 
-/* A zeroed struct is no game. */
+/* A zeroed struct is no game. It must not move during a play. */
 struct game {
     char *name; /* As a transcript gives it. */
     char *file; /* Where it was found. */
@@ -13,13 +14,42 @@ struct game {
     const struct gamehost_game *vtable; /* A program's has no entries. */
     size_t turn_limit;                  /* On what it prints to a person in one turn. */
     unsigned format;       /* The oldest format of transcript that can hold its plays. */
-    struct plugin *plugin; /* Only for game_close(). */
+    struct plugin *plugin; /* NULL for a program. */
+
+    struct undoable play;
+    const struct reply *reply; /* The last that was no refusal. */
+
+    /* What it takes to write a person's play down later. A plugin can print its output again, so
+     * its lines will do; of a program, the turns are kept as a transcript has them. */
+    struct buffer log;
+};
+
+/* What a step of a person's play came to. */
+enum step_outcome {
+    STEP_DONE,
+    STEP_REFUSED, /* Nothing changed; tell the player why. */
+    STEP_FAILED   /* The game faulted or the recording failed; complain, and end with status 1. */
 };
 
 /* `name` is looked up in `folders`, or is a file if it has a slash. A failure leaves no game. */
 bool game_open(struct game *game, const struct words *folders, const char *name,
                struct error *error);
+
+/* The same, and util/guard.h then blames a plugin for any crash, from its loading on. */
+bool game_open_guarded(struct game *game, const struct words *folders, const char *name,
+                       struct error *error);
 void game_close(struct game *game);
+
+/* As undoable_start() and undoable_line(). */
+const struct reply *game_start(struct game *game, const struct launch *launch);
+const struct reply *game_play(struct game *game, struct span line);
+
+/* Whether a transcript of the play so far would resume. */
+bool game_check_repeats(struct game *game, struct error *error);
+
+/* Adds the whole transcript of a person's play, with an ending. `title` may be NULL. */
+enum step_outcome game_write(const struct game *game, const struct launch *launch,
+                             const char *title, struct buffer *out, struct error *error);
 
 /* Plays each transcript against the game that it names, which is loaded once, when it is needed.
  * `folders` must outlive the subject. */

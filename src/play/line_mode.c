@@ -278,7 +278,7 @@ static void add_reply(struct console *console)
     if (rest.output.length > 0) {
         buffer_set(&console->prompt, span_last_line(rest.output));
     }
-    rest.output = span_from(rest.output, session_echoed(console->session));
+    rest.output = session_unechoed(console->session);
     paint_reply(&console->out, &rest, console->paint);
     const char *notice = session_take_notice(console->session);
     if (notice) {

@@ -3,13 +3,26 @@
 #ifndef PLAY_SESSION_H
 #define PLAY_SESSION_H
 
-#include "play/recording.h"
+#include "play/game.h"
+#include "util/file.h"
+
+/* A program's output goes to standard output as it is printed, and not only when its turn ends. */
+struct echo {
+    bool is_on;
+    size_t length; /* What has been written of this turn's output. Zero it before each turn. */
+};
+
+/* A launch's `watch`, with a struct echo for its context. */
+bool echo_output(void *context, struct span output);
+
+/* What of a turn's output is still to be shown. */
+struct span echo_rest(const struct echo *echo, struct span output);
 
 struct session_settings {
     const struct words *folders; /* They must outlive the session. */
     size_t named_folders;        /* How many of them, at the start, are from --plugin-dir. */
     const char *game;     /* With `resume` it may be NULL, for the game that the file names. */
-    bool echoes_programs; /* A program's output goes to standard output as it is printed. */
+    bool echoes_programs; /* See struct echo. */
     const struct words *arguments;
     bool had_dashes; /* A "--" stood before some of the arguments. */
     uint64_t seed;
@@ -40,8 +53,8 @@ enum step_outcome session_new_game(struct session *session, uint64_t seed, struc
 /* What opening the session, or its last step, printed. Valid until the next step or hint. */
 const struct reply *session_reply(const struct session *session);
 
-/* How much of that output is on standard output already; see `echoes_programs`. */
-size_t session_echoed(const struct session *session);
+/* What of that output has not been echoed. */
+struct span session_unechoed(const struct session *session);
 
 /* Something that the player should be told, once: that the recording has stopped. Or NULL. */
 const char *session_take_notice(struct session *session);

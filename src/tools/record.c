@@ -2,20 +2,219 @@
 
 #include "harness/explain.h"
 #include "harness/harness.h"
+#include "play/recording.h"
+#include "play/session.h"
 #include "program/environment.h"
-#include "tools/record_screen.h"
+#include "tools/live_screen.h"
 #include "transcript/diff.h"
-#include "transcript/transcript.h"
 #include "util/clock.h"
-#include "util/file.h"
-#include "util/text.h"
 
+#include <errno.h>
 #include <unistd.h>
 
-/* A sample is a run as a handout prints it, with the input and the output mixed. The program tells
- * them apart: wherever it waits, the rest of the sample's line is what was typed. */
+struct recorder {
+    const struct record_settings *settings;
+    struct subject *subject;
+    struct launch launch;
+    struct pin_notes *notes;
+    struct echo echo;
+    const struct reply *reply; /* The last; NULL before the start. */
+    bool moves_by_itself;      /* As any reply has said. */
+    struct recording *file;    /* May be NULL. */
+    struct buffer unwritten;   /* The turns wait here while there is no file. */
+    enum verdict verdict;      /* Of the replay. */
+};
 
-/* A zeroed struct is empty. */
+/* Playing turns, and writing them down */
+
+static bool is_over(const struct recorder *recorder)
+{
+    return recorder->reply->kind != REPLY_WAITING;
+}
+
+/* A file that cannot be written is given up. */
+static bool write_turns(struct recorder *recorder, struct error *error)
+{
+    if (!recorder->file || recorder->unwritten.length == 0) {
+        return true;
+    }
+    const enum record_outcome outcome =
+        recording_add(recorder->file, buffer_span(&recorder->unwritten), is_over(recorder), error);
+    buffer_clear(&recorder->unwritten);
+    if (outcome != RECORD_DONE) {
+        recording_give_up(&recorder->file);
+    }
+    return outcome == RECORD_DONE;
+}
+
+static enum status open_file(struct recorder *recorder, struct error *error)
+{
+    const enum status status =
+        recording_open(&recorder->file, recorder->settings->path,
+                       recorder->settings->force ? RECORD_REPLACE : RECORD_NEW, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    return write_turns(recorder, error) ? STATUS_OK : STATUS_FAILED;
+}
+
+/* Ends the turn whose heading or input has just been added. */
+static bool end_turn(struct recorder *recorder, struct error *error)
+{
+    const struct reply *reply = recorder->reply;
+    recorder->moves_by_itself = recorder->moves_by_itself || reply->moves_by_itself;
+    if (!reply_is_played(reply)) {
+        return FAIL(error, "%s%s", reply->cause,
+                    recorder->file ? "; this turn is not recorded" : "");
+    }
+    write_reply(&recorder->unwritten, reply);
+    return write_turns(recorder, error);
+}
+
+/* With a sample, the file is opened only after the play. */
+static enum status start(struct recorder *recorder, struct error *error)
+{
+    const struct setup *setup = &recorder->launch.setup;
+    const enum status status = recorder->settings->sample ? STATUS_OK : open_file(recorder, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const struct reply *reply = recorder->subject->start(recorder->subject, &recorder->launch);
+    recorder->reply = reply;
+    if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE) {
+        set_error(error, "%s", reply->cause);
+        return STATUS_USAGE;
+    }
+    if (recorder->file &&
+        !recording_may_replace(recorder->file, reply, setup->conditions.format, error)) {
+        return STATUS_FAILED;
+    }
+    write_heading(&recorder->unwritten, &recorder->settings->program.heading, setup);
+    return end_turn(recorder, error) ? STATUS_OK : STATUS_FAILED;
+}
+
+/* A program that neither ends nor crashes after the end of input is refused, and the recording
+ * leaves it waiting. */
+static enum step_outcome play_turn(struct recorder *recorder, struct typed typed,
+                                   struct error *error)
+{
+    struct subject *subject = recorder->subject;
+    recorder->echo.length = 0;
+    if (typed.cause == TURN_INPUT) {
+        write_input(&recorder->unwritten, typed.line);
+        recorder->reply = subject->send(subject, typed.line);
+    } else if (typed.cause == TURN_KEY) {
+        write_key(&recorder->unwritten, typed.key);
+        recorder->reply = subject->program->send_key(subject, typed.key);
+    } else {
+        /* Many programs print for ever from here on, so this turn is held back until it is over. */
+        recorder->echo.is_on = false;
+        write_end_of_input(&recorder->unwritten);
+        recorder->reply = subject->end_input(subject);
+    }
+    if (end_turn(recorder, error)) {
+        return STEP_DONE;
+    }
+    const struct reply *reply = recorder->reply;
+    if (typed.cause == TURN_END_OF_INPUT && reply->kind == REPLY_FAULT &&
+        reply->fault != VERDICT_CRASHED) {
+        set_error(error, "after the end of input, %s; so the recording ends with '! waiting'",
+                  reply->cause);
+        return STEP_REFUSED;
+    }
+    return STEP_FAILED;
+}
+
+static enum status fail(enum status status, const struct error *error)
+{
+    complain("%s", error->message);
+    return status;
+}
+
+/* For the last step of a play. */
+static enum status status_after(enum step_outcome outcome, const struct error *error)
+{
+    if (outcome != STEP_DONE) {
+        complain("%s", error->message);
+    }
+    return outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK;
+}
+
+/* Input from a person: lines, or keys for a screen */
+
+/* Shows what has not been echoed, and keeps the last line in `prompt`. */
+static enum step_outcome show_reply(const struct recorder *recorder, enum step_outcome outcome,
+                                    struct buffer *prompt, struct error *error)
+{
+    const struct span output = recorder->reply->output;
+    if (output.length > 0) {
+        buffer_set(prompt, span_last_line(output));
+    }
+    if (!write_all(STDOUT_FILENO, echo_rest(&recorder->echo, output)) && outcome != STEP_FAILED) {
+        set_error(error, "cannot write the output: %s", strerror(errno));
+        return STEP_FAILED;
+    }
+    return outcome;
+}
+
+static enum status play_lines(struct recorder *recorder)
+{
+    struct error error;
+    recorder->echo.is_on = true;
+    const enum status started = start(recorder, &error);
+    if (started != STATUS_OK) {
+        terminal_end_line(STDOUT_FILENO, recorder->reply ? recorder->reply->output : span_of(""));
+        return fail(started, &error);
+    }
+    SCOPED(line_reader) input = {.fd = STDIN_FILENO};
+    SCOPED(buffer) prompt = {0};
+    enum line_status read = LINE_READ;
+    enum step_outcome outcome = show_reply(recorder, STEP_DONE, &prompt, &error);
+    while (outcome == STEP_DONE && read == LINE_READ && !is_over(recorder)) {
+        struct typed typed = {.cause = TURN_INPUT};
+        read = line_reader_next(&input, &typed.line, &error);
+        if (read == LINE_READ) {
+            buffer_clear(&prompt);
+        } else if (read == LINE_END_OF_INPUT && recorder->settings->program.records_end) {
+            typed.cause = TURN_END_OF_INPUT;
+        } else {
+            break;
+        }
+        outcome = play_turn(recorder, typed, &error);
+        if (outcome != STEP_REFUSED) {
+            outcome = show_reply(recorder, outcome, &prompt, &error);
+        }
+    }
+    /* Ctrl-D echoes nothing, and no message or shell's prompt should follow a prompt. */
+    terminal_end_line(STDOUT_FILENO, buffer_span(&prompt));
+    return read == LINE_FAILED ? fail(STATUS_USAGE, &error) : status_after(outcome, &error);
+}
+
+/* The terminal is restored before anything is said. */
+static enum status play_screen(struct recorder *recorder)
+{
+    struct error error;
+    struct live_screen *live = live_screen_open(recorder->subject, &recorder->launch, &error);
+    if (!live) {
+        return fail(STATUS_USAGE, &error);
+    }
+    const enum status started = start(recorder, &error);
+    enum step_outcome outcome = started == STATUS_OK ? STEP_DONE : STEP_FAILED;
+    struct typed typed = {.cause = TURN_START};
+    while (outcome == STEP_DONE && typed.cause != TURN_END_OF_INPUT && !is_over(recorder)) {
+        if (!live_screen_next(live, recorder->reply, &typed, &error)) {
+            outcome = STEP_FAILED;
+        } else if (typed.cause != TURN_END_OF_INPUT || recorder->settings->program.records_end) {
+            outcome = play_turn(recorder, typed, &error);
+        }
+    }
+    live_screen_close(live, recorder->reply);
+    return started == STATUS_OK ? status_after(outcome, &error) : fail(started, &error);
+}
+
+/* Input from a sample, which is a run as a handout prints it, with the input and the output mixed.
+ * The program tells them apart: wherever it waits, the rest of the sample's line was typed. */
+
 struct sample {
     const char *path;
     struct contents contents;
@@ -65,9 +264,9 @@ static struct span skip_white_space(struct span text)
     return text;
 }
 
-static bool load_sample(struct sample *sample, const char *path, struct error *error)
+static bool load_sample(struct sample *sample, struct error *error)
 {
-    sample->path = path;
+    const char *path = sample->path;
     if (!contents_load(&sample->contents, path, TRANSCRIPT_SIZE_LIMIT, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
@@ -103,13 +302,6 @@ static void add_line(struct buffer *out, char sign, struct span text, struct spa
     buffer_add_byte(out, '\n');
 }
 
-static const char *describe_difference(struct span expected, struct span actual)
-{
-    return expected.length == 0 ? "the sample ends here, but the program prints more"
-           : actual.length == 0 ? "the program has ended, but the sample goes on"
-                                : "the program's output differs from the sample";
-}
-
 /* Says what the two lines would not show. */
 static void add_cause(struct buffer *out, const struct sample *sample, struct span expected,
                       struct span actual)
@@ -129,12 +321,14 @@ static void add_cause(struct buffer *out, const struct sample *sample, struct sp
 }
 
 static void show_difference(const struct sample *sample, struct span output, struct span actual,
-                            bool is_colored)
+                            enum diff_form form)
 {
     const struct span expected = skip_white_space(sample->rest);
     const char *at = expected.length > 0 ? expected.bytes : sample->rest.bytes;
     complain("%s:%zu: %s; nothing is written", sample->path, line_number(sample, at),
-             describe_difference(expected, actual));
+             expected.length == 0 ? "the sample ends here, but the program prints more"
+             : actual.length == 0 ? "the program has ended, but the sample goes on"
+                                  : "the program's output differs from the sample");
     SCOPED(buffer) lines = {0};
     add_line(&lines, '-', sample->text, expected);
     add_line(&lines, '+', output, actual);
@@ -143,7 +337,7 @@ static void show_difference(const struct sample *sample, struct span output, str
     diff_add_line(&diff, (struct diff_line){DIFF_HUNK, DIFF_NEITHER, heading, span_of("")});
     diff_add_difference(&diff, buffer_span(&lines));
     SCOPED(buffer) text = {0};
-    diff_print(&text, buffer_span(&diff), is_colored ? DIFF_COLORED : DIFF_CARETS);
+    diff_print(&text, buffer_span(&diff), form);
     add_cause(&text, sample, expected, actual);
     write_all(STDERR_FILENO, buffer_span(&text));
 }
@@ -200,16 +394,21 @@ static bool check_input(const struct sample *sample, struct span line, struct er
     return check_input_line(line, error);
 }
 
+static enum diff_form diff_form_of(const struct record_settings *settings)
+{
+    return terminal_wants_color(STDERR_FILENO, settings->color) ? DIFF_COLORED : DIFF_CARETS;
+}
+
 /* Types the sample's input into a program that has just been started. Complains, and is false, if
  * the output differs from the sample's in more than white space. */
-static bool type_sample(struct sample *sample, struct recorder *recorder, bool is_colored)
+static bool type_sample(struct sample *sample, struct recorder *recorder)
 {
     while (true) {
         const struct span output = recorder->reply->output;
         const struct span unmatched = match_output(sample, output);
         const bool has_more = skip_white_space(sample->rest).length > 0;
-        if (unmatched.length > 0 || (has_more && recorder_is_over(recorder))) {
-            show_difference(sample, output, unmatched, is_colored);
+        if (unmatched.length > 0 || (has_more && is_over(recorder))) {
+            show_difference(sample, output, unmatched, diff_form_of(recorder->settings));
             return false;
         }
         if (!has_more) {
@@ -220,7 +419,8 @@ static bool type_sample(struct sample *sample, struct recorder *recorder, bool i
         sample->bare_enter = line.length == 0 ? line.bytes : NULL;
         struct error error;
         if (!check_input(sample, line, &error) ||
-            recorder_send_line(recorder, line, &error) != STEP_DONE) {
+            play_turn(recorder, (struct typed){.cause = TURN_INPUT, .line = line}, &error) !=
+                STEP_DONE) {
             complain("%s:%zu: %s; nothing is written", sample->path,
                      line_number(sample, line.bytes), error.message);
             return false;
@@ -228,16 +428,29 @@ static bool type_sample(struct sample *sample, struct recorder *recorder, bool i
     }
 }
 
-/* The review tells the person who has just recorded a program why the recording may not serve as a
- * test. */
+/* Nothing is written until the whole sample has matched. */
+static enum status play_sample(struct recorder *recorder, struct sample *sample)
+{
+    struct error error;
+    enum status status = start(recorder, &error);
+    if (status != STATUS_OK) {
+        return fail(status, &error);
+    }
+    if (!type_sample(sample, recorder)) {
+        return STATUS_FAILED;
+    }
+    status = open_file(recorder, &error);
+    if (status != STATUS_OK) {
+        return fail(status, &error);
+    }
+    if (is_over(recorder) || !recorder->settings->program.records_end) {
+        return STATUS_OK;
+    }
+    const struct typed end = {.cause = TURN_END_OF_INPUT};
+    return status_after(play_turn(recorder, end, &error), &error);
+}
 
-struct review {
-    const struct record_settings *settings;
-    struct subject *subject;
-    struct pin_notes *notes;
-    double seconds; /* That the play took, the person's thinking included. */
-    bool moves_by_itself;
-};
+/* The review, which tells the person why their recording may not serve as a test */
 
 /* A shell's statuses for a command that it could not run. */
 #define CANNOT_RUN 126
@@ -245,27 +458,21 @@ struct review {
 
 #define CURSOR_QUERY_AS_WRITTEN "\\x1b[6n"
 
-static bool looks_like_accident(const struct reply *reply)
-{
-    return reply->kind == REPLY_EXITED && reply->status != 0 &&
-           (reply->status == CANNOT_RUN || reply->status == NOT_FOUND ||
-            holds_traceback(reply->output, true));
-}
-
 /* While the program still runs: warns of an ending that was hardly meant. */
-static void review_last_turn(struct review *review, const struct recorder *recorder)
+static void review_last_turn(const struct recorder *recorder)
 {
     const struct reply *reply = recorder->reply;
-    review->moves_by_itself = recorder->moves_by_itself;
-    if (reply->kind == REPLY_WAITING && !recorder->program->records_end) {
+    if (reply->kind == REPLY_WAITING && !recorder->settings->program.records_end) {
         complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
                  "what the program does then");
     }
-    if (!review->moves_by_itself && pin_notes_has(review->notes, PIN_NOTE_ALARM)) {
+    if (!recorder->moves_by_itself && pin_notes_has(recorder->notes, PIN_NOTE_ALARM)) {
         complain("warning: the program sets an alarm; if that makes it move by itself, the test "
                  "will fail now and then");
     }
-    if (looks_like_accident(reply)) {
+    if (reply->kind == REPLY_EXITED && reply->status != 0 &&
+        (reply->status == CANNOT_RUN || reply->status == NOT_FOUND ||
+         holds_traceback(reply->output, true))) {
         complain("warning: the last turn looks like an accident, such as an uncaught exception; "
                  "the test now demands that message, and status %d",
                  reply->status);
@@ -273,47 +480,40 @@ static void review_last_turn(struct review *review, const struct recorder *recor
 }
 
 /* Warns of a program that needs a screen, and was recorded as lines. */
-static void review_curses(const struct review *review)
+static void review_curses(const struct recorder *recorder)
 {
-    if (review->settings->program.conditions.screen.columns > 0) {
+    if (recorder->settings->program.conditions.screen.columns > 0) {
         return;
     }
-    if (pin_notes_has(review->notes, PIN_NOTE_CURSES)) {
+    if (pin_notes_has(recorder->notes, PIN_NOTE_CURSES)) {
         complain("warning: the program draws with curses, and a transcript of lines misses what it "
                  "draws; record it with --screen");
-    } else if (file_contains(review->settings->path, span_of(CURSOR_QUERY_AS_WRITTEN))) {
+    } else if (file_contains(recorder->settings->path, span_of(CURSOR_QUERY_AS_WRITTEN))) {
         complain("warning: the program asks where the cursor is, and may take the input for the "
                  "answer; record it with --screen");
     }
 }
 
 /* For --exec --record, which writes format 1: points to `record` where that would do better. */
-static void review_older_spelling(const struct review *review)
+static void review_older_spelling(const struct recorder *recorder)
 {
-    if (pin_notes_has(review->notes, PIN_NOTE_SEED_IGNORED)) {
+    if (pin_notes_has(recorder->notes, PIN_NOTE_SEED_IGNORED)) {
         complain("warning: the program's own seed was ignored; 'gamehost record' keeps it");
     }
-    if (pin_notes_has(review->notes, PIN_NOTE_CURSES)) {
+    if (pin_notes_has(recorder->notes, PIN_NOTE_CURSES)) {
         complain("warning: the program draws with curses; 'gamehost record --screen' records that");
     }
 }
 
-struct replay {
-    const struct review *review;
-    enum verdict verdict;
-};
-
 static bool show_failure(void *context, const struct result *result)
 {
-    struct replay *replay = context;
-    replay->verdict = result->verdict;
-    if (replay->verdict != VERDICT_PASSED) {
+    struct recorder *recorder = context;
+    recorder->verdict = result->verdict;
+    if (result->verdict != VERDICT_PASSED) {
         SCOPED(buffer) text = {0};
         buffer_add(&text, result->texts[RESULT_MESSAGE]);
         buffer_add_byte(&text, '\n');
-        const bool is_colored =
-            terminal_wants_color(STDERR_FILENO, replay->review->settings->color);
-        diff_print(&text, result->texts[RESULT_DIFF], is_colored ? DIFF_COLORED : DIFF_CARETS);
+        diff_print(&text, result->texts[RESULT_DIFF], diff_form_of(recorder->settings));
         buffer_add(&text, result->texts[RESULT_DETAIL]);
         write_all(STDERR_FILENO, buffer_span(&text));
     }
@@ -321,65 +521,66 @@ static bool show_failure(void *context, const struct result *result)
 }
 
 /* A slow program gets the time that it took before, since slowness is no difference. */
-static enum verdict replay_once(const struct review *review)
+static void replay_once(struct recorder *recorder, double played_seconds)
 {
-    const struct check_settings settings = {.timeout = DEFAULT_TIMEOUT + 2 * review->seconds,
+    const struct check_settings settings = {.timeout = DEFAULT_TIMEOUT + 2 * played_seconds,
                                             .max_output = DEFAULT_MAX_OUTPUT};
-    struct replay replay = {.review = review, .verdict = VERDICT_UNUSABLE};
+    recorder->verdict = VERDICT_UNUSABLE;
     SCOPED(file_list) files = {0};
-    file_list_add_transcript(&files, review->settings->path);
+    file_list_add_transcript(&files, recorder->settings->path);
     const struct check_plan plan = {.settings = &settings,
                                     .files = &files,
                                     .end = files.count,
-                                    .subject = review->subject,
+                                    .subject = recorder->subject,
                                     .take = show_failure,
-                                    .context = &replay};
-    const double start = clock_seconds();
+                                    .context = recorder};
+    const double began = clock_seconds();
     check_cases(&plan, &(struct check_progress){0});
-    const double seconds = clock_seconds() - start;
-    if (replay.verdict == VERDICT_PASSED && seconds > DEFAULT_TIMEOUT) {
+    const double seconds = clock_seconds() - began;
+    if (recorder->verdict == VERDICT_PASSED && seconds > DEFAULT_TIMEOUT) {
         complain("warning: the replay took %.0f s, so it may need a --timeout above the usual %d",
                  seconds, DEFAULT_TIMEOUT);
     }
-    return replay.verdict;
 }
 
-static void find_cause(const struct review *review, struct error *cause)
+static void find_cause(const struct recorder *recorder, struct error *cause)
 {
     struct command command;
-    if (review->settings->exec.is_unpinned) {
+    if (recorder->settings->exec.is_unpinned) {
         set_error(cause, "--no-pin left its random numbers and its clock free");
         return;
     }
-    if (command_prepare(&command, review->settings->exec.command, NULL, cause) &&
+    if (command_prepare(&command, recorder->settings->exec.command, NULL, cause) &&
         !command_resists_pinning(&command, cause)) {
-        pin_notes_explain(review->notes, cause);
+        pin_notes_explain(recorder->notes, cause);
     }
     command_free(&command);
 }
 
 /* Replays the finished file, unless the settings say not to. If it does not repeat, shows the
  * first difference and the likely cause, and returns 1. */
-static enum status review_recording(const struct review *review)
+static enum status review_recording(struct recorder *recorder, double played_seconds)
 {
-    const struct record_settings *settings = review->settings;
+    const struct record_settings *settings = recorder->settings;
     struct stat file;
     const bool is_checked =
         !settings->skips_check && stat(settings->path, &file) == 0 && S_ISREG(file.st_mode);
-    const enum verdict verdict = is_checked ? replay_once(review) : VERDICT_PASSED;
-    if (review->moves_by_itself) {
+    if (is_checked) {
+        replay_once(recorder, played_seconds);
+    }
+    if (recorder->moves_by_itself) {
         complain("%s is kept, but cannot be trusted: the program moves by itself, on a timer, so "
                  "its turns may not repeat",
                  settings->path);
         return STATUS_FAILED;
     }
-    if (verdict == VERDICT_UNUSABLE) {
+    if (recorder->verdict == VERDICT_UNUSABLE) {
         complain("%s is kept, but could not be replayed", settings->path);
         return STATUS_FAILED;
     }
-    if (verdict != VERDICT_PASSED) {
+    if (recorder->verdict != VERDICT_PASSED) {
         struct error cause;
-        find_cause(review, &cause);
+        find_cause(recorder, &cause);
         complain("%s is kept, but does not replay: %s", settings->path, cause.message);
         return STATUS_FAILED;
     }
@@ -389,125 +590,51 @@ static enum status review_recording(const struct review *review)
     return STATUS_OK;
 }
 
-/* The recording itself. */
-
-static enum status fail(enum status status, const struct error *error)
-{
-    complain("%s", error->message);
-    return status;
-}
+/* The command */
 
 static bool is_older_spelling(const struct record_settings *settings)
 {
     return settings->program.conditions.format < 2;
 }
 
-/* Nothing is written until the whole sample has matched. */
-static enum status play_sample(struct recorder *recorder, struct sample *sample,
-                               const struct record_settings *settings)
+/* Ends the transcript, and adds what the program has left in this file. */
+static bool add_written_file(struct recorder *recorder, const char *name, struct error *error)
 {
-    if (!type_sample(sample, recorder, terminal_wants_color(STDERR_FILENO, settings->color))) {
-        return STATUS_FAILED;
+    SCOPED(buffer) bytes = {0};
+    SCOPED(buffer) text = {0};
+    if (!recording_end_waiting(recorder->file, error) ||
+        !recorder->subject->program->read_file(recorder->subject, name, &bytes, error)) {
+        return false;
     }
-    struct error error;
-    const enum status status = recorder_open(recorder, settings->path, settings->force, &error);
-    if (status != STATUS_OK) {
-        return fail(status, &error);
-    }
-    if (recorder_is_over(recorder) || !recorder->program->records_end) {
-        return STATUS_OK;
-    }
-    const enum step_outcome outcome = recorder_end_input(recorder, &error);
-    return outcome == STEP_DONE ? STATUS_OK
-                                : fail(outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK, &error);
+    write_written_file(&text, name, buffer_span(&bytes));
+    return recording_add(recorder->file, buffer_span(&text), true, error) == RECORD_DONE;
 }
 
-static enum status add_written_files(struct recorder *recorder, const struct file_set *written)
+static enum status play(struct recorder *recorder, struct sample *sample)
 {
-    enum status status = STATUS_OK;
-    for (size_t i = 0; written && i < written->count; i++) {
-        struct error error;
-        if (!recorder_add_written_file(recorder, written->files[i].name, &error)) {
-            complain("--written=%s is not recorded: %s", written->files[i].name, error.message);
-            status = STATUS_FAILED;
+    const struct setup *setup = &recorder->launch.setup;
+    struct error error;
+    enum status status = setup->conditions.screen.columns > 0 ? play_screen(recorder)
+                         : sample->path                       ? play_sample(recorder, sample)
+                                                              : play_lines(recorder);
+    if (status == STATUS_OK && !is_older_spelling(recorder->settings)) {
+        review_last_turn(recorder);
+        for (size_t i = 0; i < setup->written->count; i++) {
+            const char *name = setup->written->files[i].name;
+            if (!add_written_file(recorder, name, &error)) {
+                complain("--written=%s is not recorded: %s", name, error.message);
+                status = STATUS_FAILED;
+            }
         }
     }
+    if (!recording_close(&recorder->file, &error)) {
+        status = fail(status == STATUS_OK ? STATUS_FAILED : status, &error);
+    }
+    recorder->subject->stop(recorder->subject);
     return status;
 }
 
-/* With a sample, the file is opened only after the play. */
-static enum status start(struct recorder *recorder, const struct record_settings *settings,
-                         struct error *error)
-{
-    const enum status status =
-        settings->sample ? STATUS_OK
-                         : recorder_open(recorder, settings->path, settings->force, error);
-    return status == STATUS_OK ? recorder_start(recorder, error) : status;
-}
-
-/* The terminal is restored before anything is said. */
-static enum status play_screen(struct recorder *recorder, const struct record_settings *settings,
-                               struct program_settings *program)
-{
-    struct error error;
-    struct live_screen *live = live_screen_open(program, &error);
-    enum status status = live ? start(recorder, settings, &error) : STATUS_USAGE;
-    if (status == STATUS_OK) {
-        status = live_screen_play(live, recorder, &error);
-    }
-    live_screen_close(live);
-    return error.message[0] ? fail(status, &error) : status;
-}
-
-static enum status play_lines(struct recorder *recorder, const struct record_settings *settings,
-                              struct sample *sample)
-{
-    struct error error;
-    const enum status status = start(recorder, settings, &error);
-    if (status != STATUS_OK) {
-        return fail(status, &error);
-    }
-    return sample ? play_sample(recorder, sample, settings) : recorder_play_lines(recorder);
-}
-
-static enum status play(const struct record_settings *settings, struct program_settings *program,
-                        struct sample *sample, struct review *review)
-{
-    struct recorder recorder =
-        recorder_of(program, settings->arguments, settings->seed, settings->given);
-    recorder.echoes = !sample;
-    enum status status = program->conditions.screen.columns > 0
-                             ? play_screen(&recorder, settings, program)
-                             : play_lines(&recorder, settings, sample);
-    if (status == STATUS_OK && !is_older_spelling(settings)) {
-        review_last_turn(review, &recorder);
-        status = add_written_files(&recorder, program->written);
-    }
-    const enum status closed = recorder_close(&recorder);
-    return status > closed ? status : closed;
-}
-
-static enum status play_and_review(const struct record_settings *settings, struct subject *subject,
-                                   struct sample *sample)
-{
-    struct review review = {.settings = settings, .subject = subject, .notes = pin_notes_open()};
-    struct program_settings program = settings->program;
-    program.subject = subject;
-    program.notes = pin_notes_path(review.notes);
-    const double start = clock_seconds();
-    enum status status = play(settings, &program, sample, &review);
-    review.seconds = clock_seconds() - start;
-    if (is_older_spelling(settings)) {
-        review_older_spelling(&review);
-    } else {
-        review_curses(&review);
-        status = status == STATUS_OK ? review_recording(&review) : status;
-    }
-    pin_notes_close(review.notes);
-    return status;
-}
-
-/* With a sample, the recorder would meet the file only after the play. And whoever has typed
+/* With a sample, the file would be met only after the play. And whoever has typed
  * --exec=python3 main.py needs a warning before being told of --force. */
 static bool check_path_is_free(const struct record_settings *settings, struct error *error)
 {
@@ -522,33 +649,49 @@ static bool check_path_is_free(const struct record_settings *settings, struct er
                     : ", and is no transcript (a command of several words needs quotes)");
 }
 
-/* NULL, with the cause, if the recording cannot start. */
-static struct subject *prepare(const struct record_settings *settings, struct sample *sample,
-                               struct error *error)
+static void sample_free(struct sample *sample)
 {
-    if (!check_path_is_free(settings, error)) {
-        return NULL;
-    }
-    if (settings->sample && !load_sample(sample, settings->sample, error)) {
-        return NULL;
-    }
-    struct exec_settings exec = settings->exec;
-    exec.is_for_recording = true;
-    return exec_subject_create(&exec, error);
+    contents_free(&sample->contents);
 }
 
 enum status record_run(const struct record_settings *settings)
 {
-    struct sample sample = {0};
+    SCOPED(sample) sample = {.path = settings->sample};
     struct error error;
-    enum status status = STATUS_USAGE;
-    struct subject *subject = prepare(settings, &sample, &error);
-    if (subject) {
-        status = play_and_review(settings, subject, settings->sample ? &sample : NULL);
-        subject->destroy(subject);
-    } else {
-        complain("%s", error.message);
+    if (!check_path_is_free(settings, &error) || (sample.path && !load_sample(&sample, &error))) {
+        return fail(STATUS_USAGE, &error);
     }
-    contents_free(&sample.contents);
+    struct exec_settings exec = settings->exec;
+    exec.is_for_recording = true;
+    struct recorder recorder = {.settings = settings,
+                                .subject = exec_subject_create(&exec, &error)};
+    if (!recorder.subject) {
+        return fail(STATUS_USAGE, &error);
+    }
+    recorder.notes = pin_notes_open();
+    recorder.launch = (struct launch){.setup = {.arguments = settings->arguments,
+                                                .seed = settings->seed,
+                                                .conditions = settings->program.conditions,
+                                                .given = settings->given,
+                                                .written = settings->program.written},
+                                      .output_limit = DEFAULT_MAX_OUTPUT,
+                                      .timeout = DEFAULT_TIMEOUT,
+                                      .notes = pin_notes_path(recorder.notes),
+                                      .is_live = true,
+                                      .watch = echo_output,
+                                      .context = &recorder.echo};
+    const double began = clock_seconds();
+    enum status status = play(&recorder, &sample);
+    if (is_older_spelling(settings)) {
+        review_older_spelling(&recorder);
+    } else {
+        review_curses(&recorder);
+        if (status == STATUS_OK) {
+            status = review_recording(&recorder, clock_seconds() - began);
+        }
+    }
+    pin_notes_close(recorder.notes);
+    buffer_free(&recorder.unwritten);
+    recorder.subject->destroy(recorder.subject);
     return status;
 }

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -118,12 +119,6 @@ bool write_all(int fd, struct span bytes)
         }
     }
     return true;
-}
-
-bool write_over(int fd, struct span bytes)
-{
-    return lseek(fd, 0, SEEK_SET) == 0 && write_all(fd, bytes) &&
-           ftruncate(fd, (off_t)bytes.length) == 0;
 }
 
 bool lock_file(int fd, const char *path, struct error *error)
@@ -401,6 +396,11 @@ struct output_file *output_file_update(const char *path, struct error *error)
     return file;
 }
 
+int output_file_descriptor(const struct output_file *file)
+{
+    return file->fd;
+}
+
 bool output_file_write(struct output_file *file, struct span text)
 {
     return !file->has_failed && note(file, write_all(file->fd, text));
@@ -438,19 +438,25 @@ static bool has_other_names(int fd)
            (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR;
 }
 
+static bool copy_bytes(int from, int to, off_t size)
+{
+    for (off_t done = 0; done < size;) {
+        if (sendfile(to, from, &done, (size_t)(size - done)) <= 0) {
+            return false;
+        }
+    }
+    return ftruncate(to, size) == 0 && fsync(to) == 0;
+}
+
 /* A rename would part the file from its hard links, so the draft is copied into it, once there is
  * room. Should that still fail, the draft is the only whole text, and stays. */
 static void copy_draft(struct output_file *file)
 {
-    SCOPED(contents) draft = {0};
+    const off_t size = lseek(file->fd, 0, SEEK_END);
     const sigset_t before = signals_hold();
-    if (!contents_load(&draft, file->draft, SIZE_MAX, &file->failure)) {
-        file->has_failed = true;
-    } else if (fallocate(file->locked, FALLOC_FL_KEEP_SIZE, 0, (off_t)draft.bytes.length + 1) !=
-                   0 &&
-               errno != EOPNOTSUPP) {
+    if (fallocate(file->locked, FALLOC_FL_KEEP_SIZE, 0, size + 1) != 0 && errno != EOPNOTSUPP) {
         note(file, false);
-    } else if (!note(file, write_over(file->locked, draft.bytes) && fsync(file->locked) == 0)) {
+    } else if (!note(file, copy_bytes(file->fd, file->locked, size))) {
         set_error(&file->failure, "%s; the new text is in %s", file->failure.message, file->draft);
         file->draft[0] = '\0';
     }
@@ -474,22 +480,22 @@ static bool take_place(struct output_file *file)
     return note(file, rename(file->draft, file->target) == 0);
 }
 
-static void close_draft(struct output_file *file, bool is_complete)
+void output_file_settle(struct output_file *file, bool is_complete)
 {
     const bool is_written =
         is_complete && note(file, copy_ownership(file->target, file->fd) && fsync(file->fd) == 0);
-    const bool is_closed = note(file, close(file->fd) == 0);
-    if (!is_written || !is_closed || !take_place(file)) {
+    if (!is_written || !take_place(file)) {
         remove_draft(file);
     }
-    guard_remove(&file->hook);
 }
 
 bool output_file_close(struct output_file *file, bool is_complete, struct error *error)
 {
     if (file->draft) {
-        close_draft(file, is_complete);
-    } else if (file->fd >= 0) {
+        output_file_settle(file, is_complete);
+        guard_remove(&file->hook);
+    }
+    if (file->fd >= 0) {
         note(file, close(file->fd) == 0);
     }
     if (file->locked >= 0) {

@@ -29,10 +29,6 @@ bool file_contains(const char *path, struct span bytes);
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
 
-/* Makes these the bytes of an open file, and frees none of its space before they are written. Sets
- * errno on failure. Safe in a signal handler. */
-bool write_over(int fd, struct span bytes);
-
 /* Takes the lock that a file's writer holds, until `fd` is closed. Fails if another has it, or has
  * just put a new file at `path`. Where the file system has no locks, it succeeds. */
 bool lock_file(int fd, const char *path, struct error *error);
@@ -92,10 +88,6 @@ struct spool {
     int failure; /* The first errno. */
 };
 
-/* The same, for a file that several processes read and write anew, as shards do. It waits for its
- * turn among them, and they wait until it is closed. */
-struct output_file *output_file_update(const char *path, struct error *error);
-
 /* False once anything could not be kept. */
 bool spool_add(struct spool *spool, struct span text);
 
@@ -107,7 +99,7 @@ bool spool_drain(struct spool *spool, void (*take)(void *context, struct span te
  * only once it is complete, with the old mode and any link kept. So a run that fails or is
  * stopped leaves the old file, and no draft.
  *
- * The old file is locked from the opening to the close, as a recorder locks it. So a recording in
+ * The old file is locked from the opening to the close, as a recording is. So one in
  * progress is never replaced, and what is read from the file meanwhile stays true.
  *
  * An error gives the cause, without the path. */
@@ -120,11 +112,21 @@ struct output_file *output_file_replace(const char *path, struct error *error);
 /* The same, but the standard output, a device or a pipe is written as it is. */
 struct output_file *output_file_open(const char *path, struct error *error);
 
+/* The same, for a file that several processes read and write anew, as shards do. It waits for its
+ * turn among them, and they wait until it is closed. */
+struct output_file *output_file_update(const char *path, struct error *error);
+
+/* For a writer that also seeks and cuts, and checks its own writes. */
+int output_file_descriptor(const struct output_file *file);
+
 /* False once anything could not be written. */
 bool output_file_write(struct output_file *file, struct span text);
 
 /* Frees it. The old file stays unless `is_complete`. False if anything could not be written. */
 bool output_file_close(struct output_file *file, bool is_complete, struct error *error);
+
+/* For a guard hook, in the place of that: it leaves the same on disk, but calls no allocator. */
+void output_file_settle(struct output_file *file, bool is_complete);
 
 /* Replaces, writes and closes. */
 bool replace_file(const char *path, struct span bytes, struct error *error);

@@ -149,7 +149,7 @@ record() {
     assert_contains "$output" "No space left on device"
 }
 
-@test "--force puts the old file back if the first turn or a later one cannot be written" {
+@test "--force keeps the old file if the first turn or a later one cannot be written" {
     rm -r games # Under the limit, they could not be copied for the program.
     parrot_transcript '! waiting' | tee before >r
     run -1 bash -c "ulimit -f 1; yes 11 | '$GAMEHOST' --game=lightsout --record=r --force >/dev/null"
@@ -158,6 +158,46 @@ record() {
     run -1 bash -c "ulimit -f 1; '$GAMEHOST' record --force --exec='seq 2000' r </dev/null >/dev/null"
     assert_contains "$output" "the old file stays"
     cmp before r
+    assert_equal "$(find . -name '.gamehost-*')" ""
+}
+
+@test "--force leaves the old file whole until the end, and after kill -9 both are there" {
+    parrot_transcript '! waiting' | tee before >r
+    start_host --game=parrot --record=r --force
+    typed a >&9
+    wait_until grep -q '1>' screen
+    cmp before r
+    run -2 gamehost --resume=r
+    assert_contains "$output" "another gamehost is recording"
+    kill -KILL "$host"
+    wait_for_host
+    cmp before r
+    run -0 gamehost --resume="$(echo .gamehost-*)" <<<b
+    assert_equal "$output" $'1> b\n2> '
+}
+
+@test "--force keeps the file's mode and its links, also when a signal ends the recording" {
+    seq 1000 >r
+    chmod 640 r
+    ln -s r soft
+    for name in soft hard; do
+        rm -f keyboard
+        start_host --game=parrot --record=$name --force
+        typed $name >&9
+        wait_until grep -q "$name" screen
+        kill -TERM "$host"
+        wait_for_host
+        assert_equal "$(tail -n 3 r)" "$(typed "| $name" '? 1> $' '! waiting')"
+        [[ -e hard ]] || ln r hard
+    done
+    assert_equal "$(stat -c '%a %h' r) $(readlink soft) $(find . -name '.gamehost-*')" "640 2 r "
+}
+
+@test "--resume names the file that it needs, in a form that a shell takes" {
+    cp games/parrot.so 'my pet.so'
+    gamehost --game='./my pet.so' --record=r </dev/null
+    run -2 gamehost --resume=r
+    assert_contains "$output" "as in --game='./my pet.so'"
 }
 
 @test "a recording stops before it is too large to read" {

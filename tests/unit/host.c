@@ -50,7 +50,7 @@ START_TEST(undo_drops_half_a_move_first)
     ck_assert(history_undo(&history));
     ck_assert(!history_is_mid_move(&history));
     assert_span(history_step_lines(&history), "11\n");
-    assert_span(history_loose_lines(&history), "");
+    assert_span(buffer_span(&history.loose), "");
     ck_assert(history_undo(&history));
     ck_assert(!history_undo(&history));
     history_free(&history);

@@ -66,7 +66,7 @@ static void end(struct undoable *play)
 static bool is_at_position(const struct undoable *play, const void *state)
 {
     const uint64_t hash = hash_lines(hash_lines(0, history_step_lines(&play->history)),
-                                     history_loose_lines(&play->history));
+                                     buffer_span(&play->history.loose));
     return memcmp(state, &hash, sizeof hash) == 0;
 }
 

@@ -240,7 +240,7 @@ static void record(struct child *child, const void *context)
     const struct launch launch = {.setup = {.game = name,
                                             .arguments = &arguments,
                                             .seed = script->seed,
-                                            .given = subject->game->files(subject)},
+                                            .given = subject->game->files},
                                   .plugin_file = child->settings->path,
                                   .output_limit = DEFAULT_OUTPUT_LIMIT};
     /* The heading holds the data files, and only a start tells which those are. */

@@ -1,17 +1,13 @@
-#include "tools/record_screen.h"
+#include "tools/live_screen.h"
 
 #include "program/terminal.h"
-#include "transcript/key.h"
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/guard.h"
 #include "util/terminal.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -141,16 +137,14 @@ struct live_screen {
 
     struct buffer line; /* What has been typed of the next line. */
     bool echoes;
-    struct buffer last_screen;
 };
 
 static void show(struct live_screen *live, struct span codes)
 {
-    if (live->is_shown && !live->has_entered) {
-        live->has_entered = true;
-        write_all(STDOUT_FILENO, span_of(ENTER_SCREEN SAVE_CURSOR));
-    }
     if (live->is_shown) {
+        const char *opening = live->has_entered ? "" : ENTER_SCREEN SAVE_CURSOR;
+        live->has_entered = true;
+        write_all(STDOUT_FILENO, span_of(opening));
         write_all(STDOUT_FILENO, codes);
     }
 }
@@ -190,70 +184,58 @@ static bool has_next_key(void *context)
     return ahead.length > 0;
 }
 
-static bool check_window(struct screen_choice screen, struct error *error)
+struct live_screen *live_screen_open(struct subject *subject, struct launch *launch,
+                                     struct error *error)
 {
+    const struct screen_choice screen = launch->setup.conditions.screen;
+    const bool is_shown = isatty(STDIN_FILENO) && terminal_is_capable(STDOUT_FILENO);
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    if (window.ws_col > 0 && (window.ws_col < screen.columns || window.ws_row < screen.rows)) {
-        return FAIL(
-            error, "a screen of %ux%u does not fit this window; enlarge it, or give --screen=%ux%u",
-            screen.columns, screen.rows, window.ws_col, window.ws_row);
-    }
-    return true;
-}
-
-struct live_screen *live_screen_open(struct program_settings *program, struct error *error)
-{
-    struct live_screen *live = allocate(1, sizeof *live);
-    live->subject = program->subject;
-    live->has_styles = program->conditions.screen.has_styles;
-    live->keyboard.is_terminal = tcgetattr(STDIN_FILENO, &live->modes_before) == 0;
-    live->is_shown = live->keyboard.is_terminal && terminal_is_capable(STDOUT_FILENO);
-    if (live->is_shown && !check_window(program->conditions.screen, error)) {
-        free(live);
+    if (is_shown && window.ws_col > 0 &&
+        (window.ws_col < screen.columns || window.ws_row < screen.rows)) {
+        set_error(error,
+                  "a screen of %ux%u does not fit this window; enlarge it, or give --screen=%ux%u",
+                  screen.columns, screen.rows, window.ws_col, window.ws_row);
         return NULL;
     }
-    live->hook = (struct guard_hook){.run = restore_terminal, .context = live};
+    struct live_screen *live = allocate(1, sizeof *live);
+    *live = (struct live_screen){.subject = subject,
+                                 .has_styles = screen.has_styles,
+                                 .is_shown = is_shown,
+                                 .hook = {.run = restore_terminal, .context = live}};
+    live->keyboard.is_terminal = tcgetattr(STDIN_FILENO, &live->modes_before) == 0;
     guard_add(&live->hook);
     if (live->keyboard.is_terminal) {
         struct termios modes = live->modes_before;
         cfmakeraw(&modes);
         modes.c_oflag = live->modes_before.c_oflag;
         tcsetattr(STDIN_FILENO, TCSANOW, &modes);
-        program->has_next_key = has_next_key;
+        launch->has_next_key = has_next_key;
     }
-    program->watch = paint;
-    program->context = live;
+    launch->watch = paint;
+    launch->context = live;
     return live;
 }
 
-void live_screen_close(struct live_screen *live)
+void live_screen_close(struct live_screen *live, const struct reply *last)
 {
-    if (!live) {
-        return;
-    }
     restore_terminal(live);
     guard_remove(&live->hook);
-    write_all(STDOUT_FILENO, buffer_span(&live->last_screen));
+    /* The rows end where the lines about styles start. */
+    struct span rows = last ? last->output : span_of("");
+    for (bool is_cut = !live->has_styles; !is_cut && rows.length > 0;) {
+        const struct span line = span_last_line(span_slice(rows, 0, rows.length - 1));
+        rows.length -= line.length + 1;
+        is_cut = span_starts_with(line, span_of("-- cursor: "));
+    }
+    write_all(STDOUT_FILENO, rows);
     if (live->keyboard.has_clicked) {
         complain("warning: a transcript has no mouse, so your clicks reached neither the program "
                  "nor the recording; use keys");
     }
     buffer_free(&live->keyboard.pending);
     buffer_free(&live->line);
-    buffer_free(&live->last_screen);
     free(live);
-}
-
-static void keep_screen(struct live_screen *live, struct span screen)
-{
-    /* The rows end where the lines about styles start. */
-    for (bool is_cut = !live->has_styles; !is_cut && screen.length > 0;) {
-        const struct span line = span_last_line(span_slice(screen, 0, screen.length - 1));
-        screen.length -= line.length + 1;
-        is_cut = span_starts_with(line, span_of("-- cursor: "));
-    }
-    buffer_set(&live->last_screen, screen);
 }
 
 /* Takes all from `length` on off the line, and off the terminal. */
@@ -280,76 +262,60 @@ static bool is_control(struct key key, const char *letters)
            strchr(letters, (int)key.code);
 }
 
-/* A line is one turn, so it is edited here, as the terminal would do it. */
-static enum step_outcome edit_line(struct live_screen *live, struct recorder *recorder,
-                                   struct key key, struct error *error)
+/* A line is one turn, so it is edited here, as the terminal would do it. Sets `typed` if the key
+ * starts a turn. */
+static void edit_line(struct live_screen *live, struct key key, struct typed *typed)
 {
     struct buffer *line = &live->line;
     const size_t length = line->length;
     if (key.code == NAMED_KEY_ENTER) {
-        SCOPED_FREE char *typed = copy_span(buffer_span(line));
+        *typed = (struct typed){.cause = TURN_INPUT, .line = buffer_span(line)};
         cut_line(live, 0);
-        const enum step_outcome outcome = recorder_send_line(recorder, span_of(typed), error);
-        return outcome;
-    }
-    if (key.code == NAMED_KEY_BACKSPACE || is_control(key, "H")) {
+    } else if (key.code == NAMED_KEY_BACKSPACE || is_control(key, "H")) {
         cut_line(live, without_last_character(buffer_span(line)));
-    } else if (is_control(key, "UC\\Z")) {
+    } else if (is_control(key, "U")) {
         cut_line(live, 0);
-        return is_control(key, "U") ? STEP_DONE : recorder_send_key(recorder, key, error);
+    } else if (is_control(key, "C\\Z")) {
+        *typed = (struct typed){.cause = TURN_KEY, .key = key};
+        cut_line(live, 0);
+    } else if (is_control(key, "D") && length == 0) {
+        typed->cause = TURN_END_OF_INPUT;
     } else if (key.modifiers == 0 && (key.code < NAMED_KEY_ENTER || key.code == NAMED_KEY_TAB)) {
         add_utf8(line, key.code == NAMED_KEY_TAB ? '\t' : key.code);
         show(live, live->echoes ? span_from(buffer_span(line), length) : span_of(""));
     }
-    return check_input_line(buffer_span(line), error) ? STEP_DONE : STEP_FAILED;
 }
 
-/* A last line needs no newline. */
-static enum step_outcome end_input(struct live_screen *live, struct recorder *recorder,
-                                   struct error *error)
+bool live_screen_next(struct live_screen *live, const struct reply *last, struct typed *typed,
+                      struct error *error)
 {
-    if (live->keyboard.failure != 0) {
-        set_error(error, "cannot read input: %s", strerror(live->keyboard.failure));
-        return STEP_FAILED;
-    }
-    const enum step_outcome outcome =
-        live->line.length > 0 ? edit_line(live, recorder, (struct key){NAMED_KEY_ENTER, 0}, error)
-                              : STEP_DONE;
-    return outcome == STEP_DONE && !recorder_is_over(recorder) && recorder->program->records_end
-               ? recorder_end_input(recorder, error)
-               : outcome;
-}
-
-enum status live_screen_play(struct live_screen *live, struct recorder *recorder,
-                             struct error *message)
-{
-    enum step_outcome outcome = STEP_DONE;
-    bool has_input = true;
-    message->message[0] = '\0';
+    struct keyboard *keyboard = &live->keyboard;
+    live->echoes = last->echoes;
     show(live, span_of(""));
-    keep_screen(live, recorder->reply->output);
-    while (has_input && outcome == STEP_DONE && !recorder_is_over(recorder)) {
-        const bool takes_keys = recorder->reply->takes_keys;
-        live->echoes = recorder->reply->echoes;
-        if (live->keyboard.is_terminal && keyboard_ahead(&live->keyboard).length == 0 &&
+    for (typed->cause = TURN_START; typed->cause == TURN_START;) {
+        if (keyboard->is_terminal && keyboard_ahead(keyboard).length == 0 &&
             !live->subject->program->idle(live->subject, STDIN_FILENO)) {
-            set_error(message,
-                      "the program ended between two keys: it moves by itself, on a timer, "
-                      "so the recording cannot be trusted");
-            return STATUS_FAILED;
+            return FAIL(error, "the program ended between two keys: it moves by itself, on a "
+                               "timer, so the recording cannot be trusted");
         }
         struct key key;
-        has_input = keyboard_next(&live->keyboard, &key) &&
-                    (takes_keys || live->line.length > 0 || !is_control(key, "D"));
+        const bool has_key = keyboard_next(keyboard, &key);
         live->interrupted_at = 0;
-        if (!has_input) {
-            outcome = end_input(live, recorder, message);
-        } else if (takes_keys) {
-            outcome = recorder_send_key(recorder, key, message);
+        if (has_key && last->takes_keys) {
+            *typed = (struct typed){.cause = TURN_KEY, .key = key};
+        } else if (has_key) {
+            edit_line(live, key, typed);
+        } else if (keyboard->failure != 0) {
+            return FAIL(error, "cannot read input: %s", strerror(keyboard->failure));
+        } else if (live->line.length > 0) {
+            /* A last line needs no newline. */
+            edit_line(live, (struct key){NAMED_KEY_ENTER, 0}, typed);
         } else {
-            outcome = edit_line(live, recorder, key, message);
+            typed->cause = TURN_END_OF_INPUT;
         }
-        keep_screen(live, recorder->reply->output);
+        if (!check_input_line(buffer_span(&live->line), error)) {
+            return false;
+        }
     }
-    return outcome == STEP_FAILED ? STATUS_FAILED : STATUS_OK;
+    return true;
 }
