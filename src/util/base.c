@@ -3,11 +3,10 @@
 #include "util/guard.h"
 #include "util/text.h"
 
-#include <stdarg.h>
-#include <stdint.h>
+#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* Spans */
 
@@ -42,15 +41,31 @@ size_t span_run_length(struct span span, char byte)
 
 /* Errors */
 
+static __attribute__((format(printf, 2, 0))) void
+format_error(struct error *error, const char *format, va_list arguments)
+{
+    const int cause = errno;
+    struct error fresh;
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    *error = fresh;
+    errno = cause;
+}
+
 void set_error(struct error *error, const char *format, ...)
 {
-    /* Formatted aside, so that the old message may be one of the arguments. */
-    struct error fresh;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    format_error(error, format, arguments);
     va_end(arguments);
-    *error = fresh;
+}
+
+void set_system_error(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    format_error(error, format, arguments);
+    va_end(arguments);
+    set_error(error, "%s: %s", error->message, strerror(errno));
 }
 
 void complain(const char *format, ...)
@@ -73,6 +88,21 @@ void complain(const char *format, ...)
 /* Allocation */
 
 #define FIRST_CAPACITY 16
+
+void close_pointed_to(const int *fd)
+{
+    const int cause = errno;
+    if (*fd >= 0) {
+        close(*fd);
+    }
+    errno = cause;
+}
+
+void close_fd(int *fd)
+{
+    close_pointed_to(fd);
+    *fd = -1;
+}
 
 void *must_have(void *allocated)
 {

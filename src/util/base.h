@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h> /* MIN and MAX */
 
 /* A borrowed run of bytes. It may hold NULs and need not end in one. */
 
@@ -127,11 +128,17 @@ struct error {
     char message[1024];
 };
 
+/* The old message may be one of the arguments. errno stays as it is. */
 void set_error(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same, followed by ": " and what errno says. */
+void set_system_error(struct error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Sets the message and is false, for `return FAIL(error, ...)`. A macro, so that the compiler
  * and the analyser can see the value. */
 #define FAIL(error, ...) (set_error(error, __VA_ARGS__), false)
+#define FAIL_SYSTEM(error, ...) (set_system_error(error, __VA_ARGS__), false)
 
 /* Prints "gamehost: message" on standard error, with control bytes made visible. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -149,9 +156,11 @@ void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
  *
  *     SCOPED(buffer) text = {0};                  a struct buffer, for buffer_free()
  *     SCOPED_FREE char *path = copy_string(name);
+ *     SCOPED_FD int fd = open(path, O_RDONLY);    not for a file that is written
  */
 #define SCOPED(tag) __attribute__((cleanup(tag##_free))) struct tag
 #define SCOPED_FREE __attribute__((cleanup(free_pointed_to)))
+#define SCOPED_FD __attribute__((cleanup(close_pointed_to)))
 
 static inline void free_pointed_to(const void *variable)
 {
@@ -159,6 +168,12 @@ static inline void free_pointed_to(const void *variable)
     memcpy(&pointer, variable, sizeof pointer);
     free(pointer);
 }
+
+/* Closes the descriptor unless it is -1. errno stays as it is. Safe in a signal handler. */
+void close_pointed_to(const int *fd);
+
+/* The same, and makes it -1. */
+void close_fd(int *fd);
 
 /* Passes on what another allocating function returned. */
 void *must_have(void *allocated) __attribute__((returns_nonnull));
@@ -169,6 +184,14 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Returns `items`, moved if need be, with room for `needed` of them. */
 void *grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
+
+/* Adds an item to an array that grows: APPEND(list->items, list->count, list->capacity, item). */
+#define APPEND(items, count, capacity, ...)                                                        \
+    do {                                                                                           \
+        (items) = grow(items, &(capacity), (count) + 1, sizeof(__typeof__(*(items))));             \
+        (items)[count] = __VA_ARGS__;                                                              \
+        (count)++;                                                                                 \
+    } while (false)
 
 /* Each returns a string for the caller to free. */
 char *copy_string(const char *text) __attribute__((returns_nonnull));
