@@ -1,11 +1,9 @@
 /* gamehost: runs the command that the first argument names, or else plays a game. */
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "host/plugin.h"
 #include "util/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define PROGRAM_NAME "gamehost"

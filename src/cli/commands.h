@@ -3,7 +3,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "util/words.h"
+#include "cli/options.h"
 
 typedef enum status command_main(char **arguments);
 
@@ -18,7 +18,9 @@ command_main record_main, replay_main, autoplay_main, new_main, validate_main;
  * end in one with no name, and are suggested for a word that is mistyped. */
 enum status play_main(char **arguments, const char *linked_game, const struct subcommand *commands);
 
-/* Adds the game's own options and moves to a command's --help. */
-enum status print_game_help(const struct words *folders, const char *game);
+/* For a command that options_parse() has ended: returns its status. After --help, it first adds the
+ * options and moves of `game`, unless that is NULL. */
+enum status end_with_game_help(const struct command_line *line, struct words *folders,
+                               const char *game);
 
 #endif

@@ -1,7 +1,6 @@
 /* The commands for a game's author: new, validate and autoplay. */
 #include "cli/commands.h"
 
-#include "cli/options.h"
 #include "host/plugin.h"
 #include "tools/autoplay.h"
 #include "tools/new.h"
@@ -12,9 +11,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* new */
@@ -31,40 +27,28 @@ static bool read_language(const char *value, void *target, struct error *error)
            FAIL(error, "expected c or c++, not '%s'", value);
 }
 
-static enum status run_new(const struct command_line *line, struct new_game wanted)
-{
-    if (line->operands.count != 1) {
-        return options_refuse(line, "give one name for the new game");
-    }
-    wanted.name = line->operands.items[0];
-    struct error error;
-    if (!new_game_check_name(wanted.name, &error)) {
-        return options_refuse(line, "%s", error.message);
-    }
-    const enum status status = new_game_write(&wanted, &error);
-    if (status != STATUS_OK) {
-        complain("%s", error.message);
-    }
-    return status;
-}
-
 enum status new_main(char **arguments)
 {
-    struct command_line line = {.command = "new", .usage = new_usage};
+    SCOPED(command_line) line = {.command = "new", .usage = new_usage};
     struct new_game wanted = {.language = LANGUAGE_C};
     const struct option table[] = {
-        {"--lang", "LANGUAGE", "c or c++ (default: c)", read_language, &wanted.language, 0},
-        {"--grid", NULL, "start from a board that is played by mouse", read_flag, &wanted.has_grid,
-         0},
-        {"--dir", "DIR", "where to make the folder (default: here)", read_text, &wanted.parent, 0},
+        {"--lang", "LANGUAGE", "c or c++ (default: c)", read_language, &wanted.language},
+        {"--grid", NULL, "start from a board that is played by mouse", read_flag, &wanted.has_grid},
+        {"--dir", "DIR", "where to make the folder (default: here)", read_text, &wanted.parent},
     };
     options_add(&line, table, COUNT_OF(table));
-    enum status status = STATUS_OK;
-    if (options_parse(&line, arguments, &status)) {
-        status = run_new(&line, wanted);
+    if (!options_parse(&line, arguments)) {
+        return line.status;
     }
-    words_free(&line.operands);
-    return status;
+    if (line.operands.count != 1) {
+        return options_refuse(&line, "give one name for the new game");
+    }
+    wanted.name = line.operands.items[0];
+    struct error error;
+    if (!new_game_check_name(wanted.name, &error)) {
+        return options_refuse(&line, "%s", error.message);
+    }
+    return end_command(new_game_write(&wanted, &error), &error);
 }
 
 /* validate */
@@ -77,33 +61,6 @@ static const char validate_usage[] =
     "Usage: gamehost validate [OPTION]... NAME|FILE [GAME ARGUMENT]...\n"
     "Check a game against the plugin contract, by playing it in child processes.\n"
     "Any other argument, and all after --, go to the game.\n";
-
-struct validate_options {
-    struct command_line line;
-    struct words folders;
-    struct validator_settings settings;
-    struct seed_choice seed;
-    enum color_choice color;
-    const char *record;
-    bool force;
-};
-
-static void add_validate_options(struct validate_options *options)
-{
-    struct validator_settings *settings = &options->settings;
-    const struct option table[] = {
-        {"--games", "N", "how many to play (default: 100)", read_count, &settings->games, 0},
-        seed_option(&options->seed, "of the first game (default: 1); each next one adds 1"),
-        {"--timeout", "SECONDS", "for one call of the game (default: 5)", read_seconds,
-         &settings->timeout, 0},
-        {"--record", "FILE", "write the transcripts of any faults here", read_text,
-         &options->record, 0},
-        {"--force", NULL, "let --record replace a file", read_flag, &options->force, 0},
-        plugin_dir_option(&options->folders),
-        color_option(&options->color),
-    };
-    options_add(&options->line, table, COUNT_OF(table));
-}
 
 /* The plugin's file, with a slash in it, for the caller to free; or NULL. */
 static char *find_plugin(const struct words *folders, const char *game, struct error *error)
@@ -118,70 +75,71 @@ static char *find_plugin(const struct words *folders, const char *game, struct e
     return path;
 }
 
-static enum status validate(const struct validate_options *options,
-                            const struct validator_settings *settings)
+/* `record` may be NULL. */
+static enum status validate(struct validator_settings settings, enum color_choice color,
+                            const char *record, bool force)
 {
     struct stat existing;
-    if (options->record && !options->force && lstat(options->record, &existing) == 0) {
-        complain("%s exists; --force replaces it", options->record);
+    if (record && !force && lstat(record, &existing) == 0) {
+        complain("%s exists; --force replaces it", record);
         return STATUS_USAGE;
     }
     SCOPED(buffer) transcripts = {0};
     struct error error;
-    const bool has_color = terminal_wants_color(STDOUT_FILENO, options->color);
-    const enum status status = validate_plugin(*settings, has_color, &transcripts);
-    if (options->record && transcripts.length > 0 &&
-        !replace_file(options->record, buffer_span(&transcripts), &error)) {
-        complain("%s: %s", options->record, error.message);
+    const enum status status =
+        validate_plugin(settings, terminal_wants_color(STDOUT_FILENO, color), &transcripts);
+    if (record && transcripts.length > 0 &&
+        !replace_file(record, buffer_span(&transcripts), &error)) {
+        complain("%s: %s", record, error.message);
     }
-    return status;
-}
-
-static enum status run_validate(struct validate_options *options)
-{
-    const struct command_line *line = &options->line;
-    struct error error;
-    if (line->operands.count == 0) {
-        return options_refuse(line, "no game is given");
-    }
-    const char *game = line->operands.items[0];
-    if (game[0] == '-' && !line->had_dashes) {
-        set_error(&error, "unknown option '%s'", game);
-        options_suggest(line, game, &error);
-        return options_refuse(line, "%s", error.message);
-    }
-    search_add_standard_folders(&options->folders);
-    char *path = find_plugin(&options->folders, game, &error);
-    if (!path) {
-        complain("%s", error.message);
-        return STATUS_USAGE;
-    }
-    const struct words arguments = {.items = line->operands.items + 1,
-                                    .count = line->operands.count - 1};
-    struct validator_settings settings = options->settings;
-    settings.path = path;
-    settings.arguments = &arguments;
-    settings.first_seed = options->seed.value;
-    const enum status status = validate(options, &settings);
-    free(path);
     return status;
 }
 
 enum status validate_main(char **arguments)
 {
-    struct validate_options options = {
-        .line = {.command = "validate", .usage = validate_usage, .passes_unknown = true},
-        .settings = {.games = VALIDATE_GAMES, .timeout = VALIDATE_TIMEOUT},
-        .seed = {.value = VALIDATE_FIRST_SEED},
+    SCOPED(command_line) line = {
+        .command = "validate", .usage = validate_usage, .passes_unknown = true};
+    SCOPED(words) folders = {0};
+    struct validator_settings settings = {.games = VALIDATE_GAMES, .timeout = VALIDATE_TIMEOUT};
+    struct seed_choice seed = {.value = VALIDATE_FIRST_SEED};
+    enum color_choice color = COLOR_AUTO;
+    const char *record = NULL;
+    bool force = false;
+    const struct option table[] = {
+        {"--games", "N", "how many to play (default: 100)", read_count, &settings.games},
+        seed_option(&seed, "of the first game (default: 1); each next one adds 1"),
+        {"--timeout", "SECONDS", "for one call of the game (default: 5)", read_seconds,
+         &settings.timeout},
+        {"--record", "FILE", "write the transcripts of any faults here", read_text, &record},
+        {"--force", NULL, "let --record replace a file", read_flag, &force},
+        plugin_dir_option(&folders),
+        color_option(&color),
     };
-    add_validate_options(&options);
-    enum status status = STATUS_OK;
-    if (options_parse(&options.line, arguments, &status)) {
-        status = run_validate(&options);
+    options_add(&line, table, COUNT_OF(table));
+    if (!options_parse(&line, arguments)) {
+        return line.status;
     }
-    words_free(&options.folders);
-    words_free(&options.line.operands);
-    return status;
+    if (line.operands.count == 0) {
+        return options_refuse(&line, "no game is given");
+    }
+
+    const char *game = line.operands.items[0];
+    struct error error;
+    if (game[0] == '-' && !line.had_dashes) {
+        set_error(&error, "unknown option '%s'", game);
+        options_suggest(&line, game, &error);
+        return options_refuse(&line, "%s", error.message);
+    }
+    search_add_standard_folders(&folders);
+    SCOPED_FREE char *path = find_plugin(&folders, game, &error);
+    if (!path) {
+        return end_command(STATUS_USAGE, &error);
+    }
+    settings.path = path;
+    settings.arguments =
+        &(struct words){.items = line.operands.items + 1, .count = line.operands.count - 1};
+    settings.first_seed = seed.value;
+    return validate(settings, color, record, force);
 }
 
 /* autoplay */
@@ -220,53 +178,39 @@ static void print_totals(const struct autoplay *autoplay, struct autoplay_totals
            100 * interval_bound(rate, games, +1), games / seconds);
 }
 
-static enum status run_autoplay(const struct command_line *line, const struct autoplay *autoplay)
-{
-    struct error error;
-    if (!autoplay->game) {
-        set_error(&error, "no game is given");
-        if (line->operands.count > 0) {
-            options_suggest(line, line->operands.items[0], &error);
-        }
-        return options_refuse(line, "%s", error.message);
-    }
-    struct autoplay_totals totals;
-    const double start = clock_seconds();
-    const enum status status = autoplay_run(autoplay, &totals, &error);
-    if (status == STATUS_OK) {
-        print_totals(autoplay, totals, clock_seconds() - start);
-    } else {
-        complain("%s", error.message);
-    }
-    return status;
-}
-
 enum status autoplay_main(char **arguments)
 {
-    struct command_line line = {
+    SCOPED(command_line) line = {
         .command = "autoplay", .usage = autoplay_usage, .passes_unknown = true};
     SCOPED(words) folders = {0};
     struct seed_choice seed = {0};
     struct autoplay autoplay = {
         .folders = &folders, .arguments = &line.operands, .games = AUTOPLAY_GAMES};
     const struct option table[] = {
-        {"--game", "NAME", "the game to play; with a slash, its file", read_text, &autoplay.game,
-         0},
-        {"--games", "N", "how many to play (default: 1000)", read_count, &autoplay.games, 0},
+        {"--game", "NAME", "the game to play; with a slash, its file", read_text, &autoplay.game},
+        {"--games", "N", "how many to play (default: 1000)", read_count, &autoplay.games},
         seed_option(&seed, "of the first game; each next one adds 1"),
         jobs_option(&autoplay.jobs),
         plugin_dir_option(&folders),
     };
     options_add(&line, table, COUNT_OF(table));
-    enum status status = STATUS_OK;
-    const bool goes_on = options_parse(&line, arguments, &status);
-    search_add_standard_folders(&folders);
-    if (goes_on) {
-        autoplay.first_seed = seed_of(seed);
-        status = run_autoplay(&line, &autoplay);
-    } else if (line.wants_help && autoplay.game) {
-        status = print_game_help(&folders, autoplay.game);
+    if (!options_parse(&line, arguments)) {
+        return end_with_game_help(&line, &folders, autoplay.game);
     }
-    words_free(&line.operands);
-    return status;
+    struct error error;
+    if (!autoplay.game) {
+        set_error(&error, "no game is given");
+        options_suggest(&line, line.operands.count > 0 ? line.operands.items[0] : "", &error);
+        return options_refuse(&line, "%s", error.message);
+    }
+
+    search_add_standard_folders(&folders);
+    autoplay.first_seed = seed_of(seed);
+    struct autoplay_totals totals;
+    const double start = clock_seconds();
+    const enum status status = autoplay_run(&autoplay, &totals, &error);
+    if (status == STATUS_OK) {
+        print_totals(&autoplay, totals, clock_seconds() - start);
+    }
+    return end_command(status, &error);
 }

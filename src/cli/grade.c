@@ -2,21 +2,34 @@
 #include "tools/grade/grade.h"
 #include "cli/test_options.h"
 #include "harness/wordings.h"
-#include "util/file.h"
 
-#include <unistd.h>
+/* Those of replay's options that have no meaning here get a reason, not "unknown option". */
+static const char *find_misfit(char **arguments)
+{
+    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++) {
+        const struct span name = {*arguments, strcspn(*arguments, "=")};
+        if (span_is(name, "--update")) {
+            return "grade never changes a transcript; use 'gamehost replay --update'";
+        }
+        if (span_is(name, "--game") || span_is(name, "--plugin-dir")) {
+            return "grade runs programs, not plugins: name the program with --exec";
+        }
+    }
+    return NULL;
+}
 
 /* A student uses the teacher's --config, but has no class, and wants none of its files. */
-static void settle_class(const struct command_line *line, struct grade_settings *settings)
+static void settle_class(struct test_options *options)
 {
+    struct grade_settings *settings = &options->settings;
     const char **of_class[] = {&settings->submissions, &settings->only,     &settings->csv,
                                &settings->html,        &settings->feedback, &settings->roster,
                                &settings->gradebook,   &settings->column,   &settings->cache};
-    if (settings->submissions) {
-        forget_unless_typed(line, &settings->submission);
+    if (settings->submissions && !is_typed(options, &settings->submission)) {
+        settings->submission = NULL;
     }
     for (size_t i = 0; settings->submission && i < COUNT_OF(of_class); i++) {
-        forget_unless_typed(line, of_class[i]);
+        *of_class[i] = is_typed(options, of_class[i]) ? *of_class[i] : NULL;
     }
 }
 
@@ -25,59 +38,15 @@ static const char *spell_output(const char *path)
     return path && is_standard_output(path) ? "-" : path;
 }
 
-static void settle(struct grade_options *options)
+/* Also for a file that is not there yet. Either may be NULL. */
+static bool is_same_output(const char *a, const char *b)
 {
-    struct grade_settings *settings = &options->settings;
-    const struct check_options *shared = &options->shared;
-    settle_class(&options->line, settings);
-    if (settings->submission) {
-        forget_unless_typed(&options->line, &options->shared.explore.folder);
+    if (!a || !b || strcmp(file_name_of(a), file_name_of(b)) != 0) {
+        return is_same_path(a, b);
     }
-    settings->explore = &shared->explore;
-    settings->config = options->line.config;
-    settings->config_folder = options->line.config_folder;
-    settings->shard = shared->shard;
-    settings->exec = shared->exec;
-    settings->check = shared->check;
-    settings->jobs = shared->jobs;
-    settings->is_in_process = shared->is_in_process;
-    settings->format = shared->format;
-    settings->is_colored = terminal_wants_color(STDOUT_FILENO, shared->color);
-    settings->csv = spell_output(settings->csv);
-    settings->html = spell_output(settings->html);
-    settings->gradebook = spell_output(settings->gradebook);
-}
-
-/* `check` has been loaded. */
-static void settle_check(struct grade_settings *settings, struct check_settings *check)
-{
-    if (settings->submission) {
-        check->wordings_path = NULL;
-    }
-    if (settings->html && !check->wordings) {
-        check->wordings = wordings_create(check->rules.ignore);
-    }
-    check->lists_differences = settings->html || check->wordings_path;
-    /* Always, so that no option which only reports or keeps a play can change a mark. */
-    check->plays_on = true;
-    settings->check = *check;
-}
-
-static const char *find_conflict_of_files(const struct grade_settings *settings)
-{
-    const char *const paths[] = {settings->csv, settings->html, settings->gradebook};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        if (settings_write_to(settings, paths[i]) > 1) {
-            return "--csv, --html and --gradebook need a file each";
-        }
-    }
-    if (!settings->roster != !settings->gradebook || (settings->column && !settings->roster)) {
-        return "--roster names the course system's export, and --gradebook its copy with the "
-               "marks; give both";
-    }
-    return settings->format != REPORT_TEXT && settings_write_to(settings, "-") > 0
-               ? "--format takes the standard output, so --csv, --html and --gradebook need files"
-               : NULL;
+    SCOPED_FREE char *a_folder = format_string("%.*s.", (int)(file_name_of(a) - a), a);
+    SCOPED_FREE char *b_folder = format_string("%.*s.", (int)(file_name_of(b) - b), b);
+    return strcmp(a, b) == 0 || is_same_path(a_folder, b_folder) || is_same_path(a, b);
 }
 
 /* What is wrong with the options as a set, or NULL. */
@@ -97,37 +66,58 @@ static const char *find_conflict(const struct grade_settings *settings)
         return "no file fits: --max-disk must be above 0, and at least 4K. A bare number counts "
                "bytes, so write a size such as 256M";
     }
-    return find_conflict_of_files(settings);
-}
-
-static enum status grade(struct grade_options *options)
-{
-    settle(options);
-    const char *conflict = find_conflict(&options->settings);
-    if (conflict) {
-        return options_refuse(&options->line, "%s", conflict);
+    if (is_same_output(settings->csv, settings->html) ||
+        is_same_output(settings->csv, settings->gradebook) ||
+        is_same_output(settings->html, settings->gradebook)) {
+        return "--csv, --html and --gradebook need a file each";
     }
-    SCOPED(file_list) files = {0};
-    enum status status = STATUS_USAGE;
-    if (check_options_load(&options->line, &options->shared, &files)) {
-        settle_check(&options->settings, &options->shared.check);
-        status = grade_class(&options->settings, &files);
+    if (!settings->roster != !settings->gradebook || (settings->column && !settings->roster)) {
+        return "--roster names the course system's export, and --gradebook its copy with the "
+               "marks; give both";
     }
-    check_options_free(&options->shared);
-    return status;
+    if (settings->format != REPORT_TEXT && settings_write_to(settings, "-") > 0) {
+        return "--format takes the standard output, so --csv, --html and --gradebook need files";
+    }
+    return NULL;
 }
 
 static enum status grade_main(char **arguments)
 {
-    struct grade_options options = {0};
-    enum status status = STATUS_OK;
-    if (grade_options_parse(&options, arguments, &status)) {
-        status = grade(&options);
+    SCOPED(test_options) options = {0};
+    struct grade_settings *settings = &options.settings;
+    struct check_settings *check = &settings->check;
+    add_grade_options(&options);
+    const char *misfit = find_misfit(arguments);
+    if (misfit) {
+        return options_refuse(&options.line, "%s", misfit);
     }
-    words_free(&options.settings.sources);
-    words_free(&options.settings.exposed);
-    words_free(&options.line.operands);
-    return status;
+    if (!test_options_parse(&options, arguments)) {
+        return options.line.status;
+    }
+
+    settle_class(&options);
+    settings->explore = &options.explore;
+    settings->csv = spell_output(settings->csv);
+    settings->html = spell_output(settings->html);
+    settings->gradebook = spell_output(settings->gradebook);
+    const char *conflict = find_conflict(settings);
+    if (conflict) {
+        return options_refuse(&options.line, "%s", conflict);
+    }
+    if (!test_options_load(&options)) {
+        return STATUS_USAGE;
+    }
+
+    if (settings->submission) {
+        check->wordings_path = NULL;
+    }
+    if (settings->html && !check->wordings) {
+        check->wordings = wordings_create(check->rules.ignore);
+    }
+    check->lists_differences = settings->html || check->wordings_path;
+    /* Always, so that no option which only reports or keeps a play can change a mark. */
+    check->plays_on = true;
+    return grade_class(settings, &options.files);
 }
 
 int main(int argc, char **argv)

@@ -12,7 +12,6 @@
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,6 +37,14 @@ enum status options_refuse(const struct command_line *line, const char *format, 
     return STATUS_USAGE;
 }
 
+enum status end_command(enum status status, const struct error *error)
+{
+    if (status != STATUS_OK) {
+        complain("%s", error->message);
+    }
+    return status;
+}
+
 void options_suggest(const struct command_line *line, const char *word, struct error *error)
 {
     struct span rest = span_of(word);
@@ -48,18 +55,24 @@ void options_suggest(const struct command_line *line, const char *word, struct e
     suggestion_add_to(&suggestion, error);
 }
 
+/* As in make, -j is short for --jobs. No other option has a letter. */
+static bool is_jobs(const struct option *option)
+{
+    return strcmp(option->name, "--jobs") == 0;
+}
+
 /* Sets `value` to what is joined to the option's name, or to NULL. */
 static const struct option *find_option(const struct command_line *line, const char *word,
                                         const char **value)
 {
     const size_t length = strcspn(word, "=");
-    for (const struct option *option = line->options; option < line->options + line->option_count;
-         option++) {
+    for (size_t i = 0; i < line->option_count; i++) {
+        const struct option *option = &line->options[i];
         if (span_is((struct span){word, length}, option->name)) {
             *value = word[length] ? word + length + 1 : NULL;
             return option;
         }
-        if (option->letter && word[0] == '-' && word[1] == option->letter) {
+        if (is_jobs(option) && word[0] == '-' && word[1] == 'j') {
             *value = word[2] ? word + 2 : NULL;
             return option;
         }
@@ -67,58 +80,50 @@ static const struct option *find_option(const struct command_line *line, const c
     return NULL;
 }
 
-bool takes_path(const struct option *option)
-{
-    const struct span kind = span_of(option->value ? option->value : "");
-    return span_is(kind, "FILE") || span_is(kind, "DIR") || span_is(kind, "PATH") ||
-           span_is(kind, "SAMPLE");
-}
-
-const char *options_keep(struct span start, struct span end)
+const char *options_keep(struct span text)
 {
     static struct words kept;
-    SCOPED(buffer) text = {0};
-    buffer_add(&text, start);
-    buffer_add(&text, end);
-    words_add(&kept, buffer_span(&text));
+    words_add(&kept, text);
     return kept.items[kept.count - 1];
 }
 
-static const char *expand_home(const char *text, bool is_command)
+/* That which a leading ~ or ~USER stands for, or NULL. */
+static const char *home_in(const char *text)
 {
     if (text[0] != '~') {
-        return text;
+        return NULL;
     }
-    const size_t length = strcspn(text, "/");
-    const char *home = length == 1 ? getenv("HOME") : NULL;
-    if (!home || !home[0]) {
-        SCOPED_FREE char *name = copy_span((struct span){text + 1, length - 1});
-        const struct passwd *user = name[0] ? getpwnam(name) : getpwuid(getuid());
-        home = user ? user->pw_dir : NULL;
+    SCOPED_FREE char *name = copy_span((struct span){text + 1, strcspn(text + 1, "/")});
+    const char *home = name[0] ? NULL : getenv("HOME");
+    if (home && home[0]) {
+        return home;
     }
-    if (!home) {
-        return text;
-    }
-    SCOPED(buffer) start = {0};
-    if (is_command) {
-        add_quoted(&start, home);
-    }
-    text = options_keep(is_command ? buffer_span(&start) : span_of(home), span_of(text + length));
-    return text;
+    const struct passwd *user = name[0] ? getpwnam(name) : getpwuid(getuid());
+    return user ? user->pw_dir : NULL;
 }
 
-const char *options_expand_path(const char *path)
+bool option_read(const struct option *option, const char *value, const char *folder,
+                 struct error *error)
 {
-    return expand_home(path, false);
-}
-
-bool options_read(const struct option *option, const char *value, struct error *error)
-{
-    const bool is_command = value && strcmp(option->value, "COMMAND") == 0;
-    if (value && (is_command || takes_path(option))) {
-        value = expand_home(value, is_command);
+    if (!value) {
+        return option->read(NULL, option->target, error);
     }
-    return option->read(value, option->target, error);
+    const struct span kind = span_of(option->value);
+    const bool is_path = span_is(kind, "FILE") || span_is(kind, "DIR") || span_is(kind, "PATH") ||
+                         span_is(kind, "SAMPLE");
+    const char *home = home_in(value);
+    SCOPED(buffer) text = {0};
+    if (home && span_is(kind, "COMMAND")) {
+        add_quoted(&text, home);
+        value += strcspn(value, "/");
+    } else if (home && (is_path || strcmp(option->name, "--game") == 0)) {
+        buffer_add_text(&text, home);
+        value += strcspn(value, "/");
+    } else if (folder && is_path && value[0] && value[0] != '/' && strcmp(value, "-") != 0) {
+        buffer_add_text(&text, folder);
+    }
+    buffer_add_text(&text, value);
+    return option->read(options_keep(buffer_span(&text)), option->target, error);
 }
 
 static bool read_option(const struct option *option, const char *value, struct error *error)
@@ -130,7 +135,7 @@ static bool read_option(const struct option *option, const char *value, struct e
     if (!option->value && value) {
         return FAIL(error, "%s takes no value", option->name);
     }
-    if (!options_read(option, value, error)) {
+    if (!option_read(option, value, NULL, error)) {
         return FAIL(error, "%s: %s", option->name, error->message);
     }
     return true;
@@ -158,6 +163,7 @@ static bool read_all(struct command_line *line, char **arguments, struct error *
             return false;
         } else {
             words_add(&line->operands, span_of(word));
+            line->before_dashes += !line->had_dashes;
         }
     }
     return true;
@@ -166,34 +172,32 @@ static bool read_all(struct command_line *line, char **arguments, struct error *
 static void print_help(const struct command_line *line)
 {
     printf("%s\nOptions:\n", line->usage);
-    for (const struct option *option = line->options; option < line->options + line->option_count;
-         option++) {
+    for (size_t i = 0; i < line->option_count; i++) {
+        const struct option *option = &line->options[i];
         if (!option->help) {
             continue;
         }
-        int width = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
-        width += printf("%s%s%s", option->name, needs_value(option) ? "=" : "",
-                        option->value ? option->value : "");
+        int width = printf("  %s%s%s%s", is_jobs(option) ? "-j, " : "", option->name,
+                           needs_value(option) ? "=" : "", option->value ? option->value : "");
         for (struct span rest = span_of(option->help); rest.length > 0; width = 0) {
             const struct span text = span_take(&rest, '\n');
             printf("%*s%.*s\n", width < HELP_COLUMN - 2 ? HELP_COLUMN - width : 2, "",
-                   (int)text.length, text.bytes);
+                   SPAN_WHOLE(text));
         }
     }
 }
 
-bool options_parse(struct command_line *line, char **arguments, enum status *status)
+bool options_parse(struct command_line *line, char **arguments)
 {
     const struct option standard[] = {
-        {"--help", NULL, "show this help", read_flag, &line->wants_help, 0},
-        {"--version", NULL, "show the version", read_flag, &line->wants_version, 0},
+        {"--help", NULL, "show this help", read_flag, &line->wants_help},
+        {"--version", NULL, "show the version", read_flag, &line->wants_version},
     };
     options_add(line, standard, COUNT_OF(standard));
     struct error error;
-    *status = STATUS_OK;
     if (!read_all(line, arguments, &error)) {
         line->wants_help = false;
-        *status = options_refuse(line, "%s", error.message);
+        line->status = options_refuse(line, "%s", error.message);
     } else if (line->wants_help) {
         print_help(line);
     } else if (line->wants_version) {
@@ -202,6 +206,11 @@ bool options_parse(struct command_line *line, char **arguments, enum status *sta
         return true;
     }
     return false;
+}
+
+void command_line_free(struct command_line *line)
+{
+    words_free(&line->operands);
 }
 
 /* The kinds of value, and the options that several commands share. */
@@ -258,7 +267,7 @@ static bool read_seed(const char *value, void *target, struct error *error)
 
 struct option seed_option(struct seed_choice *seed, const char *help)
 {
-    return (struct option){"--seed", "N", help, read_seed, seed, 0};
+    return (struct option){"--seed", "N", help, read_seed, seed};
 }
 
 uint64_t seed_of(struct seed_choice seed)
@@ -277,8 +286,7 @@ static bool read_jobs(const char *value, void *target, struct error *error)
 struct option jobs_option(unsigned *jobs)
 {
     *jobs = pool_default_jobs();
-    return (struct option){"--jobs",  "N",  "workers (default: one for each core)",
-                           read_jobs, jobs, 'j'};
+    return (struct option){"--jobs", "N", "workers (default: one for each core)", read_jobs, jobs};
 }
 
 static bool read_color(const char *value, void *target, struct error *error)
@@ -296,7 +304,7 @@ static bool read_color(const char *value, void *target, struct error *error)
 
 struct option color_option(enum color_choice *color)
 {
-    return (struct option){"--color", "WHEN", "auto, always or never", read_color, color, 0};
+    return (struct option){"--color", "WHEN", "auto, always or never", read_color, color};
 }
 
 /* A mistyped folder would let another game of the same name stand in, unnoticed. */
@@ -312,8 +320,8 @@ static bool read_folder(const char *value, void *target, struct error *error)
 
 struct option plugin_dir_option(struct words *folders)
 {
-    return (struct option){"--plugin-dir", "DIR",   "look for games here first; may be repeated",
-                           read_folder,    folders, 0};
+    return (struct option){"--plugin-dir", "DIR", "look for games here first; may be repeated",
+                           read_folder, folders};
 }
 
 /* The process around a command. */

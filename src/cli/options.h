@@ -6,8 +6,6 @@
 #include "util/terminal.h"
 #include "util/words.h"
 
-#include <stdint.h>
-
 #define OPTION_LIMIT 64
 
 /* Stores `value`, which is NULL for an option that was given none, in `target`. */
@@ -19,7 +17,6 @@ struct option {
     const char *help;  /* NULL leaves an older option out of --help. */
     option_reader *read;
     void *target;
-    char letter; /* For "-j", or 0. */
 };
 
 static inline bool needs_value(const struct option *option)
@@ -27,17 +24,14 @@ static inline bool needs_value(const struct option *option)
     return option->value && option->value[0] != '[';
 }
 
-/* Whether the value is called FILE, DIR, PATH or SAMPLE. */
-bool takes_path(const struct option *option);
+/* Reads a value. A leading ~ or ~USER, which a shell leaves alone in --name=~/path, is expanded in
+ * a command, a game and a path: a value called FILE, DIR, PATH or SAMPLE. A relative path starts at
+ * `folder`, unless that is NULL. */
+bool option_read(const struct option *option, const char *value, const char *folder,
+                 struct error *error);
 
-/* Joins the two into a text that lasts until the program ends, as those in argv do. */
-const char *options_keep(struct span start, struct span end);
-
-/* Puts the home folder for a leading ~ or ~USER, which a shell leaves alone in --name=~/path. */
-const char *options_expand_path(const char *path);
-
-/* Reads a value, with its ~ expanded if it is a path or starts a command. */
-bool options_read(const struct option *option, const char *value, struct error *error);
+/* A text that lasts until the program ends, as those in argv do. */
+const char *options_keep(struct span text);
 
 /* Fill in the first three, and zero the rest. */
 struct command_line {
@@ -48,20 +42,20 @@ struct command_line {
     struct option options[OPTION_LIMIT];
     size_t option_count;
 
-    struct words operands; /* The caller frees them. */
-    bool had_dashes;       /* A "--" ended the options. */
+    struct words operands;
+    bool had_dashes;      /* A "--" ended the options. */
+    size_t before_dashes; /* How many operands came before it. */
     bool wants_help, wants_version;
     bool is_typed[OPTION_LIMIT];
-
-    const char *config;        /* The file that --config names, or NULL. */
-    const char *config_folder; /* Ends in a slash. NULL for the current one. */
+    enum status status; /* Of a command that is over. */
 };
 
 void options_add(struct command_line *line, const struct option *options, size_t count);
 
-/* `arguments` ends in NULL. False if the command is over, with `status`: after a complaint, or
- * after --help or --version has been answered. */
-bool options_parse(struct command_line *line, char **arguments, enum status *status);
+/* `arguments` ends in NULL. False if the command is over: after a complaint, or after --help or
+ * --version has been answered. */
+bool options_parse(struct command_line *line, char **arguments);
+void command_line_free(struct command_line *line);
 
 /* Adds "; did you mean '--seed'?" to the message, if `word` is close to one of the options. */
 void options_suggest(const struct command_line *line, const char *word, struct error *error);
@@ -69,6 +63,9 @@ void options_suggest(const struct command_line *line, const char *word, struct e
 /* Complains, points to the command's --help, and returns STATUS_USAGE. */
 enum status options_refuse(const struct command_line *line, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Complains of the error, unless `status` is STATUS_OK. Returns that. */
+enum status end_command(enum status status, const struct error *error);
 
 struct seed_choice {
     bool is_given;

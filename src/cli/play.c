@@ -1,7 +1,6 @@
 /* gamehost with no command: play, resume, record or list. */
 #include "cli/commands.h"
 
-#include "cli/options.h"
 #include "host/plugin.h"
 #include "play/game.h"
 #include "play/line_mode.h"
@@ -30,34 +29,39 @@ static const char usage[] =
 
 struct play_options {
     struct command_line line;
-    const struct subcommand *commands;
     struct words folders;
     struct session_settings session;
     struct seed_choice seed;
-    enum color_choice color;
+    struct tui_options tui;
     bool wants_list, wants_tui;
     struct exec_settings exec;
 };
+
+static void play_options_free(struct play_options *options)
+{
+    command_line_free(&options->line);
+    words_free(&options->folders);
+}
 
 static void add_options(struct play_options *options)
 {
     struct session_settings *session = &options->session;
     const struct option table[] = {
         {"--game", "NAME", "the game to play; with a slash, a plugin or any program", read_text,
-         &session->game, 0},
+         &session->game},
         seed_option(&options->seed, "start the game that this seed gives"),
         {"--tui", NULL, "play on the full screen, with keys or mouse", read_flag,
-         &options->wants_tui, 0},
-        {"--record", "FILE", "write a transcript, turn by turn", read_text, &session->record, 0},
-        {"--force", NULL, "let --record replace a file", read_flag, &session->force, 0},
+         &options->wants_tui},
+        {"--record", "FILE", "write a transcript, turn by turn", read_text, &session->record},
+        {"--force", NULL, "let --record replace a file", read_flag, &session->force},
         {"--resume", "FILE", "go on with a saved game, and go on recording it", read_text,
-         &session->resume, 0},
-        {"--list", NULL, "list the games", read_flag, &options->wants_list, 0},
+         &session->resume},
+        {"--list", NULL, "list the games", read_flag, &options->wants_list},
         plugin_dir_option(&options->folders),
-        color_option(&options->color),
+        color_option(&options->tui.color),
         /* With --record, the older form of gamehost record. */
-        {"--exec", "COMMAND", NULL, read_text, &options->exec.command, 0},
-        {"--no-pin", NULL, NULL, read_flag, &options->exec.is_unpinned, 0},
+        {"--exec", "COMMAND", NULL, read_text, &options->exec.command},
+        {"--no-pin", NULL, NULL, read_flag, &options->exec.is_unpinned},
     };
     options_add(&options->line, table, COUNT_OF(table));
 }
@@ -82,34 +86,26 @@ static const char *find_conflict(const struct play_options *options)
 
 /* What the host can tell of its games without playing one. */
 
-static int widest_name(const struct catalog *catalog)
-{
-    size_t widest = 0;
-    for (size_t i = 0; i < catalog->count; i++) {
-        const size_t width = catalog->entries[i].is_broken ? 0 : strlen(catalog->entries[i].name);
-        widest = width > widest ? width : widest;
-    }
-    return (int)widest;
-}
-
 static enum status list_games(const struct words *folders)
 {
     struct catalog catalog;
     struct error error;
     if (!catalog_load(&catalog, folders, &error)) {
-        complain("%s", error.message);
-        return STATUS_FAILED;
+        return end_command(STATUS_FAILED, &error);
     }
-    const int width = widest_name(&catalog);
-    SCOPED(buffer) name = {0};
+    size_t widest = 0;
+    for (size_t i = 0; i < catalog.count; i++) {
+        const size_t width = catalog.entries[i].is_broken ? 0 : strlen(catalog.entries[i].name);
+        widest = width > widest ? width : widest;
+    }
     for (size_t i = 0; i < catalog.count; i++) {
         const struct catalog_entry *entry = &catalog.entries[i];
-        buffer_clear(&name);
+        SCOPED(buffer) name = {0};
         add_visible(&name, span_of(entry->name));
         if (entry->is_broken) {
             complain("%s", entry->text);
         } else {
-            printf("%-*s  %s\n", width, buffer_string(&name), entry->text);
+            printf("%-*s  %s\n", (int)widest, buffer_string(&name), entry->text);
         }
     }
     if (catalog.count == 0) {
@@ -119,8 +115,13 @@ static enum status list_games(const struct words *folders)
     return STATUS_OK;
 }
 
-enum status print_game_help(const struct words *folders, const char *game)
+enum status end_with_game_help(const struct command_line *line, struct words *folders,
+                               const char *game)
 {
+    if (!line->wants_help || !game) {
+        return line->status;
+    }
+    search_add_standard_folders(folders);
     struct error error;
     fflush(stdout);
     guard_blame(game);
@@ -145,7 +146,8 @@ enum status print_game_help(const struct words *folders, const char *game)
 
 /* Playing. */
 
-static enum status refuse_no_game(const struct play_options *options)
+static enum status refuse_no_game(const struct play_options *options,
+                                  const struct subcommand *commands)
 {
     const struct command_line *line = &options->line;
     if (line->operands.count == 0) {
@@ -164,17 +166,12 @@ static enum status refuse_no_game(const struct play_options *options)
         options_suggest(line, word, &error);
     } else {
         struct suggestion suggestion = {.typed = span_of(word)};
-        for (const struct subcommand *command = options->commands; command->name; command++) {
+        for (const struct subcommand *command = commands; command->name; command++) {
             suggestion_offer(&suggestion, command->name);
         }
         suggestion_add_to(&suggestion, &error);
     }
     return options_refuse(line, "%s", error.message);
-}
-
-static bool game_knows_option(const struct gamehost_game *game, const char *word)
-{
-    return game->options && memmem(game->options, strlen(game->options), word, strcspn(word, "="));
 }
 
 /* The game may have refused what was meant for the host. */
@@ -187,100 +184,76 @@ static void suggest_host_option(const struct play_options *options, struct error
     struct error unused;
     struct plugin *plugin = plugin_load(&options->folders, options->session.game, &unused);
     for (size_t i = 0; plugin && i < line->operands.count && !strchr(error->message, '?'); i++) {
-        if (!game_knows_option(plugin_game(plugin), line->operands.items[i])) {
-            options_suggest(line, line->operands.items[i], error);
+        const char *known = plugin_game(plugin)->options;
+        const char *word = line->operands.items[i];
+        if (!known || !memmem(known, strlen(known), word, strcspn(word, "="))) {
+            options_suggest(line, word, error);
         }
     }
     plugin_unload(plugin);
 }
 
-static struct tui_options tui_options_of(const struct play_options *options)
+static enum status play_game(const struct play_options *options)
 {
-    return (struct tui_options){options->color, options->seed.is_given};
-}
-
-static enum status play_session(struct session *session, const struct play_options *options)
-{
-    struct error reason;
-    if (options->wants_tui && tui_can_start(&reason)) {
-        return tui_play(session, tui_options_of(options));
-    }
-    if (options->wants_tui) {
-        complain("%s; using line mode", reason.message);
-    }
-    return line_mode_play(session, options->color);
-}
-
-static enum status play_game(struct play_options *options)
-{
-    options->session.echoes_programs = !options->wants_tui;
     struct session *session = NULL;
     struct error error;
     const enum status opened = session_open(&session, &options->session, &error);
     if (opened != STATUS_OK) {
         suggest_host_option(options, &error);
-        complain("%s", error.message);
-        return opened;
+        return end_command(opened, &error);
     }
-    const enum status played = play_session(session, options);
+    const bool has_tui = options->wants_tui && tui_can_start(&error);
+    if (options->wants_tui && !has_tui) {
+        complain("%s; using line mode", error.message);
+    }
+    const enum status played =
+        has_tui ? tui_play(session, options->tui) : line_mode_play(session, options->tui.color);
     const enum status closed = session_close(session);
     return played > closed ? played : closed;
 }
 
-static enum status record_in_format_1(const struct play_options *options)
+enum status play_main(char **arguments, const char *linked_game, const struct subcommand *commands)
 {
-    const struct record_settings settings = {.exec = options->exec,
-                                             .program = {.records_end = true},
-                                             .arguments = options->session.arguments,
-                                             .seed = options->session.seed,
-                                             .path = options->session.record,
-                                             .force = options->session.force};
-    return record_run(&settings);
-}
-
-static enum status run(struct play_options *options, const char *linked_game)
-{
-    struct session_settings *session = &options->session;
-    const char *conflict = find_conflict(options);
+    SCOPED(play_options) options = {
+        .line = {.command = "", .usage = usage, .passes_unknown = true}};
+    struct session_settings *session = &options.session;
+    add_options(&options);
+    if (!options_parse(&options.line, arguments)) {
+        return end_with_game_help(&options.line, &options.folders,
+                                  session->game ? session->game : linked_game);
+    }
+    const char *conflict = find_conflict(&options);
     if (conflict) {
-        return options_refuse(&options->line, "%s", conflict);
+        return options_refuse(&options.line, "%s", conflict);
     }
-    session->folders = &options->folders;
-    session->arguments = &options->line.operands;
-    session->had_dashes = options->line.had_dashes;
-    session->seed = seed_of(options->seed);
-    if (options->wants_list) {
-        return list_games(&options->folders);
-    }
-    if (options->exec.command) {
-        return record_in_format_1(options);
-    }
+
+    session->named_folders = options.folders.count;
+    search_add_standard_folders(&options.folders);
+    session->folders = &options.folders;
+    session->arguments = &options.line.operands;
+    session->had_dashes = options.line.had_dashes;
+    session->seed = seed_of(options.seed);
     session->game = session->game || session->resume ? session->game : linked_game;
+    options.tui.is_seed_given = options.seed.is_given;
+
+    if (options.wants_list) {
+        return list_games(&options.folders);
+    }
+    if (options.exec.command) {
+        const struct record_settings in_format_1 = {.exec = options.exec,
+                                                    .program = {.records_end = true},
+                                                    .arguments = session->arguments,
+                                                    .seed = session->seed,
+                                                    .path = session->record,
+                                                    .force = session->force};
+        return record_run(&in_format_1);
+    }
     if (session->game || session->resume) {
-        return play_game(options);
+        session->echoes_programs = !options.wants_tui;
+        return play_game(&options);
     }
     struct error unused;
     const bool is_alone = session->arguments->count == 0 && !session->record;
-    return is_alone && tui_can_start(&unused) ? tui_menu(session, tui_options_of(options))
-                                              : refuse_no_game(options);
-}
-
-enum status play_main(char **arguments, const char *linked_game, const struct subcommand *commands)
-{
-    struct play_options options = {.line = {.command = "", .usage = usage, .passes_unknown = true},
-                                   .commands = commands};
-    add_options(&options);
-    enum status status = STATUS_OK;
-    const bool goes_on = options_parse(&options.line, arguments, &status);
-    const char *game = options.session.game ? options.session.game : linked_game;
-    options.session.named_folders = options.folders.count;
-    search_add_standard_folders(&options.folders);
-    if (goes_on) {
-        status = run(&options, linked_game);
-    } else if (options.line.wants_help && game) {
-        status = print_game_help(&options.folders, game);
-    }
-    words_free(&options.folders);
-    words_free(&options.line.operands);
-    return status;
+    return is_alone && tui_can_start(&unused) ? tui_menu(session, options.tui)
+                                              : refuse_no_game(&options, commands);
 }

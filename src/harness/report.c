@@ -1,44 +1,35 @@
 #include "harness/report.h"
 
-#include "harness/result.h"
 #include "transcript/diff.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define BOLD "1"
-#define BOLD_RED "1;31"
-#define GREEN "32"
-#define CYAN "36"
+#define BOLD "\033[1m"
+#define BOLD_RED "\033[1;31m"
+#define GREEN "\033[32m"
+#define CYAN "\033[36m"
+#define PLAIN "\033[m"
 
-struct report_totals {
-    size_t passed, failed;
-    size_t updated;  /* Of those that passed. */
-    size_t unusable; /* Of those that failed. */
-    double score, deducted;
-    bool is_colored;
-};
+static void note_outcome(struct report *report, bool ok)
+{
+    if (!ok && report->write_error == 0) {
+        report->write_error = errno;
+    }
+}
 
-/* Each entry adds text to `out`. */
-struct format {
-    const char *name;
+static void print(void *report, struct span text)
+{
+    note_outcome(report, fwrite(text.bytes, 1, text.length, stdout) == text.length);
+}
 
-    /* The opening needs the totals, so the results are held in a temporary file till then. */
-    bool opens_with_totals;
-
-    /* May be NULL. */
-    void (*open)(struct buffer *out, const struct report_totals *totals);
-
-    /* The totals include this result. */
-    void (*add)(struct buffer *out, const struct report_totals *totals,
-                const struct result *result);
-    void (*close)(struct buffer *out, const struct report_totals *totals);
-};
+static void print_text(struct report *report)
+{
+    if (report->text.length > 0) {
+        print(report, buffer_span(&report->text));
+        buffer_clear(&report->text);
+    }
+}
 
 /* Adds a result's warnings, message, diff and detail, each line through `add_line`. */
 static void add_explanation(struct buffer *out, const struct result *result,
@@ -58,96 +49,62 @@ static void add_explanation(struct buffer *out, const struct result *result,
 
 /* The text report: silent on a pass, and one paragraph for each failure. */
 
-static void add_in(struct buffer *out, const struct report_totals *totals, const char *color,
-                   struct span text)
+static void add_in_color(struct report *report, const char *color, struct span text)
 {
-    const bool is_colored = totals->is_colored && color;
-    if (is_colored) {
-        buffer_print(out, "\033[%sm", color);
-    }
-    buffer_add(out, text);
-    buffer_add_text(out, is_colored ? "\033[m" : "");
+    buffer_print(&report->text, "%s%.*s%s", report->is_colored ? color : "", SPAN_WHOLE(text),
+                 report->is_colored ? PLAIN : "");
 }
 
-static void text_add(struct buffer *out, const struct report_totals *totals,
-                     const struct result *result)
+static void text_add(struct report *report, const struct result *result)
 {
-    if (result->verdict == VERDICT_PASSED) {
-        return;
+    struct buffer *out = &report->text;
+    if (result->verdict == VERDICT_UPDATED) {
+        add_in_color(report, CYAN, span_of("updated "));
+        buffer_print(out, "%.*s\n", SPAN_WHOLE(result->texts[RESULT_NAME]));
+    } else if (result->verdict != VERDICT_PASSED) {
+        add_in_color(report, BOLD_RED,
+                     span_of(result->verdict == VERDICT_NEARLY ? "NEARLY " : "FAIL "));
+        add_in_color(report, BOLD, result->texts[RESULT_NAME]);
+        buffer_print(out, "\n%.*s\n", SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
+        diff_print(out, result->texts[RESULT_DIFF],
+                   report->is_colored ? DIFF_COLORED : DIFF_CARETS);
+        buffer_add(out, result->texts[RESULT_DETAIL]);
+        buffer_print(out, "%.*s\n", SPAN_WHOLE(result->texts[RESULT_INPUT]));
     }
-    const bool is_update = result->verdict == VERDICT_UPDATED;
-    add_in(out, totals, is_update ? CYAN : BOLD_RED,
-           span_of(is_update                           ? "updated "
-                   : result->verdict == VERDICT_NEARLY ? "NEARLY "
-                                                       : "FAIL "));
-    add_in(out, totals, is_update ? NULL : BOLD, result->texts[RESULT_NAME]);
-    buffer_add_byte(out, '\n');
-    if (is_update) {
-        return;
-    }
-    buffer_add(out, result->texts[RESULT_MESSAGE]);
-    buffer_add_byte(out, '\n');
-    diff_print(out, result->texts[RESULT_DIFF], totals->is_colored ? DIFF_COLORED : DIFF_CARETS);
-    buffer_add(out, result->texts[RESULT_DETAIL]);
-    buffer_add(out, result->texts[RESULT_INPUT]);
-    buffer_add_byte(out, '\n');
 }
 
-static void text_close(struct buffer *out, const struct report_totals *totals)
+static void text_close(struct report *report)
 {
-    SCOPED(buffer) line = {0};
-    buffer_print(&line, "%zu passed, %zu failed", totals->passed, totals->failed);
-    add_in(out, totals, totals->failed > 0 ? BOLD_RED : GREEN, buffer_span(&line));
-    buffer_add_byte(out, '\n');
+    SCOPED_FREE char *line =
+        format_string("%zu passed, %zu failed", report->passed, report->failed);
+    add_in_color(report, report->failed > 0 ? BOLD_RED : GREEN, span_of(line));
+    buffer_add_byte(&report->text, '\n');
 }
 
 /* The Test Anything Protocol, in version 13: prove rejects 14. */
 
-static void tap_open(struct buffer *out, const struct report_totals *totals)
-{
-    (void)totals;
-    buffer_add_text(out, "TAP version 13\n");
-}
-
 static void add_comment(struct buffer *out, struct span line)
 {
-    buffer_add_text(out, "# ");
-    buffer_add(out, line);
-    buffer_add_byte(out, '\n');
+    buffer_print(out, "# %.*s\n", SPAN_WHOLE(line));
 }
 
-static void tap_add(struct buffer *out, const struct report_totals *totals,
-                    const struct result *result)
+static void tap_add(struct report *report, const struct result *result)
 {
+    struct buffer *out = &report->text;
     buffer_print(out, "%sok %zu - ", verdict_is_pass(result->verdict) ? "" : "not ",
-                 totals->passed + totals->failed);
+                 report->passed + report->failed);
     /* An unescaped "# TODO" in a title would turn a failure into a pass. */
     add_backslashed(out, result->texts[RESULT_NAME], '#');
     buffer_add_text(out, result->verdict == VERDICT_UPDATED ? "\n# updated\n" : "\n");
     add_explanation(out, result, add_comment);
 }
 
-static void tap_close(struct buffer *out, const struct report_totals *totals)
+static void tap_close(struct report *report)
 {
-    buffer_print(out, "1..%zu\n", totals->passed + totals->failed);
+    buffer_print(&report->text, "1..%zu\n", report->passed + report->failed);
 }
 
 /* JUnit XML. Every time is 0, so that the same run gives the same bytes: some readers need one. */
-
-static void add_counts(struct buffer *out, const char *element, const struct report_totals *totals)
-{
-    buffer_print(
-        out, "<%s name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\">\n",
-        element, totals->passed + totals->failed, totals->failed - totals->unusable,
-        totals->unusable);
-}
-
-static void junit_open(struct buffer *out, const struct report_totals *totals)
-{
-    buffer_add_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    add_counts(out, "testsuites", totals);
-    add_counts(out, "testsuite", totals);
-}
 
 static void add_xml_line(struct buffer *out, struct span line)
 {
@@ -155,37 +112,37 @@ static void add_xml_line(struct buffer *out, struct span line)
     buffer_add_byte(out, '\n');
 }
 
-static void add_failure(struct buffer *out, const struct result *result)
+static void junit_add(struct report *report, const struct result *result)
 {
-    const char *element = result->verdict == VERDICT_UNUSABLE ? "error" : "failure";
-    buffer_print(out, "<%s type=\"%s\" message=\"", element, verdict_name(result->verdict));
-    add_markup_text(out, result->texts[RESULT_MESSAGE]);
-    buffer_add_text(out, "\">");
-    add_explanation(out, result, add_xml_line);
-    buffer_print(out, "</%s>", element);
-}
-
-static void junit_add(struct buffer *out, const struct report_totals *totals,
-                      const struct result *result)
-{
-    (void)totals;
-    buffer_add_text(out, "  <testcase classname=\"gamehost\" name=\"");
-    add_markup_text(out, result->texts[RESULT_NAME]);
-    buffer_add_text(out, "\" time=\"0\">");
+    struct buffer *out = &report->text;
+    print_markup(out, "  <testcase classname=\"gamehost\" name=\"%.*s\" time=\"0\">",
+                 SPAN_WHOLE(result->texts[RESULT_NAME]));
     if (!verdict_is_pass(result->verdict)) {
-        add_failure(out, result);
+        const char *element = result->verdict == VERDICT_UNUSABLE ? "error" : "failure";
+        print_markup(out, "<%s type=\"%s\" message=\"%.*s\">", element,
+                     verdict_name(result->verdict), SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
+        add_explanation(out, result, add_xml_line);
+        print_markup(out, "</%s>", element);
     } else if (result->texts[RESULT_WARNINGS].length > 0) {
         buffer_add_text(out, "<system-err>");
         add_explanation(out, result, add_xml_line);
         buffer_add_text(out, "</system-err>");
     }
     buffer_add_text(out, "</testcase>\n");
+    note_outcome(report, spool_add(&report->cases, buffer_span(out)));
+    buffer_clear(out);
 }
 
-static void junit_close(struct buffer *out, const struct report_totals *totals)
+static void junit_close(struct report *report)
 {
-    (void)totals;
-    buffer_add_text(out, "</testsuite>\n</testsuites>\n");
+    SCOPED_FREE char *counts = format_string(
+        "name=\"gamehost\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\"",
+        report->passed + report->failed, report->failed - report->unusable, report->unusable);
+    buffer_add_text(&report->text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    buffer_print(&report->text, "<testsuites %s>\n<testsuite %s>\n", counts, counts);
+    print_text(report);
+    note_outcome(report, spool_drain(&report->cases, print, report));
+    buffer_add_text(&report->text, "</testsuite>\n</testsuites>\n");
 }
 
 /* The results.json of a Gradescope autograder. */
@@ -209,8 +166,9 @@ static void add_json_lines(struct buffer *out, struct span lines)
     }
 }
 
-static void add_json_repeat(struct buffer *out, const struct result *result)
+static void add_json_output(struct buffer *out, const struct result *result)
 {
+    add_explanation(out, result, add_json_line);
     buffer_add_text(out, result->texts[RESULT_REPEAT].length > 0 ? "\\nTo repeat it:\\n" : "");
     add_json_lines(out, result->texts[RESULT_REPEAT]);
     for (struct span rest = result->texts[RESULT_LARGE_FILES]; rest.length > 0;) {
@@ -218,62 +176,51 @@ static void add_json_repeat(struct buffer *out, const struct result *result)
         buffer_add_text(out, ":\\n");
         add_json_lines(out, span_take(&rest, '\0'));
     }
+    if (result->deducted > 0) {
+        buffer_print(out, POINTS " is deducted from the total for a wording here.",
+                     result->deducted);
+    }
 }
 
-static void gradescope_open(struct buffer *out, const struct report_totals *totals)
+static void gradescope_add(struct report *report, const struct result *result)
 {
-    (void)totals;
-    buffer_add_text(out, "{\"tests\": [");
-}
-
-static void gradescope_add(struct buffer *out, const struct report_totals *totals,
-                           const struct result *result)
-{
-    const bool is_pass = verdict_is_pass(result->verdict);
-    buffer_add_text(out, totals->passed + totals->failed > 1 ? ",\n" : "\n");
-    buffer_add_text(out, "  {\"name\": \"");
+    struct buffer *out = &report->text;
+    buffer_print(out, "%s\n  {\"name\": \"", report->passed + report->failed > 1 ? "," : "");
     add_json_text(out, result->texts[RESULT_NAME]);
-    buffer_print(out, "\", \"status\": \"%s\", \"score\": %.12g, \"max_score\": %.12g, ",
-                 is_pass ? "passed" : "failed", result->earned, result->points);
+    buffer_print(out, "\", \"status\": \"%s\", \"score\": " POINTS ", \"max_score\": " POINTS ", ",
+                 verdict_is_pass(result->verdict) ? "passed" : "failed", result->earned,
+                 result->points);
     buffer_add_text(out, result->is_hidden ? "\"visibility\": \"hidden\", " : "");
     buffer_add_text(out, "\"name_format\": \"text\", \"output_format\": \"text\", \"output\": \"");
     if (!result->is_hidden) {
-        add_explanation(out, result, add_json_line);
-        add_json_repeat(out, result);
-        if (result->deducted > 0) {
-            buffer_print(out, "%.12g is deducted from the total for a wording here.",
-                         result->deducted);
-        }
+        add_json_output(out, result);
     }
     buffer_add_text(out, "\"}");
 }
 
-static void gradescope_close(struct buffer *out, const struct report_totals *totals)
+static void gradescope_close(struct report *report)
 {
-    buffer_print(out, "\n], \"score\": %.12g, \"output\": \"%zu passed, %zu failed",
-                 totals->score > totals->deducted ? totals->score - totals->deducted : 0,
-                 totals->passed, totals->failed);
-    if (totals->deducted > 0) {
-        buffer_print(out, "; %.12g deducted for wording", totals->deducted);
+    struct buffer *out = &report->text;
+    buffer_print(out, "\n], \"score\": " POINTS ", \"output\": \"%zu passed, %zu failed",
+                 report->score > report->deducted ? report->score - report->deducted : 0,
+                 report->passed, report->failed);
+    if (report->deducted > 0) {
+        buffer_print(out, "; " POINTS " deducted for wording", report->deducted);
     }
     buffer_add_text(out, "\"}\n");
 }
 
-/* Writing a report. */
+/* Any format. */
 
-static const struct format formats[] = {
-    [REPORT_TEXT] = {"text", false, NULL, text_add, text_close},
-    [REPORT_TAP] = {"tap", false, tap_open, tap_add, tap_close},
-    [REPORT_JUNIT] = {"junit", true, junit_open, junit_add, junit_close},
-    [REPORT_GRADESCOPE] = {"gradescope", false, gradescope_open, gradescope_add, gradescope_close},
-};
-
-struct report {
-    const struct format *format;
-    struct report_totals totals;
-    struct spool body; /* Only if the format opens with the totals. */
-    struct buffer text;
-    int write_error;
+static const struct {
+    const char *name, *opening;
+    void (*add)(struct report *report, const struct result *result); /* It is counted already. */
+    void (*close)(struct report *report);
+} formats[] = {
+    [REPORT_TEXT] = {"text", "", text_add, text_close},
+    [REPORT_TAP] = {"tap", "TAP version 13\n", tap_add, tap_close},
+    [REPORT_JUNIT] = {"junit", "", junit_add, junit_close},
+    [REPORT_GRADESCOPE] = {"gradescope", "{\"tests\": [", gradescope_add, gradescope_close},
 };
 
 bool report_format_parse(const char *name, enum report_format *format, struct error *error)
@@ -291,45 +238,13 @@ bool report_format_parse(const char *name, enum report_format *format, struct er
     return false;
 }
 
-static void note_outcome(struct report *report, bool ok)
+bool report_open(struct report *report, struct error *error)
 {
-    if (!ok && report->write_error == 0) {
-        report->write_error = errno;
+    if (report->format == REPORT_JUNIT && !spool_add(&report->cases, span_of(""))) {
+        return FAIL(error, "cannot make a temporary file for the report: %s", strerror(errno));
     }
-}
-
-static void print(void *report, struct span text)
-{
-    note_outcome(report, fwrite(text.bytes, 1, text.length, stdout) == text.length);
-}
-
-static void print_text(struct report *report)
-{
-    print(report, buffer_span(&report->text));
-    buffer_clear(&report->text);
-}
-
-static void print_opening(struct report *report)
-{
-    if (report->format->open) {
-        report->format->open(&report->text, &report->totals);
-        print_text(report);
-    }
-}
-
-struct report *report_create(enum report_format format, bool is_colored, struct error *error)
-{
-    struct report *report = allocate(1, sizeof *report);
-    report->format = &formats[format];
-    report->totals.is_colored = is_colored;
-    if (!report->format->opens_with_totals) {
-        print_opening(report);
-    } else if (!spool_add(&report->body, span_of(""))) {
-        set_error(error, "cannot make a temporary file for the report: %s", strerror(errno));
-        free(report);
-        return NULL;
-    }
-    return report;
+    print(report, span_of(formats[report->format].opening));
+    return true;
 }
 
 static bool streams_are_one(void)
@@ -340,66 +255,38 @@ static bool streams_are_one(void)
            is_same_file(&out, &err);
 }
 
-static void send_diagnostics(const struct result *result)
+bool report_add(struct report *report, const struct result *result)
 {
+    report->passed += verdict_is_pass(result->verdict);
+    report->failed += !verdict_is_pass(result->verdict);
+    report->unusable += result->verdict == VERDICT_UNUSABLE;
+    report->score += result->earned;
+    report->deducted += result->deducted;
+
     for (struct span rest = result->texts[RESULT_WARNINGS]; rest.length > 0;) {
         const struct span line = span_take(&rest, '\n');
         fflush(stdout);
-        complain("warning: %.*s", (int)line.length, line.bytes);
+        complain("warning: %.*s", SPAN_WHOLE(line));
     }
     /* The report gives the cause too, and nobody wants to read it twice. */
     if (result->verdict == VERDICT_UNUSABLE && !streams_are_one()) {
-        const struct span message = result->texts[RESULT_MESSAGE];
-        complain("%.*s", (int)message.length, message.bytes);
+        complain("%.*s", SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
     }
-}
 
-bool report_add(struct report *report, const struct result *result)
-{
-    struct report_totals *totals = &report->totals;
-    const bool is_pass = verdict_is_pass(result->verdict);
-    totals->passed += is_pass;
-    totals->failed += !is_pass;
-    totals->updated += result->verdict == VERDICT_UPDATED;
-    totals->unusable += result->verdict == VERDICT_UNUSABLE;
-    totals->score += result->earned;
-    totals->deducted += result->deducted;
-    send_diagnostics(result);
-    report->format->add(&report->text, totals, result);
-    if (report->format->opens_with_totals) {
-        note_outcome(report, spool_add(&report->body, buffer_span(&report->text)));
-        buffer_clear(&report->text);
-    } else if (report->text.length > 0) {
-        print_text(report);
-    }
+    formats[report->format].add(report, result);
+    print_text(report);
     return report->write_error == 0;
 }
 
 bool report_close(struct report *report)
 {
-    if (report->format->opens_with_totals) {
-        print_opening(report);
-        note_outcome(report, spool_drain(&report->body, print, report));
-    }
-    report->format->close(&report->text, &report->totals);
+    formats[report->format].close(report);
     print_text(report);
+    buffer_free(&report->text);
     note_outcome(report, fflush(stdout) == 0);
-    const bool ok = report->write_error == 0;
-    if (!ok) {
+    if (report->write_error != 0) {
         complain("cannot write the report: %s", strerror(report->write_error));
         clearerr(stdout);
     }
-    buffer_free(&report->text);
-    free(report);
-    return ok;
-}
-
-enum status report_finish(struct report *report)
-{
-    const struct report_totals totals = report->totals;
-    const bool is_written = report_close(report);
-    if (totals.unusable > 0) {
-        return STATUS_USAGE;
-    }
-    return totals.failed > 0 || !is_written ? STATUS_FAILED : STATUS_OK;
+    return report->write_error == 0;
 }

@@ -3,7 +3,10 @@
 #define HARNESS_REPORT_H
 
 #include "harness/result.h"
-#include "util/base.h"
+#include "util/file.h"
+
+/* How every report prints points: with few enough digits that 0.1 + 0.2 is 0.3. */
+#define POINTS "%.12g"
 
 enum report_format {
     REPORT_TEXT,
@@ -14,19 +17,26 @@ enum report_format {
 
 bool report_format_parse(const char *name, enum report_format *format, struct error *error);
 
-struct report;
+/* Fill in the first two, and zero the rest. */
+struct report {
+    enum report_format format;
+    bool is_colored; /* Only text ever is. */
 
-/* NULL on failure. Only text is coloured. */
-struct report *report_create(enum report_format format, bool is_colored, struct error *error);
+    size_t passed, failed;
+    size_t unusable; /* Of those that failed. */
+    double score, deducted;
+    struct buffer text; /* Yet to be written. */
+    struct spool cases; /* JUnit opens with the totals, so its results wait here. */
+    int write_error;
+};
+
+bool report_open(struct report *report, struct error *error);
 
 /* Also sends warnings, and the cause of an unusable file, to standard error. False once the report
  * cannot be written. */
 bool report_add(struct report *report, const struct result *result);
 
-/* Ends and frees the report. Complains, and is false, if it could not be written. */
+/* Complains, and is false, if it could not be written. */
 bool report_close(struct report *report);
-
-/* The same, but returns the exit status that the results and the writing come to. */
-enum status report_finish(struct report *report);
 
 #endif

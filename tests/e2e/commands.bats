@@ -117,3 +117,9 @@ last_screen() {
         assert_contains "$output" "with --seed=5, the game 'parrot' ${pair#*:}"
     done
 }
+
+@test "a ~ in --game is the home folder" {
+    mkdir home
+    cp "$BUILDDIR/plugins/lightsout.so" home/own.so
+    HOME=$PWD/home run -0 gamehost autoplay --game=~/own.so --games=1
+}

@@ -157,6 +157,30 @@ END
     assert_equal "$(tail -n 2 book.csv)" $'Ada,11,2.5\nKurt,12,2.5'
 }
 
+@test "a part of the class replaces neither its page nor its CSV, also once the class has grown" {
+    for name in ann bob cy dee; do upload "$name/main.sh"; done
+    grade --submissions=download --csv=marks.csv --html=marks.html
+    cat marks.csv marks.html >before
+    upload late/main.sh
+    for part in --only=late --shard=2/2; do
+        for report in --csv=marks.csv --html=marks.html; do
+            run -2 grade --submissions=download "$part" "$report"
+            assert_contains "$output" "holds the marks of the whole class"
+        done
+    done
+    cat marks.csv marks.html | cmp - before
+    for part in --shard=2/2 --shard=1/2 --only=ann; do
+        grade --submissions=download "$part" --csv=part.csv --html=part.html
+    done
+}
+
+@test "two reports never share a new file, however it is spelled" {
+    upload ann/main.sh
+    run -2 grade --submissions=download --csv=marks --html="$PWD/checks/../marks"
+    assert_contains "$output" "need a file each"
+    grade --submissions=download --csv=marks --html=scratch/marks
+}
+
 @test "Moodle: a worksheet in another language needs --column" {
     make_class 'Ann Aa_11_assignsubmission_file_main.sh' 'Kurt Gödel_12_assignsubmission_file_main.sh'
     top='ID,"Vollständiger Name",Bewertung,Bestwertung\n'

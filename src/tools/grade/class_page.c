@@ -1,11 +1,7 @@
 /* --html: what the class has in common, then a grid of verdicts that link to their diffs. */
 #include "harness/wordings.h"
 #include "tools/grade/html.h"
-#include "tools/grade/sheet.h"
-#include "transcript/diff.h"
-#include "util/text.h"
-
-#include <stdlib.h>
+#include "tools/grade/pages.h"
 
 #define DIFFERENCES_SHOWN 8
 #define DIGITS "0123456789"
@@ -37,50 +33,155 @@ static const char style[] =
 static const char legend[] =
     "<p><small>In a diff, <span class=\"expected\">- is what was expected</span> and "
     "<span class=\"actual\">+ is what came</span>. <code>|</code> starts a line and <code>?</code> "
-    "a"
-    " prompt with no newline; <code>$</code> follows white space at the end of one.</small></p>\n";
+    "a prompt with no newline; <code>$</code> follows white space at the end of one.</small></p>\n";
 
-static bool is_suspect(const struct class_totals *totals, size_t index)
+/* Each submission's row, and its diffs. */
+
+static bool has_details(const struct mark *mark)
 {
-    return totals->built >= SUSPECT_FEWEST_BUILT &&
-           totals->passes[index] * SUSPECT_ONE_IN <= totals->built;
+    bool is_warned = mark->build.texts[RESULT_WARNINGS].length > 0;
+    for (size_t i = 0; i < mark->count; i++) {
+        is_warned |= mark->results[i].texts[RESULT_WARNINGS].length > 0;
+    }
+    return is_warned || !mark_is_perfect(mark);
 }
 
-static void add_suspect_tests(struct buffer *out, const struct class_totals *totals)
+static void add_row(struct buffer *out, size_t row, const struct mark *mark)
 {
-    const char *heading = "<h2>Tests that nearly everyone fails</h2>\n"
-                          "<p>Check these first: it is often the test that is wrong.</p>\n<ul>\n";
-    for (size_t i = 0; i < totals->rubric->count; i++) {
-        if (is_suspect(totals, i)) {
-            buffer_print(out, "%s<li>Test %zu, ", heading, i + 1);
-            html_add(out, "", span_of(totals->rubric->items[i].name), " <small>");
-            buffer_print(out, "passed by %zu of the %zu that were built</small></li>\n",
-                         totals->passes[i], totals->built);
-            heading = "";
+    if (has_details(mark)) {
+        print_markup(out, CLASS_PAGE_ROW "<a href=\"#s%zu\">%.*s</a>", row, SPAN_WHOLE(mark->name));
+    } else {
+        print_markup(out, CLASS_PAGE_ROW "%.*s", SPAN_WHOLE(mark->name));
+    }
+    print_markup(out, "</th><td class=\"number\">" POINTS "</td>", mark->points);
+    for (size_t i = 0; i < mark->count; i++) {
+        const enum verdict verdict = mark->results[i].verdict;
+        print_markup(out, "<td class=\"%s\" title=\"%s\">", html_class_of(verdict),
+                     verdict_name(verdict));
+        if (verdict == VERDICT_PASSED) {
+            print_markup(out, "%s</td>", html_sign_of(verdict));
+        } else {
+            print_markup(out, "<a href=\"#s%zu-%zu\">%s</a></td>", row,
+                         mark_was_built(mark) ? i + 1 : 0, html_sign_of(verdict));
         }
     }
-    buffer_add_text(out, heading[0] ? "" : "</ul>\n");
+    buffer_add_text(out, "<td>");
+    mark_add_summary(out, mark);
+    buffer_add_text(out, "</td></tr>\n");
+}
+
+/* Number 0 is the build. */
+static void add_result(struct buffer *out, size_t row, size_t number, const struct result *result)
+{
+    if (result->verdict != VERDICT_PASSED) {
+        print_markup(
+            out, "<h3 id=\"s%zu-%zu\"><span class=\"%s\">%s</span> %.*s</h3>\n<p>%.*s</p>\n", row,
+            number, html_class_of(result->verdict), verdict_name(result->verdict),
+            SPAN_WHOLE(result->texts[RESULT_NAME]), SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
+    }
+    if (number > 0) {
+        html_add_diff(out, result->texts[RESULT_DIFF], result->texts[RESULT_DETAIL]);
+    } else {
+        html_add_listing(out, result->texts[RESULT_DETAIL]);
+    }
+    html_add_warnings(out, "Warning: ", result->texts[RESULT_WARNINGS], "");
+}
+
+static void add_details(struct buffer *out, size_t row, const struct mark *mark, double total)
+{
+    print_markup(out, "<section id=\"s%zu\">\n<h2>%.*s <small>" POINTS " of " POINTS, row,
+                 SPAN_WHOLE(mark->name), mark->points, total);
+    buffer_add_text(out, " · <a href=\"#class\">the class</a></small></h2>\n");
+    html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
+    add_result(out, row, 0, &mark->build);
+    for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
+        add_result(out, row, i + 1, &mark->results[i]);
+    }
+    buffer_add_text(out, "</section>\n");
+}
+
+bool class_page_add(struct class_page *page, const struct rubric *rubric, const struct mark *mark)
+{
+    page->row_count++;
+    page->built += mark_was_built(mark);
+    for (size_t i = 0; i < mark->count; i++) {
+        page->passes[i] += mark->results[i].verdict == VERDICT_PASSED;
+    }
+
+    SCOPED(buffer) text = {0};
+    if (has_details(mark)) {
+        add_details(&text, page->row_count, mark, rubric->total);
+        spool_add(&page->details, buffer_span(&text));
+        buffer_clear(&text);
+    }
+    add_row(&text, page->row_count, mark);
+    return spool_add(&page->rows, buffer_span(&text));
+}
+
+/* What the class has in common. */
+
+static void add_suspect_tests(struct buffer *out, const struct class_page *page,
+                              const struct rubric *rubric)
+{
+    SCOPED(buffer) items = {0};
+    for (size_t i = 0; page->built >= SUSPECT_FEWEST_BUILT && i < rubric->count; i++) {
+        if (page->passes[i] * SUSPECT_ONE_IN <= page->built) {
+            print_markup(
+                &items,
+                "<li>Test %zu, %s <small>passed by %zu of the %zu that were built</small></li>\n",
+                i + 1, rubric->items[i].name, page->passes[i], page->built);
+        }
+    }
+    if (items.length > 0) {
+        buffer_add_text(out, "<h2>Tests that nearly everyone fails</h2>\n"
+                             "<p>Check these first: it is often the test that is wrong.</p>\n");
+        buffer_print(out, "<ul>\n%s</ul>\n", buffer_string(&items));
+    }
+}
+
+static void add_findings(struct buffer *out, const struct explore *explore)
+{
+    const struct finding *finding = NULL;
+    buffer_add_text(out, "<h2>Missing tests</h2>\n<p>");
+    explore_add_totals(out, explore);
+    buffer_add_text(out, ". No mark is changed: move into the tests what the handout "
+                         "supports.</p>\n<div class=\"common\">\n");
+    for (size_t i = 0; (finding = explore_finding(explore, i)); i++) {
+        if (finding->heading) {
+            print_markup(out, "</div>\n<h3>%s</h3>\n<div class=\"common\">\n", finding->heading);
+        }
+        print_markup(out, "<div><p><strong>%.*s</strong> <small>%.*s</small>",
+                     SPAN_WHOLE(buffer_span(&finding->title)),
+                     SPAN_WHOLE(buffer_span(&finding->path)));
+        for (struct span rest = buffer_span(&finding->notes); rest.length > 0;) {
+            buffer_add_text(out, "<br>\n");
+            add_markup_text(out, span_take(&rest, '\n'));
+        }
+        buffer_add_text(out, "</p>\n");
+        html_add_diff(out, finding->failure.texts[RESULT_DIFF],
+                      finding->failure.texts[RESULT_DETAIL]);
+        buffer_add_text(out, "</div>\n");
+    }
+    buffer_add_text(out, "</div>\n");
 }
 
 static void add_difference(struct buffer *out, const struct wording *wording, bool shows_decision)
 {
-    buffer_print(out, "<div><p><strong>%zu submission%s</strong>, %zu test%s%s%s <small>",
-                 wording->submissions, plural(wording->submissions), wording->tests,
-                 plural(wording->tests), shows_decision ? ": " : "",
-                 shows_decision ? decision_name(wording->decision) : "");
-    html_add(out, "<br>first in ", span_of(wording->first), "");
-    html_add(out, "<br>input: ", span_of(wording->input), "");
-    html_add(out, "<br>who: ", buffer_span(&wording->who), "</small></p>\n");
-    if (wording->may_be_chance) {
-        html_add(out, "<p class=\"near\">Here ", span_of(CHANCE_ADVICE), ".</p>\n");
+    print_markup(out, "<div><p><strong>%zu submission%s</strong>, %zu test%s", wording->submissions,
+                 plural(wording->submissions), wording->tests, plural(wording->tests));
+    if (shows_decision) {
+        print_markup(out, ": %s", decision_name(wording->decision));
     }
-    struct buffer lines = {0};
+    print_markup(out, " <small><br>first in %s<br>input: %s<br>who: %.*s</small></p>\n",
+                 wording->first, wording->input, SPAN_WHOLE(buffer_span(&wording->who)));
+    if (wording->may_be_chance) {
+        html_add_warnings(out, "Here ", span_of(CHANCE_ADVICE), ".");
+    }
+    SCOPED(buffer) lines = {0};
+    SCOPED(buffer) diff = {0};
     add_visible_lines(&lines, span_of(wording->lines));
-    struct buffer diff = {0};
     diff_add_difference(&diff, buffer_span(&lines));
     html_add_diff(out, buffer_span(&diff), span_of(""));
-    buffer_free(&diff);
-    buffer_free(&lines);
     buffer_add_text(out, "</div>\n");
 }
 
@@ -109,7 +210,7 @@ static bool is_like_any(const struct wording *wording, const struct wording *con
 
 static void add_common_differences(struct buffer *out, const struct check_settings *settings)
 {
-    const struct wording **common = wordings_most_common(settings->wordings);
+    SCOPED_FREE const struct wording **common = wordings_most_common(settings->wordings);
     const struct wording *shown[DIFFERENCES_SHOWN];
     size_t shown_count = 0;
     size_t count = 0;
@@ -118,174 +219,78 @@ static void add_common_differences(struct buffer *out, const struct check_settin
             (*at)->decision != DECISION_ACCEPT && (*at)->decision != DECISION_DEDUCT;
         count += is_open;
         if (is_open && shown_count < DIFFERENCES_SHOWN && !is_like_any(*at, shown, shown_count)) {
-            buffer_add_text(out, shown_count > 0 ? ""
-                                                 : "<h2>The most common differences</h2>\n"
-                                                   "<div class=\"common\">\n");
-            add_difference(out, *at, settings->wordings_path != NULL);
             shown[shown_count++] = *at;
         }
     }
-    if (count > 0) {
-        buffer_print(out, "</div>\n<p><small>%zu of %zu shown. %s</small></p>\n%s", shown_count,
-                     count,
-                     settings->wordings_path
-                         ? "Accept or reject each in the file of <code>--wordings</code>."
-                         : "<code>--wordings=FILE</code> lets you accept one for the whole class.",
-                     legend);
+    if (count == 0) {
+        return;
     }
-    free(common);
+    buffer_add_text(out, "<h2>The most common differences</h2>\n<div class=\"common\">\n");
+    for (size_t i = 0; i < shown_count; i++) {
+        add_difference(out, shown[i], settings->wordings_path != NULL);
+    }
+    const char *advice =
+        settings->wordings_path
+            ? "Accept or reject each in the file of <code>--wordings</code>."
+            : "<code>--wordings=FILE</code> lets you accept one for the whole class.";
+    buffer_print(out, "</div>\n<p><small>%zu of %zu shown. %s</small></p>\n%s", shown_count, count,
+                 advice, legend);
 }
 
-static void add_findings(struct buffer *out, const struct explore *explore)
-{
-    const struct finding *finding = NULL;
-    buffer_add_text(out, "<h2>Missing tests</h2>\n<p>");
-    explore_add_totals(out, explore);
-    buffer_add_text(out, ". No mark is changed: move into the tests what the handout "
-                         "supports.</p>\n<div class=\"common\">\n");
-    for (size_t i = 0; (finding = explore_finding(explore, i)); i++) {
-        if (finding->heading) {
-            html_add(out, "</div>\n<h3>", span_of(finding->heading),
-                     "</h3>\n<div class=\"common\">\n");
-        }
-        html_add(out, "<div><p><strong>", buffer_span(&finding->title), "</strong> ");
-        html_add(out, "<small>", buffer_span(&finding->path), "</small>");
-        for (struct span rest = buffer_span(&finding->notes); rest.length > 0;) {
-            html_add(out, "<br>\n", span_take(&rest, '\n'), "");
-        }
-        buffer_add_text(out, "</p>\n");
-        html_add_diff(out, finding->failure.texts[RESULT_DIFF],
-                      finding->failure.texts[RESULT_DETAIL]);
-        buffer_add_text(out, "</div>\n");
-    }
-    buffer_add_text(out, "</div>\n");
-}
+/* The page as a whole. */
 
-static void open_page(struct buffer *out, const struct class_totals *totals)
+static void open_grid(struct buffer *out, const struct rubric *rubric)
 {
-    html_open(out, span_of("Marks"), style);
-    buffer_add_text(out, "<p>");
-    add_class_summary(out, totals);
-    buffer_add_text(out, ".</p>\n");
-    add_suspect_tests(out, totals);
-    if (totals->explore) {
-        add_findings(out, totals->explore);
-    }
-    add_common_differences(out, &totals->settings->check);
     buffer_add_text(out, "<h2 id=\"class\">The class</h2>\n"
                          "<div class=\"grid\" tabindex=\"0\"><table>\n"
                          "<thead><tr><th>Submission</th><th class=\"number\">Points</th>");
-    for (size_t i = 0; i < totals->rubric->count; i++) {
-        html_add(out, "<th title=\"", span_of(totals->rubric->items[i].name), "\">");
-        buffer_print(out, "%zu</th>", i + 1);
+    for (size_t i = 0; i < rubric->count; i++) {
+        print_markup(out, "<th title=\"%s\">%zu</th>", rubric->items[i].name, i + 1);
     }
     buffer_add_text(out, "<th>Verdicts</th></tr></thead>\n<tbody>\n");
 }
 
-static bool has_details(const struct mark *mark)
+static void add_tests(struct buffer *out, const struct rubric *rubric, const size_t *passes)
 {
-    bool is_warned = mark->build.texts[RESULT_WARNINGS].length > 0;
-    for (size_t i = 0; i < mark->count; i++) {
-        is_warned |= mark->results[i].texts[RESULT_WARNINGS].length > 0;
-    }
-    return is_warned || !mark_is_perfect(mark);
-}
-
-static void add_cell(struct buffer *out, size_t row, const struct mark *mark, size_t index)
-{
-    const enum verdict verdict = mark->results[index].verdict;
-    buffer_print(out, "<td class=\"%s\" title=\"%s\">", html_class_of(verdict),
-                 verdict_name(verdict));
-    if (verdict == VERDICT_PASSED) {
-        buffer_print(out, "%s</td>", html_sign_of(verdict));
-    } else {
-        buffer_print(out, "<a href=\"#s%zu-%zu\">%s</a></td>", row,
-                     mark_was_built(mark) ? index + 1 : 0, html_sign_of(verdict));
-    }
-}
-
-static void add_row(struct buffer *out, const struct class_totals *totals, const struct mark *mark)
-{
-    buffer_add_text(out, "<tr><th scope=\"row\">");
-    if (has_details(mark)) {
-        buffer_print(out, "<a href=\"#s%zu\">", totals->graded);
-    }
-    html_add(out, "", mark->name, has_details(mark) ? "</a>" : "");
-    buffer_add_text(out, "</th><td class=\"number\">");
-    add_points(out, mark->points);
-    buffer_add_text(out, "</td>");
-    for (size_t i = 0; i < mark->count; i++) {
-        add_cell(out, totals->graded, mark, i);
-    }
-    buffer_add_text(out, "<td>");
-    mark_add_summary(out, mark);
-    buffer_add_text(out, "</td></tr>\n");
-}
-
-static void close_rows(struct buffer *out, const struct class_totals *totals)
-{
-    buffer_add_text(out, "</tbody>\n</table></div>\n<h2>The tests</h2>\n<table>\n<thead><tr>"
+    buffer_add_text(out, "<h2>The tests</h2>\n<table>\n<thead><tr>"
                          "<th colspan=\"2\">Test</th><th class=\"number\">Points</th>"
                          "<th class=\"number\">Passed by</th></tr></thead>\n<tbody>\n");
-    for (size_t i = 0; i < totals->rubric->count; i++) {
-        const struct criterion *test = &totals->rubric->items[i];
-        buffer_print(out, "<tr><td class=\"number\">%zu</td>", i + 1);
-        html_add(out, "<td>", span_of(test->name), test->is_hidden ? " <small>hidden</small>" : "");
-        buffer_add_text(out, "</td><td class=\"number\">");
-        add_points(out, test->points);
-        buffer_print(out, "</td><td class=\"number\">%zu</td></tr>\n", totals->passes[i]);
+    for (size_t i = 0; i < rubric->count; i++) {
+        const struct criterion *test = &rubric->items[i];
+        print_markup(out, "<tr><td class=\"number\">%zu</td><td>%s", i + 1, test->name);
+        buffer_add_text(out, test->is_hidden ? " <small>hidden</small>" : "");
+        print_markup(
+            out, "</td><td class=\"number\">" POINTS "</td><td class=\"number\">%zu</td></tr>\n",
+            test->points, passes[i]);
     }
     buffer_add_text(out, "</tbody>\n</table>\n");
 }
 
-/* Number 0 is the build. */
-static void add_result(struct buffer *out, size_t row, size_t number, const struct result *result)
+static void write_piece(void *file, struct span text)
 {
-    if (result->verdict != VERDICT_PASSED) {
-        buffer_print(out, "<h3 id=\"s%zu-%zu\"><span class=\"%s\">%s</span> ", row, number,
-                     html_class_of(result->verdict), verdict_name(result->verdict));
-        html_add(out, "", result->texts[RESULT_NAME], "</h3>\n");
-        html_add(out, "<p>", result->texts[RESULT_MESSAGE], "</p>\n");
-    }
-    if (number > 0) {
-        html_add_diff(out, result->texts[RESULT_DIFF], result->texts[RESULT_DETAIL]);
-    } else {
-        html_add_listing(out, result->texts[RESULT_DETAIL]);
-    }
-    for (struct span rest = result->texts[RESULT_WARNINGS]; rest.length > 0;) {
-        html_add(out, "<p class=\"near\">Warning: ", span_take(&rest, '\n'), "</p>\n");
-    }
+    output_file_write(file, text);
 }
 
-static void add_details(struct buffer *out, const struct class_totals *totals,
-                        const struct mark *mark)
+bool class_page_write(struct class_page *page, const struct assignment *assignment,
+                      const char *summary, struct output_file *file)
 {
-    if (!has_details(mark)) {
-        return;
+    SCOPED(buffer) text = {0};
+    html_open(&text, "Marks", style);
+    print_markup(&text, "<p>%s.</p>\n", summary);
+    add_suspect_tests(&text, page, &assignment->rubric);
+    if (assignment->explore) {
+        add_findings(&text, assignment->explore);
     }
-    buffer_print(out, "<section id=\"s%zu\">\n", totals->graded);
-    html_add(out, "<h2>", mark->name, " <small>");
-    add_points_of(out, mark->points, totals->rubric->total);
-    buffer_add_text(out, " · <a href=\"#class\">the class</a></small></h2>\n");
-    html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
-    add_result(out, totals->graded, 0, &mark->build);
-    for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
-        add_result(out, totals->graded, i + 1, &mark->results[i]);
+    add_common_differences(&text, &assignment->settings->check);
+    open_grid(&text, &assignment->rubric);
+    output_file_write(file, buffer_span(&text));
+    if (!spool_drain(&page->rows, write_piece, file)) {
+        return false;
     }
-    buffer_add_text(out, "</section>\n");
-}
 
-static void close_page(struct buffer *out, const struct class_totals *totals)
-{
-    (void)totals;
-    buffer_add_text(out, HTML_END);
+    buffer_set(&text, span_of("</tbody>\n</table></div>\n"));
+    add_tests(&text, &assignment->rubric, page->passes);
+    output_file_write(file, buffer_span(&text));
+    spool_add(&page->details, span_of(HTML_END));
+    return spool_drain(&page->details, write_piece, file);
 }
-
-const struct sheet class_page_sheet = {
-    .opens_with_totals = true,
-    .open = open_page,
-    .add_row = add_row,
-    .close_rows = close_rows,
-    .add_details = add_details,
-    .close = close_page,
-};

@@ -2,9 +2,7 @@
  * on their page under --feedback. */
 #include "program/program.h"
 #include "tools/grade/html.h"
-#include "tools/grade/sheet.h"
-#include "transcript/diff.h"
-#include "util/text.h"
+#include "tools/grade/pages.h"
 
 static const struct {
     const char *headline, *advice;
@@ -72,78 +70,58 @@ static void add_what_went_wrong(struct buffer *out, const struct result *result)
                  advice);
 }
 
-static void add_command(struct buffer *out, const char *label, const char *command)
-{
-    buffer_add_text(out, label);
-    add_visible(out, span_of(command));
-    buffer_add_byte(out, '\n');
-}
-
 static void add_repeat(struct buffer *out, const struct grade_settings *settings,
                        const struct result *result)
 {
-    add_command(out, "command: ", settings->exec.command);
-    buffer_add(out, result->texts[RESULT_REPEAT]);
+    buffer_add_text(out, "command: ");
+    add_visible(out, span_of(settings->exec.command));
+    buffer_print(out, "\n%.*s", SPAN_WHOLE(result->texts[RESULT_REPEAT]));
 }
 
 /* Adds "3 of 4 points; 1 of 2 tests passed". */
-static void add_score(struct buffer *out, const struct class_totals *totals,
-                      const struct mark *mark)
+static void add_score(struct buffer *out, const struct mark *mark, double total)
 {
-    add_points_of(out, mark->points, totals->rubric->total);
-    buffer_print(out, " point%s; %zu of %zu test%s passed", totals->rubric->total == 1 ? "" : "s",
-                 mark->passes, mark->count, plural(mark->count));
+    buffer_print(out, POINTS " of " POINTS " point%s; %zu of %zu test%s passed", mark->points,
+                 total, total == 1 ? "" : "s", mark->passes, mark->count, plural(mark->count));
     if (mark->deducted > 0) {
-        buffer_add_text(out, "; ");
-        add_points(out, mark->deducted);
-        buffer_add_text(out, " deducted for wording");
+        buffer_print(out, "; " POINTS " deducted for wording", mark->deducted);
     }
 }
 
 /* On the terminal */
 
-static void add_failure_text(struct buffer *out, const struct class_totals *totals,
-                             const struct result *result, size_t index)
+void add_student_text(struct buffer *out, const struct assignment *assignment,
+                      const struct mark *mark)
 {
-    const bool is_colored = totals->settings->is_colored;
-    buffer_print(out, "%s%s:%s %s\n", is_colored ? "\033[1;31m" : "",
-                 words_for[result->verdict].headline, is_colored ? "\033[m" : "",
-                 totals->rubric->items[index].title);
-    if (result->is_hidden) {
-        buffer_add_text(out, "This test is hidden, so its input and output are not shown.\n\n");
-        return;
-    }
-    add_what_went_wrong(out, result);
-    buffer_add_byte(out, '\n');
-    diff_print(out, result->texts[RESULT_DIFF], is_colored ? DIFF_COLORED : DIFF_CARETS);
-    buffer_add(out, result->texts[RESULT_DETAIL]);
-    buffer_add_text(out, "To repeat it:\n");
-    add_repeat(out, totals->settings, result);
-    buffer_add_byte(out, '\n');
-}
-
-static void add_student_text(struct buffer *out, const struct class_totals *totals,
-                             const struct mark *mark)
-{
+    const bool is_colored = assignment->settings->is_colored;
+    const enum diff_form form = is_colored ? DIFF_COLORED : DIFF_CARETS;
     if (!mark_was_built(mark)) {
-        buffer_add_text(out, "Your program could not be run: ");
-        buffer_add(out, mark->build.texts[RESULT_CAUSE]);
-        buffer_add_byte(out, '\n');
-        buffer_add(out, mark->build.texts[RESULT_DETAIL]);
-        buffer_add_byte(out, '\n');
+        buffer_print(out, "Your program could not be run: %.*s\n%.*s\n",
+                     SPAN_WHOLE(mark->build.texts[RESULT_CAUSE]),
+                     SPAN_WHOLE(mark->build.texts[RESULT_DETAIL]));
     }
     for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
-        if (mark->results[i].verdict != VERDICT_PASSED) {
-            add_failure_text(out, totals, &mark->results[i], i);
+        const struct result *result = &mark->results[i];
+        if (result->verdict == VERDICT_PASSED) {
+            continue;
         }
+        buffer_print(out, is_colored ? "\033[1;31m%s:\033[m %s\n" : "%s: %s\n",
+                     words_for[result->verdict].headline, assignment->rubric.items[i].title);
+        if (result->is_hidden) {
+            buffer_add_text(out, "This test is hidden, so its input and output are not shown.\n");
+        } else {
+            add_what_went_wrong(out, result);
+            buffer_add_byte(out, '\n');
+            diff_print(out, result->texts[RESULT_DIFF], form);
+            buffer_print(out, "%.*sTo repeat it:\n", SPAN_WHOLE(result->texts[RESULT_DETAIL]));
+            add_repeat(out, assignment->settings, result);
+        }
+        buffer_add_byte(out, '\n');
     }
-    diff_print(out, buffer_span(&mark->deductions),
-               totals->settings->is_colored ? DIFF_COLORED : DIFF_CARETS);
-    add_score(out, totals, mark);
+    diff_print(out, buffer_span(&mark->deductions), form);
+    add_score(out, mark, assignment->rubric.total);
     buffer_add_byte(out, '\n');
 }
-
-const struct sheet student_text_sheet = {.add_row = add_student_text};
 
 /* On the page */
 
@@ -182,40 +160,39 @@ static void add_table(struct buffer *out, const struct rubric *rubric, const str
     for (size_t i = 0; i < mark->count; i++) {
         const struct result *result = &mark->results[i];
         const char *color = html_class_of(result->verdict);
-        buffer_print(out, "<tr><td class=\"%s\">%s</td>", color, html_sign_of(result->verdict));
-        html_add(out, "<td>", span_of(rubric->items[i].title),
-                 rubric->items[i].is_hidden ? " <small>hidden</small>" : "");
-        buffer_print(out, "</td><td class=\"%s\">", color);
+        const char *headline = words_for[result->verdict].headline;
+        print_markup(out, "<tr><td class=\"%s\">%s</td><td>%s", color,
+                     html_sign_of(result->verdict), rubric->items[i].title);
+        buffer_add_text(out, rubric->items[i].is_hidden ? " <small>hidden</small>" : "");
         if (is_explained(mark, result)) {
-            buffer_print(out, "<a href=\"#t%zu\">%s</a>", i + 1,
-                         words_for[result->verdict].headline);
+            print_markup(out, "</td><td class=\"%s\"><a href=\"#t%zu\">%s</a>", color, i + 1,
+                         headline);
         } else {
-            buffer_add_text(out, words_for[result->verdict].headline);
+            print_markup(out, "</td><td class=\"%s\">%s", color, headline);
         }
-        buffer_add_text(out, "</td><td class=\"number\">");
-        add_points_of(out, result->earned, result->points);
-        buffer_add_text(out, "</td></tr>\n");
+        print_markup(out, "</td><td class=\"number\">" POINTS " of " POINTS "</td></tr>\n",
+                     result->earned, result->points);
     }
     buffer_add_text(out, "</table>\n");
+    if (rubric->has_hidden) {
+        buffer_add_text(out,
+                        "<p><small>A hidden test's input and output are not shown.</small></p>\n");
+    }
 }
 
 static void add_build_failure(struct buffer *out, const struct grade_settings *settings,
                               const struct result *build)
 {
-    html_add(out, "<h2>Your program could not be run</h2>\n<p>What happened: ", cause_of(build),
-             ".</p>\n");
+    print_markup(out, "<h2>Your program could not be run</h2>\n<p>What happened: %.*s.</p>\n",
+                 SPAN_WHOLE(cause_of(build)));
     if (build->texts[RESULT_DETAIL].length > 0) {
         buffer_add_text(out, "<p>The build printed this. Start with the first error.</p>\n");
         html_add_listing(out, build->texts[RESULT_DETAIL]);
     }
-    SCOPED(buffer) commands = {0};
-    if (settings->build) {
-        add_command(&commands, "", settings->build);
-    }
-    add_command(&commands, "", settings->exec.command);
     buffer_add_text(out, "<p>To repeat it, run this in a folder with the files that you handed "
                          "in:</p>\n");
-    html_add_listing(out, buffer_span(&commands));
+    print_markup(out, "<pre>%s%s%s\n</pre>\n", settings->build ? settings->build : "",
+                 settings->build ? "\n" : "", settings->exec.command);
 }
 
 static bool uses_sign(struct span diff, char sign)
@@ -241,42 +218,31 @@ static void add_legend(struct buffer *out, struct span diff)
     buffer_add_text(out, opening[0] == ' ' ? "</small></p>\n" : "");
 }
 
-/* "--- expected" and "@@ -1,2 +1,2 @@" would be more to explain. The page labels each line. */
-static void add_without_headings(struct buffer *out, struct span diff)
+static bool fails_alike(const struct result *a, const struct result *b)
 {
-    const struct diff_line gap = {DIFF_NOTE, DIFF_NEITHER, span_of("..."), span_of("")};
-    for (struct diff_line line; diff_take_line(&diff, &line);) {
-        if (line.kind == DIFF_HUNK ? out->length > 0 : line.kind != DIFF_SIDE_NAME) {
-            diff_add_line(out, line.kind == DIFF_HUNK ? gap : line);
-        }
-    }
-}
-
-/* The first test that failed just as this one did. One slip often fails them all. */
-static size_t first_alike(const struct mark *mark, size_t index)
-{
-    const struct result *result = &mark->results[index];
-    size_t first = 0;
-    for (const struct result *other = mark->results;
-         !is_explained(mark, other) || other->verdict != result->verdict ||
-         !span_equals(other->texts[RESULT_CAUSE], result->texts[RESULT_CAUSE]) ||
-         !span_equals(other->texts[RESULT_DIFF], result->texts[RESULT_DIFF]) ||
-         !span_equals(other->texts[RESULT_DETAIL], result->texts[RESULT_DETAIL]);
-         other++) {
-        first++;
-    }
-    return first;
+    return a->verdict == b->verdict &&
+           span_equals(a->texts[RESULT_CAUSE], b->texts[RESULT_CAUSE]) &&
+           span_equals(a->texts[RESULT_DIFF], b->texts[RESULT_DIFF]) &&
+           span_equals(a->texts[RESULT_DETAIL], b->texts[RESULT_DETAIL]);
 }
 
 static void add_what_happened(struct buffer *out, const struct result *result)
 {
-    SCOPED(buffer) text = {0};
-    add_what_went_wrong(&text, result);
-    html_add(out, "<p>", buffer_span(&text), "</p>\n");
-    buffer_clear(&text);
-    add_without_headings(&text, result->texts[RESULT_DIFF]);
-    html_add_diff(out, buffer_span(&text), result->texts[RESULT_DETAIL]);
-    add_legend(out, buffer_span(&text));
+    SCOPED(buffer) words = {0};
+    add_what_went_wrong(&words, result);
+    print_markup(out, "<p>%s</p>\n", buffer_string(&words));
+
+    /* "--- expected" and "@@ -1,2 +1,2 @@" would be more to explain. The page labels each line. */
+    const struct diff_line gap = {DIFF_NOTE, DIFF_NEITHER, span_of("..."), span_of("")};
+    SCOPED(buffer) diff = {0};
+    struct span rest = result->texts[RESULT_DIFF];
+    for (struct diff_line line; diff_take_line(&rest, &line);) {
+        if (line.kind == DIFF_HUNK ? diff.length > 0 : line.kind != DIFF_SIDE_NAME) {
+            diff_add_line(&diff, line.kind == DIFF_HUNK ? gap : line);
+        }
+    }
+    html_add_diff(out, buffer_span(&diff), result->texts[RESULT_DETAIL]);
+    add_legend(out, buffer_span(&diff));
 }
 
 /* The first failure on the page whose test gives this very file. */
@@ -302,86 +268,81 @@ static void add_large_files(struct buffer *out, const struct rubric *rubric,
         const struct span lines = span_take(&rest, '\0');
         const size_t first = first_with_file(mark, name, lines);
         if (first == index) {
-            html_add(out, "<details><summary>The file ", name, "</summary>\n");
-            html_add(out, "<pre>", lines, "</pre></details>\n");
+            print_markup(out,
+                         "<details><summary>The file %.*s</summary>\n<pre>%.*s</pre></details>\n",
+                         SPAN_WHOLE(name), SPAN_WHOLE(lines));
         } else {
-            html_add(out, "<p>The file ", name, " is shown under ");
-            buffer_print(out, "<a href=\"#t%zu\">", first + 1);
-            html_add(out, "", span_of(rubric->items[first].title), "</a>.</p>\n");
+            print_markup(out, "<p>The file %.*s is shown under <a href=\"#t%zu\">%s</a>.</p>\n",
+                         SPAN_WHOLE(name), first + 1, rubric->items[first].title);
         }
     }
 }
 
-static void add_failure(struct buffer *out, const struct class_totals *totals,
+static void add_failure(struct buffer *out, const struct assignment *assignment,
                         const struct mark *mark, size_t index)
 {
+    const struct criterion *tests = assignment->rubric.items;
     const struct result *result = &mark->results[index];
-    const size_t first = first_alike(mark, index);
-    buffer_print(out, "<section id=\"t%zu\">\n<h2><span class=\"%s\">%s:</span> ", index + 1,
-                 html_class_of(result->verdict), words_for[result->verdict].headline);
-    html_add(out, "", span_of(totals->rubric->items[index].title), "</h2>\n");
+    print_markup(out, "<section id=\"t%zu\">\n<h2><span class=\"%s\">%s:</span> %s</h2>\n",
+                 index + 1, html_class_of(result->verdict), words_for[result->verdict].headline,
+                 tests[index].title);
+    /* One slip often fails them all. */
+    size_t first = 0;
+    while (!is_explained(mark, &mark->results[first]) ||
+           !fails_alike(&mark->results[first], result)) {
+        first++;
+    }
     if (first == index) {
         add_what_happened(out, result);
     } else {
-        buffer_print(out, "<p>The same happens as in <a href=\"#t%zu\">", first + 1);
-        html_add(out, "", span_of(totals->rubric->items[first].title), "</a>.</p>\n");
+        print_markup(out, "<p>The same happens as in <a href=\"#t%zu\">%s</a>.</p>\n", first + 1,
+                     tests[first].title);
     }
     SCOPED(buffer) repeat = {0};
-    add_repeat(&repeat, totals->settings, result);
-    buffer_add_text(out, "<h3>To repeat it</h3>\n");
-    html_add_listing(out, buffer_span(&repeat));
-    add_large_files(out, totals->rubric, mark, index);
+    add_repeat(&repeat, assignment->settings, result);
+    print_markup(out, "<h3>To repeat it</h3>\n<pre>%s</pre>\n", buffer_string(&repeat));
+    add_large_files(out, &assignment->rubric, mark, index);
     buffer_add_text(out, "</section>\n");
 }
 
-static void add_seed_note(struct buffer *out, const struct grade_settings *settings)
+static void add_seed_note(struct buffer *out, const char *command)
 {
-    SCOPED(buffer) command = {0};
-    SCOPED(buffer) shown = {0};
-    buffer_add_text(&command, "gamehost record --seed=SEED --exec=");
-    add_quoted(&command, settings->exec.command);
-    buffer_add_text(&command, " try.transcript");
-    add_visible(&shown, buffer_span(&command));
-    html_add(out,
-             "<section>\n<p><small>The seed matters only if your program uses random numbers or "
-             "the clock. To get the ones that the test had, start it with <code>",
-             buffer_span(&shown),
-             "</code>, and any arguments after <code>--</code>.</small></p>\n"
-             "</section>\n");
+    SCOPED(buffer) quoted = {0};
+    add_quoted(&quoted, command);
+    print_markup(
+        out,
+        "<section>\n<p><small>The seed matters only if your program uses random numbers or "
+        "the clock. To get the ones that the test had, start it with <code>gamehost record "
+        "--seed=SEED --exec=%s try.transcript</code>, and any arguments after "
+        "<code>--</code>.</small></p>\n</section>\n",
+        buffer_string(&quoted));
 }
 
-void add_student_page(struct buffer *out, const struct class_totals *totals,
+void add_student_page(struct buffer *out, const struct assignment *assignment,
                       const struct mark *mark)
 {
-    struct buffer title = {0};
-    buffer_add_text(&title, "Feedback for ");
-    buffer_add(&title, mark->name);
-    html_open(out, buffer_span(&title), style);
-    buffer_free(&title);
+    const struct grade_settings *settings = assignment->settings;
+    SCOPED_FREE char *title = format_string("Feedback for %.*s", SPAN_WHOLE(mark->name));
+    html_open(out, title, style);
     buffer_add_text(out, "<p class=\"score\">");
-    add_score(out, totals, mark);
+    add_score(out, mark, assignment->rubric.total);
     buffer_add_text(out, ".</p>\n");
-    for (struct span rest = mark->build.texts[RESULT_WARNINGS]; rest.length > 0;) {
-        html_add(out, "<p class=\"near\">Note: ", span_take(&rest, '\n'), ".</p>\n");
-    }
+    html_add_warnings(out, "Note: ", mark->build.texts[RESULT_WARNINGS], ".");
     if (!mark_was_built(mark)) {
-        add_build_failure(out, totals->settings, &mark->build);
+        add_build_failure(out, settings, &mark->build);
     }
-    add_table(out, totals->rubric, mark);
-    if (totals->rubric->has_hidden) {
-        buffer_add_text(out,
-                        "<p><small>A hidden test's input and output are not shown.</small></p>\n");
-    }
+    add_table(out, &assignment->rubric, mark);
     html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
-    bool is_seeded = false;
+
+    bool has_failure = false;
     for (size_t i = 0; i < mark->count; i++) {
         if (is_explained(mark, &mark->results[i])) {
-            add_failure(out, totals, mark, i);
-            is_seeded = !totals->settings->exec.is_unpinned;
+            add_failure(out, assignment, mark, i);
+            has_failure = true;
         }
     }
-    if (is_seeded) {
-        add_seed_note(out, totals->settings);
+    if (has_failure && !settings->exec.is_unpinned) {
+        add_seed_note(out, settings->exec.command);
     }
     buffer_add_text(out, HTML_END);
 }

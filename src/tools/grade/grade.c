@@ -260,7 +260,8 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
         !check_names_in_wordings(assignment, error)) {
         return false;
     }
-    if (grading->count < assignment->class.count && !sheets_check_part(assignment, error)) {
+    if (grading->count < assignment->class.count &&
+        !sheets_check_part(assignment, grading->count, error)) {
         return false;
     }
     if (settings->roster) {

@@ -15,8 +15,11 @@ void gradebook_destroy(struct gradebook *book);
 
 void gradebook_set(struct gradebook *book, const struct submission *submission, double points);
 
-/* Adds the whole file. A student with no mark keeps the cell that they had: in the roster, or
- * with --only and --shard in the gradebook that is there. Fails if that cannot be used. */
-bool gradebook_add_text(struct buffer *out, struct gradebook *book, struct error *error);
+/* The file is opened only at the end, so that shards can share it. This tries it beforehand. */
+bool gradebook_try_file(const char *path, struct error *error);
+
+/* A student with no mark keeps the cell that they had: in the roster, or with --only and --shard in
+ * the gradebook that is there. Fails if that cannot be used. */
+bool gradebook_write(struct gradebook *book, struct error *error);
 
 #endif

@@ -1,9 +1,6 @@
 #include "tools/grade/html.h"
 
 #include "transcript/diff.h"
-#include "util/text.h"
-
-#include <stdlib.h>
 
 static const char head[] =
     "<!DOCTYPE html>\n"
@@ -44,25 +41,24 @@ static const char shared_style[] =
     ".screens .expected { color: #fff; font-weight: inherit; }\n"
     ".screens mark { color: #111; } .screens mark span { outline: 2px solid #fff; }\n";
 
-void html_open(struct buffer *out, struct span title, const char *style)
+void html_open(struct buffer *out, const char *title, const char *style)
 {
-    buffer_add_text(out, head);
-    html_add(out, "<title>", title, "</title>\n");
-    buffer_print(out, "<style>\n%s%s</style>\n</head>\n<body>\n", shared_style, style);
-    html_add(out, "<h1>", title, "</h1>\n");
+    buffer_print(out, "%s<style>\n%s%s</style>\n", head, shared_style, style);
+    print_markup(out, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n", title, title);
 }
 
-void html_add(struct buffer *out, const char *opening, struct span text, const char *closing)
+void html_add_warnings(struct buffer *out, const char *before, struct span lines, const char *after)
 {
-    buffer_add_text(out, opening);
-    add_markup_text(out, text);
-    buffer_add_text(out, closing);
+    while (lines.length > 0) {
+        const struct span line = span_take(&lines, '\n');
+        print_markup(out, "<p class=\"near\">%s%.*s%s</p>\n", before, SPAN_WHOLE(line), after);
+    }
 }
 
 void html_add_listing(struct buffer *out, struct span lines)
 {
     if (lines.length > 0) {
-        html_add(out, "<pre>", lines, "</pre>\n");
+        print_markup(out, "<pre>%.*s</pre>\n", SPAN_WHOLE(lines));
     }
 }
 
@@ -98,18 +94,11 @@ struct styled_cells {
     struct span words;
 };
 
-static bool take_word(struct span *rest, const char *word)
-{
-    const bool is_there = span_starts_with(*rest, span_of(word));
-    *rest = span_from(*rest, is_there ? strlen(word) : 0);
-    return is_there;
-}
-
 static bool parse_styled_cells(struct span line, struct styled_cells *cells)
 {
     line = span_from(line, line.length > 0);
-    if (!take_word(&line, "| -- row ") || !parse_whole(span_take(&line, ','), &cells->row) ||
-        !(take_word(&line, " columns ") || take_word(&line, " column "))) {
+    if (!span_skip(&line, "| -- row ") || !parse_whole(span_take(&line, ','), &cells->row) ||
+        !(span_skip(&line, " columns ") || span_skip(&line, " column "))) {
         return false;
     }
     struct span last = span_take(&line, ':');
@@ -141,14 +130,14 @@ static void read_color(struct span word, uint32_t *color)
 {
     static const char *const names[BASIC_COLORS] = {"black", "red",     "green", "yellow",
                                                     "blue",  "magenta", "cyan",  "white"};
-    const size_t brightness = take_word(&word, "bright-") ? BASIC_COLORS : 0;
+    const size_t brightness = span_skip(&word, "bright-") ? BASIC_COLORS : 0;
     uint64_t number = 0;
     for (size_t i = 0; i < BASIC_COLORS; i++) {
         *color = span_is(word, names[i]) ? color_of_number(brightness + i) : *color;
     }
-    if (take_word(&word, "colour-") && parse_whole(word, &number) && number <= UINT8_MAX) {
+    if (span_skip(&word, "colour-") && parse_whole(word, &number) && number <= UINT8_MAX) {
         *color = color_of_number(number);
-    } else if (take_word(&word, "#") && word.length == strlen("rrggbb")) {
+    } else if (span_skip(&word, "#") && word.length == strlen("rrggbb")) {
         SCOPED_FREE char *digits = copy_span(word);
         *color = (uint32_t)strtoul(digits, NULL, 16) & 0xFFFFFF;
     }
@@ -267,5 +256,5 @@ void html_add_diff(struct buffer *out, struct span diff, struct span detail)
         add_characters(out, &line, &painter);
         buffer_add_text(out, class ? "</span>\n" : "\n");
     }
-    html_add(out, "", detail, "</pre>\n");
+    print_markup(out, "%.*s</pre>\n", SPAN_WHOLE(detail));
 }

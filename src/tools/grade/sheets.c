@@ -1,13 +1,8 @@
 #include "tools/grade/sheets.h"
 
-#include "tools/grade/sheet.h"
-#include "util/file.h"
-#include "util/text.h"
+#include "tools/grade/pages.h"
 
 #include <errno.h>
-#include <stdlib.h>
-
-/* The table for the terminal: one line a submission, printed as soon as it is marked. */
 
 #define NAME_HEADING "submission"
 #define WIDEST_NAME_COLUMN 40
@@ -18,9 +13,29 @@
 #define GREEN "\033[32m"
 #define PLAIN "\033[m"
 
-static void add_name(struct buffer *out, const struct class_totals *totals, struct span name)
+struct sheets {
+    const struct assignment *assignment;
+    size_t name_width, graded, perfect;
+    double points;
+
+    /* Each pointer is NULL unless that form is asked for. */
+    struct output_file *terminal, *csv, *html;
+    struct class_page page;
+    struct gradebook *gradebook;
+    struct report report; /* In the place of the table, unless its format is text. */
+    bool has_lost_any;
+};
+
+/* The table for the terminal: one line a submission, printed as soon as it is marked. */
+
+static const char *style(const struct sheets *sheets, const char *code)
 {
-    size_t column = totals->name_width;
+    return sheets->assignment->settings->is_colored ? code : "";
+}
+
+static void add_name(struct buffer *out, const struct sheets *sheets, struct span name)
+{
+    size_t column = sheets->name_width;
     column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
     column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
     const size_t width = columns_of(name);
@@ -28,40 +43,27 @@ static void add_name(struct buffer *out, const struct class_totals *totals, stru
     buffer_repeat(out, ' ', width < column ? column - width : 0);
 }
 
-static const char *style(const struct class_totals *totals, const char *code)
+static void write_table_heading(const struct sheets *sheets)
 {
-    return totals->settings->is_colored ? code : "";
+    SCOPED(buffer) line = {0};
+    buffer_add_text(&line, style(sheets, BOLD));
+    add_name(&line, sheets, span_of(NAME_HEADING));
+    buffer_print(&line, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(sheets, PLAIN));
+    output_file_write(sheets->terminal, buffer_span(&line));
 }
 
-static void open_table(struct buffer *out, const struct class_totals *totals)
+static bool write_table_row(const struct sheets *sheets, const struct mark *mark)
 {
-    buffer_add_text(out, style(totals, BOLD));
-    add_name(out, totals, span_of(NAME_HEADING));
-    buffer_print(out, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(totals, PLAIN));
+    SCOPED(buffer) line = {0};
+    SCOPED_FREE char *points =
+        format_string(POINTS "/" POINTS, mark->points, sheets->assignment->rubric.total);
+    add_name(&line, sheets, mark->name);
+    buffer_print(&line, " %*s  %s", POINTS_WIDTH, points,
+                 style(sheets, mark->passes == mark->count ? GREEN : RED));
+    mark_add_summary(&line, mark);
+    buffer_print(&line, "%s\n", style(sheets, PLAIN));
+    return output_file_write(sheets->terminal, buffer_span(&line));
 }
-
-static void add_table_row(struct buffer *out, const struct class_totals *totals,
-                          const struct mark *mark)
-{
-    SCOPED(buffer) points = {0};
-    add_points(&points, mark->points);
-    buffer_add_byte(&points, '/');
-    add_points(&points, totals->rubric->total);
-    add_name(out, totals, mark->name);
-    buffer_print(out, " %*s  %s", POINTS_WIDTH, buffer_string(&points),
-                 style(totals, mark->passes == mark->count ? GREEN : RED));
-    mark_add_summary(out, mark);
-    buffer_print(out, "%s\n", style(totals, PLAIN));
-}
-
-static void close_table(struct buffer *out, const struct class_totals *totals)
-{
-    add_class_summary(out, totals);
-    buffer_add_byte(out, '\n');
-}
-
-static const struct sheet table_sheet = {
-    .open = open_table, .add_row = add_table_row, .close = close_table};
 
 /* The marks for a spreadsheet. A row is always one line, so that shards merge with line tools. */
 
@@ -97,310 +99,256 @@ static void add_cell(struct buffer *out, struct span text)
     buffer_add_text(out, quote);
 }
 
-static void open_csv(struct buffer *out, const struct class_totals *totals)
+static void write_csv_heading(struct output_file *file, const struct rubric *rubric)
 {
-    buffer_add_text(out, CSV_HEADING);
-    for (size_t i = 0; i < totals->rubric->count; i++) {
-        buffer_add_byte(out, ',');
-        add_cell(out, span_of(totals->rubric->items[i].label));
+    SCOPED(buffer) line = {0};
+    buffer_add_text(&line, CSV_HEADING);
+    for (size_t i = 0; i < rubric->count; i++) {
+        buffer_add_byte(&line, ',');
+        add_cell(&line, span_of(rubric->items[i].label));
     }
-    buffer_add_byte(out, '\n');
+    buffer_add_byte(&line, '\n');
+    output_file_write(file, buffer_span(&line));
 }
 
-static void add_csv_row(struct buffer *out, const struct class_totals *totals,
-                        const struct mark *mark)
+static bool write_csv_row(struct output_file *file, const struct mark *mark, double total)
 {
-    add_cell(out, mark->name);
-    buffer_add_byte(out, ',');
-    add_points(out, mark->points);
-    buffer_add_byte(out, ',');
-    add_points(out, totals->rubric->total);
+    SCOPED(buffer) line = {0};
+    add_cell(&line, mark->name);
+    buffer_print(&line, "," POINTS "," POINTS, mark->points, total);
     for (size_t i = 0; i < mark->count; i++) {
-        buffer_print(out, ",%s", verdict_name(mark->results[i].verdict));
+        buffer_print(&line, ",%s", verdict_name(mark->results[i].verdict));
     }
-    buffer_add_byte(out, '\n');
+    buffer_add_byte(&line, '\n');
+    return output_file_write(file, buffer_span(&line));
 }
 
-static const struct sheet csv_sheet = {.open = open_csv, .add_row = add_csv_row};
+/* All of the forms together. */
 
-bool sheets_check_part(const struct assignment *assignment, struct error *error)
+/* How many submissions the CSV or the page that an earlier run wrote there has. */
+static size_t count_marks(const char *path)
 {
-    const char *path = assignment->settings->csv;
-    struct contents old = {0};
-    const bool is_whole = path && strcmp(path, "-") != 0 && contents_load(&old, path, GIB, error) &&
-                          span_starts_with(old.bytes, span_of(CSV_HEADING)) &&
-                          span_count(old.bytes, '\n') > assignment->class.count;
-    contents_free(&old);
-    return !is_whole || FAIL(error,
-                             "--csv: %s holds the marks of the whole class, and this run marks a "
-                             "part; name another file, or - for the output",
-                             path);
+    SCOPED(contents) old = {0};
+    struct error unused;
+    if (!path || strcmp(path, "-") == 0 || !contents_load(&old, path, SIZE_MAX, &unused)) {
+        return 0;
+    }
+    const bool is_csv = span_starts_with(without_byte_order_mark(old.bytes), span_of(CSV_HEADING));
+    const char *row_start = is_csv ? "\n" : CLASS_PAGE_ROW;
+    size_t count = 0;
+    for (struct span rest = old.bytes; rest.length > 1; rest = span_from(rest, 1)) {
+        count += span_starts_with(rest, span_of(row_start));
+    }
+    return count;
 }
 
-/* The files that the sheets go to. */
-
-#define FILE_LIMIT 3
-
-struct sheet_file {
-    const struct sheet *sheet;
-    const char *name; /* For messages. */
-    struct output_file *output;
-    struct spool rows, details;
-};
-
-struct sheets {
-    struct class_totals totals;
-    struct sheet_file files[FILE_LIMIT];
-    size_t file_count;
-    struct report *report;       /* In the place of the table, or NULL. */
-    struct gradebook *gradebook; /* May be NULL. */
-    bool has_lost_feedback;
-    struct buffer text;
-};
-
-static bool add_file(struct sheets *sheets, const struct sheet *sheet, const char *path,
-                     struct error *error)
+/* One part may replace another, so more than half counts as the class, which may have grown. */
+bool sheets_check_part(const struct assignment *assignment, size_t count, struct error *error)
 {
-    if (!path) {
-        return true;
-    }
-    const char *name = strcmp(path, "-") == 0 ? "the output" : path;
-    struct output_file *output = output_file_open(path, error);
-    if (!output) {
-        return FAIL(error, "cannot write %s: %s", name, error->message);
-    }
-    sheets->files[sheets->file_count++] =
-        (struct sheet_file){.sheet = sheet, .name = name, .output = output};
-    return true;
-}
-
-/* The gradebook is opened only at the end, so that shards can share it. A pipe is not tried before,
- * since its reader would take that for the end. */
-static bool try_gradebook(const char *path, struct error *error)
-{
-    struct stat status;
-    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
-        return true;
-    }
-    struct output_file *output = output_file_update(path, error);
-    if (!output || !output_file_close(output, false, error)) {
-        return FAIL(error, "cannot write %s: %s", path, error->message);
+    const char *const paths[] = {assignment->settings->csv, assignment->settings->html};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const size_t old_count = count_marks(paths[i]);
+        if (old_count > count && old_count > (assignment->class.count + 1) / 2) {
+            return FAIL(
+                error,
+                "%s holds the marks of the whole class, or of most of it, and this run marks a "
+                "part; name another file, or - for the output",
+                paths[i]);
+        }
     }
     return true;
 }
 
-static bool add_files(struct sheets *sheets, struct error *error)
+static void complain_of_file(struct sheets *sheets, const char *path, const char *cause)
 {
-    const struct grade_settings *settings = sheets->totals.settings;
-    if (!add_file(sheets, &csv_sheet, settings->csv, error) ||
-        !add_file(sheets, &class_page_sheet, settings->html, error) ||
-        !try_gradebook(settings->gradebook, error)) {
-        return false;
-    }
-    if (settings->format == REPORT_TEXT) {
-        return settings_write_to(settings, "-") > 0 ||
-               add_file(sheets, settings->submission ? &student_text_sheet : &table_sheet, "-",
-                        error);
-    }
-    sheets->report = report_create(settings->format, false, error);
-    return sheets->report != NULL;
+    complain("cannot write %s: %s", strcmp(path, "-") == 0 ? "the output" : path, cause);
+    sheets->has_lost_any = true;
 }
 
-static void write_part(struct sheets *sheets, const struct sheet_file *file,
-                       void (*part)(struct buffer *out, const struct class_totals *totals))
+/* NULL for no `path`, and once any file has failed. */
+static struct output_file *open_file(struct sheets *sheets, const char *path)
 {
-    if (part) {
-        buffer_clear(&sheets->text);
-        part(&sheets->text, &sheets->totals);
-        output_file_write(file->output, buffer_span(&sheets->text));
+    if (!path || sheets->has_lost_any) {
+        return NULL;
+    }
+    struct error error;
+    struct output_file *file = output_file_open(path, &error);
+    if (!file) {
+        complain_of_file(sheets, path, error.message);
+    }
+    return file;
+}
+
+static void close_file(struct sheets *sheets, struct output_file *file, const char *path,
+                       bool is_complete)
+{
+    struct error error;
+    if (file && !output_file_close(file, is_complete, &error)) {
+        complain_of_file(sheets, path, error.message);
     }
 }
 
 struct sheets *sheets_open(const struct assignment *assignment, struct gradebook *gradebook,
                            size_t name_width)
 {
+    const struct grade_settings *settings = assignment->settings;
     struct sheets *sheets = allocate(1, sizeof *sheets);
-    sheets->gradebook = gradebook;
-    sheets->totals = (struct class_totals){
-        .settings = assignment->settings,
-        .rubric = &assignment->rubric,
-        .explore = assignment->explore,
-        .name_width = name_width,
-        .passes = allocate(assignment->rubric.count, sizeof *sheets->totals.passes),
-    };
+    *sheets =
+        (struct sheets){.assignment = assignment, .name_width = name_width, .gradebook = gradebook};
+    sheets->page.passes = allocate(assignment->rubric.count, sizeof *sheets->page.passes);
+    sheets->csv = open_file(sheets, settings->csv);
+    sheets->html = open_file(sheets, settings->html);
     struct error error;
-    if (!add_files(sheets, &error)) {
+    if (gradebook && !sheets->has_lost_any && !gradebook_try_file(settings->gradebook, &error)) {
+        complain_of_file(sheets, settings->gradebook, error.message);
+    }
+    if (settings->format == REPORT_TEXT && settings_write_to(settings, "-") == 0) {
+        sheets->terminal = open_file(sheets, "-");
+    }
+    struct report report = {.format = settings->format};
+    if (!sheets->has_lost_any && !report_open(&report, &error)) {
         complain("%s", error.message);
+        sheets->has_lost_any = true;
+    }
+    if (sheets->has_lost_any) {
         sheets_close(sheets, false);
         return NULL;
     }
-    for (const struct sheet_file *file = sheets->files; file < sheets->files + sheets->file_count;
-         file++) {
-        if (!file->sheet->opens_with_totals) {
-            write_part(sheets, file, file->sheet->open);
-        }
+
+    sheets->report = report;
+    if (sheets->csv) {
+        write_csv_heading(sheets->csv, &assignment->rubric);
+    }
+    if (sheets->terminal && !settings->submission) {
+        write_table_heading(sheets);
     }
     return sheets;
 }
 
-static void add_to_totals(struct class_totals *totals, const struct mark *mark)
+static bool write_student_text(const struct sheets *sheets, const struct mark *mark)
 {
-    totals->graded++;
-    totals->built += mark_was_built(mark);
-    totals->perfect += mark_is_perfect(mark);
-    totals->points += mark->points;
-    for (size_t i = 0; i < mark->count; i++) {
-        totals->passes[i] += mark->results[i].verdict == VERDICT_PASSED;
-    }
-}
-
-static bool write_mark(struct sheets *sheets, struct sheet_file *file, const struct mark *mark)
-{
-    const struct sheet *sheet = file->sheet;
-    if (sheet->add_details) {
-        buffer_clear(&sheets->text);
-        sheet->add_details(&sheets->text, &sheets->totals, mark);
-        spool_add(&file->details, buffer_span(&sheets->text));
-    }
-    buffer_clear(&sheets->text);
-    sheet->add_row(&sheets->text, &sheets->totals, mark);
-    return sheet->opens_with_totals ? spool_add(&file->rows, buffer_span(&sheets->text))
-                                    : output_file_write(file->output, buffer_span(&sheets->text));
+    SCOPED(buffer) text = {0};
+    add_student_text(&text, sheets->assignment, mark);
+    return output_file_write(sheets->terminal, buffer_span(&text));
 }
 
 static bool write_feedback(struct sheets *sheets, const struct mark *mark)
 {
-    SCOPED_FREE char *path =
-        format_string("%s/%s", sheets->totals.settings->feedback, mark->submission->feedback_name);
-    buffer_clear(&sheets->text);
-    add_student_page(&sheets->text, &sheets->totals, mark);
+    SCOPED_FREE char *path = format_string("%s/%s", sheets->assignment->settings->feedback,
+                                           mark->submission->feedback_name);
+    SCOPED(buffer) page = {0};
+    add_student_page(&page, sheets->assignment, mark);
     struct error error;
-    const bool ok = replace_file(path, buffer_span(&sheets->text), &error);
-    if (!ok) {
-        complain("cannot write %s: %s", path, error.message);
-        sheets->has_lost_feedback = true;
+    if (!replace_file(path, buffer_span(&page), &error)) {
+        complain_of_file(sheets, path, error.message);
+        return false;
     }
-    return ok;
+    return true;
 }
 
 /* Each pair of a submission and a transcript is one test. */
 static bool report_mark(struct sheets *sheets, const struct mark *mark)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < mark->count; i++) {
+    for (size_t i = 0; i < mark->count; i++) {
         struct result result = mark->results[i];
-        if (!sheets->totals.settings->submission) {
-            buffer_set(&sheets->text, mark->name);
-            buffer_add_text(&sheets->text, ": ");
-            buffer_add(&sheets->text, result.texts[RESULT_NAME]);
-            result.texts[RESULT_NAME] = buffer_span(&sheets->text);
+        SCOPED_FREE char *name = format_string("%.*s: %.*s", SPAN_WHOLE(mark->name),
+                                               SPAN_WHOLE(result.texts[RESULT_NAME]));
+        if (!sheets->assignment->settings->submission) {
+            result.texts[RESULT_NAME] = span_of(name);
         }
-        ok = report_add(sheets->report, &result);
+        if (!report_add(&sheets->report, &result)) {
+            return false;
+        }
     }
-    return ok;
+    return true;
 }
 
-static void warn(const struct mark *mark, struct span line)
-{
-    complain("warning: %.*s: %.*s", (int)mark->name.length, mark->name.bytes, (int)line.length,
-             line.bytes);
-}
-
-static void give_warnings(const struct sheets *sheets, const struct mark *mark)
+static void give_warnings(const struct mark *mark, bool has_report)
 {
     for (struct span rest = mark->build.texts[RESULT_WARNINGS]; rest.length > 0;) {
-        warn(mark, span_take(&rest, '\n'));
+        const struct span line = span_take(&rest, '\n');
+        complain("warning: %.*s: %.*s", SPAN_WHOLE(mark->name), SPAN_WHOLE(line));
     }
     /* A report gives the transcripts' warnings itself. One is enough, as they tend to be alike. */
-    for (size_t i = 0; !sheets->report && i < mark->count; i++) {
-        struct span warnings = mark->results[i].texts[RESULT_WARNINGS];
-        if (warnings.length > 0) {
-            warn(mark, span_take(&warnings, '\n'));
-            break;
+    for (size_t i = 0; !has_report && i < mark->count; i++) {
+        struct span rest = mark->results[i].texts[RESULT_WARNINGS];
+        const struct span line = span_take(&rest, '\n');
+        if (line.length > 0) {
+            complain("warning: %.*s: %.*s", SPAN_WHOLE(mark->name), SPAN_WHOLE(line));
+            return;
         }
     }
 }
 
 bool sheets_add(struct sheets *sheets, const struct mark *mark)
 {
-    add_to_totals(&sheets->totals, mark);
-    give_warnings(sheets, mark);
-    bool is_read = sheets->report && report_mark(sheets, mark);
-    is_read |= sheets->totals.settings->feedback && write_feedback(sheets, mark);
-    for (size_t i = 0; i < sheets->file_count; i++) {
-        is_read |= write_mark(sheets, &sheets->files[i], mark);
+    const struct grade_settings *settings = sheets->assignment->settings;
+    const struct rubric *rubric = &sheets->assignment->rubric;
+    sheets->graded++;
+    sheets->perfect += mark_is_perfect(mark);
+    sheets->points += mark->points;
+    give_warnings(mark, settings->format != REPORT_TEXT);
+
+    bool is_kept = false;
+    if (settings->format != REPORT_TEXT) {
+        is_kept |= report_mark(sheets, mark);
+    }
+    if (settings->feedback) {
+        is_kept |= write_feedback(sheets, mark);
+    }
+    if (sheets->csv) {
+        is_kept |= write_csv_row(sheets->csv, mark, rubric->total);
+    }
+    if (sheets->html) {
+        is_kept |= class_page_add(&sheets->page, rubric, mark);
+    }
+    if (sheets->terminal) {
+        is_kept |=
+            settings->submission ? write_student_text(sheets, mark) : write_table_row(sheets, mark);
     }
     if (sheets->gradebook) {
         gradebook_set(sheets->gradebook, mark->submission, mark->points);
     }
-    return is_read || sheets->gradebook;
-}
-
-static void write_held(void *output, struct span text)
-{
-    output_file_write(output, text);
-}
-
-/* Sets errno if any of the text that was held back is lost. */
-static bool write_rest(struct sheets *sheets, struct sheet_file *file)
-{
-    const struct sheet *sheet = file->sheet;
-    write_part(sheets, file, sheet->opens_with_totals ? sheet->open : NULL);
-    if (!spool_drain(&file->rows, write_held, file->output)) {
-        return false;
-    }
-    write_part(sheets, file, sheet->close_rows);
-    if (!spool_drain(&file->details, write_held, file->output)) {
-        return false;
-    }
-    write_part(sheets, file, sheet->close);
-    return true;
-}
-
-static bool close_file(struct sheets *sheets, struct sheet_file *file, bool is_complete)
-{
-    struct error error;
-    bool ok = true;
-    if (is_complete && !write_rest(sheets, file)) {
-        ok = FAIL(&error, "%s", strerror(errno));
-    }
-    spool_drain(&file->rows, NULL, NULL);
-    spool_drain(&file->details, NULL, NULL);
-    ok = output_file_close(file->output, is_complete && ok, &error) && ok;
-    if (!ok) {
-        complain("cannot write %s: %s", file->name, error.message);
-    }
-    return ok;
-}
-
-static bool write_gradebook(struct sheets *sheets)
-{
-    const char *path = sheets->totals.settings->gradebook;
-    struct error error;
-    struct output_file *output = output_file_update(path, &error);
-    buffer_clear(&sheets->text);
-    bool ok = output && gradebook_add_text(&sheets->text, sheets->gradebook, &error);
-    if (output) {
-        output_file_write(output, buffer_span(&sheets->text));
-        ok = output_file_close(output, ok, &error) && ok;
-    }
-    if (!ok) {
-        complain("cannot write %s: %s", path, error.message);
-    }
-    return ok;
+    return is_kept || sheets->gradebook;
 }
 
 bool sheets_close(struct sheets *sheets, bool is_complete)
 {
-    bool ok = (!sheets->report || report_close(sheets->report)) && !sheets->has_lost_feedback;
-    for (size_t i = 0; i < sheets->file_count; i++) {
-        ok = close_file(sheets, &sheets->files[i], is_complete) && ok;
+    const struct grade_settings *settings = sheets->assignment->settings;
+    SCOPED(buffer) summary = {0};
+    buffer_print(&summary, "%zu graded", sheets->graded);
+    if (sheets->graded > 0) {
+        buffer_print(&summary, ", %zu with full marks, mean %.2f of " POINTS, sheets->perfect,
+                     sheets->points / (double)sheets->graded, sheets->assignment->rubric.total);
     }
-    if (sheets->gradebook && is_complete && !write_gradebook(sheets)) {
-        ok = false;
+
+    if (sheets->report.format != REPORT_TEXT && !report_close(&sheets->report)) {
+        sheets->has_lost_any = true;
     }
-    free(sheets->totals.passes);
-    buffer_free(&sheets->text);
+    close_file(sheets, sheets->csv, settings->csv, is_complete);
+
+    bool has_page = sheets->html && is_complete;
+    if (has_page && !class_page_write(&sheets->page, sheets->assignment, buffer_string(&summary),
+                                      sheets->html)) {
+        complain_of_file(sheets, settings->html, strerror(errno));
+        has_page = false;
+    }
+    close_file(sheets, sheets->html, settings->html, has_page);
+
+    if (sheets->terminal && is_complete && !settings->submission) {
+        buffer_add_byte(&summary, '\n');
+        output_file_write(sheets->terminal, buffer_span(&summary));
+    }
+    close_file(sheets, sheets->terminal, "-", is_complete);
+
+    struct error error;
+    if (sheets->gradebook && is_complete && !gradebook_write(sheets->gradebook, &error)) {
+        complain_of_file(sheets, settings->gradebook, error.message);
+    }
+    const bool is_written = !sheets->has_lost_any;
+    spool_drain(&sheets->page.rows, NULL, NULL);
+    spool_drain(&sheets->page.details, NULL, NULL);
+    free(sheets->page.passes);
     free(sheets);
-    return ok;
+    return is_written;
 }

@@ -7,8 +7,9 @@
 
 struct sheets;
 
-/* For a run of a part of the class: fails if its CSV would replace that of the whole class. */
-bool sheets_check_part(const struct assignment *assignment, struct error *error);
+/* For a run of `count` submissions, a part of the class: fails if it would replace the whole
+ * class's CSV or page. */
+bool sheets_check_part(const struct assignment *assignment, size_t count, struct error *error);
 
 /* Complains and is NULL if a file cannot be made. `gradebook` may be NULL. `name_width` is the
  * columns that the widest name takes. */
