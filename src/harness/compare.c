@@ -1,32 +1,34 @@
 #include "harness/compare.h"
 
-#include "harness/wordings.h"
-
 struct passage comparison_passage(const struct comparison *comparison, size_t part)
 {
     const struct transcript *transcript = comparison->transcript;
     const struct play *play = comparison->play;
-    const bool is_file = part >= transcript->turn_count;
-    if (comparison->is_whole && !is_file) {
+    struct passage passage = {transcript_expectation(transcript, part), span_of(""),
+                              comparison->rules, MATCH_ALL};
+    if (part >= transcript->turn_count) {
+        passage.actual = play_part(play, play->turn_count + part - transcript->turn_count);
+    } else if (comparison->is_whole) {
+        passage.expected = transcript_whole_expectation(transcript);
+        passage.actual = comparison->whole_output;
         /* What a program does once it has printed all that is expected is then of no concern. */
-        return (struct passage){transcript_whole_expectation(transcript), comparison->whole_output,
-                                case_is_open_ended(comparison->test_case) ? MATCH_START
-                                                                          : MATCH_ALL};
+        passage.extent = case_is_open_ended(comparison->test_case) ? MATCH_START : MATCH_ALL;
+    } else if (part < play->turn_count) {
+        passage.actual = play_part(play, part);
     }
-    const struct span actual =
-        is_file ? play_part(play, play->turn_count + part - transcript->turn_count)
-        : part < play->turn_count ? play_part(play, part)
-                                  : span_of("");
-    return (struct passage){transcript_expectation(transcript, part), actual, MATCH_ALL};
+    return passage;
 }
 
 bool part_matches(const struct comparison *comparison, size_t part)
 {
     const struct passage passage = comparison_passage(comparison, part);
-    return output_matches(&passage.expected, passage.actual, comparison->rules, passage.extent) ||
-           (comparison->wordings && passage.extent == MATCH_ALL &&
-            wordings_accept(comparison->wordings, &passage.expected, passage.actual,
-                            comparison->rules));
+    if (passage_matches(&passage)) {
+        return true;
+    }
+    SCOPED(alignment) alignment = {0};
+    return passage.extent == MATCH_ALL &&
+           wordings_align(comparison->wordings, &passage, &alignment) && !alignment.is_partial &&
+           !alignment_first_difference(&alignment);
 }
 
 /* Where turns are not known, a program that waits after the wrong output can only be stopped by the

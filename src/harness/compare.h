@@ -4,8 +4,7 @@
 #define HARNESS_COMPARE_H
 
 #include "harness/find.h"
-#include "harness/result.h"
-#include "transcript/match.h"
+#include "harness/wordings.h"
 
 /* The most that a failure's advice ever suggests. */
 #define WIDEST_RULES ((struct rules){IGNORE_LOOSE, 0.01})
@@ -20,13 +19,6 @@ struct comparison {
     /* A pair, or a play whose turns are not known, is compared as one turn with this output. */
     bool is_whole;
     struct span whole_output;
-};
-
-/* One part's output, beside what was expected of it. */
-struct passage {
-    struct expectation expected;
-    struct span actual;
-    enum extent extent;
 };
 
 enum mismatch_kind {
@@ -56,10 +48,8 @@ size_t next_finished_part(const struct comparison *comparison, size_t part);
 struct passage comparison_passage(const struct comparison *comparison, size_t part);
 bool part_matches(const struct comparison *comparison, size_t part);
 
-/* The first mismatch of all. */
+/* The first mismatch of all; that in the way the play ended; that of the first file not left. */
 struct mismatch compare(const struct comparison *comparison);
-
-/* That in the way the play ended, and that of the first file which it did not leave. */
 struct mismatch compare_endings(const struct comparison *comparison);
 struct mismatch find_missing_file(const struct comparison *comparison);
 

@@ -1,11 +1,8 @@
 #include "harness/explain.h"
 
-#include "harness/wordings.h"
 #include "transcript/diff.h"
-#include "util/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define INPUT_COLUMNS_SHOWN 64
 #define TEXT_LINES_SHOWN 8
@@ -14,7 +11,6 @@
 #define PLAY_LAST_LINES 50
 #define TAB_COLUMNS 8
 #define INPUT_LINE_COLUMNS 4000
-#define EMPTY_LINE "[Enter]"
 #define WHITE_SPACE (IGNORE_TRAILING_SPACE | IGNORE_SPACE | IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)
 #define SMALLEST_TOLERANCE 1e-12
 
@@ -25,21 +21,10 @@
 #define SMALL_FILE_LINES 24
 #define SMALL_FILE_SIZE (2 * KIB)
 
-#define BRIEF_INPUTS 6
-#define BRIEF_COLUMNS 40
-
-/* Where and how a play departs from its transcript. */
-
 void add_file_and_line(struct buffer *out, const char *path, size_t line)
 {
     add_visible(out, span_of(path));
     buffer_print(out, ":%zu: ", line);
-}
-
-void add_subject(struct buffer *out, const struct play *play)
-{
-    buffer_add_text(out, "the ");
-    add_visible(out, play_text(play, PLAY_NOUN));
 }
 
 void add_move(struct buffer *out, struct move move)
@@ -52,6 +37,29 @@ void add_move(struct buffer *out, struct move move)
     add_visible_start(out, move.text, INPUT_COLUMNS_SHOWN);
     buffer_add_byte(out, '\'');
 }
+
+void add_indented_line(struct buffer *out, struct span line, size_t most_columns)
+{
+    buffer_add_text(out, "  ");
+    add_visible_start(out, line, most_columns);
+    buffer_add_byte(out, '\n');
+}
+
+void add_last_lines(struct buffer *out, const char *heading, struct span text)
+{
+    if (text.length == 0) {
+        return;
+    }
+    for (size_t lines = span_count(text, '\n'); lines > TEXT_LINES_SHOWN; lines--) {
+        span_take(&text, '\n');
+    }
+    buffer_print(out, "%s:\n", heading);
+    while (text.length > 0) {
+        add_indented_line(out, span_take(&text, '\n'), TEXT_COLUMNS_SHOWN);
+    }
+}
+
+/* Where and how a play departs from its transcript. */
 
 static void explain_turn_at(struct explanation *out, const struct test_case *test_case, size_t turn,
                             size_t line)
@@ -80,72 +88,62 @@ void explain_turn(struct explanation *out, const struct test_case *test_case, si
     explain_turn_at(out, test_case, turn, first_line_of(test_case->transcript, turn));
 }
 
-static void add_file_name(struct buffer *out, const struct transcript *transcript, size_t part)
-{
-    add_visible(out, span_of(transcript->written.files[part - transcript->turn_count].name));
-}
-
-static size_t turn_that_expects(const struct transcript *transcript, size_t offset)
-{
-    size_t turn = 0;
-    while (turn + 1 < transcript->turn_count && transcript->turns[turn].output_end <= offset) {
-        turn++;
-    }
-    return turn;
-}
-
 static size_t line_of(const struct comparison *comparison, size_t part, struct difference first)
 {
     const struct transcript *transcript = comparison->transcript;
     if (comparison->test_case->is_pair) {
         return span_count(span_slice(buffer_span(&transcript->output), 0, first.offset), '\n') + 1;
     }
-    if (comparison->is_whole && part < transcript->turn_count) {
-        part = turn_that_expects(transcript, first.offset);
+    /* A play that is compared as a whole has all turns in its first part. */
+    while (comparison->is_whole && part + 1 < transcript->turn_count &&
+           transcript->turns[part].output_end <= first.offset) {
+        part++;
     }
     return first.pattern ? first.pattern->line : transcript_line_of(transcript, part, first.offset);
 }
 
 /* It leaves out the wordings that are accepted. */
-static struct difference add_diff(struct buffer *out, const struct comparison *comparison,
+static struct difference add_diff(struct explanation *out, const struct comparison *comparison,
                                   size_t part)
 {
+    struct buffer *diff = &out->texts[RESULT_DIFF];
     const struct passage passage = comparison_passage(comparison, part);
     SCOPED(alignment) alignment = {0};
-    const bool has_accepted = comparison->wordings &&
-                              wordings_align(comparison->wordings, &passage.expected,
-                                             passage.actual, comparison->rules, &alignment) &&
-                              alignment_first_difference(&alignment);
-    return has_accepted ? diff_add_alignment(out, &alignment)
-                        : diff_add(out, &passage.expected, passage.actual, comparison->rules);
+    const bool has_accepted = wordings_align(comparison->wordings, &passage, &alignment);
+    return has_accepted && alignment_first_difference(&alignment)
+               ? diff_add_alignment(diff, &alignment)
+               : diff_add(diff, &passage.expected, passage.actual, passage.rules);
 }
 
-static void explain_output(struct explanation *out, const struct comparison *comparison,
-                           size_t part)
+static enum verdict explain_output(struct explanation *out, const struct comparison *comparison,
+                                   size_t part)
 {
+    const struct transcript *transcript = comparison->transcript;
     const struct play *play = comparison->play;
-    const bool is_file = part >= comparison->transcript->turn_count;
-    const size_t line = line_of(comparison, part, add_diff(&out->diff, comparison, part));
+    const bool is_file = part >= transcript->turn_count;
+    const size_t line = line_of(comparison, part, add_diff(out, comparison, part));
     if (is_file || comparison->is_whole) {
         add_file_and_line(&out->place, comparison->test_case->expected_path, line);
     } else {
         explain_turn_at(out, comparison->test_case, part, line);
     }
-    buffer_add_text(&out->cause, is_file ? "wrong output in the file " : "wrong output");
+    buffer_add_text(&out->cause, "wrong output");
     if (is_file) {
-        add_file_name(&out->cause, comparison->transcript, part);
+        buffer_print(&out->cause, " in the file %s",
+                     transcript->written.files[part - transcript->turn_count].name);
     }
 
     /* Missing output is often only a symptom. */
-    if (!comparison->is_whole && part + 1 == play->turn_count && play->end.kind == REPLY_EXITED &&
+    if (!comparison->is_whole && play_exits_in(play, part) &&
         compare_endings(comparison).kind != MISMATCH_NONE) {
-        buffer_add_text(&out->detail, "then ");
-        add_subject(&out->detail, play);
-        buffer_print(&out->detail, " exited with status %d\n", play->end.status);
+        buffer_print(&out->texts[RESULT_DETAIL], "then the %s exited with status %d\n",
+                     play_noun(play), play->end.status);
     }
+    return VERDICT_WRONG_OUTPUT;
 }
 
-static void explain_fault(struct explanation *out, const struct comparison *comparison, size_t turn)
+static enum verdict explain_fault(struct explanation *out, const struct comparison *comparison,
+                                  size_t turn)
 {
     const struct play *play = comparison->play;
     if (play->is_whole || play->end.fault == VERDICT_UNUSABLE) {
@@ -154,88 +152,73 @@ static void explain_fault(struct explanation *out, const struct comparison *comp
     } else {
         explain_turn(out, comparison->test_case, turn);
     }
-    add_visible(&out->cause, play_text(play, PLAY_CAUSE));
+    buffer_add(&out->cause, play_text(play, PLAY_CAUSE));
     if (!comparison->is_whole && play_part(play, turn).length > 0 &&
         !part_matches(comparison, turn)) {
-        add_diff(&out->diff, comparison, turn);
+        add_diff(out, comparison, turn);
     }
+    return play->end.fault;
 }
 
-static void explain_unread_input(struct explanation *out, const struct comparison *comparison,
-                                 size_t turn)
+static enum verdict explain_unread_input(struct explanation *out,
+                                         const struct comparison *comparison, size_t turn)
 {
     explain_turn_at(out, comparison->test_case, turn, comparison->transcript->turns[turn + 1].line);
-    add_subject(&out->cause, comparison->play);
-    buffer_print(&out->cause, " exited with status %d, and left the input from this line on unread",
-                 comparison->play->end.status);
+    buffer_print(&out->cause,
+                 "the %s exited with status %d, and left the input from this line on unread",
+                 play_noun(comparison->play), comparison->play->end.status);
+    return VERDICT_WRONG_EXIT;
 }
 
-static void explain_ending(struct explanation *out, const struct comparison *comparison,
-                           size_t turn)
+static enum verdict explain_ending(struct explanation *out, const struct comparison *comparison,
+                                   size_t turn)
 {
     const struct ending expected = comparison->transcript->ending;
-    const struct play_end end = comparison->play->end;
+    const struct play *play = comparison->play;
     explain_turn_at(out, comparison->test_case, turn, comparison->transcript->ending_line);
-    if (expected.kind == ENDING_WAITING) {
-        buffer_add_text(&out->cause, "wrong ending: expected '! waiting', but ");
-    } else {
-        buffer_print(&out->cause, "wrong ending: expected '! exit %d', but ", expected.status);
-    }
-    add_subject(&out->cause, comparison->play);
-    if (end.kind == REPLY_WAITING) {
-        buffer_add_text(&out->cause, " is still waiting for input");
-    } else {
-        buffer_print(&out->cause, " exited with status %d", end.status);
-    }
+    buffer_add_text(&out->cause, "wrong ending: expected ");
+    buffer_print(&out->cause, expected.kind == ENDING_WAITING ? "'! waiting'" : "'! exit %d'",
+                 expected.status);
+    buffer_print(&out->cause,
+                 play->end.kind == REPLY_WAITING ? ", but the %s is still waiting for input"
+                                                 : ", but the %s exited with status %d",
+                 play_noun(play), play->end.status);
+    return VERDICT_WRONG_EXIT;
 }
 
-static void explain_missing_file(struct explanation *out, const struct comparison *comparison,
-                                 size_t part)
+static enum verdict explain_missing_file(struct explanation *out,
+                                         const struct comparison *comparison, size_t part)
 {
-    const struct expectation expected = transcript_expectation(comparison->transcript, part);
-    add_file_and_line(&out->place, comparison->test_case->path,
-                      first_line_of(comparison->transcript, part));
-    add_subject(&out->cause, comparison->play);
-    buffer_add_text(&out->cause, " did not leave the file ");
-    add_file_name(&out->cause, comparison->transcript, part);
-    buffer_add_text(&out->cause, ": ");
-    add_visible(&out->cause, play_text(comparison->play, PLAY_NO_FILE));
+    const struct transcript *transcript = comparison->transcript;
+    const struct expectation expected = transcript_expectation(transcript, part);
+    add_file_and_line(&out->place, comparison->test_case->path, first_line_of(transcript, part));
+    buffer_print(&out->cause, "the %s did not leave the file %s: ", play_noun(comparison->play),
+                 transcript->written.files[part - transcript->turn_count].name);
+    buffer_add(&out->cause, play_text(comparison->play, PLAY_NO_FILE));
     if (!output_matches(&expected, span_of(""), comparison->rules, MATCH_ALL)) {
-        diff_add(&out->diff, &expected, span_of(""), comparison->rules);
+        diff_add(&out->texts[RESULT_DIFF], &expected, span_of(""), comparison->rules);
     }
+    return VERDICT_WRONG_OUTPUT;
 }
 
-void explain_mismatch(struct explanation *out, const struct comparison *comparison,
-                      struct mismatch mismatch)
+enum verdict explain_mismatch(struct explanation *out, const struct comparison *comparison,
+                              struct mismatch mismatch)
 {
-    static void (*const explainers[])(struct explanation *, const struct comparison *, size_t) = {
+    typedef enum verdict explainer(struct explanation *, const struct comparison *, size_t);
+    static explainer *const explainers[] = {
         [MISMATCH_OUTPUT] = explain_output,
         [MISMATCH_FAULT] = explain_fault,
         [MISMATCH_UNREAD_INPUT] = explain_unread_input,
         [MISMATCH_ENDING] = explain_ending,
         [MISMATCH_NO_FILE] = explain_missing_file,
     };
-    explainers[mismatch.kind](out, comparison, mismatch.part);
+    const enum verdict verdict = explainers[mismatch.kind](out, comparison, mismatch.part);
+    struct buffer *detail = &out->texts[RESULT_DETAIL];
     if (comparison->play->moves_by_itself) {
-        buffer_add_text(&out->detail, "the program moves by itself, so its turns may not repeat\n");
+        buffer_add_text(detail, "the program moves by itself, so its turns may not repeat\n");
     }
-    explain_with_text(out, "standard error", play_text(comparison->play, PLAY_ERRORS));
-}
-
-void explain_with_text(struct explanation *out, const char *heading, struct span text)
-{
-    if (text.length == 0) {
-        return;
-    }
-    for (size_t lines = span_count(text, '\n'); lines > TEXT_LINES_SHOWN; lines--) {
-        span_take(&text, '\n');
-    }
-    buffer_print(&out->detail, "%s:\n", heading);
-    while (text.length > 0) {
-        buffer_add_text(&out->detail, "  ");
-        add_visible_start(&out->detail, span_take(&text, '\n'), TEXT_COLUMNS_SHOWN);
-        buffer_add_byte(&out->detail, '\n');
-    }
+    add_last_lines(detail, "standard error", play_text(comparison->play, PLAY_ERRORS));
+    return verdict;
 }
 
 /* The play, as its player would have seen it. */
@@ -258,7 +241,7 @@ static void add_as_seen(struct buffer *out, struct span text)
 static void add_as_typed(struct buffer *out, struct move move)
 {
     if (move.cause == TURN_INPUT) {
-        buffer_add(out, move.text.length > 0 ? move.text : span_of(EMPTY_LINE));
+        buffer_add(out, move.text.length > 0 ? move.text : span_of("[Enter]"));
     } else {
         const struct span key = move.cause == TURN_KEY ? move.text : span_of("Ctrl-D");
         buffer_print(out, "[%.*s]", (int)key.length, key.bytes);
@@ -267,7 +250,7 @@ static void add_as_typed(struct buffer *out, struct move move)
 }
 
 /* Each turn of a screen is all of it, so only the last two are shown. */
-void explain_play(struct explanation *out, const struct comparison *comparison)
+static void add_play(struct buffer *out, const struct comparison *comparison)
 {
     const struct play *play = comparison->play;
     const bool is_screen = comparison->transcript->conditions.screen.columns > 0;
@@ -283,29 +266,27 @@ void explain_play(struct explanation *out, const struct comparison *comparison)
     }
     struct span rest = buffer_span(&seen);
     const size_t count = span_count(rest, '\n') + !span_ends_with(rest, "\n");
-    buffer_add_text(&out->detail, rest.length == 0 ? ""
-                                  : first > 0      ? "the play's last two screens:\n"
-                                                   : "the play:\n");
+    buffer_add_text(out, rest.length == 0 ? ""
+                         : first > 0      ? "the play's last two screens:\n"
+                                          : "the play:\n");
     for (size_t i = 0; rest.length > 0; i++) {
         const struct span line = span_trim_end(span_take(&rest, '\n'));
         if (is_screen || i < PLAY_FIRST_LINES || i + PLAY_LAST_LINES >= count ||
             count == PLAY_FIRST_LINES + PLAY_LAST_LINES + 1) {
-            buffer_add_text(&out->detail, "  ");
-            add_visible_start(&out->detail, line, TEXT_COLUMNS_SHOWN);
-            buffer_add_byte(&out->detail, '\n');
+            add_indented_line(out, line, TEXT_COLUMNS_SHOWN);
         } else if (i == PLAY_FIRST_LINES) {
-            buffer_print(&out->detail, "... %zu lines left out\n",
+            buffer_print(out, "... %zu lines left out\n",
                          count - PLAY_FIRST_LINES - PLAY_LAST_LINES);
         }
     }
 }
 
 /* The transcript does not hold this input. Lines are quoted as for a shell's printf. */
-static void add_input_line(struct explanation *out, const struct comparison *comparison)
+static void add_input_line(struct buffer *out, const struct comparison *comparison)
 {
-    struct span moves = out->moves;
+    struct span moves = play_text(comparison->play, PLAY_MOVES);
     SCOPED(buffer) words = {0};
-    for (size_t turn = 1; turn < out->turn; turn++) {
+    for (size_t turn = 1; turn < comparison->play->turn_count; turn++) {
         const struct move move = take_move(comparison->transcript, turn, &moves);
         buffer_add_byte(&words, ' ');
         if (move.cause == TURN_INPUT) {
@@ -316,25 +297,29 @@ static void add_input_line(struct explanation *out, const struct comparison *com
             words.length--;
         }
     }
-    buffer_print(&out->input, "to repeat it: seed %" PRIu64 "; input",
-                 comparison->transcript->seed);
-    add_visible_start(&out->input, words.length > 0 ? buffer_span(&words) : span_of(" none"),
+    buffer_print(out, "to repeat it: seed %" PRIu64 "; input", comparison->transcript->seed);
+    add_visible_start(out, words.length > 0 ? buffer_span(&words) : span_of(" none"),
                       INPUT_LINE_COLUMNS);
-    buffer_add_byte(&out->input, '\n');
+    buffer_add_byte(out, '\n');
 }
 
-void explain_continued(struct explanation *out, const struct comparison *comparison)
+void explain_objection(struct explanation *out, const struct comparison *comparison)
 {
+    const struct test_case *test_case = comparison->test_case;
     const struct play *play = comparison->play;
-    out->moves = play_text(play, PLAY_MOVES);
-    explain_turn_at(out, comparison->test_case, play->turn_count - 1,
-                    comparison->transcript->ending_line);
-    add_visible(&out->cause, play_text(play, PLAY_CAUSE));
+    struct buffer *detail = &out->texts[RESULT_DETAIL];
+    buffer_add(detail, play_text(play, PLAY_REASON));
+    add_play(detail, comparison);
+    if (case_continues(test_case)) {
+        out->moves = play_text(play, PLAY_MOVES);
+        explain_turn_at(out, test_case, play->turn_count - 1, test_case->transcript->ending_line);
+        buffer_add(&out->cause, play_text(play, PLAY_CAUSE));
+        add_last_lines(detail, "standard error", play_text(play, PLAY_ERRORS));
+        add_input_line(&out->texts[RESULT_INPUT], comparison);
+    } else {
+        add_file_and_line(&out->place, test_case->path, test_case->transcript->line);
+    }
     buffer_add(&out->cause, play_text(play, PLAY_OBJECTION));
-    buffer_add(&out->detail, play_text(play, PLAY_REASON));
-    explain_play(out, comparison);
-    explain_with_text(out, "standard error", play_text(play, PLAY_ERRORS));
-    add_input_line(out, comparison);
 }
 
 /* Advice on options. */
@@ -358,27 +343,7 @@ static bool is_reached(const struct goal *goal, struct rules more)
     }
 }
 
-/* Each of these three takes rules that reach the goal, and returns smaller ones that still do. */
-
-static struct rules with_least_tolerance(const struct goal *goal, struct rules rules)
-{
-    while (rules.tolerance > SMALLEST_TOLERANCE &&
-           is_reached(goal, (struct rules){rules.ignore, rules.tolerance / 10})) {
-        rules.tolerance /= 10;
-    }
-    return rules;
-}
-
-static struct rules with_fewest_flags(const struct goal *goal, struct rules rules)
-{
-    for (unsigned flag = 1; flag <= rules.ignore; flag <<= 1) {
-        const struct rules fewer = {rules.ignore & ~flag, rules.tolerance};
-        if (fewer.ignore != rules.ignore && is_reached(goal, fewer)) {
-            rules = fewer;
-        }
-    }
-    return rules;
-}
+/* These two take rules that reach the goal, and return smaller ones that still do. */
 
 static struct rules with_least_white_space(const struct goal *goal, struct rules rules)
 {
@@ -397,17 +362,32 @@ static struct rules with_least_white_space(const struct goal *goal, struct rules
     return rules;
 }
 
+static struct rules least_of(const struct goal *goal, struct rules rules)
+{
+    while (rules.tolerance > SMALLEST_TOLERANCE &&
+           is_reached(goal, (struct rules){rules.ignore, rules.tolerance / 10})) {
+        rules.tolerance /= 10;
+    }
+    for (unsigned flag = 1; flag <= rules.ignore; flag <<= 1) {
+        const struct rules fewer = {rules.ignore & ~flag, rules.tolerance};
+        if (fewer.ignore != rules.ignore && is_reached(goal, fewer)) {
+            rules = fewer;
+        }
+    }
+    return with_least_white_space(goal, rules);
+}
+
 /* A tolerance is not tried beside patterns, where it would make the search after a '*' slow. */
 static bool find_least(const struct goal *goal, struct rules *least)
 {
-    *least = (struct rules){IGNORE_LOOSE, 0};
-    if (!is_reached(goal, *least)) {
-        if (goal->comparison->transcript->pattern_count > 0 || !is_reached(goal, WIDEST_RULES)) {
+    struct rules rules = {IGNORE_LOOSE, 0};
+    if (!is_reached(goal, rules)) {
+        rules = WIDEST_RULES;
+        if (goal->comparison->transcript->pattern_count > 0 || !is_reached(goal, rules)) {
             return false;
         }
-        *least = with_least_tolerance(goal, WIDEST_RULES);
     }
-    *least = with_least_white_space(goal, with_fewest_flags(goal, *least));
+    *least = least_of(goal, rules);
     return true;
 }
 
@@ -423,8 +403,8 @@ static void add_options(struct buffer *out, struct rules rules)
     }
 }
 
-/* Adds "; only letter case and punctuation differ". */
-static void add_what_differs(struct buffer *out, struct rules rules)
+/* The cause gets "; only letter case and punctuation differ". */
+static void add_advice(struct explanation *out, struct rules rules)
 {
     const struct {
         bool differs;
@@ -445,18 +425,13 @@ static void add_what_differs(struct buffer *out, struct rules rules)
     for (size_t i = 0, added = 0; i < COUNT_OF(kinds); i++) {
         if (kinds[i].differs) {
             added++;
-            buffer_add_text(out, added == 1 ? "; only " : added == count ? " and " : ", ");
-            buffer_add_text(out, kinds[i].noun);
+            buffer_add_text(&out->cause, added == 1 ? "; only " : added == count ? " and " : ", ");
+            buffer_add_text(&out->cause, kinds[i].noun);
         }
     }
-    buffer_add_text(out, count == 1 ? " differs" : " differ");
-}
-
-static void add_advice(struct explanation *out, struct rules least)
-{
-    add_what_differs(&out->cause, least);
+    buffer_add_text(&out->cause, count == 1 ? " differs" : " differ");
     buffer_add_text(&out->advice, ", which ");
-    add_options(&out->advice, least);
+    add_options(&out->advice, rules);
     buffer_add_text(&out->advice, " accepts");
 }
 
@@ -489,39 +464,30 @@ static void add_indented(struct buffer *out, struct span text)
 {
     const size_t shown = text.length < MOST_BYTES_SHOWN ? text.length : MOST_BYTES_SHOWN;
     for (struct span rest = span_slice(text, 0, shown); rest.length > 0;) {
-        buffer_add_text(out, "  ");
-        add_visible(out, span_take(&rest, '\n'));
-        buffer_add_byte(out, '\n');
+        add_indented_line(out, span_take(&rest, '\n'), SIZE_MAX);
     }
     if (shown < text.length) {
         buffer_print(out, "and %zu more bytes\n", text.length - shown);
     }
 }
 
-static void add_given_file(struct explanation *out, const char *name, struct span bytes)
+static void add_given_file(struct buffer *out, struct buffer *large_files,
+                           const struct named_file *file)
 {
+    const struct span bytes = buffer_span(&file->bytes);
     const size_t lines = span_count(bytes, '\n') + (span_last_line(bytes).length > 0);
-    buffer_add_text(&out->repeat, "the file ");
-    add_visible(&out->repeat, span_of(name));
+    buffer_add_text(out, "the file ");
+    add_visible(out, span_of(file->name));
     if (lines <= SMALL_FILE_LINES && bytes.length <= SMALL_FILE_SIZE) {
-        buffer_add_text(&out->repeat, ":\n");
-        add_indented(&out->repeat, bytes);
+        buffer_add_text(out, ":\n");
+        add_indented(out, bytes);
         return;
     }
-    buffer_print(&out->repeat, ": %zu line%s\n", lines, plural(lines));
-    add_visible(&out->large_files, span_of(name));
-    buffer_add_byte(&out->large_files, '\0');
-    add_indented(&out->large_files, bytes);
-    buffer_add_byte(&out->large_files, '\0');
-}
-
-static void add_arguments(struct buffer *out, const struct words *arguments)
-{
-    SCOPED(buffer) quoted = {0};
-    add_quoted_words(&quoted, arguments);
-    buffer_add_text(out, "arguments:");
-    add_visible(out, buffer_span(&quoted));
-    buffer_add_byte(out, '\n');
+    buffer_print(out, ": %zu line%s\n", lines, plural(lines));
+    add_visible(large_files, span_of(file->name));
+    buffer_add_byte(large_files, '\0');
+    add_indented(large_files, bytes);
+    buffer_add_byte(large_files, '\0');
 }
 
 static void add_input(struct buffer *out, const struct transcript *transcript, size_t turns,
@@ -548,15 +514,17 @@ static void add_input(struct buffer *out, const struct transcript *transcript, s
     }
 }
 
-/* Of the first `turns` turns, or with 0 of all. Each item is a heading that ends in a colon, with
- * its value after it or in indented lines below. */
-static void add_how_to_repeat(struct explanation *explanation, const struct test_case *test_case,
-                              size_t turns)
+/* Up to the turn that failed. Each item is a heading that ends in a colon, with its value after it
+ * or in indented lines below. */
+static void add_how_to_repeat(struct explanation *explanation, const struct transcript *transcript)
 {
-    struct buffer *out = &explanation->repeat;
-    const struct transcript *transcript = test_case->transcript;
+    struct buffer *out = &explanation->texts[RESULT_REPEAT];
     if (transcript->arguments.count > 0) {
-        add_arguments(out, &transcript->arguments);
+        SCOPED(buffer) quoted = {0};
+        add_quoted_words(&quoted, &transcript->arguments);
+        buffer_add_text(out, "arguments:");
+        add_visible(out, buffer_span(&quoted));
+        buffer_add_byte(out, '\n');
     }
     if (!transcript->conditions.is_unpinned) {
         buffer_print(out, "seed: %" PRIu64 "\n", transcript->seed);
@@ -566,33 +534,10 @@ static void add_how_to_repeat(struct explanation *explanation, const struct test
         buffer_print(out, "window: %u columns, %u rows\n", screen.columns, screen.rows);
     }
     for (size_t i = 0; i < transcript->given.count; i++) {
-        add_given_file(explanation, transcript->given.files[i].name,
-                       buffer_span(&transcript->given.files[i].bytes));
+        add_given_file(out, &explanation->texts[RESULT_LARGE_FILES], &transcript->given.files[i]);
     }
-    add_input(out, transcript, turns > 0 ? turns : transcript->turn_count, explanation->moves);
-}
-
-void add_input_in_brief(struct buffer *out, const struct transcript *transcript, size_t turn)
-{
-    if (transcript->arguments.count > 0) {
-        buffer_add_text(out, "the arguments");
-        add_quoted_words(out, &transcript->arguments);
-        buffer_add_text(out, "; ");
-    }
-    struct span lines =
-        span_slice(buffer_span(&transcript->input), 0, transcript->turns[turn].input_end);
-    const size_t count = span_count(lines, '\n');
-    buffer_add_text(out, lines.length == 0 ? "none" : count > BRIEF_INPUTS ? "..., " : "");
-    for (size_t left = count; left > BRIEF_INPUTS; left--) {
-        span_take(&lines, '\n');
-    }
-    while (lines.length > 0) {
-        buffer_add_byte(out, '\'');
-        add_visible_start(out, span_take(&lines, '\n'), BRIEF_COLUMNS);
-        buffer_add_text(out, lines.length > 0 ? "', " : "'");
-    }
-    buffer_add_text(out,
-                    transcript->turns[turn].cause == TURN_END_OF_INPUT ? ", then its end" : "");
+    add_input(out, transcript, explanation->turn > 0 ? explanation->turn : transcript->turn_count,
+              explanation->moves);
 }
 
 /* Causes that a diff would not show. */
@@ -649,97 +594,91 @@ bool holds_traceback(struct span output, bool has_failed)
 }
 
 /* A comment may hold any bytes. */
-static void warn_unless_utf8(struct explanation *out, const char *path, size_t line,
+static void warn_unless_utf8(struct buffer *warnings, const char *path, size_t line,
                              struct span text, bool has_comments)
 {
     for (; text.length > 0; line++) {
         const struct span one = span_take(&text, '\n');
         if (utf8_prefix(one) < one.length && !(has_comments && one.bytes[0] == '#')) {
-            add_file_and_line(&out->warnings, path, line);
-            buffer_add_text(&out->warnings, "this line is not in UTF-8; if the file was saved as "
-                                            "ANSI or Windows-1252, save it as UTF-8\n");
+            add_file_and_line(warnings, path, line);
+            buffer_add_text(warnings, "this line is not in UTF-8; if the file was saved as ANSI or "
+                                      "Windows-1252, save it as UTF-8\n");
             return;
         }
     }
 }
 
-/* A program gets the very bytes, since they may be what the test is about. */
-static void explain_pair_input(struct explanation *out, const char *path, struct span input)
+void explain_encoding(struct buffer *warnings, const struct test_case *test_case)
 {
+    const struct transcript *transcript = test_case->transcript;
+    if (!test_case->is_pair) {
+        warn_unless_utf8(warnings, test_case->path, transcript->line, transcript->source, true);
+        return;
+    }
+    /* A program gets the very bytes, since they may be what the test is about. */
+    const struct span input = buffer_span(&transcript->input);
     const char *fault = is_utf16(input) ? "is in UTF-16"
                         : without_byte_order_mark(input).length < input.length
                             ? "starts with a byte-order mark"
                         : uses_crlf(input) ? "has CRLF or CR line ends"
                                            : NULL;
     if (fault) {
-        add_file_and_line(&out->warnings, path, 1);
-        buffer_print(&out->warnings,
+        add_file_and_line(warnings, test_case->path, 1);
+        buffer_print(warnings,
                      "the input %s, and the program gets it like that; unless that is meant, save "
                      "it as plain UTF-8 with LF\n",
                      fault);
     } else {
-        warn_unless_utf8(out, path, 1, input, false);
+        warn_unless_utf8(warnings, test_case->path, 1, input, false);
     }
-}
-
-void explain_encoding(struct explanation *out, const struct test_case *test_case)
-{
-    const struct transcript *transcript = test_case->transcript;
-    if (!test_case->is_pair) {
-        warn_unless_utf8(out, test_case->path, transcript->line, transcript->source, true);
-        return;
-    }
-    explain_pair_input(out, test_case->path, buffer_span(&transcript->input));
-    warn_unless_utf8(out, test_case->expected_path, 1, buffer_span(&transcript->output), false);
+    warn_unless_utf8(warnings, test_case->expected_path, 1, buffer_span(&transcript->output),
+                     false);
     for (size_t i = 0; i < transcript->arguments.count; i++) {
-        warn_unless_utf8(out, test_case->arguments_path, 1, span_of(transcript->arguments.items[i]),
-                         false);
+        const struct span argument = span_of(transcript->arguments.items[i]);
+        warn_unless_utf8(warnings, test_case->arguments_path, 1, argument, false);
     }
 }
 
 /* The result. */
 
-static void for_each_buffer(struct explanation *explanation, void (*act)(struct buffer *buffer))
-{
-    act(&explanation->place);
-    act(&explanation->cause);
-    act(&explanation->advice);
-    act(&explanation->diff);
-    act(&explanation->detail);
-    act(&explanation->warnings);
-    act(&explanation->name);
-    act(&explanation->message);
-    act(&explanation->repeat);
-    act(&explanation->input);
-    act(&explanation->large_files);
-}
-
 void explanation_clear(struct explanation *explanation)
 {
-    for_each_buffer(explanation, buffer_clear);
+    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
+        buffer_clear(&explanation->texts[i]);
+    }
+    buffer_clear(&explanation->place);
+    buffer_clear(&explanation->cause);
+    buffer_clear(&explanation->advice);
     explanation->turn = 0;
 }
 
 void explanation_free(struct explanation *explanation)
 {
-    for_each_buffer(explanation, buffer_free);
+    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
+        buffer_free(&explanation->texts[i]);
+    }
+    buffer_free(&explanation->place);
+    buffer_free(&explanation->cause);
+    buffer_free(&explanation->advice);
 }
 
 void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
                            enum verdict verdict, struct result *result)
 {
-    add_case_name(&explanation->name, test_case, true);
+    const struct transcript *transcript = test_case->transcript;
+    struct buffer *texts = explanation->texts;
+    add_case_name(&texts[RESULT_NAME], test_case, true);
     if (!verdict_is_pass(verdict)) {
-        buffer_add(&explanation->message, buffer_span(&explanation->place));
-        if (test_case->earlier) {
-            buffer_print(&explanation->message, "with seed %" PRIu64 ", ",
-                         test_case->transcript->seed);
+        add_visible(&texts[RESULT_CAUSE], buffer_span(&explanation->cause));
+        buffer_add(&texts[RESULT_MESSAGE], buffer_span(&explanation->place));
+        if (test_case->series) {
+            buffer_print(&texts[RESULT_MESSAGE], "with seed %" PRIu64 ", ", transcript->seed);
         }
-        buffer_add(&explanation->message, buffer_span(&explanation->cause));
-        buffer_add(&explanation->message, buffer_span(&explanation->advice));
-    }
-    if (!verdict_is_pass(verdict) && test_case->transcript && !test_case->problem) {
-        add_how_to_repeat(explanation, test_case, explanation->turn);
+        buffer_add(&texts[RESULT_MESSAGE], buffer_span(&texts[RESULT_CAUSE]));
+        buffer_add(&texts[RESULT_MESSAGE], buffer_span(&explanation->advice));
+        if (transcript && !test_case->problem) {
+            add_how_to_repeat(explanation, transcript);
+        }
     }
     *result = (struct result){
         .file = test_case->position.file,
@@ -747,18 +686,9 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
         .turn = explanation->turn,
         .points = case_points(test_case),
         .earned = verdict_is_pass(verdict) ? case_points(test_case) : 0,
-        .is_hidden = test_case->transcript && test_case->transcript->is_hidden,
-        .texts =
-            {
-                [RESULT_NAME] = buffer_span(&explanation->name),
-                [RESULT_MESSAGE] = buffer_span(&explanation->message),
-                [RESULT_CAUSE] = buffer_span(&explanation->cause),
-                [RESULT_DIFF] = buffer_span(&explanation->diff),
-                [RESULT_DETAIL] = buffer_span(&explanation->detail),
-                [RESULT_REPEAT] = buffer_span(&explanation->repeat),
-                [RESULT_INPUT] = buffer_span(&explanation->input),
-                [RESULT_LARGE_FILES] = buffer_span(&explanation->large_files),
-                [RESULT_WARNINGS] = buffer_span(&explanation->warnings),
-            },
+        .is_hidden = transcript && transcript->is_hidden,
     };
+    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
+        result->texts[i] = buffer_span(&texts[i]);
+    }
 }

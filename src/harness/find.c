@@ -1,17 +1,10 @@
 #include "harness/find.h"
 
-#include "transcript/reader.h"
-#include "transcript/transcript.h"
-#include "util/file.h"
 #include "util/folder.h"
-#include "util/text.h"
-#include "util/words.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <search.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define TITLE_COLUMNS_SHOWN 200
@@ -47,7 +40,7 @@ struct pair_name {
     enum pair_role role;
     bool is_numbered;
     struct span stem; /* NAME or N. */
-    size_t rank;      /* Of two files for one role, that of the lower rank is used. */
+    int rank;         /* Of two files for one role, that of the lower rank is used. */
 };
 
 static bool take_suffix(struct span *name, const char *suffix)
@@ -82,7 +75,7 @@ static struct pair_name parse_name(const char *path)
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         if (take_suffix(&name, suffixes[i].suffix)) {
             const bool is_usual = span_ends_with(span_of(path), suffixes[i].suffix);
-            return (struct pair_name){suffixes[i].role, false, name, 2 * i + !is_usual};
+            return (struct pair_name){suffixes[i].role, false, name, 2 * (int)i + !is_usual};
         }
     }
     const enum pair_role role = !is_text                                   ? ROLE_NONE
@@ -97,18 +90,13 @@ static bool is_pair_name(const char *path)
     return parse_name(path).role != ROLE_NONE;
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 /* Any order will do in which the files of a group stand together. */
 static int compare_stems(struct pair_name a, struct pair_name b)
 {
     if (a.is_numbered != b.is_numbered) {
         return a.is_numbered - b.is_numbered;
     }
-    return a.stem.length != b.stem.length ? compare_numbers(a.stem.length, b.stem.length)
+    return a.stem.length != b.stem.length ? (int)a.stem.length - (int)b.stem.length
                                           : memcmp(a.stem.bytes, b.stem.bytes, a.stem.length);
 }
 
@@ -120,17 +108,8 @@ static int compare_pair_paths(const void *a, const void *b)
     const struct pair_name right = parse_name(right_path);
     const int by_stem = compare_stems(left, right);
     return by_stem != 0              ? by_stem
-           : left.rank != right.rank ? compare_numbers(left.rank, right.rank)
+           : left.rank != right.rank ? left.rank - right.rank
                                      : strcmp(left_path, right_path);
-}
-
-static void add_to_group(struct pair_group *group, const char *path, struct pair_name name)
-{
-    const char **part = name.role == ROLE_INPUT    ? &group->input
-                        : name.role == ROLE_OUTPUT ? &group->output
-                                                   : &group->arguments;
-    *(*part ? &group->unused : part) = path;
-    group->is_numbered = name.is_numbered;
 }
 
 static void pair_groups_make(struct pair_groups *groups)
@@ -143,7 +122,12 @@ static void pair_groups_make(struct pair_groups *groups)
     for (size_t i = 0; i < paths->count; i++) {
         const struct pair_name name = parse_name(paths->items[i]);
         groups->count += i == 0 || compare_stems(name, parse_name(paths->items[i - 1])) != 0;
-        add_to_group(&groups->items[groups->count - 1], paths->items[i], name);
+        struct pair_group *group = &groups->items[groups->count - 1];
+        const char **place = name.role == ROLE_INPUT    ? &group->input
+                             : name.role == ROLE_OUTPUT ? &group->output
+                                                        : &group->arguments;
+        *(*place ? &group->unused : place) = paths->items[i];
+        group->is_numbered = name.is_numbered;
     }
 }
 
@@ -152,7 +136,6 @@ static void pair_groups_free(struct pair_groups *groups)
     words_free(&groups->paths);
     free(groups->items);
     free(groups->folder);
-    *groups = (struct pair_groups){0};
 }
 
 /* Any one of the group's files: its input, if it has one. */
@@ -166,31 +149,24 @@ static int compare_with_group(const void *path, const void *group)
     return compare_stems(parse_name(path), parse_name(pair_group_path(group)));
 }
 
-/* `folder` ends in a slash, or is empty. */
-static struct pair_groups read_folder(struct span folder)
-{
-    struct pair_groups groups = {.folder = copy_span(folder)};
-    struct words names = {0};
-    folder_list(folder.length > 0 ? groups.folder : ".", &names);
-    for (size_t i = 0; i < names.count; i++) {
-        SCOPED_FREE char *path = format_string("%s%s", groups.folder, names.items[i]);
-        if (names.items[i][0] != '.' && is_pair_name(path) && !is_folder(path)) {
-            WORDS_ADD(&groups.paths, path);
-        }
-    }
-    words_free(&names);
-    pair_groups_make(&groups);
-    return groups;
-}
-
-/* The group in `folder` that the file's name puts it in, or NULL. `groups` keeps what was read of
- * the folder, since a shell's "folder/x*" names many files in a row. */
+/* The group in `folder` that the file's name puts it in, or NULL. `folder` ends in a slash, or is
+ * empty. `groups` keeps what was read of it, since a shell's "folder/x*" names many files in a row.
+ */
 static struct pair_group *find_group(struct span folder, const char *path,
                                      struct pair_groups *groups)
 {
     if (!groups->folder || !span_is(folder, groups->folder)) {
         SCOPED(pair_groups) old = *groups;
-        *groups = read_folder(folder);
+        SCOPED(words) names = {0};
+        *groups = (struct pair_groups){.folder = copy_span(folder)};
+        folder_list(folder.length > 0 ? groups->folder : ".", &names);
+        for (size_t i = 0; i < names.count; i++) {
+            SCOPED_FREE char *other = format_string("%s%s", groups->folder, names.items[i]);
+            if (names.items[i][0] != '.' && is_pair_name(other) && !is_folder(other)) {
+                WORDS_ADD(&groups->paths, other);
+            }
+        }
+        pair_groups_make(groups);
     }
     return bsearch(path, groups->items, groups->count, sizeof *groups->items, compare_with_group);
 }
@@ -200,60 +176,43 @@ static struct span folder_of(const char *path)
     return (struct span){path, (size_t)(file_name_of(path) - path)};
 }
 
-/* "tests/output/" for a file of input in "tests/input/", and the other way round. For the caller to
- * free; or NULL. */
-static char *other_folder_of(const char *path, bool is_output)
+/* The group in "tests/output/" for a file of input in "tests/input/", and the other way round. */
+static const struct pair_group *find_other_half(const char *path, bool is_output,
+                                                struct pair_groups *others)
 {
     static const char *const names[][2] = {
         {"input/", "output/"}, {"inputs/", "outputs/"}, {"in/", "out/"}};
     const struct span folder = folder_of(path);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (span_ends_with(folder, names[i][is_output])) {
-            const int start = (int)(folder.length - strlen(names[i][is_output]));
-            if (start == 0 || path[start - 1] == '/') {
-                return format_string("%.*s%s", start, path, names[i][!is_output]);
-            }
+        const char *name = names[i][is_output];
+        const int start = (int)folder.length - (int)strlen(name);
+        if (span_ends_with(folder, name) && (start == 0 || path[start - 1] == '/')) {
+            SCOPED_FREE char *other = format_string("%.*s%s", start, path, names[i][!is_output]);
+            return find_group(span_of(other), path, others);
         }
     }
     return NULL;
-}
-
-static const struct pair_group *find_other_half(const char *path, bool is_output,
-                                                struct pair_groups *others)
-{
-    SCOPED_FREE char *folder = other_folder_of(path, is_output);
-    return folder ? find_group(span_of(folder), path, others) : NULL;
 }
 
 /* A test set may keep its input in input/ and its output in output/. Looks there for the half
  * that the group lacks. Its `output` then points into `others`. */
 static void pair_group_complete(struct pair_group *group, struct pair_groups *others)
 {
-    const char *start = group->input ? group->input : group->arguments;
-    if (start && !group->output) {
-        const struct pair_group *other = find_other_half(start, false, others);
+    const char *path = pair_group_path(group);
+    if (!group->output) {
+        const struct pair_group *other = find_other_half(path, false, others);
         group->output = other && !other->input && !other->arguments ? other->output : NULL;
-    } else if (!start && group->output) {
-        const struct pair_group *other = find_other_half(group->output, true, others);
+    } else if (path == group->output) {
+        const struct pair_group *other = find_other_half(path, true, others);
         group->has_input_elsewhere = other && !other->output;
     }
-}
-
-/* The usual name for the group's expected output, for the caller to free. */
-static char *pair_group_usual_output(const struct pair_group *group)
-{
-    const char *path = pair_group_path(group);
-    const struct span stem = parse_name(path).stem;
-    return format_string(group->is_numbered ? "%.*soutput%.*s.txt" : "%.*s%.*s.out",
-                         (int)(file_name_of(path) - path), path, (int)stem.length, stem.bytes);
 }
 
 /* The list of files. */
 
 static void add_string(struct file_list *list, const char *text)
 {
-    buffer_add_text(&list->paths, text ? text : "");
-    buffer_add_byte(&list->paths, '\0');
+    buffer_add(&list->paths, (struct span){text, strlen(text) + 1});
 }
 
 /* Each path is followed by that of the output, which is empty but for a pair, and then by that of a
@@ -268,18 +227,22 @@ static void add_path(struct file_list *list, const char *path, const char *outpu
 
 void file_list_add_transcript(struct file_list *list, const char *path)
 {
-    add_path(list, path, NULL);
+    add_path(list, path, "");
 }
 
-/* OSTEP's tests, and those made like them, keep a command and a status beside each pair. */
-static void warn_of_unread_files(const char *path)
+static void add_pair(struct file_list *list, struct pair_group *group)
 {
+    /* OSTEP's tests, and those made like them, keep a command and a status beside each pair. */
     static const struct {
         const char *suffix, *cause;
     } unread[] = {
         {".run", "the command comes from --exec, and a pair's arguments from NAME.args"},
         {".rc", "a pair's exit status is not checked; a transcript's '! exit N' is"},
     };
+    if (group->unused) {
+        complain("warning: %s is not used, since its test has another such file", group->unused);
+    }
+    const char *path = pair_group_path(group);
     const struct span stem = parse_name(path).stem;
     for (size_t i = 0; i < COUNT_OF(unread); i++) {
         SCOPED_FREE char *other =
@@ -288,17 +251,11 @@ static void warn_of_unread_files(const char *path)
             complain("warning: %s is not read: %s", other, unread[i].cause);
         }
     }
-}
-
-static void add_pair(struct file_list *list, struct pair_group *group)
-{
-    if (group->unused) {
-        complain("warning: %s is not used, since its test has another such file", group->unused);
-    }
-    warn_of_unread_files(pair_group_path(group));
-    SCOPED_FREE char *usual = pair_group_usual_output(group);
-    add_path(list, pair_group_path(group), group->output ? group->output : usual);
-    add_string(list, group->arguments);
+    SCOPED_FREE char *usual_output =
+        format_string(group->is_numbered ? "%.*soutput%.*s.txt" : "%.*s%.*s.out",
+                      (int)folder_of(path).length, path, (int)stem.length, stem.bytes);
+    add_path(list, path, group->output ? group->output : usual_output);
+    add_string(list, group->arguments ? group->arguments : "");
     group->is_taken = true;
 }
 
@@ -334,11 +291,10 @@ bool file_list_covers(const struct file_list *list, const char *path)
     if (is_transcript_name(path) || access(path, F_OK) != 0) {
         return is_transcript_name(path);
     }
-    struct pair_groups groups = {0};
-    const struct span folder = {path, (size_t)(file_name_of(path) - path)};
-    const struct pair_group *group = is_pair_name(path) ? find_group(folder, path, &groups) : NULL;
+    SCOPED(pair_groups) groups = {0};
+    const struct pair_group *group =
+        is_pair_name(path) ? find_group(folder_of(path), path, &groups) : NULL;
     bool covers = group && (group->input || group->arguments);
-    pair_groups_free(&groups);
     for (size_t i = 0; !covers && i < list->count; i++) {
         struct pair_files pair = {0};
         file_list_pair(list, i, &pair);
@@ -373,26 +329,18 @@ void file_list_free(struct file_list *list)
 
 /* Searching folders. */
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
 /* A search below one folder. Links are followed, but no folder is entered twice. */
 struct search {
     struct file_list *list;
     bool takes_lone_input;
     struct words folders; /* Those found so far; each is read in turn. */
-    void *entered; /* A tsearch() tree of identities: there may be a folder for every file. */
+    void *entered; /* For tsearch(), each "DEVICE INODE": there may be a folder for every file. */
     struct pair_groups others; /* For pair_group_complete(). */
 };
 
 static int compare_identities(const void *a, const void *b)
 {
-    const struct identity *left = a;
-    const struct identity *right = b;
-    return left->device != right->device ? compare_numbers(left->device, right->device)
-                                         : compare_numbers(left->inode, right->inode);
+    return strcmp(a, b);
 }
 
 static bool is_first_visit(struct search *search, DIR *folder)
@@ -401,8 +349,7 @@ static bool is_first_visit(struct search *search, DIR *folder)
     if (fstat(dirfd(folder), &status) != 0) {
         return true;
     }
-    struct identity *identity = allocate(1, sizeof *identity);
-    *identity = (struct identity){status.st_dev, status.st_ino};
+    char *identity = format_string("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     void *const *kept = must_have(tsearch(identity, &search->entered, compare_identities));
     const bool is_new = *kept == identity;
     if (!is_new) {
@@ -452,7 +399,7 @@ static bool search_entries(struct search *search, DIR *folder, const char *folde
         if (type == DT_DIR || ((type == DT_LNK || type == DT_UNKNOWN) && is_folder(text))) {
             words_add(&folders, buffer_span(&path));
         } else if (is_transcript_name(text)) {
-            add_path(search->list, text, NULL);
+            file_list_add_transcript(search->list, text);
         } else if (is_pair_name(text)) {
             words_add(&pairs.paths, buffer_span(&path));
         }
@@ -478,7 +425,7 @@ static void add_folder(struct file_list *list, const char *root, bool takes_lone
         DIR *folder = opendir(path);
         if (!folder ||
             (is_first_visit(&search, folder) && !search_entries(&search, folder, path))) {
-            add_path(list, path, NULL);
+            file_list_add_transcript(list, path);
         }
         if (folder) {
             closedir(folder);
@@ -508,7 +455,7 @@ static void add_file(struct file_list *list, const char *path, struct pair_group
     if (group && pair_group_path(group) != group->output) {
         add_pair(list, group);
     } else if (!is_repeated && !(group && group->has_input_elsewhere)) {
-        add_path(list, path, NULL);
+        file_list_add_transcript(list, path);
     }
 }
 
@@ -536,14 +483,6 @@ struct cases {
     struct test_case current;
     struct error problem;
 };
-
-bool case_is_open_ended(const struct test_case *test_case)
-{
-    const struct transcript *transcript = test_case->transcript;
-    return transcript->ending.kind == ENDING_WAITING ||
-           (transcript->ending.kind == ENDING_ANY &&
-            transcript->turns[transcript->turn_count - 1].cause != TURN_END_OF_INPUT);
-}
 
 void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title)
 {
@@ -573,8 +512,27 @@ void cases_destroy(struct cases *cases)
     free(cases);
 }
 
-static bool load_file(struct cases *cases, const char *path, size_t offset)
+/* Nothing in a file is played, let alone updated, until all of it has been parsed. */
+static bool parse_transcript(struct cases *cases, struct reader *reader, bool is_first)
 {
+    const struct reader start = *reader;
+    if (!reader_next(reader, &cases->transcript, &cases->problem)) {
+        return false;
+    }
+    if (!is_first || !reader_has_more(reader)) {
+        return true;
+    }
+    if (!reader_last(reader, &cases->transcript, &cases->problem)) {
+        return false;
+    }
+    *reader = start;
+    return reader_next(reader, &cases->transcript, &cases->problem);
+}
+
+static bool read_transcript(struct cases *cases, struct test_case *current)
+{
+    const char *path = current->path;
+    const struct position at = current->position;
     struct error *problem = &cases->problem;
     if (cases->loaded_path != path) {
         cases->loaded_path = NULL;
@@ -583,33 +541,13 @@ static bool load_file(struct cases *cases, const char *path, size_t offset)
         }
         cases->loaded_path = path;
     }
-    if (offset > cases->contents.bytes.length) {
-        return FAIL(problem, "%s: the file changed while it was being replayed", path);
-    }
-    return true;
-}
-
-static bool read_transcript(struct cases *cases, struct test_case *current)
-{
-    const struct position at = current->position;
-    if (!load_file(cases, current->path, at.offset)) {
-        return false;
-    }
     const struct span file = cases->contents.bytes;
-    const struct reader start = {span_from(file, at.offset), at.line};
-    struct reader reader = start;
-    bool ok = reader_next(&reader, &cases->transcript, &cases->problem);
-    if (ok && at.offset == 0 && reader_has_more(&reader)) {
-        /* Nothing in a file is played, let alone updated, until all of it has been parsed. */
-        ok = reader_last(&reader, &cases->transcript, &cases->problem);
-        if (ok) {
-            reader = start;
-            ok = reader_next(&reader, &cases->transcript, &cases->problem);
-        }
+    if (at.offset > file.length) {
+        return FAIL(problem, "%s: " CHANGED_MESSAGE, path);
     }
-    if (!ok) {
-        return FAIL(&cases->problem, "%s:%zu: %s", current->path, reader.line,
-                    cases->problem.message);
+    struct reader reader = {span_from(file, at.offset), at.line};
+    if (!parse_transcript(cases, &reader, at.offset == 0)) {
+        return FAIL(problem, "%s:%zu: %s", path, reader.line, problem->message);
     }
     if (reader_has_more(&reader)) {
         current->next = (struct position){at.file, file.length - reader.rest.length, reader.line};

@@ -49,10 +49,18 @@ size_t shard_start(struct shard shard, size_t total);
 
 void file_list_free(struct file_list *list);
 
+#define CHANGED_MESSAGE "the file changed while it was being replayed"
+
 /* Where a case starts. With only `file` set, it is that file's first. */
 struct position {
     size_t file;
     size_t offset, line;
+};
+
+/* What one of a test's several plays leaves to the next. */
+struct play_series {
+    struct words earlier;         /* What the checker printed in each play so far. */
+    struct program *next_checker; /* It has been started ahead, or is NULL. */
 };
 
 struct test_case {
@@ -72,8 +80,7 @@ struct test_case {
     const char *arguments_path; /* Of a pair that has arguments. */
     bool lacks_output;          /* A pair whose expected output is yet to be written. */
 
-    /* In one of several plays: what the checker printed in each before it. Otherwise NULL. */
-    const struct words *earlier;
+    struct play_series *series; /* NULL if it has one play. */
 };
 
 static inline double case_points(const struct test_case *test_case)
@@ -101,7 +108,13 @@ static inline bool case_is_updated(const struct test_case *test_case,
 }
 
 /* Whether the transcript may leave its subject waiting for input. */
-bool case_is_open_ended(const struct test_case *test_case);
+static inline bool case_is_open_ended(const struct test_case *test_case)
+{
+    const struct transcript *transcript = test_case->transcript;
+    return transcript->ending.kind == ENDING_WAITING ||
+           (transcript->ending.kind == ENDING_ANY &&
+            transcript->turns[transcript->turn_count - 1].cause != TURN_END_OF_INPUT);
+}
 
 /* NULL if none is named. */
 static inline const char *case_game(const struct test_case *test_case,

@@ -2,12 +2,11 @@
 
 #include "harness/explain.h"
 #include "harness/judge.h"
-#include "harness/update.h"
-#include "harness/wordings.h"
 #include "host/random.h"
+#include "program/program.h"
 #include "util/guard.h"
-#include "util/pool.h"
-#include "util/text.h"
+
+#include <unistd.h>
 
 /* The batches do not depend on the number of workers, so neither can any result. */
 #define FEWEST_BATCHES 32
@@ -49,35 +48,36 @@ static const struct result *check_play(const struct check_plan *plan, struct jud
     if (transcript->pattern_count + transcript->ban_count > 0) {
         set_deadline(progress, 0);
     }
-    return transcript->check.length > 0 ? judge_ask_checker(judge) : result;
+    return transcript->check.length > 0 ? judge_ask_checker(judge, play) : result;
 }
 
 /* The first play has the transcript's own seed, so any failure comes again if its seed is written
- * there. The others are far apart, since some generators start alike from seeds that are close. The
- * first failure is the result, but one that earns nothing goes before one that earns loose credit.
- */
+ * there. The others are far apart, since some generators start alike from close seeds. The first
+ * failure is the result, but one that earns nothing goes before one that earns loose credit. */
 static bool check_plays(const struct check_plan *plan, struct judge *judge,
                         const struct test_case *test_case, struct play *play,
                         struct check_progress *progress)
 {
     struct transcript transcript = *test_case->transcript;
     struct random seeds = {transcript.seed};
-    SCOPED(words) earlier = {0};
+    struct play_series series = {0};
     struct test_case seeded = *test_case;
     seeded.transcript = &transcript;
-    seeded.earlier = &earlier;
+    seeded.series = &series;
     SCOPED(buffer) packed = {0};
     enum verdict worst = VERDICT_PASSED;
-    while (earlier.count < transcript.plays && worst <= VERDICT_NEARLY) {
+    while (series.earlier.count < transcript.plays && worst <= VERDICT_NEARLY) {
         const struct result *result = check_play(plan, judge, &seeded, play, progress);
-        if (earlier.count == 0 || result->verdict > worst) {
+        if (series.earlier.count == 0 || result->verdict > worst) {
             worst = result->verdict;
             buffer_clear(&packed);
             result_pack(&packed, result);
         }
-        words_add(&earlier, play_text(play, PLAY_NOTES));
+        words_add(&series.earlier, play_text(play, PLAY_NOTES));
         transcript.seed = 1 + random_below(&seeds, INT32_MAX - 1);
     }
+    program_stop(series.next_checker);
+    words_free(&series.earlier);
     struct span rest = buffer_span(&packed);
     struct result result;
     return result_unpack(&rest, &result) && plan->take(plan->context, &result);
@@ -87,7 +87,7 @@ void check_cases(const struct check_plan *plan, struct check_progress *progress)
 {
     struct cases *cases = cases_create(plan->files, plan->settings);
     struct judge *judge = judge_create(plan->settings);
-    struct play play = {0};
+    SCOPED(play) play = {0};
     for (bool goes_on = true; goes_on && progress->position.file < plan->end;) {
         const struct test_case *test_case = cases_load(cases, progress->position);
         progress->is_loaded = true;
@@ -104,7 +104,6 @@ void check_cases(const struct check_plan *plan, struct check_progress *progress)
             *progress = (struct check_progress){.position = test_case->next};
         }
     }
-    play_free(&play);
     judge_destroy(judge);
     cases_destroy(cases);
 }
@@ -139,10 +138,10 @@ static enum verdict explain_death(struct explanation *out, const struct check_pl
     return verdict;
 }
 
-/* Packs a result for the case that a worker died in, and moves the progress past that case. It is
- * read again to be named, unless it was reading it that killed the worker. */
-static void fail_current_case(const struct check_plan *plan, struct check_progress *progress,
-                              struct worker_end end, struct buffer *packed)
+/* The result for the case that a worker died in. Moves the progress past that case. It is read
+ * again to be named, unless it was reading it that killed the worker. */
+static struct result fail_current_case(struct explanation *out, const struct check_plan *plan,
+                                       struct check_progress *progress, struct worker_end end)
 {
     const size_t file = progress->position.file;
     const struct test_case unread = {
@@ -150,34 +149,87 @@ static void fail_current_case(const struct check_plan *plan, struct check_progre
     struct cases *cases = cases_create(plan->files, plan->settings);
     const struct test_case *test_case =
         progress->is_loaded ? cases_load(cases, progress->position) : &unread;
-    struct explanation explanation = {0};
-    const enum verdict verdict = explain_death(&explanation, plan, test_case, progress, end);
+    const enum verdict verdict = explain_death(out, plan, test_case, progress, end);
     struct result result;
-    explanation_to_result(&explanation, test_case, verdict, &result);
-    result_pack(packed, &result);
+    explanation_to_result(out, test_case, verdict, &result);
     *progress = (struct check_progress){.position = test_case->next};
-    explanation_free(&explanation);
     cases_destroy(cases);
+    return result;
 }
 
 void check_describe_death(struct error *cause, const struct file_list *files,
                           const struct check_settings *settings, struct check_progress *progress,
                           struct worker_end end)
 {
-    worker_describe_end(end, cause);
-    set_error(cause, "the worker %s", cause->message);
-    if (!progress->is_judging) {
-        return;
+    if (progress->is_judging) {
+        SCOPED(explanation) why = {0};
+        fail_current_case(&why, &(struct check_plan){.settings = settings, .files = files},
+                          progress, end);
+        set_error(cause, "%s", buffer_string(&why.texts[RESULT_MESSAGE]));
+    } else {
+        worker_describe_end(end, cause);
+        set_error(cause, "the worker %s", cause->message);
     }
-    SCOPED(buffer) packed = {0};
-    fail_current_case(&(struct check_plan){.settings = settings, .files = files}, progress, end,
-                      &packed);
-    struct span rest = buffer_span(&packed);
-    struct result result;
-    if (result_unpack(&rest, &result)) {
-        const struct span message = result.texts[RESULT_MESSAGE];
-        set_error(cause, "%.*s", (int)message.length, message.bytes);
+}
+
+/* Writing the edits of --update. */
+
+/* It is not, if a recording went on after the replay had read the file. */
+static bool is_between_transcripts(struct span rest)
+{
+    struct reader reader = reader_of(rest);
+    SCOPED(transcript) next = {0};
+    struct error unused;
+    return !reader_has_more(&reader) || reader_next(&reader, &next, &unused);
+}
+
+static bool apply_edits(struct buffer *out, struct span old, size_t file, struct span results,
+                        struct error *error)
+{
+    size_t copied = 0;
+    for (struct result result; result_unpack(&results, &result) && result.file == file;) {
+        if (result.verdict != VERDICT_UPDATED) {
+            continue;
+        }
+        const size_t offset = result.edit_offset;
+        if (offset < copied || offset > old.length ||
+            !span_starts_with(span_from(old, offset), result.texts[RESULT_OLD_BYTES])) {
+            return FAIL(error, CHANGED_MESSAGE);
+        }
+        buffer_add(out, span_slice(old, copied, offset));
+        buffer_add(out, result.texts[RESULT_NEW_BYTES]);
+        copied = offset + result.texts[RESULT_OLD_BYTES].length;
     }
+    if (!is_between_transcripts(span_from(old, copied))) {
+        return FAIL(error, CHANGED_MESSAGE);
+    }
+    buffer_add(out, span_from(old, copied));
+    return out->length <= TRANSCRIPT_SIZE_LIMIT || FAIL(error, "it would grow past the limit of %s",
+                                                        format_size(TRANSCRIPT_SIZE_LIMIT).text);
+}
+
+/* The packed `results` start with the file's. It is replaced whole, or left as it is. It is locked
+ * before it is read, so that no turn can be recorded in between. */
+static bool update_file(const struct file_list *files, size_t file, struct span results,
+                        struct error *error)
+{
+    struct pair_files pair;
+    const bool is_pair = file_list_pair(files, file, &pair);
+    const char *path = is_pair ? pair.output : file_list_path(files, file);
+    const bool is_new = is_pair && access(path, F_OK) != 0;
+    struct output_file *output = output_file_replace(path, error);
+    if (!output) {
+        return FAIL(error, "%s: not updated: %s", path, error->message);
+    }
+    SCOPED(contents) old = {.bytes = span_of("")};
+    SCOPED(buffer) fresh = {0};
+    const bool is_read = is_new || contents_load(&old, path, TRANSCRIPT_SIZE_LIMIT, error);
+    const bool is_edited = is_read && apply_edits(&fresh, old.bytes, file, results, error);
+    if (is_edited) {
+        output_file_write(output, buffer_span(&fresh));
+    }
+    const bool is_closed = output_file_close(output, is_edited, error);
+    return (is_edited && is_closed) || FAIL(error, "%s: not updated: %s", path, error->message);
 }
 
 /* Replaying side by side. The files are cut into batches. Each is checked in a worker process, and
@@ -192,7 +244,8 @@ struct runner {
     struct progress progress;
     size_t files_done;
     bool is_cancelled;
-    struct buffer held; /* With no workers, the packed results of the current file. */
+    struct worker *worker; /* In a worker's own copy. */
+    struct buffer packed;  /* There, one result; with no workers, those of the current file. */
 };
 
 /* Shared with the parent. */
@@ -206,40 +259,34 @@ struct batch_notes {
     char outbox[OUTBOX_SIZE];
 };
 
-struct sender {
-    const struct check_plan *plan;
-    struct worker *worker;
-    struct batch_notes *notes;
-    struct buffer packed;
-};
-
 static size_t batch_start(const struct runner *runner, size_t batch)
 {
     const size_t start = batch * runner->batch_size;
     return start < runner->plan->files->count ? start : runner->plan->files->count;
 }
 
-/* Takes the packed results of one file off `rest`, and tells whether any holds an edit. */
-static struct span take_file(struct span *rest, size_t file, bool *has_edit)
-{
-    const struct span all = *rest;
-    struct result result;
-    for (struct span ahead = all; result_unpack(&ahead, &result) && result.file == file;) {
-        *has_edit = *has_edit || result.verdict == VERDICT_UPDATED;
-        *rest = ahead;
-    }
-    return span_slice(all, 0, all.length - rest->length);
-}
-
-static void hand_over_file(struct runner *runner, struct span results, bool has_edit)
+/* The packed `results` are all of those before the file `end`. False if the run is to end: by
+ * request, or because a file has no result. */
+static bool hand_over(struct runner *runner, struct span results, size_t end)
 {
     const struct check_plan *plan = runner->plan;
-    struct error error;
-    SCOPED(buffer) failure = {0};
-    if (has_edit && !update_file(plan->files, runner->files_done, results, &error)) {
-        add_visible(&failure, span_of(error.message));
-    }
-    for (struct result result; !runner->is_cancelled && result_unpack(&results, &result);) {
+    size_t edited = SIZE_MAX;
+    SCOPED(buffer) failure = {0}; /* Of that file's edits. */
+    progress_erase(&runner->progress);
+    struct result result;
+    for (struct span rest = results; result_unpack(&rest, &result); results = rest) {
+        if (runner->is_cancelled || result.file > runner->files_done || result.file >= end) {
+            return false;
+        }
+        runner->files_done = result.file + 1;
+        if (result.verdict == VERDICT_UPDATED && result.file != edited) {
+            struct error error;
+            edited = result.file;
+            buffer_clear(&failure);
+            if (!update_file(plan->files, edited, results, &error)) {
+                add_visible(&failure, span_of(error.message));
+            }
+        }
         if (result.verdict == VERDICT_UPDATED && failure.length > 0) {
             result.verdict = VERDICT_WRONG_OUTPUT;
             result.earned = 0;
@@ -249,95 +296,74 @@ static void hand_over_file(struct runner *runner, struct span results, bool has_
         wordings_charge(plan->settings->wordings, &result, NULL);
         runner->is_cancelled = !plan->take(plan->context, &result);
     }
-}
-
-/* False if the run is to end: by request, or because a file has no result. */
-static bool hand_over(struct runner *runner, struct span results, size_t end)
-{
-    progress_erase(&runner->progress);
-    for (; runner->files_done < end && !runner->is_cancelled; runner->files_done++) {
-        bool has_edit = false;
-        const struct span of_file = take_file(&results, runner->files_done, &has_edit);
-        if (of_file.length == 0) {
-            return false;
-        }
-        hand_over_file(runner, of_file, has_edit);
-    }
-    return !runner->is_cancelled;
+    return !runner->is_cancelled && runner->files_done == end;
 }
 
 /* A pool's notes start as zeros. */
-static struct batch_notes *begin_notes(const struct runner *runner, size_t batch,
-                                       struct batch_notes *notes)
+static struct check_progress *progress_in(struct batch_notes *notes, size_t first_file)
 {
-    if (notes->progress.position.file < batch_start(runner, batch)) {
-        notes->progress.position.file = batch_start(runner, batch);
+    if (notes->progress.position.file < first_file) {
+        notes->progress.position.file = first_file;
     }
-    return notes;
-}
-
-static void post(struct worker *worker, struct batch_notes *notes, struct span packed)
-{
-    if (packed.length > OUTBOX_SIZE - notes->outbox_length) {
-        worker_send(worker, (struct span){notes->outbox, notes->outbox_length});
-        notes->outbox_length = 0;
-    }
-    if (packed.length > OUTBOX_SIZE) {
-        worker_send(worker, packed);
-    } else {
-        memcpy(notes->outbox + notes->outbox_length, packed.bytes, packed.length);
-        notes->outbox_length += packed.length;
-    }
-}
-
-static bool blames_subject(enum verdict verdict)
-{
-    return verdict != VERDICT_PASSED && verdict != VERDICT_CUT_SHORT && verdict != VERDICT_UNUSABLE;
+    return &notes->progress;
 }
 
 static bool send_result(void *context, const struct result *result)
 {
-    struct sender *sender = context;
-    if (sender->notes->is_used && blames_subject(result->verdict)) {
+    struct runner *runner = context;
+    struct batch_notes *notes = worker_notes(runner->worker);
+    const enum verdict verdict = result->verdict;
+    if (notes->is_used && verdict != VERDICT_PASSED && verdict != VERDICT_CUT_SHORT &&
+        verdict != VERDICT_UNUSABLE) {
         return false;
     }
-    buffer_clear(&sender->packed);
-    result_pack(&sender->packed, result);
-    post(sender->worker, sender->notes, buffer_span(&sender->packed));
-    sender->notes->is_used |= !sender->plan->subject->is_isolated;
+    buffer_clear(&runner->packed);
+    result_pack(&runner->packed, result);
+    const struct span packed = buffer_span(&runner->packed);
+    if (packed.length > OUTBOX_SIZE - notes->outbox_length) {
+        worker_send(runner->worker, (struct span){notes->outbox, notes->outbox_length});
+        notes->outbox_length = 0;
+    }
+    if (packed.length > OUTBOX_SIZE) {
+        worker_send(runner->worker, packed);
+    } else {
+        memcpy(notes->outbox + notes->outbox_length, packed.bytes, packed.length);
+        notes->outbox_length += packed.length;
+    }
+    notes->is_used |= !runner->plan->subject->is_isolated;
     return true;
 }
 
 static void run_batch(void *context, size_t batch, struct worker *worker)
 {
-    const struct runner *runner = context;
-    struct sender sender = {
-        runner->plan, worker, begin_notes(runner, batch, worker_notes(worker)), {0}};
+    struct runner *runner = context;
     struct check_plan plan = *runner->plan;
     plan.take = send_result;
-    plan.context = &sender;
+    plan.context = runner;
     plan.end = batch_start(runner, batch + 1);
-    plan.worker = worker;
-    check_cases(&plan, &sender.notes->progress);
-    buffer_free(&sender.packed);
+    plan.worker = runner->worker = worker;
+    check_cases(&plan, progress_in(worker_notes(worker), batch_start(runner, batch)));
+    buffer_free(&runner->packed);
 }
 
 static bool batch_goes_on(void *context, const struct pool_result *attempt)
 {
     const struct runner *runner = context;
     const size_t end = batch_start(runner, attempt->task + 1);
-    struct batch_notes *notes = begin_notes(runner, attempt->task, attempt->notes);
-    struct check_progress *progress = &notes->progress;
+    struct batch_notes *notes = attempt->notes;
+    struct check_progress *progress = progress_in(notes, batch_start(runner, attempt->task));
     if (notes->outbox_length <= OUTBOX_SIZE) {
         buffer_add(attempt->sent, (struct span){notes->outbox, notes->outbox_length});
     }
     struct death death = {0};
-    const bool has_died = attempt->end.fate != WORKER_RETURNED;
-    if (has_died && !notes->is_used && progress->position.file < end) {
+    if (attempt->end.fate != WORKER_RETURNED && !notes->is_used && progress->position.file < end) {
         if (progress->is_varied && !progress->is_judging && !progress->death.is_known) {
             death = (struct death){true, progress->seed, progress->turn, attempt->end};
         } else {
-            fail_current_case(runner->plan, progress, attempt->end, attempt->sent);
+            SCOPED(explanation) why = {0};
+            const struct result result =
+                fail_current_case(&why, runner->plan, progress, attempt->end);
+            result_pack(attempt->sent, &result);
         }
     }
     notes->outbox_length = 0;
@@ -375,11 +401,11 @@ static bool hold_result(void *context, const struct result *result)
 {
     struct runner *runner = context;
     if (result->file > runner->files_done) {
-        hand_over(runner, buffer_span(&runner->held), result->file);
-        buffer_clear(&runner->held);
+        hand_over(runner, buffer_span(&runner->packed), result->file);
+        buffer_clear(&runner->packed);
         progress_show(&runner->progress, result->file);
     }
-    result_pack(&runner->held, result);
+    result_pack(&runner->packed, result);
     return !runner->is_cancelled;
 }
 
@@ -388,28 +414,25 @@ static void run_here(struct runner *runner)
     struct check_plan all = *runner->plan;
     all.take = hold_result;
     all.context = runner;
+    guard_forbid_exit();
     check_cases(&all, &(struct check_progress){0});
-    hand_over(runner, buffer_span(&runner->held), all.end);
-    buffer_free(&runner->held);
+    hand_over(runner, buffer_span(&runner->packed), all.end);
+    guard_blame(NULL);
+    buffer_free(&runner->packed);
 }
 
 bool replay_files(const struct check_plan *plan, unsigned jobs, struct error *error)
 {
     struct runner runner = {.plan = plan, .progress = progress_start("files", plan->files->count)};
-    bool ok = true;
     if (jobs == 0) {
-        guard_forbid_exit();
         run_here(&runner);
-        guard_blame(NULL);
-    } else {
-        ok = run_in_workers(&runner, jobs, error);
+    } else if (!run_in_workers(&runner, jobs, error)) {
+        return false;
     }
     progress_erase(&runner.progress);
-    if (ok && !runner.is_cancelled && runner.files_done < plan->files->count) {
-        return FAIL(error, "a worker lost the result of %s",
-                    file_list_path(plan->files, runner.files_done));
-    }
-    return ok;
+    return runner.is_cancelled || runner.files_done >= plan->files->count ||
+           FAIL(error, "a worker lost the result of %s",
+                file_list_path(plan->files, runner.files_done));
 }
 
 /* One play apart. */

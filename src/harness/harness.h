@@ -8,9 +8,7 @@
 #ifndef HARNESS_HARNESS_H
 #define HARNESS_HARNESS_H
 
-#include "harness/result.h"
 #include "harness/run.h"
-#include "util/pool.h"
 
 struct check_plan {
     const struct check_settings *settings;

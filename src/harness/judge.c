@@ -2,19 +2,17 @@
 
 #include "harness/checker.h"
 #include "harness/explain.h"
-#include "harness/update.h"
-#include "harness/wordings.h"
-#include "util/text.h"
+#include "transcript/update.h"
 
-#include <stdlib.h>
+#define REPORT_LINES_SHOWN 6
+#define BRIEF_INPUTS 6
+#define BRIEF_COLUMNS 40
 
 struct judge {
     const struct check_settings *settings;
     struct comparison comparison;
     struct buffer pair_output;
     struct explanation explanation;
-    struct buffer differences, deductions;
-    struct buffer updated_text;
     struct result result;
 };
 
@@ -29,34 +27,201 @@ void judge_destroy(struct judge *judge)
 {
     buffer_free(&judge->pair_output);
     explanation_free(&judge->explanation);
-    buffer_free(&judge->differences);
-    buffer_free(&judge->deductions);
-    buffer_free(&judge->updated_text);
     free(judge);
 }
 
-static enum verdict fault_of(struct judge *judge)
+/* --update. The edit is worked out here, and the worker's parent writes those of a file. */
+
+/* Whether a sanitizer has reported an error that the test does not expect; if so, explains that. */
+static bool refuses_report(struct explanation *out, const struct comparison *comparison)
 {
-    const struct play *play = judge->comparison.play;
-    if (play->end.fault == VERDICT_TOO_MUCH_OUTPUT && !play->is_whole) {
-        buffer_print(&judge->explanation.cause,
-                     ": more than %s beyond what was expected (--max-output)",
-                     format_size(judge->settings->max_output).text);
+    const struct play *play = comparison->play;
+    struct span report = find_sanitizer_report(play_printed(play));
+    if (report.length == 0) {
+        report = find_sanitizer_report(play_text(play, PLAY_ERRORS));
     }
-    return play->end.fault;
+    if (report.length == 0 ||
+        find_sanitizer_report(buffer_span(&comparison->transcript->output)).length > 0) {
+        return false;
+    }
+    SCOPED(buffer) start = {0};
+    for (int byte, lines = 0; lines < REPORT_LINES_SHOWN &&
+                              (byte = take_significant_byte(&report, IGNORE_ESCAPES)) != NO_BYTE;) {
+        buffer_add_byte(&start, (char)byte);
+        lines += byte == '\n';
+    }
+    add_file_and_line(&out->place, comparison->test_case->path, comparison->transcript->line);
+    buffer_print(&out->cause, "not updated: the %s crashed with a sanitizer's report",
+                 play_noun(play));
+    add_last_lines(&out->texts[RESULT_DETAIL], "the report begins", buffer_span(&start));
+    return true;
 }
 
-static enum verdict fail(struct judge *judge, struct mismatch mismatch)
+/* Whether the play failed as `python3 mian.py` does, which says nothing of what the right output
+ * is; if so, explains that. A transcript that expects no output either, such as a test of bad
+ * arguments, loses nothing. Where standard error is part of the output, only the status tells an
+ * error from an answer. */
+static bool refuses_failure(struct explanation *out, const struct comparison *comparison)
 {
-    explain_mismatch(&judge->explanation, &judge->comparison, mismatch);
-    if (mismatch.kind == MISMATCH_OUTPUT || mismatch.kind == MISMATCH_NO_FILE) {
-        return VERDICT_WRONG_OUTPUT;
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const int status = play->end.status;
+    const bool has_something_to_lose =
+        comparison->test_case->is_pair || transcript->output.length + transcript->pattern_count > 0;
+    const bool is_silent = play_printed(play).length == 0;
+    const bool may_be_error =
+        transcript->conditions.format > 1 && !transcript->conditions.ignores_errors &&
+        play->turn_count == 1 &&
+        (transcript->ending.kind != ENDING_EXIT || transcript->ending.status != status);
+    if (play->end.kind != REPLY_EXITED || status == 0 || !has_something_to_lose ||
+        !(is_silent || may_be_error)) {
+        return false;
     }
-    if (mismatch.kind != MISMATCH_FAULT) {
+    add_file_and_line(&out->place, comparison->test_case->path, transcript->line);
+    buffer_print(&out->cause, "not updated: the %s %s with status %d", play_noun(play),
+                 is_silent ? "printed nothing, and exited" : "exited at once", status);
+    if (!is_silent) {
+        buffer_print(&out->advice, "; if it should, write '! exit %d' and update again", status);
+    }
+    add_last_lines(&out->texts[RESULT_DETAIL], "its output", play_printed(play));
+    add_last_lines(&out->texts[RESULT_DETAIL], "standard error", play_text(play, PLAY_ERRORS));
+    return true;
+}
+
+/* The new NAME.out keeps the old one's byte-order mark and line ends. */
+static void add_new_output(struct buffer *text, struct span old, struct span output)
+{
+    buffer_add(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
+    if (uses_crlf(old)) {
+        add_with_crlf(text, output);
+    } else {
+        buffer_add(text, output);
+    }
+}
+
+static void add_new_transcript(struct explanation *out, const struct comparison *comparison)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const size_t count = transcript->turn_count + transcript->written.count;
+    SCOPED_FREE struct span *outputs = allocate(count, sizeof *outputs);
+    for (size_t part = 0; part < count; part++) {
+        if (!part_matches(comparison, part)) {
+            outputs[part] = comparison_passage(comparison, part).actual;
+        }
+    }
+    struct update update = {
+        transcript, comparison->test_case->path, comparison->rules, outputs, {ENDING_NONE, 0}};
+    if (compare_endings(comparison).kind == MISMATCH_ENDING) {
+        const struct play_end end = comparison->play->end;
+        update.ending =
+            (struct ending){end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT, end.status};
+    }
+    transcript_update(&out->texts[RESULT_NEW_BYTES], &update, &out->texts[RESULT_WARNINGS]);
+}
+
+static enum verdict update(struct explanation *out, const struct comparison *comparison)
+{
+    const struct mismatch at_end = compare_endings(comparison);
+    if (refuses_report(out, comparison)) {
+        return VERDICT_CRASHED;
+    }
+    if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
+        const enum verdict verdict = explain_mismatch(out, comparison, at_end);
+        if (at_end.kind == MISMATCH_UNREAD_INPUT) {
+            add_last_lines(&out->texts[RESULT_DETAIL], "its last output",
+                           play_part(comparison->play, at_end.part));
+        }
+        return verdict;
+    }
+    if (refuses_failure(out, comparison)) {
         return VERDICT_WRONG_EXIT;
     }
-    return fault_of(judge);
+    if (find_missing_file(comparison).kind != MISMATCH_NONE) {
+        return explain_mismatch(out, comparison, find_missing_file(comparison));
+    }
+    if (comparison->test_case->is_pair) {
+        add_new_output(&out->texts[RESULT_NEW_BYTES], comparison->test_case->file,
+                       comparison->whole_output);
+    } else {
+        add_new_transcript(out, comparison);
+    }
+    return VERDICT_UPDATED;
 }
+
+/* What a result lists for the wordings. */
+
+/* Adds the arguments and the last few inputs up to this turn, on one line. */
+static void add_input_in_brief(struct buffer *out, const struct transcript *transcript,
+                               const struct turn *turn)
+{
+    if (transcript->arguments.count > 0) {
+        buffer_add_text(out, "the arguments");
+        add_quoted_words(out, &transcript->arguments);
+        buffer_add_text(out, "; ");
+    }
+    struct span lines = span_slice(buffer_span(&transcript->input), 0, turn->input_end);
+    const size_t count = span_count(lines, '\n');
+    buffer_add_text(out, lines.length == 0 ? "none" : count > BRIEF_INPUTS ? "..., " : "");
+    for (size_t left = count; left > BRIEF_INPUTS; left--) {
+        span_take(&lines, '\n');
+    }
+    while (lines.length > 0) {
+        buffer_add_byte(out, '\'');
+        add_visible_start(out, span_take(&lines, '\n'), BRIEF_COLUMNS);
+        buffer_add_text(out, lines.length > 0 ? "', " : "'");
+    }
+    buffer_add_text(out, turn->cause == TURN_END_OF_INPUT ? ", then its end" : "");
+}
+
+/* Returns whether the later turns are worth listing. */
+static bool list_part(struct buffer *out, const struct comparison *comparison, size_t part)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const struct passage passage = comparison_passage(comparison, part);
+    if (passage.extent != MATCH_ALL || passage_matches(&passage)) {
+        return true;
+    }
+    const bool is_file = part >= transcript->turn_count;
+    const bool is_turn = !is_file && !comparison->is_whole;
+    const bool has_exited = play_exits_in(play, is_turn ? part : play->turn_count - 1);
+    if (holds_traceback(passage.actual, has_exited && play->end.status != 0)) {
+        return false;
+    }
+    SCOPED(buffer) name = {0};
+    SCOPED(buffer) input = {0};
+    add_case_name(&name, comparison->test_case, false);
+    buffer_print(&name, is_turn ? ", turn %zu" : is_file ? ", a written file" : "", part + 1);
+    add_input_in_brief(&input, transcript,
+                       &transcript->turns[is_turn ? part : transcript->turn_count - 1]);
+    struct wording_list list = {out, buffer_span(&name), buffer_span(&input),
+                                buffer_span(&transcript->output)};
+    return wordings_list(comparison->wordings, &passage, &list);
+}
+
+/* The turn in which a play went on to end wrongly is left out. It is most often an error message,
+ * and no decision on it would pass the test. */
+static void list_differences(struct buffer *out, const struct comparison *comparison)
+{
+    const bool ends_wrongly = compare_endings(comparison).kind != MISMATCH_NONE;
+    const size_t end = ends_wrongly ? comparison->play->turn_count - 1 : SIZE_MAX;
+    size_t part = next_finished_part(comparison, 0);
+    while (part < end && list_part(out, comparison, part)) {
+        part = next_finished_part(comparison, part + 1);
+    }
+}
+
+/* For a test that earns points. In one that fails anyway, accepting a wording buys nothing. */
+static void list_deductions(struct buffer *out, struct comparison comparison, enum verdict verdict)
+{
+    comparison.rules.ignore |= verdict == VERDICT_NEARLY ? IGNORE_LOOSE : 0;
+    for (size_t part = 0; (part = next_finished_part(&comparison, part)) < SIZE_MAX; part++) {
+        const struct passage passage = comparison_passage(&comparison, part);
+        wordings_list_deductions(comparison.wordings, &passage, out);
+    }
+}
+
+/* The verdict. */
 
 static struct mismatch compare_ignoring(const struct comparison *comparison, unsigned ignore)
 {
@@ -68,110 +233,23 @@ static struct mismatch compare_ignoring(const struct comparison *comparison, uns
  * gives way to any other. */
 static enum verdict fail_at_worst(struct judge *judge, struct mismatch first)
 {
+    struct explanation *out = &judge->explanation;
     const struct comparison *comparison = &judge->comparison;
     const bool gives_credit = judge->settings->loose_credit > 0;
-    const struct mismatch loose = gives_credit ? compare_ignoring(comparison, IGNORE_LOOSE) : first;
-    if (gives_credit && loose.kind != MISMATCH_NONE) {
-        const enum verdict verdict = fail(judge, loose);
-        advise(&judge->explanation, comparison, loose);
-        return verdict;
+    struct mismatch worst = gives_credit ? compare_ignoring(comparison, IGNORE_LOOSE) : first;
+    const bool is_nearly = worst.kind == MISMATCH_NONE;
+    if (is_nearly || !gives_credit) {
+        worst = compare_ignoring(comparison, IGNORE_LINE_BREAKS);
     }
-    const struct mismatch worst = compare_ignoring(comparison, IGNORE_LINE_BREAKS);
     enum verdict verdict = VERDICT_WHITE_SPACE;
     if (worst.kind == MISMATCH_NONE) {
-        fail(judge, first);
-        advise_on_white_space(&judge->explanation, comparison);
+        explain_mismatch(out, comparison, first);
+        advise_on_white_space(out, comparison);
     } else {
-        verdict = fail(judge, worst);
-        advise(&judge->explanation, comparison, worst);
+        verdict = explain_mismatch(out, comparison, worst);
+        advise(out, comparison, worst);
     }
-    return gives_credit ? VERDICT_NEARLY : verdict;
-}
-
-static enum verdict update(struct judge *judge)
-{
-    const struct comparison *comparison = &judge->comparison;
-    const struct mismatch at_end = compare_endings(comparison);
-    if (update_refuses_report(comparison, &judge->explanation)) {
-        return VERDICT_CRASHED;
-    }
-    if (at_end.kind == MISMATCH_FAULT || at_end.kind == MISMATCH_UNREAD_INPUT) {
-        const enum verdict verdict = fail(judge, at_end);
-        if (at_end.kind == MISMATCH_UNREAD_INPUT) {
-            explain_with_text(&judge->explanation, "its last output",
-                              play_part(comparison->play, at_end.part));
-        }
-        return verdict;
-    }
-    if (update_refuses(comparison, &judge->explanation)) {
-        return VERDICT_WRONG_EXIT;
-    }
-    if (find_missing_file(comparison).kind != MISMATCH_NONE) {
-        return fail(judge, find_missing_file(comparison));
-    }
-    buffer_clear(&judge->updated_text);
-    update_add_text(&judge->updated_text, comparison, &judge->explanation.warnings);
-    return VERDICT_UPDATED;
-}
-
-/* Returns whether the later turns are worth listing. */
-static bool list_part(struct judge *judge, size_t part, const struct passage *passage)
-{
-    const struct comparison *comparison = &judge->comparison;
-    const struct transcript *transcript = comparison->transcript;
-    const struct play *play = comparison->play;
-    const bool is_file = part >= transcript->turn_count;
-    const bool is_last = is_file || comparison->is_whole || part + 1 == play->turn_count;
-    if (holds_traceback(passage->actual,
-                        is_last && play->end.kind == REPLY_EXITED && play->end.status != 0)) {
-        return false;
-    }
-    SCOPED(buffer) name = {0};
-    SCOPED(buffer) input = {0};
-    add_case_name(&name, comparison->test_case, false);
-    if (is_file) {
-        buffer_add_text(&name, ", a written file");
-    } else if (!comparison->is_whole) {
-        buffer_print(&name, ", turn %zu", part + 1);
-    }
-    add_input_in_brief(&input, transcript,
-                       is_file || comparison->is_whole ? transcript->turn_count - 1 : part);
-    const struct wording_place place = {buffer_span(&name), buffer_span(&input),
-                                        buffer_span(&transcript->output)};
-    return wordings_list(comparison->wordings, &judge->differences, &place, &passage->expected,
-                         passage->actual, comparison->rules);
-}
-
-/* The turn in which a play went on to end wrongly is left out. It is most often an error message,
- * and no decision on it would pass the test. */
-static void list_differences(struct judge *judge)
-{
-    const struct comparison *comparison = &judge->comparison;
-    const bool ends_wrongly = compare_endings(comparison).kind != MISMATCH_NONE;
-    const size_t end = ends_wrongly ? comparison->play->turn_count - 1 : SIZE_MAX;
-    for (size_t part = 0; (part = next_finished_part(comparison, part)) < end; part++) {
-        const struct passage passage = comparison_passage(comparison, part);
-        const bool differs =
-            passage.extent == MATCH_ALL &&
-            !output_matches(&passage.expected, passage.actual, comparison->rules, MATCH_ALL);
-        if (differs && !list_part(judge, part, &passage)) {
-            return;
-        }
-    }
-}
-
-/* For a test that earns points. In one that fails anyway, accepting a wording buys nothing. */
-static void list_deductions(struct judge *judge, enum verdict verdict)
-{
-    const struct comparison comparison = comparison_with(
-        judge->comparison, (struct rules){verdict == VERDICT_NEARLY ? IGNORE_LOOSE : 0, 0});
-    for (size_t part = 0; (part = next_finished_part(&comparison, part)) < SIZE_MAX; part++) {
-        const struct passage passage = comparison_passage(&comparison, part);
-        if (passage.extent == MATCH_ALL) {
-            wordings_list_deductions(comparison.wordings, &judge->deductions, &passage.expected,
-                                     passage.actual, comparison.rules);
-        }
-    }
+    return is_nearly ? VERDICT_NEARLY : verdict;
 }
 
 static void begin_comparison(struct judge *judge, const struct test_case *test_case,
@@ -193,63 +271,42 @@ static void begin_comparison(struct judge *judge, const struct test_case *test_c
     }
 }
 
-static enum verdict judge_without_turns(struct judge *judge)
+static enum verdict verdict_on(struct judge *judge, const struct test_case *test_case,
+                               const struct play *play)
 {
-    const struct test_case *test_case = judge->comparison.test_case;
     struct explanation *out = &judge->explanation;
-    add_file_and_line(&out->warnings, test_case->path, test_case->transcript->line);
-    add_visible(&out->warnings, play_text(judge->comparison.play, PLAY_UNSURE));
-    buffer_add_text(&out->warnings, "; so the output is compared as a whole, not turn by turn\n");
-    if (case_is_cut_short(test_case)) {
+    const struct span unsure = play_text(play, PLAY_UNSURE);
+    if (unsure.length > 0) {
+        struct buffer *warnings = &out->texts[RESULT_WARNINGS];
+        add_file_and_line(warnings, test_case->path, test_case->transcript->line);
+        add_visible(warnings, unsure);
+        buffer_add_text(warnings, "; so the output is compared as a whole, not turn by turn\n");
+    }
+    if (unsure.length > 0 && case_is_cut_short(test_case)) {
         add_file_and_line(&out->place, test_case->path, test_case->transcript->ending_line);
         buffer_add_text(&out->cause, "the transcript was cut short, and cannot be completed "
                                      "without knowing the turns");
         return VERDICT_CUT_SHORT;
     }
     const struct mismatch first = compare(&judge->comparison);
-    if (first.kind == MISMATCH_NONE) {
-        return VERDICT_PASSED;
-    }
-    const enum verdict verdict = fail_at_worst(judge, first);
-    if (judge->settings->updates) {
-        buffer_add_text(&out->advice, "; it cannot be updated without knowing the turns");
-    }
-    return verdict;
-}
-
-static enum verdict verdict_on(struct judge *judge, const struct test_case *test_case,
-                               const struct play *play)
-{
-    if (test_case->problem) {
-        add_visible(&judge->explanation.cause, span_of(test_case->problem));
-        return test_case->problem_verdict;
-    }
-    begin_comparison(judge, test_case, play);
-    if (judge->settings->lists_differences) {
-        list_differences(judge);
-    }
-    if (play_text(play, PLAY_UNSURE).length > 0) {
-        return judge_without_turns(judge);
-    }
-    const struct mismatch first = compare(&judge->comparison);
     if (first.kind == MISMATCH_NONE && !test_case->lacks_output) {
         return VERDICT_PASSED;
     }
-    return case_is_updated(test_case, judge->settings) ? update(judge)
-                                                       : fail_at_worst(judge, first);
+    if (unsure.length == 0 && case_is_updated(test_case, judge->settings)) {
+        return update(out, &judge->comparison);
+    }
+    const enum verdict verdict = fail_at_worst(judge, first);
+    if (unsure.length > 0 && judge->settings->updates) {
+        buffer_add_text(&out->advice, "; it cannot be updated without knowing the turns");
+    }
+    return verdict;
 }
 
 static const struct result *result_of(struct judge *judge, const struct test_case *test_case,
                                       enum verdict verdict)
 {
     struct result *result = &judge->result;
-    buffer_clear(&judge->deductions);
-    if ((verdict == VERDICT_PASSED || verdict == VERDICT_NEARLY) && judge->comparison.wordings) {
-        list_deductions(judge, verdict);
-    }
     explanation_to_result(&judge->explanation, test_case, verdict, result);
-    result->texts[RESULT_DEDUCTIONS] = buffer_span(&judge->deductions);
-    result->texts[RESULT_WORDINGS] = buffer_span(&judge->differences);
     if (verdict == VERDICT_NEARLY) {
         result->earned = result->points * judge->settings->loose_credit;
     } else if (verdict == VERDICT_UPDATED) {
@@ -257,7 +314,6 @@ static const struct result *result_of(struct judge *judge, const struct test_cas
             test_case->is_pair ? test_case->file : test_case->transcript->source;
         result->edit_offset = (size_t)(old.bytes - test_case->file.bytes);
         result->texts[RESULT_OLD_BYTES] = old;
-        result->texts[RESULT_NEW_BYTES] = buffer_span(&judge->updated_text);
     }
     return result;
 }
@@ -265,13 +321,23 @@ static const struct result *result_of(struct judge *judge, const struct test_cas
 const struct result *judge_play(struct judge *judge, const struct test_case *test_case,
                                 const struct play *play)
 {
+    struct buffer *texts = judge->explanation.texts;
     explanation_clear(&judge->explanation);
-    buffer_clear(&judge->differences);
+    if (test_case->problem) {
+        buffer_add_text(&judge->explanation.cause, test_case->problem);
+        return result_of(judge, test_case, test_case->problem_verdict);
+    }
+    begin_comparison(judge, test_case, play);
+    if (judge->settings->lists_differences) {
+        list_differences(&texts[RESULT_WORDINGS], &judge->comparison);
+    }
     const enum verdict verdict = verdict_on(judge, test_case, play);
+    if (judge->comparison.wordings && (verdict == VERDICT_PASSED || verdict == VERDICT_NEARLY)) {
+        list_deductions(&texts[RESULT_DEDUCTIONS], judge->comparison, verdict);
+    }
     /* A ban that can match nothing is the one misreading that lets a test pass. */
-    if (!test_case->problem &&
-        (verdict != VERDICT_PASSED || test_case->transcript->ban_count > 0)) {
-        explain_encoding(&judge->explanation, test_case);
+    if (verdict != VERDICT_PASSED || test_case->transcript->ban_count > 0) {
+        explain_encoding(&texts[RESULT_WARNINGS], test_case);
     }
     return result_of(judge, test_case, verdict);
 }
@@ -280,47 +346,37 @@ const struct result *judge_update(struct judge *judge, const struct test_case *t
                                   const struct play *play)
 {
     explanation_clear(&judge->explanation);
-    buffer_clear(&judge->differences);
-    begin_comparison(judge, test_case, play);
-    judge->comparison.wordings = NULL;
     if (play_text(play, PLAY_UNSURE).length > 0) {
-        add_visible(&judge->explanation.cause, play_text(play, PLAY_UNSURE));
+        buffer_add(&judge->explanation.cause, play_text(play, PLAY_UNSURE));
         return result_of(judge, test_case, VERDICT_UNUSABLE);
     }
-    return result_of(judge, test_case, update(judge));
+    begin_comparison(judge, test_case, play);
+    judge->comparison.wordings = NULL;
+    return result_of(judge, test_case, update(&judge->explanation, &judge->comparison));
 }
 
-const struct result *judge_ask_checker(struct judge *judge)
+const struct result *judge_ask_checker(struct judge *judge, struct play *play)
 {
     const struct test_case *test_case = judge->comparison.test_case;
-    if (!verdict_is_pass(judge->result.verdict) && judge->result.verdict != VERDICT_NEARLY) {
-        return &judge->result;
+    const struct result *own = &judge->result;
+    if (!verdict_is_pass(own->verdict) && own->verdict != VERDICT_NEARLY) {
+        return own;
     }
-    const struct play *play = judge->comparison.play;
-    struct explanation objection = {0};
-    enum verdict verdict = VERDICT_PASSED;
     if (!case_continues(test_case)) {
-        verdict = checker_run(judge->settings, test_case, play, &objection);
-        if (verdict != VERDICT_PASSED) {
-            explain_play(&objection, &judge->comparison);
-        }
-    } else if (play->end.kind == REPLY_FAULT || play->checked != VERDICT_PASSED) {
-        verdict = play->checked;
-        explain_continued(&objection, &judge->comparison);
+        checker_judge(judge->settings, test_case, play);
     }
-    if (verdict == VERDICT_PASSED) {
-        explanation_free(&objection);
-        return &judge->result;
+    if (play->checked == VERDICT_PASSED) {
+        return own;
     }
-    if (judge->result.verdict != VERDICT_UPDATED) {
-        buffer_add(&objection.warnings, buffer_span(&judge->explanation.warnings));
+    struct explanation objection = {0};
+    buffer_add(&objection.texts[RESULT_WORDINGS], own->texts[RESULT_WORDINGS]);
+    if (own->verdict != VERDICT_UPDATED) {
+        buffer_add(&objection.texts[RESULT_WARNINGS], own->texts[RESULT_WARNINGS]);
     }
+    explain_objection(&objection, &judge->comparison);
     explanation_free(&judge->explanation);
     judge->explanation = objection;
-    if (case_continues(test_case) && play->end.kind == REPLY_FAULT) {
-        verdict = fault_of(judge);
-    }
-    return result_of(judge, test_case, verdict);
+    return result_of(judge, test_case, play->checked);
 }
 
 bool silence_passes(const struct test_case *test_case, const struct check_settings *settings)

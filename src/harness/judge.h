@@ -22,8 +22,9 @@ const struct result *judge_play(struct judge *judge, const struct test_case *tes
 const struct result *judge_update(struct judge *judge, const struct test_case *test_case,
                                   const struct play *play);
 
-/* Follows judge_play() for a transcript with a `check` header, and gives the final result. */
-const struct result *judge_ask_checker(struct judge *judge);
+/* Follows judge_play() on the same play if there is a `check` header, and gives the final result.
+ */
+const struct result *judge_ask_checker(struct judge *judge, struct play *play);
 
 /* Whether a program that prints nothing could pass. One that must face the checker could not. */
 bool silence_passes(const struct test_case *test_case, const struct check_settings *settings);

@@ -1,7 +1,5 @@
 #include "harness/result.h"
 
-#include <stdlib.h>
-
 /* Both are packed for the same program to read: the bytes of their plain members, the length of
  * each text, and then the texts. */
 static void pack(struct buffer *out, const void *members, size_t size, const struct span *texts,
@@ -9,10 +7,10 @@ static void pack(struct buffer *out, const void *members, size_t size, const str
 {
     buffer_add(out, (struct span){members, size});
     char *lengths = buffer_reserve(out, count * sizeof(size_t));
+    out->length += count * sizeof(size_t);
     for (size_t i = 0; i < count; i++) {
         memcpy(lengths + i * sizeof(size_t), &texts[i].length, sizeof(size_t));
     }
-    out->length += count * sizeof(size_t);
     for (size_t i = 0; i < count; i++) {
         if (texts[i].length > 0) {
             buffer_add(out, texts[i]);

@@ -3,22 +3,19 @@
 #define HARNESS_RESULT_H
 
 #include "host/subject.h"
-#include "host/verdict.h"
-#include "util/base.h"
 
 enum play_text {
-    PLAY_NOUN,    /* "game" or "program". */
     PLAY_OUTPUT,  /* That of all turns, and then the files that were read. */
     PLAY_CAUSE,   /* Of a fault. */
     PLAY_ERRORS,  /* The end of its standard error. */
     PLAY_UNSURE,  /* Why its turns could not be told apart; empty if they could. */
     PLAY_NO_FILE, /* Why the next written file could not be read. */
 
-    /* Of a checker that played on. */
+    /* Of its checker. */
     PLAY_MOVES,     /* For each, the byte of its cause, its text and a newline. */
     PLAY_NOTES,     /* The start of its other lines. */
-    PLAY_OBJECTION, /* The cause and the detail of its verdict, as in a result. */
-    PLAY_REASON,
+    PLAY_OBJECTION, /* The cause of its verdict. */
+    PLAY_REASON,    /* The detail, as in a result. */
     PLAY_TEXT_COUNT
 };
 
@@ -33,8 +30,9 @@ struct play_end {
  * and one struct can hold play after play. */
 struct play {
     struct play_end end;
-    enum verdict checked; /* The verdict of a checker that played on. */
-    bool is_whole;        /* It was given all of its input at once, and so has one turn. */
+    enum verdict checked; /* The verdict of its checker. */
+    bool is_of_program;
+    bool is_whole;   /* It was given all of its input at once, and so has one turn. */
     bool is_partial; /* It was stopped for what it printed, so it serves no other expectation. */
     bool moves_by_itself;
     size_t output_limit;
@@ -46,6 +44,11 @@ struct play {
     size_t *part_ends;
     size_t part_count, part_capacity;
 };
+
+static inline const char *play_noun(const struct play *play)
+{
+    return play->is_of_program ? "program" : "game";
+}
 
 static inline struct span play_text(const struct play *play, enum play_text text)
 {
@@ -64,20 +67,24 @@ static inline struct span play_printed(const struct play *play)
     return span_slice(play_text(play, PLAY_OUTPUT), 0, play->part_ends[play->turn_count - 1]);
 }
 
-/* Makes a part of what has been added to the output since the last one. */
-static inline void play_end_part(struct play *play)
+static inline bool play_exits_in(const struct play *play, size_t turn)
+{
+    return turn + 1 == play->turn_count && play->end.kind == REPLY_EXITED;
+}
+
+static inline void play_add_part(struct play *play, struct span output)
 {
     if (play->part_count == play->part_capacity) {
         play->part_ends = grow(play->part_ends, &play->part_capacity, play->part_count + 1,
                                sizeof *play->part_ends);
     }
+    buffer_add(&play->texts[PLAY_OUTPUT], output);
     play->part_ends[play->part_count++] = play->texts[PLAY_OUTPUT].length;
 }
 
 static inline void play_add_turn(struct play *play, struct span output)
 {
-    buffer_add(&play->texts[PLAY_OUTPUT], output);
-    play_end_part(play);
+    play_add_part(play, output);
     play->turn_count++;
 }
 

@@ -21,8 +21,7 @@ struct running {
     bool stops_when_wrong;
     const struct check_settings *settings;
     struct check_progress *progress;
-    struct checker *checker; /* Once it plays on. */
-    struct reply fatal;      /* For the turn that an earlier worker died in. */
+    struct reply fault; /* For a turn that the subject is not given. */
     struct error cause;
 };
 
@@ -55,43 +54,32 @@ enum verdict describe_death(struct error *cause, const char *noun, struct worker
     return VERDICT_TIMED_OUT;
 }
 
-static const struct reply *press_key(const struct running *run, struct span name)
-{
-    static const struct reply refusal = {
-        .kind = REPLY_FAULT,
-        .output = {"", 0},
-        .fault = VERDICT_UNUSABLE,
-        .cause = "a game takes lines, not keys; a '^' line needs --exec",
-    };
-    struct key key;
-    struct error unused; /* The name has been parsed before. */
-    if (!run->subject->program || !key_parse(name, &key, &unused)) {
-        return &refusal;
-    }
-    return run->subject->program->send_key(run->subject, key);
-}
-
-static const struct reply *play_turn(struct running *run, size_t turn, struct move move)
+static const struct reply *make_move(struct running *run, struct move move)
 {
     struct subject *subject = run->subject;
     const struct death *death = &run->progress->death;
+    const size_t turn = run->play->turn_count;
     run->progress->turn = turn;
     if (death->is_known && death->turn == turn && death->seed == run->transcript->seed) {
         const enum verdict fault =
             describe_death(&run->cause, subject->noun, death->end, run->settings);
-        run->fatal = reply_of_fault(fault, &run->cause);
-        return &run->fatal;
+        run->fault = reply_of_fault(fault, &run->cause);
+        return &run->fault;
     }
-    switch (move.cause) {
-    case TURN_START:
-        return subject->start(subject, &run->launch);
-    case TURN_INPUT:
+    if (move.cause == TURN_INPUT) {
         return subject->send(subject, move.text);
-    case TURN_KEY:
-        return press_key(run, move.text);
-    default:
-        return subject->end_input(subject);
     }
+    if (move.cause != TURN_KEY) {
+        return move.cause == TURN_START ? subject->start(subject, &run->launch)
+                                        : subject->end_input(subject);
+    }
+    struct key key;
+    if (subject->program && key_parse(move.text, &key, &run->cause)) {
+        return subject->program->send_key(subject, key);
+    }
+    set_error(&run->cause, "a game takes lines, not keys; a '^' line needs --exec");
+    run->fault = reply_of_fault(VERDICT_UNUSABLE, &run->cause);
+    return &run->fault;
 }
 
 /* Patterns are left to the judge, so that the time they take is never the subject's. */
@@ -123,59 +111,67 @@ static inline void keep_turn(const struct running *run, const struct reply *repl
 }
 
 /* Stops at the first that cannot be read. */
-static void read_written_files(const struct running *run)
+static void read_written_files(struct running *run)
 {
     const struct file_set *written = &run->transcript->written;
-    struct subject *subject = run->subject;
-    struct play *play = run->play;
-    SCOPED(buffer) bytes = {0};
-    struct error error;
+    const struct as_program *program = run->subject->program;
     for (size_t i = 0; i < written->count; i++) {
-        buffer_clear(&bytes);
-        const bool is_read =
-            subject->program
-                ? subject->program->read_file(subject, written->files[i].name, &bytes, &error)
-                : FAIL(&error, "a game has no files");
-        if (!is_read) {
-            buffer_add_text(&play->texts[PLAY_NO_FILE], error.message);
-            break;
+        SCOPED(buffer) bytes = {0};
+        if (!program ||
+            !program->read_file(run->subject, written->files[i].name, &bytes, &run->cause)) {
+            buffer_add_text(&run->play->texts[PLAY_NO_FILE],
+                            program ? run->cause.message : "a game has no files");
+            return;
         }
-        buffer_add(&play->texts[PLAY_OUTPUT], buffer_span(&bytes));
-        play_end_part(play);
+        play_add_part(run->play, buffer_span(&bytes));
     }
 }
 
-static void finish(const struct running *run, const struct reply *last)
+static void finish(struct running *run, const struct reply *last)
 {
     struct play *play = run->play;
-    if (last->kind == REPLY_FAULT || last->kind == REPLY_UNSURE) {
-        buffer_add_text(&play->texts[last->kind == REPLY_FAULT ? PLAY_CAUSE : PLAY_UNSURE],
-                        last->cause);
-    }
     if (last->errors.length > 0) {
         buffer_add(&play->texts[PLAY_ERRORS], last->errors);
     }
-    if (run->transcript->written.count > 0 && last->kind != REPLY_FAULT &&
-        last->kind != REPLY_UNSURE) {
+    if (last->kind == REPLY_UNSURE) {
+        buffer_add_text(&play->texts[PLAY_UNSURE], last->cause);
+    } else if (last->kind != REPLY_FAULT) {
         read_written_files(run);
+    } else {
+        buffer_add_text(&play->texts[PLAY_CAUSE], last->cause);
+        if (last->fault == VERDICT_TOO_MUCH_OUTPUT && !play->is_whole) {
+            buffer_print(&play->texts[PLAY_CAUSE],
+                         ": more than %s beyond what was expected (--max-output)",
+                         format_size(run->settings->max_output).text);
+        }
     }
     run->subject->stop(run->subject);
 }
 
-/* Each of these gives the move that follows the last turn, and is false if there is none. */
-
-static bool ask_transcript(const struct running *run, const struct reply *last, struct move *move)
+/* Plays the transcript's own turns, as far as they can be played. Returns the last reply. */
+static const struct reply *play_transcript(struct running *run)
 {
-    const size_t turn = run->play->turn_count;
-    *move =
-        (struct move){run->transcript->turns[turn].cause, transcript_input(run->transcript, turn)};
-    const bool can_go_on =
-        last->kind == REPLY_WAITING ||
-        (run->subject->many_games && !run->launch.is_pair && move->cause == TURN_INPUT &&
-         undoable_takes(run->transcript->conditions.format, last, move->text));
-    run->play->is_partial =
-        can_go_on && run->stops_when_wrong && is_plainly_wrong(run, turn - 1, last->output);
-    return can_go_on && !run->play->is_partial;
+    const struct transcript *transcript = run->transcript;
+    struct move move = {TURN_START};
+    for (size_t next = 1;; next++) {
+        const struct reply *reply = make_move(run, move);
+        keep_turn(run, reply);
+        if (next == transcript->turn_count) {
+            return reply;
+        }
+        move = (struct move){transcript->turns[next].cause, transcript_input(transcript, next)};
+        const bool can_go_on =
+            reply->kind == REPLY_WAITING ||
+            (run->subject->many_games && !run->launch.is_pair && move.cause == TURN_INPUT &&
+             undoable_takes(transcript->conditions.format, reply, move.text));
+        if (!can_go_on) {
+            return reply;
+        }
+        if (run->stops_when_wrong && is_plainly_wrong(run, next - 1, reply->output)) {
+            run->play->is_partial = true;
+            return reply;
+        }
+    }
 }
 
 /* Whether the turns so far would earn any points. */
@@ -189,47 +185,30 @@ static bool has_matched(const struct running *run)
                                           .wordings = run->settings->wordings};
     begin_matching(run->progress, run->test_case, run->play, run->settings);
     const bool matches = compare(&comparison).kind == MISMATCH_NONE;
+    set_deadline(run->progress, 0);
     run->progress->is_judging = false;
     return matches;
 }
 
 /* The checker keeps its own time, so a plugin's starts afresh after each answer. */
-static bool ask_checker(struct running *run, struct move *move)
+static const struct reply *play_on(struct running *run, const struct reply *reply)
 {
     struct play *play = run->play;
-    if (!run->checker && !has_matched(run)) {
-        play->is_partial = play->end.kind != REPLY_FAULT;
-        return false;
-    }
-    set_deadline(run->progress, 0);
-    if (!run->checker) {
-        run->checker = checker_start(run->settings, run->test_case, play);
-    }
-    const bool has_move = checker_next_move(run->checker, play->turn_count - 1, move);
-    if (has_move) {
-        play_add_move(play, *move);
-    }
-    set_deadline(run->progress, run->subject->is_isolated ? 0 : run->settings->timeout);
-    return has_move;
-}
-
-static void run_by_turns(struct running *run)
-{
-    struct move move = {TURN_START};
-    const struct reply *reply = NULL;
-    for (bool goes_on = true; goes_on;) {
-        reply = play_turn(run, run->play->turn_count, move);
-        keep_turn(run, reply);
-        if (run->play->turn_count < run->transcript->turn_count) {
-            goes_on = ask_transcript(run, reply, &move);
-        } else {
-            goes_on = case_continues(run->test_case) && ask_checker(run, &move);
+    const double seconds = run->subject->is_isolated ? 0 : run->settings->timeout;
+    if (has_matched(run)) {
+        SCOPED(checker) checker = checker_start(run->settings, run->test_case, play);
+        for (struct move move; checker_next_move(&checker, play->turn_count - 1, &move);) {
+            play_add_move(play, move);
+            set_deadline(run->progress, seconds);
+            reply = make_move(run, move);
+            set_deadline(run->progress, 0);
+            keep_turn(run, reply);
         }
+    } else {
+        play->is_partial = play->end.kind != REPLY_FAULT;
     }
-    if (run->checker) {
-        checker_stop(run->checker);
-    }
-    finish(run, reply);
+    set_deadline(run->progress, seconds);
+    return reply;
 }
 
 static bool has_printed_enough(void *context, struct span output)
@@ -290,13 +269,17 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
         .progress = progress ? progress : &unwatched,
     };
     play_clear(play);
-    buffer_add_text(&play->texts[PLAY_NOUN], subject->noun);
+    play->is_of_program = subject->is_isolated;
     play->output_limit = run.launch.output_limit;
     if (test_case->is_pair && subject->program) {
         run_whole(&run);
         return;
     }
-    run_by_turns(&run);
+    const struct reply *reply = play_transcript(&run);
+    if (case_continues(test_case) && play->turn_count == run.transcript->turn_count) {
+        reply = play_on(&run, reply);
+    }
+    finish(&run, reply);
     if (play->end.kind == REPLY_UNSURE && !case_is_cut_short(test_case)) {
         run_whole(&run);
     }
@@ -329,6 +312,7 @@ void play_add_key(struct buffer *out, const struct test_case *test_case,
 bool play_serves(struct play *play, const struct test_case *test_case,
                  const struct check_settings *settings)
 {
+    const struct transcript *transcript = test_case->transcript;
     const size_t limit = launch_of(test_case, settings).output_limit;
     const bool has_flooded =
         play->end.kind == REPLY_FAULT && play->end.fault == VERDICT_TOO_MUCH_OUTPUT;
@@ -336,8 +320,21 @@ bool play_serves(struct play *play, const struct test_case *test_case,
         (has_flooded ? play->output_limit != limit : play_printed(play).length > limit)) {
         return false;
     }
-    if (case_continues(test_case) && play->turn_count >= test_case->transcript->turn_count) {
-        return checker_repeats(settings, test_case, play);
+    if (!case_continues(test_case) || play->turn_count < transcript->turn_count) {
+        return play->turn_count <= transcript->turn_count;
     }
-    return play->turn_count <= test_case->transcript->turn_count;
+    SCOPED(checker) checker = checker_start(settings, test_case, play);
+    struct span moves = play_text(play, PLAY_MOVES);
+    struct move move;
+    for (size_t turn = transcript->turn_count; checker_next_move(&checker, turn - 1, &move);
+         turn++) {
+        if (moves.length == 0) {
+            return false;
+        }
+        const struct move kept = take_move(transcript, turn, &moves);
+        if (move.cause != kept.cause || !span_equals(move.text, kept.text)) {
+            return false;
+        }
+    }
+    return moves.length == 0;
 }

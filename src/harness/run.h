@@ -4,7 +4,6 @@
 
 #include "harness/find.h"
 #include "harness/result.h"
-#include "harness/settings.h"
 #include "util/pool.h"
 
 /* Where a worker died, and how. The next one plays the case again and stops short of that turn, so
@@ -32,8 +31,7 @@ struct check_progress {
 /* 0 seconds means none. */
 void set_deadline(const struct check_progress *progress, double seconds);
 
-/* Matching has a deadline of its own, since some expressions take longer than the output is long.
- */
+/* Matching has its own deadline, since some expressions take longer than the output is long. */
 void begin_matching(struct check_progress *progress, const struct test_case *test_case,
                     const struct play *play, const struct check_settings *settings);
 
@@ -52,7 +50,8 @@ void play_add_key(struct buffer *out, const struct test_case *test_case,
                   const struct check_settings *settings);
 
 /* Whether a play that was kept under the same key is what a new run would give. If a checker
- * played on in it, that is run to find out, whatever it is made of. */
+ * played on in it, that is shown the play, and must make the same moves and no more. The play then
+ * has its verdict afresh. */
 bool play_serves(struct play *play, const struct test_case *test_case,
                  const struct check_settings *settings);
 

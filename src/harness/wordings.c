@@ -2,30 +2,21 @@
 
 #include "transcript/diff.h"
 #include "transcript/reader.h"
-#include "util/file.h"
 #include "util/hash.h"
-#include "util/text.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <search.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Of one test's differences. Past this, it is not a matter of wording. */
 #define MOST_BYTES_LISTED (32 * KIB)
 
+#define BUCKET_COUNT 65536
 #define MOST_NAMES_SHOWN 30
 #define NAME_ENDS ",:#"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 /* When two differences are the same wording: under --ignore, and whatever their numbers */
-
-/* The output that each side of a difference stands for. */
-struct wording_key {
-    uint64_t hash; /* The same for any two that agree. */
-    struct buffer expected, actual;
-};
 
 static uint64_t hash_on(uint64_t hash, struct span text, unsigned ignore)
 {
@@ -99,7 +90,7 @@ static struct wording_key key_of(struct span lines, unsigned ignore)
     return key;
 }
 
-static void key_free(struct wording_key *key)
+static void wording_key_free(struct wording_key *key)
 {
     buffer_free(&key->expected);
     buffer_free(&key->actual);
@@ -113,35 +104,15 @@ static bool sides_agree(const struct buffer *a, const struct buffer *b, unsigned
 
 /* The entries */
 
-struct wording_entry {
-    struct wording wording;
-    struct wording_key key;
-    struct wording_entry *same_hash;
-    size_t order;
-    size_t last_submission, last_test; /* In which it was counted. */
-    size_t last_charged;               /* The submission that paid for it last. */
-
-    size_t line;        /* Of its decision in the file. */
-    struct words names; /* After "accept for". */
-    double cost;        /* After "deduct". */
-};
-
 struct wordings {
     unsigned ignore;
-    void *tree; /* For tsearch(): one entry for each hash. */
-    struct wording_entry **entries;
+    struct wording **entries;
     size_t count, capacity;
     bool has_costs;
     size_t submission, test; /* The numbers of those in hand. */
     struct buffer name; /* Of that submission, as visible text. Ends in a NUL, if there is one. */
+    struct wording *buckets[BUCKET_COUNT]; /* By hash, the newest first. */
 };
-
-static int compare_hashes(const void *a, const void *b)
-{
-    const uint64_t left = ((const struct wording_entry *)a)->key.hash;
-    const uint64_t right = ((const struct wording_entry *)b)->key.hash;
-    return (left > right) - (left < right);
-}
 
 struct wordings *wordings_create(unsigned ignore)
 {
@@ -151,24 +122,18 @@ struct wordings *wordings_create(unsigned ignore)
     return wordings;
 }
 
-static void keep_entry(void *entry)
-{
-    (void)entry;
-}
-
 void wordings_destroy(struct wordings *wordings)
 {
     if (!wordings) {
         return;
     }
-    tdestroy(wordings->tree, keep_entry);
     for (size_t i = 0; i < wordings->count; i++) {
-        SCOPED_FREE struct wording_entry *entry = wordings->entries[i];
-        key_free(&entry->key);
-        free(entry->wording.lines);
-        free(entry->wording.first);
-        free(entry->wording.input);
-        buffer_free(&entry->wording.who);
+        SCOPED_FREE struct wording *entry = wordings->entries[i];
+        wording_key_free(&entry->key);
+        free(entry->lines);
+        free(entry->first);
+        free(entry->input);
+        buffer_free(&entry->who);
         words_free(&entry->names);
     }
     free(wordings->entries);
@@ -176,23 +141,24 @@ void wordings_destroy(struct wordings *wordings)
     free(wordings);
 }
 
-/* The lines must be well formed. */
-static struct wording_entry *add_entry(struct wordings *wordings, struct span lines,
-                                       enum decision decision)
+/* It is undecided, and cannot be found until it has been given its lines. */
+static struct wording *add_entry(struct wordings *wordings)
 {
-    struct wording_entry *entry = allocate(1, sizeof *entry);
-    entry->wording = (struct wording){.decision = decision, .lines = copy_span(lines)};
-    entry->key = key_of(lines, wordings->ignore);
+    struct wording *entry = allocate(1, sizeof *entry);
     entry->order = wordings->count;
-    wordings->entries = grow(wordings->entries, &wordings->capacity, wordings->count + 1,
-                             sizeof(struct wording_entry *));
+    wordings->entries =
+        grow(wordings->entries, &wordings->capacity, wordings->count + 1, sizeof(struct wording *));
     wordings->entries[wordings->count++] = entry;
-    struct wording_entry *const *first = must_have(tsearch(entry, &wordings->tree, compare_hashes));
-    if (*first != entry) {
-        entry->same_hash = (*first)->same_hash;
-        (*first)->same_hash = entry;
-    }
     return entry;
+}
+
+/* They must be well formed. */
+static void give_lines(struct wordings *wordings, struct wording *entry, struct span lines)
+{
+    entry->lines = copy_span(lines);
+    entry->key = key_of(lines, wordings->ignore);
+    entry->next_in_bucket = wordings->buckets[entry->key.hash % BUCKET_COUNT];
+    wordings->buckets[entry->key.hash % BUCKET_COUNT] = entry;
 }
 
 void wordings_begin_submission(struct wordings *wordings, const char *name)
@@ -203,30 +169,30 @@ void wordings_begin_submission(struct wordings *wordings, const char *name)
     wordings->submission++;
 }
 
-static bool names_submission(const struct wordings *wordings, const struct wording_entry *entry)
+static bool names_submission(const struct wordings *wordings, const struct wording *entry)
 {
     return wordings->name.length > 0 && words_contain(&entry->names, wordings->name.bytes);
 }
 
-static unsigned rank_of(const struct wordings *wordings, const struct wording_entry *entry)
+static unsigned rank_of(const struct wordings *wordings, const struct wording *entry)
 {
-    return names_submission(wordings, entry) ? DECISION_REJECT + 1 : entry->wording.decision;
+    return names_submission(wordings, entry) ? DECISION_REJECT + 1 : entry->decision;
 }
 
 /* The entry that holds for these lines, or NULL. */
-static struct wording_entry *find_entry(const struct wordings *wordings, struct span lines)
+static struct wording *find_entry(const struct wordings *wordings, struct span lines)
 {
-    struct wording_entry wanted = {.key = key_of(lines, wordings->ignore)};
-    struct wording_entry *const *first = tfind(&wanted, &wordings->tree, compare_hashes);
-    struct wording_entry *found = NULL;
-    for (struct wording_entry *entry = first ? *first : NULL; entry; entry = entry->same_hash) {
-        if ((!found || rank_of(wordings, entry) > rank_of(wordings, found)) &&
-            sides_agree(&entry->key.expected, &wanted.key.expected, wordings->ignore) &&
-            sides_agree(&entry->key.actual, &wanted.key.actual, wordings->ignore)) {
+    SCOPED(wording_key) key = key_of(lines, wordings->ignore);
+    struct wording *found = NULL;
+    for (struct wording *entry = wordings->buckets[key.hash % BUCKET_COUNT]; entry;
+         entry = entry->next_in_bucket) {
+        if (entry->key.hash == key.hash &&
+            (!found || rank_of(wordings, entry) >= rank_of(wordings, found)) &&
+            sides_agree(&entry->key.expected, &key.expected, wordings->ignore) &&
+            sides_agree(&entry->key.actual, &key.actual, wordings->ignore)) {
             found = entry;
         }
     }
-    key_free(&wanted.key);
     return found;
 }
 
@@ -250,18 +216,19 @@ struct wording_search {
 static bool is_accepted(void *context, struct span expected, struct span actual)
 {
     struct wording_search *search = context;
-    struct buffer lines = {0};
+    SCOPED(buffer) lines = {0};
     add_signed(&lines, '-', expected);
     add_signed(&lines, '+', actual);
-    const struct wording_entry *entry = find_entry(search->wordings, buffer_span(&lines));
-    const enum decision decision = entry ? entry->wording.decision : DECISION_UNDECIDED;
-    const bool accepts = decision == DECISION_ACCEPT || decision == DECISION_DEDUCT ||
-                         (entry && names_submission(search->wordings, entry));
-    if (decision == DECISION_DEDUCT && search->deductions) {
+    const struct wording *entry = find_entry(search->wordings, buffer_span(&lines));
+    if (!entry) {
+        return false;
+    }
+    if (entry->decision == DECISION_DEDUCT && search->deductions) {
         buffer_add(search->deductions, buffer_span(&lines));
         buffer_add_byte(search->deductions, '\0');
     }
-    buffer_free(&lines);
+    const bool accepts = entry->decision == DECISION_ACCEPT || entry->decision == DECISION_DEDUCT ||
+                         names_submission(search->wordings, entry);
     search->accepted += accepts;
     return accepts;
 }
@@ -278,31 +245,23 @@ static bool accept_entries(const struct wordings *wordings, struct alignment *al
     return search.accepted > 0;
 }
 
-bool wordings_align(const struct wordings *wordings, const struct expectation *expected,
-                    struct span actual, struct rules rules, struct alignment *alignment)
+bool wordings_align(const struct wordings *wordings, const struct passage *passage,
+                    struct alignment *alignment)
 {
     struct span line;
-    if (wordings->count == 0 || find_broken_ban(expected, actual, rules.ignore, &line)) {
+    if (!wordings || wordings->count == 0 ||
+        find_broken_ban(&passage->expected, passage->actual, passage->rules.ignore, &line)) {
         return false;
     }
-    *alignment = align(*expected, actual, rules);
+    *alignment = align(passage->expected, passage->actual, passage->rules);
     return accept_entries(wordings, alignment, NULL);
 }
 
-bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
-                     struct span actual, struct rules rules)
+void wordings_list_deductions(const struct wordings *wordings, const struct passage *passage,
+                              struct buffer *deductions)
 {
-    SCOPED(alignment) alignment = {0};
-    return wordings_align(wordings, expected, actual, rules, &alignment) && !alignment.is_partial &&
-           !alignment_first_difference(&alignment);
-}
-
-void wordings_list_deductions(const struct wordings *wordings, struct buffer *deductions,
-                              const struct expectation *expected, struct span actual,
-                              struct rules rules)
-{
-    if (wordings->has_costs && !output_matches(expected, actual, rules, MATCH_ALL)) {
-        SCOPED(alignment) alignment = align(*expected, actual, rules);
+    if (wordings->has_costs && passage->extent == MATCH_ALL && !passage_matches(passage)) {
+        SCOPED(alignment) alignment = align(passage->expected, passage->actual, passage->rules);
         accept_entries(wordings, &alignment, deductions);
     }
 }
@@ -323,7 +282,7 @@ void wordings_charge(struct wordings *wordings, struct result *result, struct bu
 {
     for (struct span rest = result->texts[RESULT_DEDUCTIONS]; rest.length > 0;) {
         const struct span lines = span_take(&rest, '\0');
-        struct wording_entry *entry = find_entry(wordings, lines);
+        struct wording *entry = find_entry(wordings, lines);
         if (!entry || entry->last_charged == wordings->submission) {
             continue;
         }
@@ -375,27 +334,21 @@ static bool note_number(void *has_number, struct span expected, struct span actu
 }
 
 /* Other dice give another number; or a line that is right in another turn, as "Too low" is. */
-static bool looks_like_chance(const struct wording_place *place, struct span expected,
-                              struct span actual)
+static bool looks_like_chance(struct span all_expected, struct span expected, struct span actual)
 {
     SCOPED(buffer) line = {0};
     add_plain_output(&line, actual);
     const bool is_misplaced =
         expected.length > 0 && line.length > 1 &&
-        memmem(place->all_expected.bytes, place->all_expected.length, line.bytes, line.length);
+        memmem(all_expected.bytes, all_expected.length, line.bytes, line.length);
     return is_misplaced || differs_in_number(expected, actual);
 }
-
-struct difference_list {
-    struct buffer *out;
-    const struct wording_place *place;
-};
 
 /* A difference is listed only once, as four fields with a NUL before each: its lines, its place,
  * its input, and a word if it looks like chance. */
 static bool add_to_list(void *context, struct span expected, struct span actual)
 {
-    const struct difference_list *list = context;
+    const struct wording_list *list = context;
     struct buffer *out = list->out;
     const size_t start = out->length;
     if (start + expected.length + actual.length > MOST_BYTES_LISTED) {
@@ -409,22 +362,20 @@ static bool add_to_list(void *context, struct span expected, struct span actual)
         out->length = start;
         return false;
     }
-    buffer_add(out, list->place->name);
+    buffer_add(out, list->place);
     buffer_add_byte(out, '\0');
-    buffer_add(out, list->place->input);
+    buffer_add(out, list->input);
     buffer_add_byte(out, '\0');
-    buffer_add_text(out, looks_like_chance(list->place, expected, actual) ? "chance" : "");
+    buffer_add_text(out, looks_like_chance(list->all_expected, expected, actual) ? "chance" : "");
     return false;
 }
 
-bool wordings_list(const struct wordings *wordings, struct buffer *differences,
-                   const struct wording_place *place, const struct expectation *expected,
-                   struct span actual, struct rules rules)
+bool wordings_list(const struct wordings *wordings, const struct passage *passage,
+                   struct wording_list *list)
 {
-    SCOPED(alignment) alignment = align(*expected, actual, rules);
+    SCOPED(alignment) alignment = align(passage->expected, passage->actual, passage->rules);
     if (!alignment.is_partial) {
-        alignment_accept(&alignment, DIFFERENCE_SMALLEST, add_to_list,
-                         &(struct difference_list){differences, place});
+        alignment_accept(&alignment, DIFFERENCE_SMALLEST, add_to_list, list);
     }
     bool has_number = false;
     accept_entries(wordings, &alignment, NULL);
@@ -453,18 +404,20 @@ void wordings_count(struct wordings *wordings, const struct result *result, bool
         const struct span place = span_take(&rest, '\0');
         const struct span input = span_take(&rest, '\0');
         const bool is_like_chance = span_take(&rest, '\0').length > 0;
-        struct wording_entry *entry = find_entry(wordings, lines);
-        entry = entry ? entry : add_entry(wordings, lines, DECISION_UNDECIDED);
-        struct wording *wording = &entry->wording;
-        if (!wording->first) {
-            wording->first = copy_span(place);
-            wording->input = copy_span(input);
+        struct wording *entry = find_entry(wordings, lines);
+        if (!entry) {
+            entry = add_entry(wordings);
+            give_lines(wordings, entry, lines);
+        }
+        if (!entry->first) {
+            entry->first = copy_span(place);
+            entry->input = copy_span(input);
         }
         if (entry->last_submission != wordings->submission) {
-            count_submission(wording, buffer_string(&wordings->name));
+            count_submission(entry, buffer_string(&wordings->name));
         }
-        wording->tests += entry->last_test != wordings->test;
-        wording->may_be_chance |= uses_random && is_like_chance;
+        entry->tests += entry->last_test != wordings->test;
+        entry->may_be_chance |= uses_random && is_like_chance;
         entry->last_submission = wordings->submission;
         entry->last_test = wordings->test;
     }
@@ -472,13 +425,13 @@ void wordings_count(struct wordings *wordings, const struct result *result, bool
 
 static int compare_counts(const void *a, const void *b)
 {
-    const struct wording_entry *left = *(const struct wording_entry *const *)a;
-    const struct wording_entry *right = *(const struct wording_entry *const *)b;
-    if (left->wording.submissions != right->wording.submissions) {
-        return left->wording.submissions > right->wording.submissions ? -1 : 1;
+    const struct wording *left = *(const struct wording *const *)a;
+    const struct wording *right = *(const struct wording *const *)b;
+    if (left->submissions != right->submissions) {
+        return left->submissions > right->submissions ? -1 : 1;
     }
-    if (left->wording.tests != right->wording.tests) {
-        return left->wording.tests > right->wording.tests ? -1 : 1;
+    if (left->tests != right->tests) {
+        return left->tests > right->tests ? -1 : 1;
     }
     return left->order < right->order ? -1 : 1;
 }
@@ -488,8 +441,8 @@ const struct wording **wordings_most_common(const struct wordings *wordings)
     const struct wording **counted = allocate(wordings->count + 1, sizeof(struct wording *));
     size_t count = 0;
     for (size_t i = 0; i < wordings->count; i++) {
-        if (wordings->entries[i]->wording.tests > 0) {
-            counted[count++] = &wordings->entries[i]->wording;
+        if (wordings->entries[i]->tests > 0) {
+            counted[count++] = wordings->entries[i];
         }
     }
     qsort(counted, count, sizeof(struct wording *), compare_counts);
@@ -512,13 +465,8 @@ static const char *const decision_names[] = {[DECISION_UNDECIDED] = "undecided",
 
 struct wordings_reader {
     struct wordings *wordings;
-    size_t line; /* The last that was read: after a failure, the one at fault. */
-
-    /* The entry in hand. */
-    size_t decision_line; /* 0 before the first. */
-    enum decision decision;
-    struct words names;
-    double cost;
+    size_t line;           /* The last that was read: after a failure, the one at fault. */
+    struct wording *entry; /* The one in hand; NULL before the first. */
     struct buffer lines;
     bool has_actual;
 };
@@ -535,31 +483,27 @@ static bool holds_for_all(enum decision decision)
 
 static bool end_entry(struct wordings_reader *reader, struct error *error)
 {
+    struct wording *entry = reader->entry;
+    if (!entry) {
+        return true;
+    }
     const struct span lines = buffer_span(&reader->lines);
-    if (reader->decision_line == 0) {
-        return true;
-    }
-    const struct wording_entry *same = find_entry(reader->wordings, lines);
+    const struct wording *same = find_entry(reader->wordings, lines);
     if (lines.length == 0) {
-        set_error(error, "this entry has no '-' line and no '+' line");
-    } else if (same && holds_for_all(same->wording.decision) && holds_for_all(reader->decision) &&
-               (same->wording.decision != reader->decision || same->cost != reader->cost)) {
-        set_error(
-            error, "this entry says %s, but line %zu says %s of the same difference%s; change one",
-            decision_name(reader->decision), same->line,
-            same->wording.decision == reader->decision ? "another cost"
-                                                       : decision_name(same->wording.decision),
-            span_is(lines, same->wording.lines) ? "" : ", but for numbers or --ignore");
-    } else {
-        struct wording_entry *entry = add_entry(reader->wordings, lines, reader->decision);
-        entry->line = reader->decision_line;
-        entry->cost = reader->cost;
-        words_add_all(&entry->names, &reader->names);
-        reader->wordings->has_costs |= reader->decision == DECISION_DEDUCT;
-        return true;
+        reader->line = entry->line;
+        return FAIL(error, "this entry has no '-' line and no '+' line");
     }
-    reader->line = reader->decision_line;
-    return false;
+    if (same && holds_for_all(same->decision) && holds_for_all(entry->decision) &&
+        (same->decision != entry->decision || same->cost != entry->cost)) {
+        reader->line = entry->line;
+        return FAIL(
+            error, "this entry says %s, but line %zu says %s of the same difference%s; change one",
+            decision_name(entry->decision), same->line,
+            same->decision == entry->decision ? "another cost" : decision_name(same->decision),
+            span_is(lines, same->lines) ? "" : ", but for numbers or --ignore");
+    }
+    give_lines(reader->wordings, entry, lines);
+    return true;
 }
 
 /* Takes the text up to any of `ends`. */
@@ -632,22 +576,22 @@ static bool read_decision(struct wordings_reader *reader, struct span text, stru
     if (!take_decision(&text, &decision, error) || !end_entry(reader, error)) {
         return false;
     }
-    reader->decision = decision;
-    reader->decision_line = reader->line;
+    struct wording *entry = reader->entry = add_entry(reader->wordings);
+    entry->decision = decision;
+    entry->line = reader->line;
     reader->has_actual = false;
-    reader->cost = 0;
-    words_clear(&reader->names);
     buffer_clear(&reader->lines);
     if (decision == DECISION_DEDUCT) {
-        return points_parse(take_until(&text, ":#"), &reader->cost, error);
+        reader->wordings->has_costs = true;
+        return points_parse(take_until(&text, ":#"), &entry->cost, error);
     }
-    return decision != DECISION_ACCEPT_FOR || read_names(&reader->names, text, error);
+    return decision != DECISION_ACCEPT_FOR || read_names(&entry->names, text, error);
 }
 
 static bool read_side(struct wordings_reader *reader, struct span text, struct error *error)
 {
     const bool is_expected = text.bytes[0] == '-';
-    if (reader->decision_line == 0 || (is_expected && reader->has_actual)) {
+    if (!reader->entry || (is_expected && reader->has_actual)) {
         return FAIL(error, "a line with accept, reject or undecided must come before this one");
     }
     reader->has_actual = !is_expected;
@@ -657,41 +601,37 @@ static bool read_side(struct wordings_reader *reader, struct span text, struct e
     buffer_add_byte(&reader->lines, '\n');
 
     const struct line line = line_take(&rest);
-    if (line_is_text(&line) && utf8_prefix(line.text) < line.text.length) {
+    if (!line_is_text(&line)) {
+        return (is_expected && line.kind == LINE_REGEX) ||
+               FAIL(error, "expected '%c| text' for a line, or '%c? text' for a prompt",
+                    text.bytes[0], text.bytes[0]);
+    }
+    if (utf8_prefix(line.text) < line.text.length) {
         return FAIL(
             error, "this line is not in UTF-8; save the file as that, not as ANSI or Windows-1252");
     }
     SCOPED(buffer) decoded = {0};
-    return line_is_text(&line)
-               ? line_decode(&line, &decoded, error)
-               : (is_expected && line.kind == LINE_REGEX) ||
-                     FAIL(error, "expected '%c| text' for a line, or '%c? text' for a prompt",
-                          text.bytes[0], text.bytes[0]);
+    return line_decode(&line, &decoded, error);
 }
 
-static bool read_entries(struct wordings *wordings, const char *path, struct span file,
-                         struct error *error)
+static bool read_entries(struct wordings_reader *reader, struct span file, struct error *error)
 {
-    struct wordings_reader reader = {.wordings = wordings};
-    if (is_utf16(file)) {
-        return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
-    }
-    bool ok = true;
-    while (ok && file.length > 0) {
+    while (file.length > 0) {
         const struct span text = span_trim(without_byte_order_mark(span_take(&file, '\n')));
-        reader.line++;
+        reader->line++;
         if (memchr(text.bytes, '\r', text.length) || memchr(text.bytes, '\0', text.length)) {
-            ok = FAIL(error, "this line holds a carriage return or a NUL; save the file as text, "
-                             "with LF or CRLF");
-        } else if (text.length > 0 && text.bytes[0] != '#') {
-            const bool is_side = text.bytes[0] == '-' || text.bytes[0] == '+';
-            ok = is_side ? read_side(&reader, text, error) : read_decision(&reader, text, error);
+            return FAIL(error, "this line holds a carriage return or a NUL; save the file as text, "
+                               "with LF or CRLF");
+        }
+        if (text.length == 0 || text.bytes[0] == '#') {
+            continue;
+        }
+        const bool is_side = text.bytes[0] == '-' || text.bytes[0] == '+';
+        if (!(is_side ? read_side : read_decision)(reader, text, error)) {
+            return false;
         }
     }
-    ok = ok && end_entry(&reader, error);
-    buffer_free(&reader.lines);
-    words_free(&reader.names);
-    return ok || FAIL(error, "%s:%zu: %s", path, reader.line, error->message);
+    return end_entry(reader, error);
 }
 
 static bool load(struct wordings *wordings, const char *path, struct contents *file,
@@ -703,7 +643,13 @@ static bool load(struct wordings *wordings, const char *path, struct contents *f
     if (!contents_load(file, path, TRANSCRIPT_SIZE_LIMIT, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
-    return read_entries(wordings, path, file->bytes, error);
+    if (is_utf16(file->bytes)) {
+        return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
+    }
+    struct wordings_reader reader = {.wordings = wordings};
+    const bool is_read = read_entries(&reader, file->bytes, error);
+    buffer_free(&reader.lines);
+    return is_read || FAIL(error, "%s:%zu: %s", path, reader.line, error->message);
 }
 
 bool wordings_load(struct wordings *wordings, const char *path, struct error *error)
@@ -734,7 +680,7 @@ bool wordings_check_names(const struct wordings *wordings, const char *path,
                           const struct words *names, struct error *error)
 {
     for (size_t i = 0; i < wordings->count; i++) {
-        const struct wording_entry *entry = wordings->entries[i];
+        const struct wording *entry = wordings->entries[i];
         for (size_t n = 0; n < entry->names.count; n++) {
             if (!check_name(entry->names.items[n], names, error)) {
                 return FAIL(error, "%s:%zu: %s", path, entry->line, error->message);
@@ -758,10 +704,10 @@ static void write_entry(struct buffer *out, const struct wording *wording)
 static void add_new_entries(struct buffer *out, const struct wordings *counted,
                             const struct wordings *held, struct wordings_summary *summary)
 {
-    const struct wording **all = wordings_most_common(counted);
+    SCOPED_FREE const struct wording **all = wordings_most_common(counted);
     for (const struct wording **next = all; *next; next++) {
-        const struct wording_entry *same = find_entry(held, span_of((*next)->lines));
-        if (!same || same->wording.decision == DECISION_UNDECIDED) {
+        const struct wording *same = find_entry(held, span_of((*next)->lines));
+        if (!same || same->decision == DECISION_UNDECIDED) {
             summary->undecided++;
             summary->by_chance += (*next)->may_be_chance;
         }
@@ -770,7 +716,6 @@ static void add_new_entries(struct buffer *out, const struct wordings *counted,
             summary->added++;
         }
     }
-    free(all);
 }
 
 /* The file is read anew under its lock, since the teacher or a shard may have changed it. */
@@ -783,8 +728,8 @@ bool wordings_save(const struct wordings *wordings, const char *path,
         return FAIL(error, "%s: %s", path, error->message);
     }
     struct wordings *held = wordings_create(wordings->ignore);
-    struct contents old = {.bytes = span_of("")};
-    struct buffer entries = {0};
+    SCOPED(contents) old = {.bytes = span_of("")};
+    SCOPED(buffer) entries = {0};
     const bool is_loaded = load(held, path, &old, error);
     if (is_loaded) {
         buffer_add_text(&entries, old.bytes.length == 0             ? introduction
@@ -802,8 +747,6 @@ bool wordings_save(const struct wordings *wordings, const char *path,
     }
     struct error cause;
     const bool is_closed = output_file_close(file, is_changed, &cause);
-    buffer_free(&entries);
-    contents_free(&old);
     wordings_destroy(held);
     return is_loaded && (is_closed || FAIL(error, "%s: %s", path, cause.message));
 }

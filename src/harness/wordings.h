@@ -16,9 +16,22 @@ enum decision {
     DECISION_REJECT
 };
 
+/* The output that each side of a difference stands for. */
+struct wording_key {
+    uint64_t hash; /* The same for any two that agree. */
+    struct buffer expected, actual;
+};
+
 struct wording {
     enum decision decision;
     char *lines; /* Each is '-' or '+' and a transcript's line. They are not yet visible text. */
+    struct wording_key key;
+    struct wording *next_in_bucket;
+    size_t order;
+
+    size_t line;        /* Of its decision in the file. */
+    struct words names; /* After "accept for". */
+    double cost;        /* After "deduct". */
 
     /* Where it has been counted. The texts are visible. */
     size_t submissions, tests;
@@ -26,6 +39,8 @@ struct wording {
     char *input;       /* That led to it there. */
     struct buffer who; /* "ann, bob" */
     bool may_be_chance;
+    size_t last_submission, last_test;
+    size_t last_charged; /* The submission that paid for it last. */
 };
 
 /* What the teacher is told of a wording that may be chance. */
@@ -42,34 +57,41 @@ void wordings_destroy(struct wordings *wordings); /* May be NULL. */
 /* Says whose tests are judged, counted and charged from now on. Until then, they are nobody's. */
 void wordings_begin_submission(struct wordings *wordings, const char *name);
 
-/* Aligns a turn's output, and makes each accepted difference agree. False if there was none, or if
- * a '-' line is broken. Free the alignment either way. */
-bool wordings_align(const struct wordings *wordings, const struct expectation *expected,
-                    struct span actual, struct rules rules, struct alignment *alignment);
+/* One part's output, beside what was expected of it. */
+struct passage {
+    struct expectation expected;
+    struct span actual;
+    struct rules rules;
+    enum extent extent;
+};
 
-/* For output that does not match: whether all of its differences are accepted. */
-bool wordings_accept(const struct wordings *wordings, const struct expectation *expected,
-                     struct span actual, struct rules rules);
+static inline bool passage_matches(const struct passage *passage)
+{
+    return output_matches(&passage->expected, passage->actual, passage->rules, passage->extent);
+}
 
-/* Where a turn stands. The first two are visible text. */
-struct wording_place {
-    struct span name, input;
+/* Aligns it, and makes each accepted difference agree. False if there was none, or if a '-' line is
+ * broken. `wordings` may be NULL. Free the alignment either way. */
+bool wordings_align(const struct wordings *wordings, const struct passage *passage,
+                    struct alignment *alignment);
+
+struct wording_list {
+    struct buffer *out;       /* A result's RESULT_WORDINGS. */
+    struct span place, input; /* Of the passage, as visible text. */
     struct span all_expected; /* The output of the whole test. */
 };
 
-/* In a worker: adds the output's differences to a result's RESULT_WORDINGS. False if one that is
- * not accepted is in a number, so that the game has probably gone another way. */
-bool wordings_list(const struct wordings *wordings, struct buffer *differences,
-                   const struct wording_place *place, const struct expectation *expected,
-                   struct span actual, struct rules rules);
+/* In a worker: adds the passage's differences to the list. False if one that is not accepted is in
+ * a number, so that the game has probably gone another way. */
+bool wordings_list(const struct wordings *wordings, const struct passage *passage,
+                   struct wording_list *list);
 
 /* In its parent: counts a result of the submission, and adds the differences that are new. */
 void wordings_count(struct wordings *wordings, const struct result *result, bool uses_random);
 
 /* In a worker: adds the accepted differences that have a cost to a result's RESULT_DEDUCTIONS. */
-void wordings_list_deductions(const struct wordings *wordings, struct buffer *deductions,
-                              const struct expectation *expected, struct span actual,
-                              struct rules rules);
+void wordings_list_deductions(const struct wordings *wordings, const struct passage *passage,
+                              struct buffer *deductions);
 
 /* In its parent: sets `deducted` to the cost of those that the submission has not yet paid for. If
  * `diff` is not NULL, adds each to it, as its student may see it. */
