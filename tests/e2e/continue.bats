@@ -109,6 +109,12 @@ to repeat it: seed 1; input 'a b' ''"
     done
 }
 
+@test "what a checker may have meant as an answer is shown" {
+    checker 'echo ">a"; printf "> b"; hear'
+    run -2 gamehost replay --checker=./check --exec=./asks t.transcript
+    assert_contains "$output" $'flush its output\nits output:\n  >a\n  > b\n'
+}
+
 @test "it presses keys and sees the screen" {
     [[ $HAVE_VTERM == yes ]] || skip "built without libvterm"
     checker 'say "^ x"' 'exit 1'
@@ -123,6 +129,15 @@ to repeat it: seed 1; input 'a b' ''"
     checker 'for i in 1 2 3; do sleep 0.25; say "> x"; done'
     transcript_2 t.transcript 'game: lightsout' 'args: 35' 'check: rule' '*' '! continue'
     assert_passes --timeout=0.5 --checker=./check t.transcript
+}
+
+@test "a plugin that hangs as it finishes times out, also if the checker never starts" {
+    printf '%s\n' '#include "broken_base.h"' '#include <unistd.h>' \
+        'static void hang(void *state) { (void)state; sleep(600); }' 'GAME_WITH(.finish = hang);' >g.c
+    $CC -shared -fPIC -I"$SRCDIR/src" -I"$SRCDIR/tests/fixtures/plugins" -o g.so g.c
+    transcript_2 t.transcript 'game: g' 'check: rule' '| other' '! continue'
+    run -1 timeout 60 "$BUILDDIR/gamehost" replay --timeout=0.3 --plugin-dir=. --checker=true t.transcript
+    assert_contains "$output" "the game timed out"
 }
 
 @test "a plugin that crashes is shown with its seed and the checker's moves" {
@@ -144,6 +159,15 @@ to repeat it: seed 1; input 'a b' ''"
     run -1 gamehost replay --checker=./check --exec=./asks t.transcript
     assert_contains "$output" "with seed ${seeds[2]}, the check 'rule' failed"
     assert_equal "$(wc -l <seen)" 8
+}
+
+@test "the next play's checker starts ahead, and is stopped if that play never comes" {
+    script check 'echo $$ >>started' 'read -r turn' \
+        'until [ "$(wc -l <started)" = 2 ]; do sleep 0.01; done' 'exit 1'
+    transcript_2 t.transcript 'check: rule' 'plays: 5' '*' '! continue'
+    run -1 gamehost replay --in-process --checker=./check --exec=./asks t.transcript
+    assert_equal "$(wc -l <started)" 2
+    while read -r pid; do [[ ! -e /proc/$pid ]]; done <started
 }
 
 @test "each of the plays has its own random numbers" {
