@@ -308,7 +308,9 @@ END
 @test "the tests and the checker may lie beside the class, but a folder with more is a student's" {
     upload ada_11_901_main.sh
     upload judge.sh
-    mv checks download/
+    mkdir download/checks
+    mv checks download/checks/hidden
+    touch download/checks/.DS_Store
     echo right | tee download/1.in >download/1.out
     options=(grade --no-sandbox --exec='sh main.sh' --submissions=download --checker='sh download/judge.sh')
     run -0 gamehost "${options[@]}" download/checks download/1.in

@@ -106,13 +106,6 @@ static bool is_word_of(const char *command, const char *folder, const char *path
     return false;
 }
 
-static bool is_named_by_option(const struct grade_settings *settings, const char *path)
-{
-    return is_same_path(path, settings->config) ||
-           is_word_of(settings->check.checker, settings->check.checker_folder, path) ||
-           is_word_of(settings->explore->reference, NULL, path);
-}
-
 /* A report that an earlier run left among the students' files is not theirs. */
 static bool is_of_student(const struct assignment *assignment, const char *path)
 {
@@ -136,7 +129,8 @@ static bool is_of_student(const struct assignment *assignment, const char *path)
     return is_it;
 }
 
-/* What the file that `path` names is, if the run reads it under another option; or NULL. */
+/* What the file that `path` names is, if it is the teacher's and the run reads it under another
+ * option; or NULL. */
 static const char *input_at(const struct assignment *assignment, const char *path)
 {
     const struct grade_settings *settings = assignment->settings;
@@ -144,17 +138,17 @@ static const char *input_at(const struct assignment *assignment, const char *pat
     if (file_list_covers(assignment->rubric.files, path)) {
         return "a transcript, or a part of a test";
     }
-    if (is_named_by_option(settings, path)) {
+    if (is_same_path(path, settings->config) ||
+        is_word_of(settings->check.checker, settings->check.checker_folder, path) ||
+        is_word_of(settings->explore->reference, NULL, path)) {
         return "the file of --config, --checker or --reference";
     }
     if (path != wordings && is_same_path(path, wordings)) {
         return "the wordings";
     }
     /* The gradebook may take the roster's place, since it holds all that the roster does. */
-    if (path != settings->gradebook && is_same_path(path, settings->roster)) {
-        return "the roster";
-    }
-    return is_of_student(assignment, path) ? "what was handed in" : NULL;
+    return path != settings->gradebook && is_same_path(path, settings->roster) ? "the roster"
+                                                                               : NULL;
 }
 
 static bool check_outputs(const struct assignment *assignment, struct error *error)
@@ -174,8 +168,9 @@ static bool check_outputs(const struct assignment *assignment, struct error *err
             continue;
         }
         const char *input = input_at(assignment, path);
-        if (input) {
-            return FAIL(error, "%s will not write over %s: %s", outputs[i].option, input, path);
+        if (input || is_of_student(assignment, path)) {
+            return FAIL(error, "%s will not write over %s: %s", outputs[i].option,
+                        input ? input : "what was handed in", path);
         }
     }
     return true;
@@ -212,34 +207,40 @@ static bool make_own_folder(struct assignment *assignment, const char *path, con
     return true;
 }
 
-/* A file that could be a student's is not the teacher's, whichever option names it too. */
-static bool is_teachers_file(const struct assignment *assignment, const char *path)
+/* Fails at a file that is not the teacher's. One that could be a student's is not, whichever option
+ * names it too. */
+static enum walk_step expect_teachers(void *context, const struct folder_entry *entry,
+                                      struct error *error)
 {
+    (void)error;
+    const struct assignment *assignment = context;
     const struct grade_settings *settings = assignment->settings;
-    if (is_lms_name(file_name_of(path)) || archive_stem_length(file_name_of(path)) > 0) {
-        return false;
+    const char *name = file_name_of(entry->path);
+    if (is_clutter(span_of(name))) {
+        return WALK_SKIP;
     }
-    return is_same_path(path, settings->csv) || is_same_path(path, settings->html) ||
-           is_same_path(path, settings->gradebook) || is_same_path(path, settings->roster) ||
-           is_same_path(path, settings->check.wordings_path) ||
-           is_named_by_option(settings, path) || file_list_covers(assignment->rubric.files, path);
+    const bool is_teachers =
+        !is_lms_name(name) && archive_stem_length(name) == 0 &&
+        (is_same_path(entry->path, settings->csv) || is_same_path(entry->path, settings->html) ||
+         is_same_path(entry->path, settings->gradebook) || input_at(assignment, entry->path));
+    return is_teachers || S_ISDIR(entry->status->st_mode) ? WALK_ON : WALK_FAILED;
 }
 
-/* One of gamehost's own, or one that holds tests and no file but the teacher's. The secrets must be
- * just the folders of the tests so far. */
-static bool is_teachers_folder(const struct assignment *assignment, const char *path)
+/* A folder is the teacher's if it is one of gamehost's own, or holds tests and no file but the
+ * teacher's. So far, the secrets are the folders of the tests. */
+static bool is_teachers(struct assignment *assignment, const char *path)
 {
     char resolved[PATH_MAX];
-    SCOPED(words) names = {0};
     if (!realpath(path, resolved)) {
         return false;
     }
-    bool is_it = words_contain(&assignment->secrets, resolved) && folder_list(path, &names);
-    for (size_t i = 0; is_it && i < names.count; i++) {
-        SCOPED_FREE char *file = format_string("%s/%s", path, names.items[i]);
-        is_it = names.items[i][0] == '.' || is_teachers_file(assignment, file);
+    bool may_be = !is_folder(path);
+    for (size_t i = 0; i < assignment->secrets.count; i++) {
+        may_be |= path_lies_in(assignment->secrets.items[i], resolved);
     }
-    return is_it || words_contain(&assignment->own_folders, resolved);
+    struct error unused;
+    return words_contain(&assignment->own_folders, resolved) ||
+           (may_be && folder_walk(path, expect_teachers, assignment, &unused));
 }
 
 static bool find_class(struct assignment *assignment, struct error *error)
@@ -253,8 +254,7 @@ static bool find_class(struct assignment *assignment, struct error *error)
     folder_list(settings->submissions, &names);
     for (size_t i = 0; i < names.count; i++) {
         SCOPED_FREE char *path = format_string("%s/%s", settings->submissions, names.items[i]);
-        if (is_folder(path) ? is_teachers_folder(assignment, path)
-                            : is_teachers_file(assignment, path)) {
+        if (is_teachers(assignment, path)) {
             WORDS_ADD(&skipped, names.items[i]);
         }
     }

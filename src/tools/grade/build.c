@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -70,10 +71,9 @@ static bool has_worked(struct build *build)
     return !build->sandbox || sandbox_has_worked(build->sandbox, &build->failure.cause);
 }
 
-static bool tells_of(struct span output, int cause)
+static bool tells_of(struct span output, int number)
 {
-    const char *text = strerror(cause);
-    return memmem(output.bytes, output.length, text, strlen(text)) != NULL;
+    return memmem(output.bytes, output.length, strerror(number), strlen(strerror(number)));
 }
 
 /* With no sandbox, a command shares its disk with the whole machine. Fails if that may have stopped
@@ -141,6 +141,11 @@ static bool run_command(struct build *build, const char *text, double timeout)
     const bool is_unusable = reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE;
     failure->is_refusal = build->status != 0 && !is_unusable && check_room(build, reply->output);
     program_stop(program);
+    if (!has_worked(build)) {
+        failure->is_refusal = false;
+        build->status = -1;
+        buffer_clear(&build->log);
+    }
     return build->status == 0;
 }
 
@@ -195,13 +200,12 @@ static char *look_up(struct build *build, const char *name, struct error *error)
     add_quoted(&command, name);
     const bool is_found = run_command(build, buffer_string(&command), DEFAULT_BUILD_TIMEOUT);
     struct span log = buffer_span(&build->log);
-    const bool has_run = has_worked(build);
-    const struct span line = has_run ? span_take(&log, '\n') : span_of("");
-    if (has_run && (is_found || build->status == STATUS_NOT_FOUND)) {
+    const struct span line = span_take(&log, '\n');
+    if (is_found || build->status == STATUS_NOT_FOUND) {
         return copy_span(is_found ? line : span_of(""));
     }
     const struct span cause = line.length > 0 ? line : span_of(build->failure.cause.message);
-    set_error(error, "%.*s", (int)cause.length, cause.bytes);
+    set_error(error, "%.*s", SPAN_WHOLE(cause));
     if (build->sandbox) {
         blame_sandbox(error->message, error);
     }
@@ -274,6 +278,8 @@ bool build_try_commands(const struct assignment *assignment, struct error *error
 /* A day into 1970, since make takes the first seconds for marks of its own. */
 #define LONG_AGO 86400
 
+#define SCRIPT_PATTERN "[!/]*.@(py|js|mjs|rb|pl|lua|sh|php|R|tcl|java|jar|hs|rkt|scm)"
+
 /* Dates a compiled file back, so that make builds it again. */
 static enum walk_step backdate(void *context, const struct folder_entry *entry, struct error *error)
 {
@@ -292,19 +298,6 @@ static enum walk_step backdate(void *context, const struct folder_entry *entry, 
     return WALK_ON;
 }
 
-static bool is_script(const char *word)
-{
-    static const char *const suffixes[] = {".py",   ".js",  ".mjs", ".rb",  ".pl",
-                                           ".lua",  ".sh",  ".php", ".R",   ".tcl",
-                                           ".java", ".jar", ".hs",  ".rkt", ".scm"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        if (span_ends_with(span_of(word), suffixes[i])) {
-            return word[0] != '/';
-        }
-    }
-    return false;
-}
-
 /* Its path in the folder, for the caller to free; or NULL if there is no telling. */
 static char *program_name(const struct build *build)
 {
@@ -319,12 +312,11 @@ static char *program_name(const struct build *build)
     /* Options with no value of their own may come before a script. */
     char *const *word = words.items + 1;
     for (; *word && (*word)[0] == '-'; word++) {
-        if (strcmp(*word, "-c") == 0 || strcmp(*word, "-m") == 0 || strcmp(*word, "-cp") == 0 ||
-            strstr(*word, "path")) {
+        if (fnmatch("-@(c|m|cp|*path*)", *word, FNM_EXTMATCH) == 0) {
             return NULL;
         }
     }
-    if (*word && is_script(*word)) {
+    if (*word && fnmatch(SCRIPT_PATTERN, *word, FNM_EXTMATCH) == 0) {
         return copy_string(*word);
     }
     const bool is_class =
@@ -366,17 +358,11 @@ static bool check_program_file(struct build *build)
 /* The steps of a build. */
 
 /* As gcc and clang say it. */
-static bool lacks_windows_header(struct buffer *log)
+static bool lacks_windows_header(const char *log)
 {
-    static const char *const complaints[] = {"windows.h: No such file", "conio.h: No such file",
-                                             "windows.h' file not found",
-                                             "conio.h' file not found"};
-    for (size_t i = 0; i < COUNT_OF(complaints); i++) {
-        if (strcasestr(buffer_string(log), complaints[i])) {
-            return true;
-        }
-    }
-    return false;
+    return strcasestr(log, "windows.h: No such file") || strcasestr(log, "conio.h: No such file") ||
+           strcasestr(log, "windows.h' file not found") ||
+           strcasestr(log, "conio.h' file not found");
 }
 
 /* A tight limit is meant for the students' programs, not for the compiler. Returns the room on the
@@ -404,13 +390,10 @@ static bool compile(struct build *build)
         return false;
     }
     const bool is_built = run_command(build, settings->build, settings->build_timeout);
-    if (build->status > 0 && !settings->is_for_windows && lacks_windows_header(&build->log)) {
+    if (build->status > 0 && !settings->is_for_windows &&
+        lacks_windows_header(buffer_string(&build->log))) {
         buffer_add_text(&build->notes, "it needs windows.h or conio.h, which only Windows has; "
                                        "grade's --windows gives stand-ins for them\n");
-    }
-    if (!has_worked(build)) {
-        build->failure.is_refusal = false;
-        return false;
     }
     return is_built;
 }
@@ -449,9 +432,7 @@ static bool prepare_plays(struct build *build)
     return true;
 }
 
-/* `keeps_wrappers` is as in a struct copy, and is cleared likewise. */
-static bool try_building(struct build *build, const struct submission *submission,
-                         bool *keeps_wrappers)
+static bool try_building(struct build *build, const struct submission *submission)
 {
     const struct assignment *assignment = build->assignment;
     if (submission->fault) {
@@ -461,9 +442,9 @@ static bool try_building(struct build *build, const struct submission *submissio
         return false;
     }
     struct copy copy = {assignment,    submission,      build->folder,
-                        &build->notes, &build->failure, .keeps_wrappers = *keeps_wrappers};
+                        &build->notes, &build->failure, .keeps_wrappers = build->keeps_wrappers};
     const bool is_copied = copy_submission(&copy);
-    *keeps_wrappers = is_copied && copy.keeps_wrappers;
+    build->keeps_wrappers = is_copied && copy.keeps_wrappers;
     if (!is_copied) {
         return false;
     }
@@ -485,13 +466,12 @@ enum verdict build_submission(struct build *build, const struct submission *subm
     /* A class of plain folders is first tried as it is: the teacher's script or makefile may count
      * on a lone src/, though no command names it. */
     const struct assignment *assignment = build->assignment;
-    bool keeps_wrappers =
+    build->keeps_wrappers =
         !assignment->class.is_download && assignment->settings->sources.count == 0;
-    bool is_built = try_building(build, submission, &keeps_wrappers);
-    if (!is_built && build->failure.is_refusal && keeps_wrappers) {
+    bool is_built = try_building(build, submission);
+    if (!is_built && build->failure.is_refusal && build->keeps_wrappers) {
         build_free(build);
-        keeps_wrappers = false;
-        is_built = try_building(build, submission, &keeps_wrappers);
+        is_built = try_building(build, submission);
     }
     struct result result = {.texts[RESULT_WARNINGS] = buffer_span(&build->notes)};
     SCOPED(buffer) message = {0};
@@ -511,14 +491,15 @@ static char *kept_folder(const struct assignment *assignment, const struct submi
     return format_string("%s/built-%td", assignment->scratch, submission - assignment->class.items);
 }
 
-bool build_keep(struct build *build, const struct submission *submission)
+void build_keep(struct build *build, const struct submission *submission)
 {
     SCOPED_FREE char *folder = kept_folder(build->assignment, submission);
-    if (!folder_copy(build->built ? build->built : build->folder, folder, &build->failure.cause)) {
+    struct error error = {"it could not be built again"};
+    if (!build->subject ||
+        !folder_copy(build->built ? build->built : build->folder, folder, &error)) {
+        complain("warning: %s is not explored: %s", submission->name, error.message);
         folder_remove(folder);
-        return false;
     }
-    return true;
 }
 
 bool build_restore(struct build *build, const struct submission *submission)

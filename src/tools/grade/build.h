@@ -16,6 +16,7 @@ struct build {
     char *folder;            /* Commands run in it. */
     char *built;             /* The folder as it was built, if plays may change that; or NULL. */
     struct workspace workspace;
+    bool keeps_wrappers; /* As in a struct copy. */
 
     int status;        /* Of the last command; -1 unless it exited. */
     struct buffer log; /* The start of all that it printed, in visible lines. */
@@ -32,8 +33,8 @@ enum verdict build_submission(struct build *build, const struct submission *subm
                               struct buffer *packed);
 
 /* For --explore, which comes back to a submission but builds it only once: it is copied to the
- * scratch folder, and from there to a new workspace. Both set the failure if they are false. */
-bool build_keep(struct build *build, const struct submission *submission);
+ * scratch folder, and from there to a new workspace. The first warns if it fails. */
+void build_keep(struct build *build, const struct submission *submission);
 bool build_restore(struct build *build, const struct submission *submission);
 bool build_is_kept(const struct assignment *assignment, const struct submission *submission);
 

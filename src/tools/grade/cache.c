@@ -3,14 +3,13 @@
 #include "program/environment.h"
 #include "program/sandbox.h"
 #include "tools/grade/unpack.h"
+#include "util/file.h"
 #include "util/hash.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-/* The key. */
 
 /* Deep enough for lib/python3.11/dist-packages, which changes as pip adds a package to it. */
 #define NEAR_DEPTH 2
@@ -93,7 +92,6 @@ static bool is_passing(const char *path)
 /* A word of a command may be a program in PATH, or a file or folder of the teacher's. */
 static void add_command(struct hashing *hashing, const char *command)
 {
-    const char *search_path = getenv("PATH");
     add_text(hashing, command);
     for (const char *at = command; *at; at += strspn(at, COMMAND_SEPARATORS)) {
         SCOPED_FREE char *word = copy_span((struct span){at, strcspn(at, COMMAND_SEPARATORS)});
@@ -103,8 +101,7 @@ static void add_command(struct hashing *hashing, const char *command)
         if (path && !is_passing(path)) {
             add_folder(hashing, path, NEAR_DEPTH);
         }
-        for (struct span rest = span_of(search_path && !path ? search_path : "");
-             rest.length > 0;) {
+        for (struct span rest = span_of(path ? "" : program_search_path()); rest.length > 0;) {
             const struct span folder = span_take(&rest, ':');
             SCOPED_FREE char *program =
                 format_string("%.*s/%s", (int)folder.length, folder.bytes, word);
@@ -207,9 +204,8 @@ static enum walk_step add_upload(void *context, const struct folder_entry *entry
     return is_read ? WALK_ON : WALK_FAILED;
 }
 
-/* For the caller to free; or NULL. The submission's name is a part of the key, so that whatever a
- * student makes of the hash touches nobody else. */
-static char *path_for(const struct assignment *assignment, const struct submission *submission)
+/* The name is in the key, so that whatever a student makes of the hash touches nobody else. */
+char *cache_path(const struct assignment *assignment, const struct submission *submission)
 {
     const struct grade_settings *settings = assignment->settings;
     struct hashing hashing = {assignment, .hash = assignment->cache_key};
@@ -224,84 +220,4 @@ static char *path_for(const struct assignment *assignment, const struct submissi
         hashing.hash = hash_number(hashing.hash, hashing.times);
     }
     return format_string("%s/%016" PRIx64, settings->cache, hashing.hash);
-}
-
-/* The file. */
-
-#define ENTRY_SIZE_LIMIT GIB
-
-/* The file is a checksum, and then records: each is this, and its bytes. */
-struct record_head {
-    uint64_t key, length;
-};
-
-static uint64_t checksum_of(const struct cache_entry *entry, struct span records)
-{
-    return hash_text(hash_text(HASH_START, span_of(file_name_of(entry->path))), records);
-}
-
-void cache_open(struct cache_entry *entry, const struct assignment *assignment,
-                const struct submission *submission)
-{
-    entry->path = path_for(assignment, submission);
-    struct error unused;
-    uint64_t checksum = 0;
-    if (entry->path && contents_load(&entry->file, entry->path, ENTRY_SIZE_LIMIT, &unused) &&
-        entry->file.bytes.length >= sizeof checksum) {
-        memcpy(&checksum, entry->file.bytes.bytes, sizeof checksum);
-        const struct span records = span_from(entry->file.bytes, sizeof checksum);
-        entry->old = checksum == checksum_of(entry, records) ? records : entry->old;
-    }
-}
-
-bool cache_recall(const struct cache_entry *entry, uint64_t key, struct span *bytes)
-{
-    struct record_head head;
-    for (struct span rest = entry->old; rest.length >= sizeof head;) {
-        memcpy(&head, rest.bytes, sizeof head);
-        rest = span_from(rest, sizeof head);
-        if (head.length > rest.length) {
-            return false;
-        }
-        if (head.key == key) {
-            *bytes = span_slice(rest, 0, (size_t)head.length);
-            return true;
-        }
-        rest = span_from(rest, (size_t)head.length);
-    }
-    return false;
-}
-
-void cache_keep(struct cache_entry *entry, uint64_t key, struct span bytes)
-{
-    if (entry->path) {
-        const struct record_head head = {key, bytes.length};
-        buffer_add(&entry->fresh, (struct span){(const char *)&head, sizeof head});
-        buffer_add(&entry->fresh, bytes);
-    }
-}
-
-void cache_save(const struct cache_entry *entry)
-{
-    const struct span records = buffer_span(&entry->fresh);
-    if (records.length == 0 || span_equals(records, entry->old)) {
-        return;
-    }
-    const uint64_t checksum = checksum_of(entry, records);
-    struct error error;
-    struct output_file *file = output_file_replace(entry->path, &error);
-    if (file) {
-        output_file_write(file, (struct span){(const char *)&checksum, sizeof checksum});
-        output_file_write(file, records);
-    }
-    if (!file || !output_file_close(file, true, &error)) {
-        complain("warning: cannot write %s: %s", entry->path, error.message);
-    }
-}
-
-void cache_free(struct cache_entry *entry)
-{
-    contents_free(&entry->file);
-    buffer_free(&entry->fresh);
-    free(entry->path);
 }

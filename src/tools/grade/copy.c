@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <errno.h>
+#include <regex.h>
 #include <unistd.h>
 
 __attribute__((format(printf, 2, 3))) static void add_note(const struct copy *copy,
@@ -20,30 +21,21 @@ __attribute__((format(printf, 2, 3))) static void add_note(const struct copy *co
 
 /* What --source or one of the teacher's commands names is left as it is. */
 
-static bool ends_path(char byte)
+/* Whether the three texts stand together in a command, where a path starts. If `after` is empty,
+ * the path must end there too. */
+static bool commands_hold(const struct grade_settings *settings, const char *before,
+                          const char *name, const char *after)
 {
-    return byte == '\0' || strchr(COMMAND_SEPARATORS, byte);
-}
-
-/* Whether `text` stands in the command where a path starts, and with `is_whole`, where it ends. */
-static bool command_holds(const char *command, const char *text, bool is_whole)
-{
-    for (const char *at = command; at && (at = strstr(at, text)); at++) {
-        if ((at == command || at[-1] == '/' || ends_path(at[-1])) &&
-            (!is_whole || ends_path(at[strlen(text)]))) {
+    SCOPED_FREE char *commands =
+        format_string(";%s;%s;", settings->build ? settings->build : "", settings->exec.command);
+    SCOPED_FREE char *text = format_string("%s%s%s", before, name, after);
+    for (const char *at = commands; (at = strstr(at + 1, text));) {
+        if (strchr("/" COMMAND_SEPARATORS, at[-1]) &&
+            (after[0] || strchr(COMMAND_SEPARATORS, at[strlen(text)]))) {
             return true;
         }
     }
     return false;
-}
-
-static bool commands_hold(const struct grade_settings *settings, const char *before,
-                          const char *name, const char *after)
-{
-    SCOPED_FREE char *text = format_string("%s%s%s", before, name, after);
-    const bool is_whole = after[0] == '\0';
-    return command_holds(settings->build, text, is_whole) ||
-           command_holds(settings->exec.command, text, is_whole);
 }
 
 static bool is_named_file(const struct grade_settings *settings, const char *name)
@@ -53,15 +45,16 @@ static bool is_named_file(const struct grade_settings *settings, const char *nam
 
 static bool is_named_folder(const struct grade_settings *settings, const char *name)
 {
-    /* The bare name is no sign: -o hw1 names a program, though the folder may be hw1 too. */
-    static const char *const takers[] = {"cd ", "-C ", "-I ", "-I", "-S ", "-cp ", "-m ", "find "};
-    bool is_named = commands_hold(settings, "", name, "/");
-    for (size_t i = 0; i < COUNT_OF(takers); i++) {
-        is_named |= commands_hold(settings, takers[i], name, "");
+    /* The bare name is no sign: -o hw1 names a program, though the folder may be hw1 too. One that
+     * a dot follows is a package of Python's or of Java's. */
+    static const struct {
+        const char *before, *after;
+    } uses[] = {{"", "/"},    {"cd ", ""}, {"-C ", ""},   {"-I ", ""},  {"-I", ""},    {"-S ", ""},
+                {"-cp ", ""}, {"-m ", ""}, {"find ", ""}, {"-m ", "."}, {"java ", "."}};
+    bool is_named = false;
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        is_named |= commands_hold(settings, uses[i].before, name, uses[i].after);
     }
-    /* A package of Python's or of Java's. */
-    is_named |=
-        commands_hold(settings, "-m ", name, ".") || commands_hold(settings, "java ", name, ".");
     for (size_t i = 0; i < settings->sources.count; i++) {
         is_named |= path_lies_in(settings->sources.items[i], name);
     }
@@ -188,10 +181,13 @@ static bool unwrap(struct copy *copy, const char *folder, unsigned depth)
 /* The names that the assignment asks for. */
 
 #define SEARCHED_SIZE_LIMIT MIB
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define UUID_FORM "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-#define UUID_LENGTH (sizeof UUID_FORM - 1)
+
+/* What is put in a name to tell it from an earlier one: Canvas's "-1", its UUID from a ninth upload
+ * on, or a browser's " (1)". It comes before both suffixes of lib.v2.c, but not before the 2 of
+ * 1.2.c. This is matched without the last suffix. */
+#define NUMBER_IN_NAME                                                                             \
+    ".(-[0-9]+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| "                                       \
+    "*\\([0-9]+\\))(\\.[A-Za-z][A-Za-z0-9]*)*$"
 
 /* ".c", or "" */
 static const char *suffix_of(const char *path)
@@ -201,48 +197,21 @@ static const char *suffix_of(const char *path)
     return dot && dot > name ? dot : name + strlen(name);
 }
 
-/* Where Canvas puts a number: before both suffixes of lib.v2.c, but not before the 2 of 1.2.c. */
-static const char *all_suffixes_of(const char *name)
-{
-    const char *start = suffix_of(name);
-    for (const char *dot; (dot = memrchr(name, '.', (size_t)(start - name))) && dot > name;
-         start = dot) {
-        if (!strchr(LETTERS, dot[1]) || dot + 1 + strspn(dot + 1, LETTERS DIGITS) != start) {
-            break;
-        }
-    }
-    return start;
-}
-
-static bool ends_in_uuid(struct span stem)
-{
-    bool is_it = stem.length > UUID_LENGTH;
-    for (size_t i = 0; is_it && i < UUID_LENGTH; i++) {
-        is_it = strchr(UUID_FORM[i] == 'x' ? DIGITS "abcdef" : "-",
-                       stem.bytes[stem.length - UUID_LENGTH + i]);
-    }
-    return is_it;
-}
-
-/* Returns "main.c" for "main-1.c" and for "main-UUID.c", which Canvas makes of a ninth upload, and
- * with `has_brackets` for "main (1).c" too. For the caller to free. */
+/* Returns "main.c" for "main-1.c", and with `has_brackets` for "main (1).c" too. For the caller to
+ * free. */
 static char *without_number(const char *name, bool has_brackets)
 {
-    const char *suffix = all_suffixes_of(name);
-    if (ends_in_uuid((struct span){name, (size_t)(suffix - name)})) {
-        return format_string("%.*s%s", (int)(suffix - UUID_LENGTH - name), name, suffix);
+    static regex_t number;
+    if (number.re_nsub == 0 && regcomp(&number, NUMBER_IN_NAME, REG_EXTENDED) != 0) {
+        must_have(NULL);
     }
-    const bool is_bracketed = has_brackets && suffix > name && suffix[-1] == ')';
-    const char *digits_end = suffix - is_bracketed;
-    const char *end = digits_end;
-    while (end > name && strchr(DIGITS, end[-1])) {
-        end--;
-    }
-    if (end == digits_end || end < name + 2 || end[-1] != (is_bracketed ? '(' : '-')) {
+    SCOPED_FREE char *stem = copy_span((struct span){name, (size_t)(suffix_of(name) - name)});
+    regmatch_t found[2];
+    if (regexec(&number, stem, COUNT_OF(found), found, 0) != 0 ||
+        (!has_brackets && stem[found[1].rm_so] != '-')) {
         return copy_string(name);
     }
-    const struct span stem = span_trim_end((struct span){name, (size_t)(end - 1 - name)});
-    return format_string("%.*s%s", (int)stem.length, stem.bytes, suffix);
+    return format_string("%.*s%s", (int)found[1].rm_so, name, name + found[1].rm_eo);
 }
 
 static bool move_file(const struct copy *copy, const char *name, const char *new_name)
@@ -254,38 +223,31 @@ static bool move_file(const struct copy *copy, const char *name, const char *new
 }
 
 /* As a header is by an #include, or a source by a makefile. */
-static bool is_named_in_another(const struct copy *copy, size_t index)
+static bool is_named_in(const char *path, const char *name)
 {
-    const struct submission *submission = copy->submission;
-    const char *name = submission->names.items[index];
-    for (size_t i = 0; i < submission->paths.count; i++) {
-        SCOPED(contents) contents = {0};
-        struct error unused;
-        if (i != index &&
-            contents_load(&contents, submission->paths.items[i], SEARCHED_SIZE_LIMIT, &unused) &&
-            memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name))) {
-            return true;
-        }
-    }
-    return false;
+    SCOPED(contents) contents = {0};
+    struct error unused;
+    return contents_load(&contents, path, SEARCHED_SIZE_LIMIT, &unused) &&
+           memmem(contents.bytes.bytes, contents.bytes.length, name, strlen(name));
 }
 
-/* part-1.c and part-2.c are two files, unless part.c is there or is asked for. */
+/* Whether that upload is a later one of `plain`, and nothing asks for it as it is called. */
 static bool is_upload_of(const struct copy *copy, size_t index, const char *plain)
 {
+    const struct grade_settings *settings = copy->assignment->settings;
     const struct words *names = &copy->submission->names;
     bool has_sibling = false;
     for (size_t i = 0; i < names->count; i++) {
-        if (i > index && strcmp(names->items[i], plain) == 0) {
+        if ((i > index && strcmp(names->items[i], plain) == 0) ||
+            (i != index && is_named_in(copy->submission->paths.items[i], names->items[index]))) {
             return false;
         }
         SCOPED_FREE char *other = without_number(names->items[i], false);
         has_sibling |= i != index && strcmp(other, plain) == 0;
     }
-    return (!has_sibling || words_contain(names, plain) ||
-            is_named_file(copy->assignment->settings, plain)) &&
-           !is_named_file(copy->assignment->settings, names->items[index]) &&
-           !is_named_in_another(copy, index);
+    /* part-1.c and part-2.c are two files, unless part.c is there or is asked for. */
+    return (!has_sibling || words_contain(names, plain) || is_named_file(settings, plain)) &&
+           !is_named_file(settings, names->items[index]);
 }
 
 /* Canvas calls a second upload of main.c main-1.c. */

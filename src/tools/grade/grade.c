@@ -73,7 +73,7 @@ static bool enter_mark(struct grading *grading, struct span packed)
         struct span log = mark.build.texts[RESULT_DETAIL];
         const struct span cause =
             log.length > 0 ? span_take(&log, '\n') : mark.build.texts[RESULT_MESSAGE];
-        set_error(&grading->first_build_failure, "%.*s", (int)cause.length, cause.bytes);
+        set_error(&grading->first_build_failure, "%.*s", SPAN_WHOLE(cause));
     }
     return sheets_add(grading->sheets, &mark);
 }

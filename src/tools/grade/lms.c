@@ -3,11 +3,12 @@
 #include "util/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 #define GROUP_NUMBER_LIMIT 100
 #define MOODLE_WORD "_assignsubmission_"
 #define BLACKBOARD_WORD "_attempt_"
-#define BLACKBOARD_DATE "0000-00-00-00-00-00"
+#define DATE_PATTERN "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]-[0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 
 static bool is_number(struct span text)
 {
@@ -114,28 +115,18 @@ static bool read_moodle(const char *name, struct lms_name *parts)
     return is_number(parts->id);
 }
 
-static bool starts_with_date(const char *text)
-{
-    for (const char *form = BLACKBOARD_DATE; *form; form++, text++) {
-        if (*form == '0' ? !isdigit((unsigned char)*text) : *text != *form) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* TITLE_USER_attempt_DATE_main.c, and the receipt TITLE_USER_attempt_DATE.txt. */
 static bool read_blackboard(const char *name, struct lms_name *parts)
 {
     const char *word = strstr(name, BLACKBOARD_WORD);
-    while (word && !starts_with_date(word + strlen(BLACKBOARD_WORD))) {
+    while (word && fnmatch(BLACKBOARD_WORD DATE_PATTERN "*", word, 0) != 0) {
         word = strstr(word + 1, BLACKBOARD_WORD);
     }
     if (!word) {
         return false;
     }
     parts->student = parts->id = (struct span){name, (size_t)(word - name)};
-    parts->version = (struct span){word + strlen(BLACKBOARD_WORD), strlen(BLACKBOARD_DATE)};
+    parts->version = (struct span){word + strlen(BLACKBOARD_WORD), strlen("2024-01-31-23-59-00")};
     const char *rest = parts->version.bytes + parts->version.length;
     parts->is_upload = rest[0] == '_' && rest[1] != '\0';
     parts->file = span_of(parts->is_upload ? rest + 1 : "");
@@ -186,11 +177,10 @@ bool is_lms_name(const char *name)
 /* Canvas and Moodle look only at the start of the name. Blackboard has no bulk upload. */
 char *lms_feedback_name(enum lms lms, const struct lms_name *parts)
 {
-    const struct span student = parts->student;
     if (lms == LMS_CANVAS && parts->is_upload) {
-        return format_string("%.*s_%.*s_feedback.html", (int)student.length, student.bytes,
-                             (int)parts->version.length, parts->version.bytes);
+        return format_string("%.*s_%.*s_feedback.html", SPAN_WHOLE(parts->student),
+                             SPAN_WHOLE(parts->version));
     }
-    return format_string("%.*s%s.html", (int)student.length, student.bytes,
+    return format_string("%.*s%s.html", SPAN_WHOLE(parts->student),
                          lms == LMS_MOODLE ? MOODLE_WORD "file_feedback" : "");
 }

@@ -1,4 +1,5 @@
-/* The names that a course system gives to the files in its download. */
+/* The names that a course system gives to the files in its download. Reading --lms must not bring
+ * in libarchive, so this stands apart from submissions.c. */
 #ifndef TOOLS_GRADE_LMS_H
 #define TOOLS_GRADE_LMS_H
 

@@ -4,9 +4,13 @@
 #include "harness/wordings.h"
 #include "tools/grade/build.h"
 #include "tools/grade/cache.h"
+#include "util/file.h"
 #include "util/hash.h"
 
+#include <sys/param.h>
+
 #define BUILD_KEY 0
+#define CACHE_FILE_LIMIT GIB
 #define SMALLEST_MARK 1e-9
 
 /* A play in the shared folder depends on those before it. So their keys form a chain, and either
@@ -21,16 +25,93 @@ enum shared_plays {
 struct marking {
     const struct assignment *assignment;
     const struct submission *submission;
-    struct cache_entry cache;
     struct build build;                  /* It is made only once a play is not in the cache. */
     struct buffer build_result, results; /* Packed. */
     enum verdict build_verdict;
     bool passes_all;
 
+    char *cache_path;    /* NULL if nothing is kept. */
+    struct span old;     /* The records of that file. */
+    struct buffer fresh; /* Those that this run has used, which will take their place. */
     enum shared_plays shared;
     uint64_t chain;
     struct buffer text;
 };
+
+static void marking_free(struct marking *marking)
+{
+    build_free(&marking->build);
+    buffer_free(&marking->build_result);
+    buffer_free(&marking->results);
+    free(marking->cache_path);
+    buffer_free(&marking->fresh);
+    buffer_free(&marking->text);
+}
+
+/* The submission's file in the cache holds records, and then a checksum. It is replaced whole, so a
+ * run may be killed. */
+
+/* Its bytes follow it. */
+struct record_head {
+    uint64_t key, length;
+};
+
+static uint64_t checksum_of(const char *path, struct span records)
+{
+    return hash_text(hash_text(HASH_START, span_of(file_name_of(path))), records);
+}
+
+/* They point into `file`. One that is missing or damaged has none. */
+static struct span load_records(struct contents *file, const char *path)
+{
+    struct error unused;
+    uint64_t checksum = 0;
+    if (!path || !contents_load(file, path, CACHE_FILE_LIMIT, &unused) ||
+        file->bytes.length < sizeof checksum) {
+        return span_of("");
+    }
+    const struct span records = span_slice(file->bytes, 0, file->bytes.length - sizeof checksum);
+    memcpy(&checksum, records.bytes + records.length, sizeof checksum);
+    return checksum == checksum_of(path, records) ? records : span_of("");
+}
+
+/* Empty if there is none. */
+static struct span find_record(struct span records, uint64_t key)
+{
+    for (struct record_head head; records.length >= sizeof head;) {
+        memcpy(&head, records.bytes, sizeof head);
+        records = span_from(records, sizeof head);
+        const size_t length = MIN(head.length, records.length);
+        if (head.key == key) {
+            return span_slice(records, 0, length);
+        }
+        records = span_from(records, length);
+    }
+    return span_of("");
+}
+
+static void add_record(struct buffer *records, uint64_t key, struct span bytes)
+{
+    const struct record_head head = {key, bytes.length};
+    buffer_add(records, (struct span){(const char *)&head, sizeof head});
+    buffer_add(records, bytes);
+}
+
+static void save_records(struct marking *marking)
+{
+    add_record(&marking->fresh, BUILD_KEY, buffer_span(&marking->build_result));
+    if (span_equals(buffer_span(&marking->fresh), marking->old)) {
+        return;
+    }
+    const uint64_t checksum = checksum_of(marking->cache_path, buffer_span(&marking->fresh));
+    buffer_add(&marking->fresh, (struct span){(const char *)&checksum, sizeof checksum});
+    struct error error;
+    if (!replace_file(marking->cache_path, buffer_span(&marking->fresh), &error)) {
+        complain("warning: cannot write %s: %s", marking->cache_path, error.message);
+    }
+}
+
+/* The build and the plays, each from the cache if it is there. */
 
 static void build_now(struct marking *marking)
 {
@@ -54,10 +135,8 @@ static bool recall(struct marking *marking, const struct test_case *test_case, u
                    struct play *play)
 {
     const bool is_shared = case_shares_folder(test_case);
-    struct span packed;
     const bool is_recalled = !(is_shared && marking->shared == SHARED_RUN) &&
-                             cache_recall(&marking->cache, key, &packed) &&
-                             play_unpack(packed, play) &&
+                             play_unpack(find_record(marking->old, key), play) &&
                              play_serves(play, test_case, &marking->assignment->settings->check);
     if (is_shared) {
         marking->shared = is_recalled                          ? SHARED_RECALLED
@@ -88,11 +167,11 @@ static void get_play(void *context, const struct test_case *test_case, struct pl
             play_make_unusable(play, "it was not run");
         }
     }
-    if (marking->cache.path &&
+    if (marking->cache_path &&
         !(play->end.kind == REPLY_FAULT && play->end.fault == VERDICT_UNUSABLE)) {
         buffer_clear(&marking->text);
         play_pack(&marking->text, play);
-        cache_keep(&marking->cache, key, buffer_span(&marking->text));
+        add_record(&marking->fresh, key, buffer_span(&marking->text));
     }
 }
 
@@ -123,36 +202,25 @@ static void check_all(struct marking *marking, struct worker *worker, enum share
     marking->shared = shared;
     marking->chain = hash_number(HASH_START, 1);
     buffer_clear(&marking->results);
-    buffer_clear(&marking->cache.fresh);
+    buffer_clear(&marking->fresh);
     check_cases(&plan, progress);
-}
-
-/* One whose plays all came from the cache is built now. Nothing here can change its mark. */
-static void keep_for_exploring(struct marking *marking)
-{
-    struct build *build = &marking->build;
-    if (!build->subject) {
-        build_submission(build, marking->submission, &marking->text);
-    }
-    if (!build->subject || !build_keep(build, marking->submission)) {
-        complain("warning: %s is not explored: %s", marking->submission->name,
-                 build->subject ? build->failure.cause.message : "it could not be built again");
-    }
 }
 
 void mark_submission(const struct assignment *assignment, const struct submission *submission,
                      struct worker *worker, struct buffer *packed)
 {
-    struct marking marking = {assignment, submission, .build.assignment = assignment};
+    SCOPED(marking) marking = {assignment, submission, .build.assignment = assignment};
     if (assignment->settings->check.wordings) {
         wordings_begin_submission(assignment->settings->check.wordings, submission->name);
     }
-    cache_open(&marking.cache, assignment, submission);
-    struct span kept;
+    SCOPED(contents) file = {0};
+    marking.cache_path = cache_path(assignment, submission);
+    marking.old = load_records(&file, marking.cache_path);
+    struct span kept = find_record(marking.old, BUILD_KEY);
     struct result result;
-    if (cache_recall(&marking.cache, BUILD_KEY, &kept)) {
-        buffer_set(&marking.build_result, kept);
-        marking.build_verdict = result_unpack(&kept, &result) ? result.verdict : VERDICT_UNUSABLE;
+    buffer_set(&marking.build_result, kept);
+    if (result_unpack(&kept, &result)) {
+        marking.build_verdict = result.verdict;
     } else {
         build_now(&marking);
     }
@@ -163,19 +231,17 @@ void mark_submission(const struct assignment *assignment, const struct submissio
         check_all(&marking, worker, SHARED_RUN);
     }
     if (assignment->explore && marking.passes_all) {
-        keep_for_exploring(&marking);
+        /* One whose plays all came from the cache is built now, which cannot change its mark. */
+        if (!marking.build.subject) {
+            build_submission(&marking.build, submission, &marking.text);
+        }
+        build_keep(&marking.build, submission);
     }
-    if (marking.build_verdict != VERDICT_UNUSABLE) {
-        cache_keep(&marking.cache, BUILD_KEY, buffer_span(&marking.build_result));
-        cache_save(&marking.cache);
+    if (marking.cache_path && marking.build_verdict != VERDICT_UNUSABLE) {
+        save_records(&marking);
     }
     buffer_add(packed, buffer_span(&marking.build_result));
     buffer_add(packed, buffer_span(&marking.results));
-    build_free(&marking.build);
-    cache_free(&marking.cache);
-    buffer_free(&marking.build_result);
-    buffer_free(&marking.results);
-    buffer_free(&marking.text);
 }
 
 /* The mark, read back from the packed results. */
@@ -185,9 +251,8 @@ static bool unpack_result(struct span *packed, struct result *result, struct err
     if (!result_unpack(packed, result)) {
         return FAIL(error, "its results were lost");
     }
-    const struct span cause = result->texts[RESULT_MESSAGE];
     return (result->verdict != VERDICT_UNUSABLE && result->verdict != VERDICT_CUT_SHORT) ||
-           FAIL(error, "%.*s", (int)cause.length, cause.bytes);
+           FAIL(error, "%.*s", SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
 }
 
 static enum walk_step look_for_random(void *uses_random, const struct folder_entry *entry,
@@ -266,14 +331,13 @@ void mark_free(struct mark *mark)
     buffer_free(&mark->deductions);
 }
 
-static void add_verdicts(struct buffer *out, const struct mark *mark)
+void mark_add_summary(struct buffer *out, const struct mark *mark)
 {
     if (mark->passes == mark->count || !mark_was_built(mark)) {
         buffer_add_text(out, verdict_name(mark->build.verdict));
-        return;
     }
     size_t counts[VERDICT_UNUSABLE + 1] = {0};
-    for (size_t i = 0; i < mark->count; i++) {
+    for (size_t i = 0; mark_was_built(mark) && i < mark->count; i++) {
         counts[mark->results[i].verdict]++;
     }
     const char *separator = "";
@@ -284,37 +348,7 @@ static void add_verdicts(struct buffer *out, const struct mark *mark)
             separator = ", ";
         }
     }
-}
-
-void mark_add_summary(struct buffer *out, const struct mark *mark)
-{
-    add_verdicts(out, mark);
     if (mark->deducted > 0) {
-        buffer_add_text(out, "; ");
-        add_points(out, mark->deducted);
-        buffer_add_text(out, " deducted");
-    }
-}
-
-void add_points(struct buffer *out, double points)
-{
-    /* Few enough digits that 0.1 + 0.2 is 0.3. */
-    buffer_print(out, "%.12g", points);
-}
-
-void add_points_of(struct buffer *out, double points, double total)
-{
-    add_points(out, points);
-    buffer_add_text(out, " of ");
-    add_points(out, total);
-}
-
-void add_class_summary(struct buffer *out, const struct class_totals *totals)
-{
-    buffer_print(out, "%zu graded", totals->graded);
-    if (totals->graded > 0) {
-        buffer_print(out, ", %zu with full marks, mean %.2f of ", totals->perfect,
-                     totals->points / (double)totals->graded);
-        add_points(out, totals->rubric->total);
+        buffer_print(out, "; " POINTS " deducted", mark->deducted);
     }
 }

@@ -17,17 +17,6 @@ struct mark {
     struct buffer deductions; /* A diff that shows them. */
 };
 
-/* The class so far. */
-struct class_totals {
-    const struct grade_settings *settings;
-    const struct rubric *rubric;
-    const struct explore *explore; /* May be NULL. It has run by the time of the final totals. */
-    size_t name_width;             /* The columns that the widest name takes. */
-    size_t graded, built, perfect;
-    size_t *passes; /* For each criterion. */
-    double points;
-};
-
 static inline bool mark_was_built(const struct mark *mark)
 {
     return mark->build.verdict == VERDICT_PASSED;
@@ -53,12 +42,5 @@ static inline bool mark_is_perfect(const struct mark *mark)
 
 /* Adds "passed", "not-built" or "2 wrong-output, 1 crashed", and what was deducted. */
 void mark_add_summary(struct buffer *out, const struct mark *mark);
-
-/* Adds "5 graded, 1 with full marks, mean 2.4 of 6". */
-void add_class_summary(struct buffer *out, const struct class_totals *totals);
-
-/* Adds points as every report spells them: "2.5", and "2.5 of 6". */
-void add_points(struct buffer *out, double points);
-void add_points_of(struct buffer *out, double points, double total);
 
 #endif

@@ -118,11 +118,12 @@ static bool enter_lone_folder(struct download *download, struct buffer *prefix, 
 
 /* What was left out of the archive is laid at the entry that its path starts with. A student none
  * of whose files could be unpacked is thereby still in the class. */
-static void place_fault(struct download *download, struct span prefix, const char *path,
+static void place_fault(struct download *download, const char *prefix, const char *path,
                         const char *cause)
 {
-    struct span rest = span_of(strncmp(path, "./", 2) == 0 ? path + 2 : path);
-    rest = span_starts_with(rest, prefix) ? span_from(rest, prefix.length) : rest;
+    struct span rest = span_of(path);
+    span_skip(&rest, "./");
+    span_skip(&rest, prefix);
     SCOPED_FREE char *name = copy_span(span_take(&rest, '/'));
     if (name[strspn(name, ".")] == '\0') {
         complain("warning: %s: cannot unpack %s: %s", download->shown, path, cause);
@@ -160,7 +161,7 @@ static bool open_archive(struct download *download, struct error *error)
     }
     download->nameless = unpacking.unnamed;
     for (size_t i = 0; i < unpacking.left_out.count; i++) {
-        place_fault(download, buffer_span(&prefix), unpacking.left_out.items[i],
+        place_fault(download, buffer_string(&prefix), unpacking.left_out.items[i],
                     unpacking.causes.items[i]);
     }
     return true;

@@ -70,31 +70,27 @@ static bool blame_for_write(struct archive *writer, struct failure *failure)
     return FAIL(&failure->cause, "%s", message ? message : strerror(archive_errno(writer)));
 }
 
-static bool has_part(const char *path, bool (*is_it)(struct span name))
+static bool lies_in_clutter(const char *path)
 {
     for (struct span rest = span_of(path); rest.length > 0;) {
-        if (is_it(span_take(&rest, '/'))) {
+        if (is_clutter(span_take(&rest, '/'))) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_parent(struct span name)
-{
-    return span_is(name, "..");
-}
-
 static bool leads_upward(const char *path)
 {
-    return path[0] == '/' || has_part(path, is_parent);
+    SCOPED_FREE char *parts = format_string("/%s/", path);
+    return path[0] == '/' || strstr(parts, "/../");
 }
 
 static bool is_wanted(struct archive_entry *entry)
 {
     const char *twin = archive_entry_hardlink(entry);
     if (twin) {
-        return !has_part(twin, is_clutter);
+        return !lies_in_clutter(twin);
     }
     const char *link = archive_entry_symlink(entry);
     const mode_t type = archive_entry_filetype(entry);
@@ -149,7 +145,7 @@ static bool take_entry(struct archive *reader, struct archive *writer, struct ar
     if (leads_upward(path) && strcmp(path, "/") != 0) {
         return REFUSE(failure, "it would leave the submission's folder");
     }
-    if (strcmp(path, "/") == 0 || has_part(path, is_clutter)) {
+    if (strcmp(path, "/") == 0 || lies_in_clutter(path)) {
         return true;
     }
     if (is_wanted(entry)) {
