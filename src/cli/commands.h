@@ -7,16 +7,7 @@
 
 typedef enum status command_main(char **arguments);
 
-struct subcommand {
-    const char *name;
-    command_main *run;
-};
-
 command_main record_main, replay_main, autoplay_main, new_main, validate_main;
-
-/* `linked_game` is the name that the program was called by, or NULL if that is its own. `commands`
- * end in one with no name, and are suggested for a word that is mistyped. */
-enum status play_main(char **arguments, const char *linked_game, const struct subcommand *commands);
 
 /* For a command that options_parse() has ended: returns its status. After --help, it first adds the
  * options and moves of `game`, unless that is NULL. */

@@ -1,17 +1,46 @@
-/* The commands for a game's author: new, validate and autoplay. */
+/* The commands for a game's author: new, validate and autoplay; and a game's part of --help. */
 #include "cli/commands.h"
 
 #include "host/plugin.h"
+#include "play/game.h"
+#include "play/line_mode.h"
 #include "tools/autoplay.h"
 #include "tools/new.h"
 #include "tools/validate/validate.h"
 #include "util/clock.h"
 #include "util/file.h"
+#include "util/guard.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
+
+enum status end_with_game_help(const struct command_line *line, struct words *folders,
+                               const char *game)
+{
+    if (!line->wants_help || !game) {
+        return line->status;
+    }
+    search_add_standard_folders(folders);
+    struct error error;
+    fflush(stdout);
+    guard_blame(game);
+    struct game loaded;
+    const enum status status = game_open(&loaded, folders, game, &error) ? STATUS_OK : STATUS_USAGE;
+    if (status == STATUS_OK) {
+        SCOPED(buffer) help = {0};
+        add_visible(&help, span_of(loaded.name));
+        buffer_add_text(&help, ": ");
+        add_visible(&help, span_of(loaded.vtable->summary));
+        buffer_add_byte(&help, '\n');
+        add_game_help(&help, "Game arguments", loaded.vtable->options);
+        add_game_help(&help, "Moves", loaded.vtable->moves);
+        printf("\n%s", buffer_string(&help));
+    }
+    game_close(&loaded);
+    guard_blame(NULL);
+    return end_command(status, &error);
+}
 
 /* new */
 
@@ -68,7 +97,7 @@ static char *find_plugin(const struct words *folders, const char *game, struct e
     const bool is_bare_file = !strchr(game, '/') && span_ends_with(span_of(game), ".so");
     char *path = is_bare_file ? format_string("./%s", game) : search_find(folders, game, error);
     if (path && access(path, R_OK) != 0) {
-        set_error(error, "%s: %s", path, strerror(errno));
+        set_system_error(error, "%s", path);
         free(path);
         return NULL;
     }
@@ -156,8 +185,7 @@ static double interval_bound(double rate, double games, double sign)
 {
     const double z2 = Z_95 * Z_95;
     const double spread = Z_95 * sqrt(rate * (1 - rate) * games + z2 / 4);
-    const double bound = (rate * games + z2 / 2 + sign * spread) / (games + z2);
-    return bound < 0 ? 0 : bound;
+    return MAX(0, (rate * games + z2 / 2 + sign * spread) / (games + z2));
 }
 
 static void print_totals(const struct autoplay *autoplay, struct autoplay_totals totals,

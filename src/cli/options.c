@@ -312,7 +312,7 @@ static bool read_folder(const char *value, void *target, struct error *error)
 {
     struct stat status;
     if (stat(value, &status) != 0) {
-        return FAIL(error, "%s: %s", value, strerror(errno));
+        return FAIL_SYSTEM(error, "%s", value);
     }
     words_add(target, span_of(value));
     return S_ISDIR(status.st_mode) || FAIL(error, "%s is not a folder", value);
@@ -326,23 +326,15 @@ struct option plugin_dir_option(struct words *folders)
 
 /* The process around a command. */
 
-/* A closed standard stream would give its number to the next file opened, such as a recording.
- * It is opened the wrong way round, so that using it still fails. */
-static bool hold_standard_streams(void)
+int run_command(enum status (*command)(char **arguments), char **arguments)
 {
+    /* A closed standard stream would give its number to the next file opened, such as a recording.
+     * It is opened the wrong way round, so that using it still fails. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         if (fcntl(fd, F_GETFD) < 0 &&
             open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0) {
-            return false;
+            return STATUS_FAILED;
         }
-    }
-    return true;
-}
-
-int run_command(enum status (*command)(char **arguments), char **arguments)
-{
-    if (!hold_standard_streams()) {
-        return STATUS_FAILED;
     }
     /* A closed pipe and a file-size limit become errors of write(), which are checked. */
     signal(SIGPIPE, SIG_IGN);

@@ -4,7 +4,6 @@
 #include "harness/wordings.h"
 #include "transcript/reader.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -201,7 +200,7 @@ static bool read_exposed(const char *value, void *target, struct error *error)
 {
     char resolved[PATH_MAX];
     if (!realpath(value, resolved)) {
-        return FAIL(error, "%s: %s", value, strerror(errno));
+        return FAIL_SYSTEM(error, "%s", value);
     }
     words_add(target, span_of(resolved));
     return strcmp(resolved, "/") != 0 || FAIL(error, "the whole system cannot be shown");

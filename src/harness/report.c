@@ -3,7 +3,6 @@
 #include "transcript/diff.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #define BOLD "\033[1m"
 #define BOLD_RED "\033[1;31m"
@@ -202,8 +201,7 @@ static void gradescope_close(struct report *report)
 {
     struct buffer *out = &report->text;
     buffer_print(out, "\n], \"score\": " POINTS ", \"output\": \"%zu passed, %zu failed",
-                 report->score > report->deducted ? report->score - report->deducted : 0,
-                 report->passed, report->failed);
+                 MAX(report->score - report->deducted, 0), report->passed, report->failed);
     if (report->deducted > 0) {
         buffer_print(out, "; " POINTS " deducted for wording", report->deducted);
     }
@@ -241,18 +239,10 @@ bool report_format_parse(const char *name, enum report_format *format, struct er
 bool report_open(struct report *report, struct error *error)
 {
     if (report->format == REPORT_JUNIT && !spool_add(&report->cases, span_of(""))) {
-        return FAIL(error, "cannot make a temporary file for the report: %s", strerror(errno));
+        return FAIL_SYSTEM(error, "cannot make a temporary file for the report");
     }
     print(report, span_of(formats[report->format].opening));
     return true;
-}
-
-static bool streams_are_one(void)
-{
-    struct stat out;
-    struct stat err;
-    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
-           is_same_file(&out, &err);
 }
 
 bool report_add(struct report *report, const struct result *result)
@@ -269,7 +259,7 @@ bool report_add(struct report *report, const struct result *result)
         complain("warning: %.*s", SPAN_WHOLE(line));
     }
     /* The report gives the cause too, and nobody wants to read it twice. */
-    if (result->verdict == VERDICT_UNUSABLE && !streams_are_one()) {
+    if (result->verdict == VERDICT_UNUSABLE && !is_standard_output("/dev/stderr")) {
         complain("%.*s", SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
     }
 

@@ -181,6 +181,15 @@ END
     grade --submissions=download --csv=marks --html=scratch/marks
 }
 
+@test "Moodle: in another alphabet too, a group's number does not find a student" {
+    make_class 'Группа А_11_assignsubmission_file_main.sh' 'Группа Б_12_assignsubmission_file_main.sh'
+    fill 'Код,Имя,Оценка\nУчастник 11,Иван Петров,\n' --column=Оценка
+    assert_refused "a group assignment"
+    upload 'Иван Петров_13_assignsubmission_file_main.sh'
+    fill 'Код,Имя,Оценка\nУчастник 13,Иван Петров,\n' --column=Оценка
+    assert_book 'Код,Имя,Оценка\nУчастник 13,Иван Петров,2.5\n'
+}
+
 @test "Moodle: a worksheet in another language needs --column" {
     make_class 'Ann Aa_11_assignsubmission_file_main.sh' 'Kurt Gödel_12_assignsubmission_file_main.sh'
     top='ID,"Vollständiger Name",Bewertung,Bestwertung\n'

@@ -49,9 +49,9 @@ static bool has_details(const struct mark *mark)
 static void add_row(struct buffer *out, size_t row, const struct mark *mark)
 {
     if (has_details(mark)) {
-        print_markup(out, CLASS_PAGE_ROW "<a href=\"#s%zu\">%.*s</a>", row, SPAN_WHOLE(mark->name));
+        print_markup(out, CLASS_PAGE_ROW "<a href=\"#s%zu\">%s</a>", row, mark->submission->shown);
     } else {
-        print_markup(out, CLASS_PAGE_ROW "%.*s", SPAN_WHOLE(mark->name));
+        print_markup(out, CLASS_PAGE_ROW "%s", mark->submission->shown);
     }
     print_markup(out, "</th><td class=\"number\">" POINTS "</td>", mark->points);
     for (size_t i = 0; i < mark->count; i++) {
@@ -89,8 +89,8 @@ static void add_result(struct buffer *out, size_t row, size_t number, const stru
 
 static void add_details(struct buffer *out, size_t row, const struct mark *mark, double total)
 {
-    print_markup(out, "<section id=\"s%zu\">\n<h2>%.*s <small>" POINTS " of " POINTS, row,
-                 SPAN_WHOLE(mark->name), mark->points, total);
+    print_markup(out, "<section id=\"s%zu\">\n<h2>%s <small>" POINTS " of " POINTS, row,
+                 mark->submission->shown, mark->points, total);
     buffer_add_text(out, " · <a href=\"#class\">the class</a></small></h2>\n");
     html_add_diff(out, buffer_span(&mark->deductions), span_of(""));
     add_result(out, row, 0, &mark->build);
@@ -196,18 +196,6 @@ static bool differ_only_in_numbers(const char *a, const char *b)
     }
 }
 
-/* One wrong sum gives a difference in every turn, and would crowd out all others. */
-static bool is_like_any(const struct wording *wording, const struct wording *const *shown,
-                        size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (differ_only_in_numbers(wording->lines, shown[i]->lines)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_common_differences(struct buffer *out, const struct check_settings *settings)
 {
     SCOPED_FREE const struct wording **common = wordings_most_common(settings->wordings);
@@ -215,19 +203,24 @@ static void add_common_differences(struct buffer *out, const struct check_settin
     size_t shown_count = 0;
     size_t count = 0;
     for (const struct wording **at = common; *at; at++) {
-        const bool is_open =
-            (*at)->decision != DECISION_ACCEPT && (*at)->decision != DECISION_DEDUCT;
-        count += is_open;
-        if (is_open && shown_count < DIFFERENCES_SHOWN && !is_like_any(*at, shown, shown_count)) {
+        if ((*at)->decision == DECISION_ACCEPT || (*at)->decision == DECISION_DEDUCT) {
+            continue;
+        }
+        if (count++ == 0) {
+            buffer_add_text(out, "<h2>The most common differences</h2>\n<div class=\"common\">\n");
+        }
+        /* One wrong sum gives a difference in every turn, and would crowd out all others. */
+        bool is_shown = shown_count < DIFFERENCES_SHOWN;
+        for (size_t i = 0; is_shown && i < shown_count; i++) {
+            is_shown = !differ_only_in_numbers((*at)->lines, shown[i]->lines);
+        }
+        if (is_shown) {
+            add_difference(out, *at, settings->wordings_path != NULL);
             shown[shown_count++] = *at;
         }
     }
     if (count == 0) {
         return;
-    }
-    buffer_add_text(out, "<h2>The most common differences</h2>\n<div class=\"common\">\n");
-    for (size_t i = 0; i < shown_count; i++) {
-        add_difference(out, shown[i], settings->wordings_path != NULL);
     }
     const char *advice =
         settings->wordings_path

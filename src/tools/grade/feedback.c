@@ -322,7 +322,7 @@ void add_student_page(struct buffer *out, const struct assignment *assignment,
                       const struct mark *mark)
 {
     const struct grade_settings *settings = assignment->settings;
-    SCOPED_FREE char *title = format_string("Feedback for %.*s", SPAN_WHOLE(mark->name));
+    SCOPED_FREE char *title = format_string("Feedback for %s", mark->submission->shown);
     html_open(out, title, style);
     buffer_add_text(out, "<p class=\"score\">");
     add_score(out, mark, assignment->rubric.total);

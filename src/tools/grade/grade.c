@@ -15,8 +15,7 @@ struct grading {
     const struct submission **chosen;
     size_t count;
     unsigned jobs;
-    struct gradebook *gradebook; /* May be NULL. */
-    struct sheets *sheets;
+    struct sheets sheets;
     struct progress progress;
     size_t delivered, ungraded, not_built;
     struct error first_build_failure;
@@ -75,7 +74,7 @@ static bool enter_mark(struct grading *grading, struct span packed)
             log.length > 0 ? span_take(&log, '\n') : mark.build.texts[RESULT_MESSAGE];
         set_error(&grading->first_build_failure, "%.*s", SPAN_WHOLE(cause));
     }
-    return sheets_add(grading->sheets, &mark);
+    return sheets_add(&grading->sheets, &mark);
 }
 
 static void run_task(void *context, size_t task, struct worker *worker)
@@ -195,13 +194,7 @@ static bool save_wordings(const struct check_settings *settings)
 static enum status mark_class(struct grading *grading)
 {
     const struct grade_settings *settings = grading->assignment->settings;
-    size_t name_width = 0;
-    for (size_t i = 0; i < grading->count; i++) {
-        const size_t width = columns_of(span_of(grading->chosen[i]->shown));
-        name_width = MAX(name_width, width);
-    }
-    grading->sheets = sheets_open(grading->assignment, grading->gradebook, name_width);
-    if (!grading->sheets) {
+    if (!sheets_open(&grading->sheets)) {
         return STATUS_FAILED;
     }
     /* Adopts and ends what a worker leaves if it is killed. */
@@ -220,7 +213,7 @@ static enum status mark_class(struct grading *grading)
     process_tree_end(&orphans);
     process_tree_close(&orphans);
 
-    const bool is_written = sheets_close(grading->sheets, is_complete);
+    const bool is_written = sheets_close(&grading->sheets, is_complete);
     if (explores) {
         const bool is_free =
             settings->format == REPORT_TEXT && settings_write_to(settings, "-") == 0;
@@ -257,18 +250,9 @@ static bool prepare(struct assignment *assignment, struct grading *grading, stru
 {
     const struct grade_settings *settings = assignment->settings;
     if (!assignment_load_class(assignment, error) || !choose(grading, error) ||
-        !check_names_in_wordings(assignment, error)) {
+        !check_names_in_wordings(assignment, error) ||
+        !sheets_prepare(&grading->sheets, assignment, grading->chosen, grading->count, error)) {
         return false;
-    }
-    if (grading->count < assignment->class.count &&
-        !sheets_check_part(assignment, grading->count, error)) {
-        return false;
-    }
-    if (settings->roster) {
-        grading->gradebook = gradebook_create(assignment, error);
-        if (!grading->gradebook) {
-            return false;
-        }
     }
     const unsigned jobs = MIN(settings->jobs, (unsigned)grading->count);
     grading->jobs = settings->is_in_process ? 1 : MAX(jobs, 1);
@@ -319,7 +303,7 @@ enum status grade_class(const struct grade_settings *settings, const struct file
     explore_finish(assignment.explore);
     words_free(&grading.plugin_folders);
     words_free(&grading.names);
-    gradebook_destroy(grading.gradebook);
+    sheets_free(&grading.sheets);
     free(grading.chosen);
     if (!folder_remove(scratch)) {
         complain("warning: cannot remove %s: %s", scratch, strerror(errno));

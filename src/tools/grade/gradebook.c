@@ -17,6 +17,7 @@ struct roster_row {
     size_t *ends;       /* Where each ends in the file: at its separator, or the end of the line. */
     size_t ends_capacity;
     size_t start, line;
+    bool has_text;
     const char *key;                     /* That the student's submission would have. */
     const struct submission *submission; /* May be NULL. */
 };
@@ -28,7 +29,7 @@ struct roster {
     enum lms lms;
     struct roster_row *rows; /* Those that are not empty. */
     size_t count, capacity;
-    struct roster_row *heading, *end; /* The row that names the columns, and the end of all. */
+    struct roster_row *heading; /* The row that names the columns. */
     size_t key, marks;  /* The column that tells who a row is, and the one that takes the marks. */
     bool is_translated; /* It is Moodle's, and not in English. */
 };
@@ -40,7 +41,6 @@ static void free_row(struct roster_row *row)
 {
     words_free(&row->cells);
     free(row->ends);
-    *row = (struct roster_row){0};
 }
 
 static void clear_rows(struct roster *roster)
@@ -74,7 +74,9 @@ static void take_cell(void *bytes, size_t length, void *context)
     row->ends = grow(row->ends, &row->ends_capacity, row->cells.count + 1, sizeof *row->ends);
     row->ends[row->cells.count] = reading->offset;
     row->line = reading->line;
-    words_add(&row->cells, span_trim((struct span){bytes ? bytes : "", length}));
+    const struct span text = span_trim((struct span){bytes ? bytes : "", length});
+    words_add(&row->cells, text);
+    row->has_text |= text.length > 0;
 }
 
 static void take_row(int terminator, void *context)
@@ -82,16 +84,10 @@ static void take_row(int terminator, void *context)
     (void)terminator;
     struct csv_reading *reading = context;
     struct roster *roster = reading->roster;
-    bool is_empty = true;
-    for (size_t i = 0; i < reading->row.cells.count; i++) {
-        is_empty &= reading->row.cells.items[i][0] == '\0';
-    }
-    if (is_empty) {
-        free_row(&reading->row);
+    if (reading->row.has_text) {
+        APPEND(roster->rows, roster->count, roster->capacity, reading->row);
     } else {
-        roster->rows =
-            grow(roster->rows, &roster->capacity, roster->count + 1, sizeof *roster->rows);
-        roster->rows[roster->count++] = reading->row;
+        free_row(&reading->row);
     }
     reading->row = (struct roster_row){.start = reading->offset + 1};
 }
@@ -121,7 +117,6 @@ static bool read_rows(struct roster *roster, struct error *error)
         FAIL(error, "line %zu: a quotation mark is out of place, or is never closed", reading.line);
     csv_free(&parser);
     free_row(&reading.row);
-    roster->end = roster->count > 0 ? roster->rows + roster->count : roster->rows;
     return ok;
 }
 
@@ -134,6 +129,11 @@ static bool read_rows(struct roster *roster, struct error *error)
 }
 
 #endif
+
+static const struct roster_row *end_of(const struct roster *roster)
+{
+    return roster->rows + roster->count;
+}
 
 /* "" beyond the end of the row. */
 static const char *cell_of(const struct roster_row *row, size_t column)
@@ -154,7 +154,8 @@ static size_t find_cell(const struct roster_row *row, const char *text)
 
 static bool find_heading(struct roster *roster, enum lms wanted)
 {
-    for (roster->heading = roster->rows; roster->heading < roster->end; roster->heading++) {
+    for (size_t i = 0; i < roster->count; i++) {
+        roster->heading = &roster->rows[i];
         for (roster->lms = LMS_NONE + 1; roster->lms < LMS_COUNT; roster->lms++) {
             roster->key = find_cell(roster->heading, key_headings[roster->lms]);
             if (roster->key != SIZE_MAX && roster->heading->cells.count > 1 &&
@@ -229,7 +230,7 @@ static bool check_shape(const struct roster *roster, struct error *error)
         }
     }
     /* A separator in a cell without quotes would put the mark in the wrong column. */
-    for (const struct roster_row *row = heading; row < roster->end; row++) {
+    for (const struct roster_row *row = heading; row < end_of(roster); row++) {
         if (row->cells.count > heading->cells.count) {
             return FAIL(error, "line %zu: the row has %zu cells, but there are %zu headings",
                         row->line, row->cells.count, heading->cells.count);
@@ -245,7 +246,7 @@ static bool check_shape(const struct roster *roster, struct error *error)
 /* Canvas's is below the headings, and below a row of "Manual Posting" if there is one. */
 static const char *points_possible(const struct roster *roster, size_t column)
 {
-    for (const struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (const struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         if (find_cell(row, "Points Possible") != SIZE_MAX) {
             return cell_of(row, column);
         }
@@ -333,7 +334,7 @@ static struct span maximum_of(const struct roster *roster)
     if (roster->lms == LMS_MOODLE) {
         const size_t column =
             roster->is_translated ? roster->marks + 1 : find_cell(heading, "Maximum Grade");
-        return span_of(heading + 1 < roster->end ? cell_of(heading + 1, column) : "");
+        return span_of(heading + 1 < end_of(roster) ? cell_of(heading + 1, column) : "");
     }
     const char *points = strstr(cell_of(heading, roster->marks), BLACKBOARD_POINTS);
     points = points ? points + strlen(BLACKBOARD_POINTS) : "";
@@ -353,7 +354,7 @@ static char decimal_point_in(const char *cell)
 /* That of the first fraction in the roster: the marks are spelled as its numbers are. */
 static char find_decimal_point(const struct roster *roster)
 {
-    for (const struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (const struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         for (size_t column = 0; column < row->cells.count; column++) {
             const char point = decimal_point_in(cell_of(row, column));
             if (point) {
@@ -376,7 +377,7 @@ static bool find_students(struct roster *roster, const struct submissions *class
 {
     SCOPED_FREE struct roster_row **sorted = allocate(roster->count, sizeof(struct roster_row *));
     size_t count = 0;
-    for (struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         row->key = cell_of(row, roster->key);
         row->key +=
             roster->lms == LMS_MOODLE ? strcspn(row->key, DIGITS) : 0; /* "Participant 12" */
@@ -409,14 +410,19 @@ static bool find_students(struct roster *roster, const struct submissions *class
                 cell_of(roster->heading, roster->key), class->items[0].id, class->items[0].name);
 }
 
-/* Moodle cleans a name for a file, and a spreadsheet may change its encoding. */
-static bool has_same_letters(const char *a, const char *b)
+/* Moodle cleans a name for a file, and a spreadsheet may change its encoding, so only the ASCII
+ * letters count if there are any. */
+static bool is_same_name(const char *cell, const char *name)
 {
-    for (;; a++, b++) {
-        a += strcspn(a, LETTERS);
-        b += strcspn(b, LETTERS);
-        if (*a != *b || *a == '\0') {
-            return *a == *b;
+    if (!strpbrk(name, LETTERS) && utf8_prefix(span_of(cell)) == strlen(cell)) {
+        const struct span words = span_trim((struct span){cell, strcspn(cell, DIGITS)});
+        return words.length > 0 && span_starts_with(span_of(name), words);
+    }
+    for (;; cell++, name++) {
+        cell += strcspn(cell, LETTERS);
+        name += strcspn(name, LETTERS);
+        if (*cell != *name || *cell == '\0') {
+            return *cell == *name;
         }
     }
 }
@@ -425,11 +431,11 @@ static bool has_same_letters(const char *a, const char *b)
 static bool check_no_groups(const struct roster *roster, struct error *error)
 {
     bool has_any_name = false;
-    for (const struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (const struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         /* The name is beside the key, or is the key where the marking is blind. */
         for (size_t i = roster->key - (roster->key > 0); row->submission && i <= roster->key + 1;
              i++) {
-            has_any_name |= has_same_letters(cell_of(row, i), row->submission->name);
+            has_any_name |= is_same_name(cell_of(row, i), row->submission->name);
         }
     }
     if (roster->is_translated && !has_any_name) {
@@ -468,7 +474,7 @@ static void replace_first(char *text, char from, char to)
 
 static void warn_of_differences(const struct roster *roster, const struct assignment *assignment)
 {
-    for (const struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (const struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         if (row->key[0] && !row->submission) {
             /* The first other column holds the name, or a part of it. */
             complain("warning: %s:%zu: %s (%s) has no submission, and their cell is left as it is",
@@ -583,7 +589,7 @@ static void add_marked_roster(struct buffer *out, const struct gradebook *book)
     const struct submissions *class = &book->assignment->class;
     SCOPED_FREE bool *has_row = allocate(class->count, sizeof *has_row);
     size_t copied = 0;
-    for (const struct roster_row *row = roster->heading + 1; row < roster->end; row++) {
+    for (const struct roster_row *row = roster->heading + 1; row < end_of(roster); row++) {
         if (!row->submission || book->points[row->submission - class->items] == NO_MARK) {
             continue;
         }

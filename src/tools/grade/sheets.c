@@ -1,7 +1,5 @@
 #include "tools/grade/sheets.h"
 
-#include "tools/grade/pages.h"
-
 #include <errno.h>
 
 #define NAME_HEADING "submission"
@@ -13,19 +11,6 @@
 #define GREEN "\033[32m"
 #define PLAIN "\033[m"
 
-struct sheets {
-    const struct assignment *assignment;
-    size_t name_width, graded, perfect;
-    double points;
-
-    /* Each pointer is NULL unless that form is asked for. */
-    struct output_file *terminal, *csv, *html;
-    struct class_page page;
-    struct gradebook *gradebook;
-    struct report report; /* In the place of the table, unless its format is text. */
-    bool has_lost_any;
-};
-
 /* The table for the terminal: one line a submission, printed as soon as it is marked. */
 
 static const char *style(const struct sheets *sheets, const char *code)
@@ -33,13 +18,11 @@ static const char *style(const struct sheets *sheets, const char *code)
     return sheets->assignment->settings->is_colored ? code : "";
 }
 
-static void add_name(struct buffer *out, const struct sheets *sheets, struct span name)
+static void add_name(struct buffer *out, const struct sheets *sheets, const char *name)
 {
-    size_t column = sheets->name_width;
-    column = column < strlen(NAME_HEADING) ? strlen(NAME_HEADING) : column;
-    column = column > WIDEST_NAME_COLUMN ? WIDEST_NAME_COLUMN : column;
-    const size_t width = columns_of(name);
-    buffer_add(out, name);
+    const size_t column = MIN(sheets->name_width, WIDEST_NAME_COLUMN);
+    const size_t width = columns_of(span_of(name));
+    buffer_add_text(out, name);
     buffer_repeat(out, ' ', width < column ? column - width : 0);
 }
 
@@ -47,54 +30,37 @@ static void write_table_heading(const struct sheets *sheets)
 {
     SCOPED(buffer) line = {0};
     buffer_add_text(&line, style(sheets, BOLD));
-    add_name(&line, sheets, span_of(NAME_HEADING));
+    add_name(&line, sheets, NAME_HEADING);
     buffer_print(&line, " %*s  verdicts%s\n", POINTS_WIDTH, "points", style(sheets, PLAIN));
     output_file_write(sheets->terminal, buffer_span(&line));
 }
 
-static bool write_table_row(const struct sheets *sheets, const struct mark *mark)
+static void add_table_row(struct buffer *out, const struct sheets *sheets, const struct mark *mark)
 {
-    SCOPED(buffer) line = {0};
     SCOPED_FREE char *points =
         format_string(POINTS "/" POINTS, mark->points, sheets->assignment->rubric.total);
-    add_name(&line, sheets, mark->name);
-    buffer_print(&line, " %*s  %s", POINTS_WIDTH, points,
+    add_name(out, sheets, mark->submission->shown);
+    buffer_print(out, " %*s  %s", POINTS_WIDTH, points,
                  style(sheets, mark->passes == mark->count ? GREEN : RED));
-    mark_add_summary(&line, mark);
-    buffer_print(&line, "%s\n", style(sheets, PLAIN));
-    return output_file_write(sheets->terminal, buffer_span(&line));
+    mark_add_summary(out, mark);
+    buffer_print(out, "%s\n", style(sheets, PLAIN));
 }
 
 /* The marks for a spreadsheet. A row is always one line, so that shards merge with line tools. */
 
-static bool holds_any(struct span text, const char *bytes)
-{
-    for (; *bytes; bytes++) {
-        if (memchr(text.bytes, *bytes, text.length)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Quotes alone do not keep a spreadsheet from running a formula. */
-static bool starts_like_formula(struct span text)
-{
-    const struct span trimmed = span_trim(text);
-    return trimmed.length > 0 && holds_any(span_slice(trimmed, 0, 1), "=+-@");
-}
-
 /* `text` is visible, so it has no tab and no line end. */
-static void add_cell(struct buffer *out, struct span text)
+static void add_cell(struct buffer *out, const char *text)
 {
-    const char *quote = holds_any(text, ",;\" ") ? "\"" : "";
+    const char *quote = strpbrk(text, ",;\" ") ? "\"" : "";
     buffer_add_text(out, quote);
-    for (size_t i = 0; i < text.length; i++) {
-        /* Where the semicolon is the separator, a cell can start after one. */
-        if ((i == 0 || text.bytes[i - 1] == ';') && starts_like_formula(span_from(text, i))) {
+    for (const char *at = text; *at; at++) {
+        /* Quotes alone do not keep a spreadsheet from running a formula. Where the semicolon is the
+         * separator, a cell can start after one. */
+        const bool starts_cell = at == text || at[-1] == ';';
+        if (starts_cell && strspn(at + strspn(at, " "), "=+-@") > 0) {
             buffer_add_byte(out, '\'');
         }
-        buffer_repeat(out, text.bytes[i], text.bytes[i] == '"' ? 2 : 1);
+        buffer_repeat(out, *at, *at == '"' ? 2 : 1);
     }
     buffer_add_text(out, quote);
 }
@@ -105,7 +71,7 @@ static void write_csv_heading(struct output_file *file, const struct rubric *rub
     buffer_add_text(&line, CSV_HEADING);
     for (size_t i = 0; i < rubric->count; i++) {
         buffer_add_byte(&line, ',');
-        add_cell(&line, span_of(rubric->items[i].label));
+        add_cell(&line, rubric->items[i].label);
     }
     buffer_add_byte(&line, '\n');
     output_file_write(file, buffer_span(&line));
@@ -114,7 +80,7 @@ static void write_csv_heading(struct output_file *file, const struct rubric *rub
 static bool write_csv_row(struct output_file *file, const struct mark *mark, double total)
 {
     SCOPED(buffer) line = {0};
-    add_cell(&line, mark->name);
+    add_cell(&line, mark->submission->shown);
     buffer_print(&line, "," POINTS "," POINTS, mark->points, total);
     for (size_t i = 0; i < mark->count; i++) {
         buffer_print(&line, ",%s", verdict_name(mark->results[i].verdict));
@@ -142,21 +108,28 @@ static size_t count_marks(const char *path)
     return count;
 }
 
-/* One part may replace another, so more than half counts as the class, which may have grown. */
-bool sheets_check_part(const struct assignment *assignment, size_t count, struct error *error)
+bool sheets_prepare(struct sheets *sheets, const struct assignment *assignment,
+                    const struct submission *const *chosen, size_t count, struct error *error)
 {
-    const char *const paths[] = {assignment->settings->csv, assignment->settings->html};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const size_t old_count = count_marks(paths[i]);
-        if (old_count > count && old_count > (assignment->class.count + 1) / 2) {
-            return FAIL(
-                error,
-                "%s holds the marks of the whole class, or of most of it, and this run marks a "
-                "part; name another file, or - for the output",
-                paths[i]);
+    const struct grade_settings *settings = assignment->settings;
+    const char *const paths[] = {settings->csv, settings->html};
+    for (size_t i = 0; count < assignment->class.count && i < COUNT_OF(paths); i++) {
+        /* One part may replace another. More than half is the class, which may have grown since. */
+        if (count_marks(paths[i]) > MAX(count, (assignment->class.count + 1) / 2)) {
+            return FAIL(error,
+                        "%s holds the marks of the whole class, or of most of it, and this run "
+                        "marks a part; name another file, or - for the output",
+                        paths[i]);
         }
     }
-    return true;
+    sheets->assignment = assignment;
+    sheets->page.passes = allocate(assignment->rubric.count, sizeof *sheets->page.passes);
+    sheets->name_width = strlen(NAME_HEADING);
+    for (size_t i = 0; i < count; i++) {
+        sheets->name_width = MAX(sheets->name_width, columns_of(span_of(chosen[i]->shown)));
+    }
+    sheets->gradebook = settings->roster ? gradebook_create(assignment, error) : NULL;
+    return sheets->gradebook || !settings->roster;
 }
 
 static void complain_of_file(struct sheets *sheets, const char *path, const char *cause)
@@ -165,85 +138,68 @@ static void complain_of_file(struct sheets *sheets, const char *path, const char
     sheets->has_lost_any = true;
 }
 
-/* NULL for no `path`, and once any file has failed. */
-static struct output_file *open_file(struct sheets *sheets, const char *path)
+/* `path` may be NULL. */
+static bool open_file(struct sheets *sheets, struct output_file **file, const char *path)
 {
-    if (!path || sheets->has_lost_any) {
-        return NULL;
-    }
     struct error error;
-    struct output_file *file = output_file_open(path, &error);
-    if (!file) {
+    *file = path ? output_file_open(path, &error) : NULL;
+    if (path && !*file) {
         complain_of_file(sheets, path, error.message);
     }
-    return file;
+    return !sheets->has_lost_any;
 }
 
-static void close_file(struct sheets *sheets, struct output_file *file, const char *path,
+static void close_file(struct sheets *sheets, struct output_file **file, const char *path,
                        bool is_complete)
 {
     struct error error;
-    if (file && !output_file_close(file, is_complete, &error)) {
+    if (*file && !output_file_close(*file, is_complete, &error)) {
         complain_of_file(sheets, path, error.message);
     }
+    *file = NULL;
 }
 
-struct sheets *sheets_open(const struct assignment *assignment, struct gradebook *gradebook,
-                           size_t name_width)
+bool sheets_open(struct sheets *sheets)
 {
-    const struct grade_settings *settings = assignment->settings;
-    struct sheets *sheets = allocate(1, sizeof *sheets);
-    *sheets =
-        (struct sheets){.assignment = assignment, .name_width = name_width, .gradebook = gradebook};
-    sheets->page.passes = allocate(assignment->rubric.count, sizeof *sheets->page.passes);
-    sheets->csv = open_file(sheets, settings->csv);
-    sheets->html = open_file(sheets, settings->html);
+    const struct grade_settings *settings = sheets->assignment->settings;
+    const bool has_terminal =
+        settings->format == REPORT_TEXT && settings_write_to(settings, "-") == 0;
+    if (!open_file(sheets, &sheets->csv, settings->csv) ||
+        !open_file(sheets, &sheets->html, settings->html) ||
+        !open_file(sheets, &sheets->terminal, has_terminal ? "-" : NULL)) {
+        return false;
+    }
     struct error error;
-    if (gradebook && !sheets->has_lost_any && !gradebook_try_file(settings->gradebook, &error)) {
+    if (sheets->gradebook && !gradebook_try_file(settings->gradebook, &error)) {
         complain_of_file(sheets, settings->gradebook, error.message);
+        return false;
     }
-    if (settings->format == REPORT_TEXT && settings_write_to(settings, "-") == 0) {
-        sheets->terminal = open_file(sheets, "-");
-    }
-    struct report report = {.format = settings->format};
-    if (!sheets->has_lost_any && !report_open(&report, &error)) {
+    sheets->report.format = settings->format;
+    if (!report_open(&sheets->report, &error)) {
         complain("%s", error.message);
-        sheets->has_lost_any = true;
+        return false;
     }
-    if (sheets->has_lost_any) {
-        sheets_close(sheets, false);
-        return NULL;
-    }
-
-    sheets->report = report;
     if (sheets->csv) {
-        write_csv_heading(sheets->csv, &assignment->rubric);
+        write_csv_heading(sheets->csv, &sheets->assignment->rubric);
     }
     if (sheets->terminal && !settings->submission) {
         write_table_heading(sheets);
     }
-    return sheets;
-}
-
-static bool write_student_text(const struct sheets *sheets, const struct mark *mark)
-{
-    SCOPED(buffer) text = {0};
-    add_student_text(&text, sheets->assignment, mark);
-    return output_file_write(sheets->terminal, buffer_span(&text));
+    return true;
 }
 
 static bool write_feedback(struct sheets *sheets, const struct mark *mark)
 {
-    SCOPED_FREE char *path = format_string("%s/%s", sheets->assignment->settings->feedback,
-                                           mark->submission->feedback_name);
+    const char *folder = sheets->assignment->settings->feedback;
+    SCOPED_FREE char *path = format_string("%s/%s", folder, mark->submission->feedback_name);
     SCOPED(buffer) page = {0};
     add_student_page(&page, sheets->assignment, mark);
     struct error error;
-    if (!replace_file(path, buffer_span(&page), &error)) {
+    const bool is_written = replace_file(path, buffer_span(&page), &error);
+    if (!is_written) {
         complain_of_file(sheets, path, error.message);
-        return false;
     }
-    return true;
+    return is_written;
 }
 
 /* Each pair of a submission and a transcript is one test. */
@@ -251,7 +207,7 @@ static bool report_mark(struct sheets *sheets, const struct mark *mark)
 {
     for (size_t i = 0; i < mark->count; i++) {
         struct result result = mark->results[i];
-        SCOPED_FREE char *name = format_string("%.*s: %.*s", SPAN_WHOLE(mark->name),
+        SCOPED_FREE char *name = format_string("%s: %.*s", mark->submission->shown,
                                                SPAN_WHOLE(result.texts[RESULT_NAME]));
         if (!sheets->assignment->settings->submission) {
             result.texts[RESULT_NAME] = span_of(name);
@@ -267,14 +223,14 @@ static void give_warnings(const struct mark *mark, bool has_report)
 {
     for (struct span rest = mark->build.texts[RESULT_WARNINGS]; rest.length > 0;) {
         const struct span line = span_take(&rest, '\n');
-        complain("warning: %.*s: %.*s", SPAN_WHOLE(mark->name), SPAN_WHOLE(line));
+        complain("warning: %s: %.*s", mark->submission->shown, SPAN_WHOLE(line));
     }
     /* A report gives the transcripts' warnings itself. One is enough, as they tend to be alike. */
     for (size_t i = 0; !has_report && i < mark->count; i++) {
         struct span rest = mark->results[i].texts[RESULT_WARNINGS];
         const struct span line = span_take(&rest, '\n');
         if (line.length > 0) {
-            complain("warning: %.*s: %.*s", SPAN_WHOLE(mark->name), SPAN_WHOLE(line));
+            complain("warning: %s: %.*s", mark->submission->shown, SPAN_WHOLE(line));
             return;
         }
     }
@@ -303,8 +259,13 @@ bool sheets_add(struct sheets *sheets, const struct mark *mark)
         is_kept |= class_page_add(&sheets->page, rubric, mark);
     }
     if (sheets->terminal) {
-        is_kept |=
-            settings->submission ? write_student_text(sheets, mark) : write_table_row(sheets, mark);
+        SCOPED(buffer) text = {0};
+        if (settings->submission) {
+            add_student_text(&text, sheets->assignment, mark);
+        } else {
+            add_table_row(&text, sheets, mark);
+        }
+        is_kept |= output_file_write(sheets->terminal, buffer_span(&text));
     }
     if (sheets->gradebook) {
         gradebook_set(sheets->gradebook, mark->submission, mark->points);
@@ -325,7 +286,7 @@ bool sheets_close(struct sheets *sheets, bool is_complete)
     if (sheets->report.format != REPORT_TEXT && !report_close(&sheets->report)) {
         sheets->has_lost_any = true;
     }
-    close_file(sheets, sheets->csv, settings->csv, is_complete);
+    close_file(sheets, &sheets->csv, settings->csv, is_complete);
 
     bool has_page = sheets->html && is_complete;
     if (has_page && !class_page_write(&sheets->page, sheets->assignment, buffer_string(&summary),
@@ -333,22 +294,28 @@ bool sheets_close(struct sheets *sheets, bool is_complete)
         complain_of_file(sheets, settings->html, strerror(errno));
         has_page = false;
     }
-    close_file(sheets, sheets->html, settings->html, has_page);
+    close_file(sheets, &sheets->html, settings->html, has_page);
 
     if (sheets->terminal && is_complete && !settings->submission) {
         buffer_add_byte(&summary, '\n');
         output_file_write(sheets->terminal, buffer_span(&summary));
     }
-    close_file(sheets, sheets->terminal, "-", is_complete);
+    close_file(sheets, &sheets->terminal, "-", is_complete);
 
     struct error error;
     if (sheets->gradebook && is_complete && !gradebook_write(sheets->gradebook, &error)) {
         complain_of_file(sheets, settings->gradebook, error.message);
     }
-    const bool is_written = !sheets->has_lost_any;
+    return !sheets->has_lost_any;
+}
+
+void sheets_free(struct sheets *sheets)
+{
+    close_file(sheets, &sheets->csv, "the CSV", false);
+    close_file(sheets, &sheets->html, "the page", false);
+    close_file(sheets, &sheets->terminal, "-", false);
     spool_drain(&sheets->page.rows, NULL, NULL);
     spool_drain(&sheets->page.details, NULL, NULL);
     free(sheets->page.passes);
-    free(sheets);
-    return is_written;
+    gradebook_destroy(sheets->gradebook);
 }
