@@ -155,6 +155,10 @@ static enum status refuse_no_game(const struct play_options *options)
     } else {
         struct suggestion suggestion = {.typed = span_of(word)};
         for (size_t i = 0; i < COUNT_OF(commands); i++) {
+            if (strcmp(word, commands[i].name) == 0) {
+                return options_refuse(line, "the command comes first: gamehost %s [OPTION]...",
+                                      word);
+            }
             suggestion_offer(&suggestion, commands[i].name);
         }
         suggestion_add_to(&suggestion, &error);

@@ -123,3 +123,8 @@ last_screen() {
     cp "$BUILDDIR/plugins/lightsout.so" home/own.so
     HOME=$PWD/home run -0 gamehost autoplay --game=~/own.so --games=1
 }
+
+@test "a command behind an option is told to come first" {
+    run -2 gamehost --plugin-dir=. replay x
+    assert_contains "$output" "the command comes first: gamehost replay"
+}
