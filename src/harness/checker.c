@@ -3,7 +3,6 @@
 #include "harness/explain.h"
 #include "program/command.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 #define REASON_LINES 40
@@ -114,7 +113,7 @@ static bool launch(struct program **program, const struct check_settings *settin
     const char *temporary = getenv("TMPDIR");
     SCOPED_FREE char *folder = realpath(named, NULL);
     if (!folder) {
-        return FAIL(error, "--checker: %s: %s", named, strerror(errno));
+        return FAIL_SYSTEM(error, "--checker: %s", named);
     }
     const struct workspace place = {.folder = folder, .temporary = temporary ? temporary : "/tmp"};
     SCOPED(command) command = {0};
@@ -165,7 +164,7 @@ static enum verdict verdict_of(const struct reply *reply, struct span reason, st
                       strlen(UNCAUGHT_EXCEPTION))) {
         buffer_add_text(cause, "the checker ended with an uncaught exception");
     } else {
-        buffer_print(cause, "the check '%.*s' failed", (int)check.length, check.bytes);
+        buffer_print(cause, "the check '%.*s' failed", SPAN_WHOLE(check));
         add_reason(play, reason.length > 0 ? reason : errors);
         return VERDICT_WRONG_OUTPUT;
     }
@@ -279,8 +278,7 @@ static void take_verdict(struct checker *checker)
     struct play *play = checker->play;
     buffer_add(&checker->reason, span_from(buffer_span(&checker->printed), checker->taken));
     const struct span reason = buffer_span(&checker->reason);
-    buffer_add(&play->texts[PLAY_NOTES],
-               span_slice(reason, 0, reason.length < NOTES_KEPT ? reason.length : NOTES_KEPT));
+    buffer_add(&play->texts[PLAY_NOTES], span_slice(reason, 0, MIN(reason.length, NOTES_KEPT)));
     struct reply reply = *checker->reply;
     struct error silence;
     if (reply.kind == REPLY_WAITING ||
@@ -370,8 +368,7 @@ bool checker_next_move(struct checker *checker, size_t turn, struct move *move)
     if (play_exits_in(play, turn)) {
         play->checked = VERDICT_WRONG_EXIT;
         buffer_print(cause, "the %s exited with status %d, but the check '%.*s' went on to ",
-                     play_noun(play), play->end.status, (int)transcript->check.length,
-                     transcript->check.bytes);
+                     play_noun(play), play->end.status, SPAN_WHOLE(transcript->check));
         add_move(cause, *move);
         return false;
     }

@@ -61,8 +61,8 @@ void add_last_lines(struct buffer *out, const char *heading, struct span text)
 
 /* Where and how a play departs from its transcript. */
 
-static void explain_turn_at(struct explanation *out, const struct test_case *test_case, size_t turn,
-                            size_t line)
+void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn,
+                  size_t line)
 {
     struct span moves = out->moves;
     struct move move = {TURN_START};
@@ -76,16 +76,6 @@ static void explain_turn_at(struct explanation *out, const struct test_case *tes
         add_move(&out->place, move);
     }
     buffer_add_text(&out->place, ": ");
-}
-
-static size_t first_line_of(const struct transcript *transcript, size_t part)
-{
-    return part > 0 ? transcript->turns[part].line : transcript->line;
-}
-
-void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn)
-{
-    explain_turn_at(out, test_case, turn, first_line_of(test_case->transcript, turn));
 }
 
 static size_t line_of(const struct comparison *comparison, size_t part, struct difference first)
@@ -115,8 +105,8 @@ static struct difference add_diff(struct explanation *out, const struct comparis
                : diff_add(diff, &passage.expected, passage.actual, passage.rules);
 }
 
-static enum verdict explain_output(struct explanation *out, const struct comparison *comparison,
-                                   size_t part)
+static void explain_output(struct explanation *out, const struct comparison *comparison,
+                           size_t part)
 {
     const struct transcript *transcript = comparison->transcript;
     const struct play *play = comparison->play;
@@ -125,7 +115,7 @@ static enum verdict explain_output(struct explanation *out, const struct compari
     if (is_file || comparison->is_whole) {
         add_file_and_line(&out->place, comparison->test_case->expected_path, line);
     } else {
-        explain_turn_at(out, comparison->test_case, part, line);
+        explain_turn(out, comparison->test_case, part, line);
     }
     buffer_add_text(&out->cause, "wrong output");
     if (is_file) {
@@ -139,55 +129,26 @@ static enum verdict explain_output(struct explanation *out, const struct compari
         buffer_print(&out->texts[RESULT_DETAIL], "then the %s exited with status %d\n",
                      play_noun(play), play->end.status);
     }
-    return VERDICT_WRONG_OUTPUT;
 }
 
-static enum verdict explain_fault(struct explanation *out, const struct comparison *comparison,
-                                  size_t turn)
+static void explain_fault(struct explanation *out, const struct comparison *comparison, size_t turn)
 {
     const struct play *play = comparison->play;
+    const size_t line = first_line_of(comparison->transcript, turn);
     if (play->is_whole || play->end.fault == VERDICT_UNUSABLE) {
-        add_file_and_line(&out->place, comparison->test_case->path,
-                          first_line_of(comparison->transcript, turn));
+        add_file_and_line(&out->place, comparison->test_case->path, line);
     } else {
-        explain_turn(out, comparison->test_case, turn);
+        explain_turn(out, comparison->test_case, turn, line);
     }
     buffer_add(&out->cause, play_text(play, PLAY_CAUSE));
     if (!comparison->is_whole && play_part(play, turn).length > 0 &&
         !part_matches(comparison, turn)) {
         add_diff(out, comparison, turn);
     }
-    return play->end.fault;
 }
 
-static enum verdict explain_unread_input(struct explanation *out,
-                                         const struct comparison *comparison, size_t turn)
-{
-    explain_turn_at(out, comparison->test_case, turn, comparison->transcript->turns[turn + 1].line);
-    buffer_print(&out->cause,
-                 "the %s exited with status %d, and left the input from this line on unread",
-                 play_noun(comparison->play), comparison->play->end.status);
-    return VERDICT_WRONG_EXIT;
-}
-
-static enum verdict explain_ending(struct explanation *out, const struct comparison *comparison,
-                                   size_t turn)
-{
-    const struct ending expected = comparison->transcript->ending;
-    const struct play *play = comparison->play;
-    explain_turn_at(out, comparison->test_case, turn, comparison->transcript->ending_line);
-    buffer_add_text(&out->cause, "wrong ending: expected ");
-    buffer_print(&out->cause, expected.kind == ENDING_WAITING ? "'! waiting'" : "'! exit %d'",
-                 expected.status);
-    buffer_print(&out->cause,
-                 play->end.kind == REPLY_WAITING ? ", but the %s is still waiting for input"
-                                                 : ", but the %s exited with status %d",
-                 play_noun(play), play->end.status);
-    return VERDICT_WRONG_EXIT;
-}
-
-static enum verdict explain_missing_file(struct explanation *out,
-                                         const struct comparison *comparison, size_t part)
+static void explain_missing_file(struct explanation *out, const struct comparison *comparison,
+                                 size_t part)
 {
     const struct transcript *transcript = comparison->transcript;
     const struct expectation expected = transcript_expectation(transcript, part);
@@ -198,26 +159,53 @@ static enum verdict explain_missing_file(struct explanation *out,
     if (!output_matches(&expected, span_of(""), comparison->rules, MATCH_ALL)) {
         diff_add(&out->texts[RESULT_DIFF], &expected, span_of(""), comparison->rules);
     }
-    return VERDICT_WRONG_OUTPUT;
+}
+
+static void explain_ending(struct explanation *out, const struct comparison *comparison,
+                           struct mismatch mismatch)
+{
+    const struct transcript *transcript = comparison->transcript;
+    const struct play *play = comparison->play;
+    const size_t turn = mismatch.part;
+    if (mismatch.kind == MISMATCH_UNREAD_INPUT) {
+        explain_turn(out, comparison->test_case, turn, transcript->turns[turn + 1].line);
+        buffer_print(&out->cause,
+                     "the %s exited with status %d, and left the input from this line on unread",
+                     play_noun(play), play->end.status);
+        return;
+    }
+    explain_turn(out, comparison->test_case, turn, transcript->ending_line);
+    buffer_print(&out->cause,
+                 transcript->ending.kind == ENDING_WAITING ? "wrong ending: expected '! waiting'"
+                                                           : "wrong ending: expected '! exit %d'",
+                 transcript->ending.status);
+    buffer_print(&out->cause,
+                 play->end.kind == REPLY_WAITING ? ", but the %s is still waiting for input"
+                                                 : ", but the %s exited with status %d",
+                 play_noun(play), play->end.status);
 }
 
 enum verdict explain_mismatch(struct explanation *out, const struct comparison *comparison,
                               struct mismatch mismatch)
 {
-    typedef enum verdict explainer(struct explanation *, const struct comparison *, size_t);
-    static explainer *const explainers[] = {
-        [MISMATCH_OUTPUT] = explain_output,
-        [MISMATCH_FAULT] = explain_fault,
-        [MISMATCH_UNREAD_INPUT] = explain_unread_input,
-        [MISMATCH_ENDING] = explain_ending,
-        [MISMATCH_NO_FILE] = explain_missing_file,
-    };
-    const enum verdict verdict = explainers[mismatch.kind](out, comparison, mismatch.part);
+    const struct play *play = comparison->play;
+    enum verdict verdict = VERDICT_WRONG_OUTPUT;
+    if (mismatch.kind == MISMATCH_OUTPUT) {
+        explain_output(out, comparison, mismatch.part);
+    } else if (mismatch.kind == MISMATCH_NO_FILE) {
+        explain_missing_file(out, comparison, mismatch.part);
+    } else if (mismatch.kind == MISMATCH_FAULT) {
+        explain_fault(out, comparison, mismatch.part);
+        verdict = play->end.fault;
+    } else {
+        explain_ending(out, comparison, mismatch);
+        verdict = VERDICT_WRONG_EXIT;
+    }
     struct buffer *detail = &out->texts[RESULT_DETAIL];
-    if (comparison->play->moves_by_itself) {
+    if (play->moves_by_itself) {
         buffer_add_text(detail, "the program moves by itself, so its turns may not repeat\n");
     }
-    add_last_lines(detail, "standard error", play_text(comparison->play, PLAY_ERRORS));
+    add_last_lines(detail, "standard error", play_text(play, PLAY_ERRORS));
     return verdict;
 }
 
@@ -244,7 +232,7 @@ static void add_as_typed(struct buffer *out, struct move move)
         buffer_add(out, move.text.length > 0 ? move.text : span_of("[Enter]"));
     } else {
         const struct span key = move.cause == TURN_KEY ? move.text : span_of("Ctrl-D");
-        buffer_print(out, "[%.*s]", (int)key.length, key.bytes);
+        buffer_print(out, "[%.*s]", SPAN_WHOLE(key));
     }
     buffer_add_byte(out, '\n');
 }
@@ -312,7 +300,7 @@ void explain_objection(struct explanation *out, const struct comparison *compari
     add_play(detail, comparison);
     if (case_continues(test_case)) {
         out->moves = play_text(play, PLAY_MOVES);
-        explain_turn_at(out, test_case, play->turn_count - 1, test_case->transcript->ending_line);
+        explain_turn(out, test_case, play->turn_count - 1, test_case->transcript->ending_line);
         buffer_add(&out->cause, play_text(play, PLAY_CAUSE));
         add_last_lines(detail, "standard error", play_text(play, PLAY_ERRORS));
         add_input_line(&out->texts[RESULT_INPUT], comparison);
@@ -333,18 +321,14 @@ struct goal {
 static bool is_reached(const struct goal *goal, struct rules more)
 {
     const struct comparison wider = comparison_with(*goal->comparison, more);
-    switch (goal->mismatch.kind) {
-    case MISMATCH_NONE:
-        return compare(&wider).kind == MISMATCH_NONE;
-    case MISMATCH_OUTPUT:
+    if (goal->mismatch.kind == MISMATCH_OUTPUT) {
         return part_matches(&wider, goal->mismatch.part);
-    default:
-        return compare_endings(&wider).kind == MISMATCH_NONE;
     }
+    const bool is_whole_play = goal->mismatch.kind == MISMATCH_NONE;
+    return (is_whole_play ? compare(&wider) : compare_endings(&wider)).kind == MISMATCH_NONE;
 }
 
-/* These two take rules that reach the goal, and return smaller ones that still do. */
-
+/* Takes rules that reach the goal, and returns smaller ones that still do. */
 static struct rules with_least_white_space(const struct goal *goal, struct rules rules)
 {
     static const unsigned mildest_first[] = {
@@ -362,21 +346,6 @@ static struct rules with_least_white_space(const struct goal *goal, struct rules
     return rules;
 }
 
-static struct rules least_of(const struct goal *goal, struct rules rules)
-{
-    while (rules.tolerance > SMALLEST_TOLERANCE &&
-           is_reached(goal, (struct rules){rules.ignore, rules.tolerance / 10})) {
-        rules.tolerance /= 10;
-    }
-    for (unsigned flag = 1; flag <= rules.ignore; flag <<= 1) {
-        const struct rules fewer = {rules.ignore & ~flag, rules.tolerance};
-        if (fewer.ignore != rules.ignore && is_reached(goal, fewer)) {
-            rules = fewer;
-        }
-    }
-    return with_least_white_space(goal, rules);
-}
-
 /* A tolerance is not tried beside patterns, where it would make the search after a '*' slow. */
 static bool find_least(const struct goal *goal, struct rules *least)
 {
@@ -387,7 +356,17 @@ static bool find_least(const struct goal *goal, struct rules *least)
             return false;
         }
     }
-    *least = least_of(goal, rules);
+    while (rules.tolerance > SMALLEST_TOLERANCE &&
+           is_reached(goal, (struct rules){rules.ignore, rules.tolerance / 10})) {
+        rules.tolerance /= 10;
+    }
+    for (unsigned flag = 1; flag <= rules.ignore; flag <<= 1) {
+        const struct rules fewer = {rules.ignore & ~flag, rules.tolerance};
+        if (fewer.ignore != rules.ignore && is_reached(goal, fewer)) {
+            rules = fewer;
+        }
+    }
+    *least = with_least_white_space(goal, rules);
     return true;
 }
 
@@ -462,7 +441,7 @@ void advise(struct explanation *out, const struct comparison *comparison, struct
 
 static void add_indented(struct buffer *out, struct span text)
 {
-    const size_t shown = text.length < MOST_BYTES_SHOWN ? text.length : MOST_BYTES_SHOWN;
+    const size_t shown = MIN(text.length, MOST_BYTES_SHOWN);
     for (struct span rest = span_slice(text, 0, shown); rest.length > 0;) {
         add_indented_line(out, span_take(&rest, '\n'), SIZE_MAX);
     }
@@ -498,7 +477,7 @@ static void add_input(struct buffer *out, const struct transcript *transcript, s
     for (size_t turn = 1; turn < turns; turn++) {
         move = take_move(transcript, turn, &moves);
         if (move.cause == TURN_KEY) {
-            buffer_print(&typed, "the key %.*s\n", (int)move.text.length, move.text.bytes);
+            buffer_print(&typed, "the key %.*s\n", SPAN_WHOLE(move.text));
         } else if (move.cause == TURN_INPUT) {
             add_as_typed(&typed, move);
         }
@@ -548,9 +527,7 @@ static size_t find_any(struct span text, const char *const *signs, size_t count)
     size_t first = text.length;
     for (size_t i = 0; i < count; i++) {
         const char *found = memmem(text.bytes, text.length, signs[i], strlen(signs[i]));
-        if (found && (size_t)(found - text.bytes) < first) {
-            first = (size_t)(found - text.bytes);
-        }
+        first = found ? MIN(first, (size_t)(found - text.bytes)) : first;
     }
     return first;
 }
@@ -662,8 +639,8 @@ void explanation_free(struct explanation *explanation)
     buffer_free(&explanation->advice);
 }
 
-void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
-                           enum verdict verdict, struct result *result)
+struct result *explanation_result(struct explanation *explanation,
+                                  const struct test_case *test_case, enum verdict verdict)
 {
     const struct transcript *transcript = test_case->transcript;
     struct buffer *texts = explanation->texts;
@@ -680,7 +657,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
             add_how_to_repeat(explanation, transcript);
         }
     }
-    *result = (struct result){
+    explanation->result = (struct result){
         .file = test_case->position.file,
         .verdict = verdict,
         .turn = explanation->turn,
@@ -689,6 +666,7 @@ void explanation_to_result(struct explanation *explanation, const struct test_ca
         .is_hidden = transcript && transcript->is_hidden,
     };
     for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
-        result->texts[i] = buffer_span(&texts[i]);
+        explanation->result.texts[i] = buffer_span(&texts[i]);
     }
+    return &explanation->result;
 }

@@ -11,14 +11,15 @@ struct explanation {
     struct buffer texts[RESULT_TEXT_COUNT];
     size_t turn;       /* As in a result. */
     struct span moves; /* The PLAY_MOVES that led up to that turn. May be zeroed. */
+    struct result result;
 };
 
 void explanation_clear(struct explanation *explanation);
 void explanation_free(struct explanation *explanation);
 
-/* The result points into the explanation. */
-void explanation_to_result(struct explanation *explanation, const struct test_case *test_case,
-                           enum verdict verdict, struct result *result);
+/* Completes it. */
+struct result *explanation_result(struct explanation *explanation,
+                                  const struct test_case *test_case, enum verdict verdict);
 
 /* Gives the place, the cause, the diff and the detail. Returns the verdict. */
 enum verdict explain_mismatch(struct explanation *out, const struct comparison *comparison,
@@ -33,8 +34,14 @@ void advise(struct explanation *out, const struct comparison *comparison, struct
 /* The same, for a play that --ignore=line-breaks would accept. */
 void advise_on_white_space(struct explanation *out, const struct comparison *comparison);
 
-/* Gives the place "FILE:LINE: turn 2, after the input '1 1': ", at the line that starts it. */
-void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn);
+/* Gives the place "FILE:LINE: turn 2, after the input '1 1': ". */
+void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn,
+                  size_t line);
+
+static inline size_t first_line_of(const struct transcript *transcript, size_t part)
+{
+    return part > 0 ? transcript->turns[part].line : transcript->line;
+}
 
 /* Warns if the test's files are not in UTF-8, or hold what its author is unlikely to have seen. */
 void explain_encoding(struct buffer *warnings, const struct test_case *test_case);

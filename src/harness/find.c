@@ -18,7 +18,7 @@ struct pair_group {
     const char *unused; /* A second file for one of these, such as NAME.ans beside NAME.out. */
     bool is_numbered;   /* It goes by inputN.txt. */
     bool has_input_elsewhere; /* It is an output in a folder of its own. */
-    bool is_taken;            /* For the caller. */
+    bool is_taken;            /* It is in the list. */
 };
 
 /* A zeroed struct is empty. Add the files of one folder to `paths`, and then group them. */
@@ -219,8 +219,7 @@ static void add_string(struct file_list *list, const char *text)
  * pair's arguments. */
 static void add_path(struct file_list *list, const char *path, const char *output)
 {
-    list->starts = grow(list->starts, &list->capacity, list->count + 1, sizeof *list->starts);
-    list->starts[list->count++] = list->paths.length;
+    APPEND(list->starts, list->count, list->capacity, list->paths.length);
     add_string(list, path);
     add_string(list, output);
 }
@@ -253,7 +252,7 @@ static void add_pair(struct file_list *list, struct pair_group *group)
     }
     SCOPED_FREE char *usual_output =
         format_string(group->is_numbered ? "%.*soutput%.*s.txt" : "%.*s%.*s.out",
-                      (int)folder_of(path).length, path, (int)stem.length, stem.bytes);
+                      SPAN_WHOLE(folder_of(path)), SPAN_WHOLE(stem));
     add_path(list, path, group->output ? group->output : usual_output);
     add_string(list, group->arguments ? group->arguments : "");
     group->is_taken = true;
@@ -335,7 +334,7 @@ struct search {
     bool takes_lone_input;
     struct words folders; /* Those found so far; each is read in turn. */
     void *entered; /* For tsearch(), each "DEVICE INODE": there may be a folder for every file. */
-    struct pair_groups others; /* For pair_group_complete(). */
+    struct pair_groups *others; /* For pair_group_complete(). */
 };
 
 static int compare_identities(const void *a, const void *b)
@@ -351,17 +350,17 @@ static bool is_first_visit(struct search *search, DIR *folder)
     }
     char *identity = format_string("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     void *const *kept = must_have(tsearch(identity, &search->entered, compare_identities));
-    const bool is_new = *kept == identity;
-    if (!is_new) {
-        free(identity);
+    if (*kept == identity) {
+        return true;
     }
-    return is_new;
+    free(identity);
+    return false;
 }
 
 /* What could be a program's data, such as input.txt, is a test only if it is named. */
 static void consider_pair(struct search *search, struct pair_group *group)
 {
-    pair_group_complete(group, &search->others);
+    pair_group_complete(group, search->others);
     const char *path = pair_group_path(group);
     const bool has_number = !group->is_numbered || strpbrk(file_name_of(path), "0123456789");
     const bool may_be_lone = group->input && !group->is_numbered && search->takes_lone_input;
@@ -415,26 +414,23 @@ static bool search_entries(struct search *search, DIR *folder, const char *folde
     return ok;
 }
 
-static void add_folder(struct file_list *list, const char *root, bool takes_lone_input)
+static void add_folder(struct search *search, const char *root)
 {
-    struct search search = {.list = list, .takes_lone_input = takes_lone_input};
-    const size_t first = list->count;
-    words_add(&search.folders, span_of(root));
-    for (size_t i = 0; i < search.folders.count; i++) {
-        const char *path = search.folders.items[i];
+    const size_t first = search->list->count;
+    words_add(&search->folders, span_of(root));
+    for (size_t i = 0; i < search->folders.count; i++) {
+        const char *path = search->folders.items[i];
         DIR *folder = opendir(path);
-        if (!folder ||
-            (is_first_visit(&search, folder) && !search_entries(&search, folder, path))) {
-            file_list_add_transcript(list, path);
+        if (!folder || (is_first_visit(search, folder) && !search_entries(search, folder, path))) {
+            file_list_add_transcript(search->list, path);
         }
         if (folder) {
             closedir(folder);
         }
     }
-    sort_from(list, first);
-    words_free(&search.folders);
-    pair_groups_free(&search.others);
-    tdestroy(search.entered, free);
+    sort_from(search->list, first);
+    words_free(&search->folders);
+    tdestroy(search->entered, free);
 }
 
 /* Any file of a pair names it, and it is checked once however many are named. An output in a folder
@@ -465,7 +461,8 @@ void file_list_add(struct file_list *list, const struct words *paths, bool takes
     SCOPED(pair_groups) others = {0};
     for (size_t i = 0; i < paths->count; i++) {
         if (is_folder(paths->items[i])) {
-            add_folder(list, paths->items[i], takes_lone_input);
+            add_folder(&(struct search){list, takes_lone_input, .others = &others},
+                       paths->items[i]);
         } else {
             add_file(list, paths->items[i], &neighbours, &others);
         }
@@ -473,16 +470,6 @@ void file_list_add(struct file_list *list, const struct words *paths, bool takes
 }
 
 /* Reading the cases. */
-
-struct cases {
-    const struct file_list *files;
-    const struct check_settings *settings;
-    struct contents contents;
-    const char *loaded_path;
-    struct transcript transcript;
-    struct test_case current;
-    struct error problem;
-};
 
 void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title)
 {
@@ -497,19 +484,10 @@ void add_case_name(struct buffer *out, const struct test_case *test_case, bool w
     }
 }
 
-struct cases *cases_create(const struct file_list *files, const struct check_settings *settings)
-{
-    struct cases *cases = allocate(1, sizeof *cases);
-    cases->files = files;
-    cases->settings = settings;
-    return cases;
-}
-
-void cases_destroy(struct cases *cases)
+void cases_free(struct cases *cases)
 {
     contents_free(&cases->contents);
     transcript_free(&cases->transcript);
-    free(cases);
 }
 
 /* Nothing in a file is played, let alone updated, until all of it has been parsed. */
@@ -568,26 +546,6 @@ static bool read_pair(struct cases *cases, struct test_case *current, struct pai
                      &cases->problem);
 }
 
-/* The verdict for a transcript that is not worth playing, or VERDICT_PASSED. */
-static enum verdict find_problem(const struct test_case *test_case,
-                                 const struct check_settings *settings, struct error *problem)
-{
-    const struct transcript *transcript = test_case->transcript;
-    if (case_is_cut_short(test_case) && !case_is_updated(test_case, settings)) {
-        set_error(problem,
-                  "%s:%zu: the transcript was cut short: it ends with neither '! exit N' nor "
-                  "'! waiting'; replay --update completes it",
-                  test_case->path, transcript->ending_line);
-        return VERDICT_CUT_SHORT;
-    }
-    if (transcript->check.length > 0 && !settings->checker) {
-        set_error(problem, "%s:%zu: the header 'check: %.*s' needs a --checker", test_case->path,
-                  transcript->line, SPAN_SHOWN(transcript->check));
-        return VERDICT_UNUSABLE;
-    }
-    return VERDICT_PASSED;
-}
-
 const struct test_case *cases_load(struct cases *cases, struct position position)
 {
     struct test_case *current = &cases->current;
@@ -597,17 +555,29 @@ const struct test_case *cases_load(struct cases *cases, struct position position
         .path = path,
         .position = position,
         .next = {.file = position.file + 1},
+        .problem = cases->problem.message,
         .problem_verdict = VERDICT_UNUSABLE,
         .expected_path = path,
         .is_pair = file_list_pair(cases->files, position.file, &pair),
     };
     const bool is_read =
         current->is_pair ? read_pair(cases, current, pair) : read_transcript(cases, current);
-    if (is_read) {
-        current->transcript = &cases->transcript;
-        current->file = cases->contents.bytes;
-        current->problem_verdict = find_problem(current, cases->settings, &cases->problem);
+    if (!is_read) {
+        return current;
     }
-    current->problem = current->problem_verdict != VERDICT_PASSED ? cases->problem.message : NULL;
+    const struct transcript *transcript = current->transcript = &cases->transcript;
+    current->file = cases->contents.bytes;
+    if (case_is_cut_short(current) && !case_is_updated(current, cases->settings)) {
+        current->problem_verdict = VERDICT_CUT_SHORT;
+        set_error(&cases->problem,
+                  "%s:%zu: the transcript was cut short: it ends with neither '! exit N' nor "
+                  "'! waiting'; replay --update completes it",
+                  path, transcript->ending_line);
+    } else if (transcript->check.length > 0 && !cases->settings->checker) {
+        set_error(&cases->problem, "%s:%zu: the header 'check: %.*s' needs a --checker", path,
+                  transcript->line, SPAN_SHOWN(transcript->check));
+    } else {
+        current->problem = NULL;
+    }
     return current;
 }

@@ -135,12 +135,18 @@ static inline struct rules case_rules(const struct test_case *test_case,
 void add_case_name(struct buffer *out, const struct test_case *test_case, bool with_title);
 
 /* A walk through the cases of a list of files. A file that cannot be read or parsed, in any part,
- * is one case. */
-struct cases;
+ * is one case. Zero it but for the first two. */
+struct cases {
+    const struct file_list *files;
+    const struct check_settings *settings;
+    struct contents contents;
+    const char *loaded_path;
+    struct transcript transcript;
+    struct test_case current;
+    struct error problem;
+};
 
-/* Both must outlive the walk. */
-struct cases *cases_create(const struct file_list *files, const struct check_settings *settings);
-void cases_destroy(struct cases *cases);
+void cases_free(struct cases *cases);
 
 /* The case is valid until the next call. The one that follows is at its `next`. */
 const struct test_case *cases_load(struct cases *cases, struct position position);

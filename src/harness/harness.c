@@ -1,6 +1,5 @@
 #include "harness/harness.h"
 
-#include "harness/explain.h"
 #include "harness/judge.h"
 #include "host/random.h"
 #include "program/program.h"
@@ -15,13 +14,9 @@
 
 /* The loop over the cases. */
 
-static void get_play(const struct check_plan *plan, const struct test_case *test_case,
-                     struct play *play, struct check_progress *progress)
+static void run_subject(const struct check_plan *plan, const struct test_case *test_case,
+                        struct play *play, struct check_progress *progress)
 {
-    if (plan->get_play) {
-        plan->get_play(plan->context, test_case, play, progress);
-        return;
-    }
     /* A plugin can hang even as it is loaded. A program keeps its own time. */
     struct subject *subject = plan->subject;
     set_deadline(progress, plan->settings->timeout);
@@ -42,7 +37,11 @@ static const struct result *check_play(const struct check_plan *plan, struct jud
     progress->is_varied = case_continues(test_case) || transcript->plays > 1;
     progress->is_judging = false;
     progress->seed = transcript->seed;
-    get_play(plan, test_case, play, progress);
+    if (plan->get_play) {
+        plan->get_play(plan->context, test_case, play, progress);
+    } else {
+        run_subject(plan, test_case, play, progress);
+    }
     begin_matching(progress, test_case, play, plan->settings);
     const struct result *result = judge_play(judge, test_case, play);
     if (transcript->pattern_count + transcript->ban_count > 0) {
@@ -55,106 +54,91 @@ static const struct result *check_play(const struct check_plan *plan, struct jud
  * there. The others are far apart, since some generators start alike from close seeds. The first
  * failure is the result, but one that earns nothing goes before one that earns loose credit. */
 static bool check_plays(const struct check_plan *plan, struct judge *judge,
-                        const struct test_case *test_case, struct play *play,
+                        struct test_case test_case, struct play *play,
                         struct check_progress *progress)
 {
-    struct transcript transcript = *test_case->transcript;
+    struct transcript transcript = *test_case.transcript;
     struct random seeds = {transcript.seed};
     struct play_series series = {0};
-    struct test_case seeded = *test_case;
-    seeded.transcript = &transcript;
-    seeded.series = &series;
+    test_case.transcript = &transcript;
+    test_case.series = &series;
     SCOPED(buffer) packed = {0};
-    enum verdict worst = VERDICT_PASSED;
-    while (series.earlier.count < transcript.plays && worst <= VERDICT_NEARLY) {
-        const struct result *result = check_play(plan, judge, &seeded, play, progress);
-        if (series.earlier.count == 0 || result->verdict > worst) {
-            worst = result->verdict;
+    struct result worst = {.verdict = VERDICT_PASSED};
+    while (series.earlier.count < transcript.plays && worst.verdict <= VERDICT_NEARLY) {
+        const struct result *result = check_play(plan, judge, &test_case, play, progress);
+        if (series.earlier.count == 0 || result->verdict > worst.verdict) {
             buffer_clear(&packed);
             result_pack(&packed, result);
+            result_unpack(&(struct span){packed.bytes, packed.length}, &worst);
         }
         words_add(&series.earlier, play_text(play, PLAY_NOTES));
         transcript.seed = 1 + random_below(&seeds, INT32_MAX - 1);
     }
     program_stop(series.next_checker);
     words_free(&series.earlier);
-    struct span rest = buffer_span(&packed);
-    struct result result;
-    return result_unpack(&rest, &result) && plan->take(plan->context, &result);
+    return plan->take(plan->context, &worst);
 }
 
 void check_cases(const struct check_plan *plan, struct check_progress *progress)
 {
-    struct cases *cases = cases_create(plan->files, plan->settings);
-    struct judge *judge = judge_create(plan->settings);
+    SCOPED(cases) cases = {.files = plan->files, .settings = plan->settings};
+    SCOPED(judge) judge = {.settings = plan->settings};
     SCOPED(play) play = {0};
-    for (bool goes_on = true; goes_on && progress->position.file < plan->end;) {
-        const struct test_case *test_case = cases_load(cases, progress->position);
+    while (progress->position.file < plan->end) {
+        const struct test_case *test_case = cases_load(&cases, progress->position);
         progress->is_loaded = true;
         progress->worker = plan->worker;
+        bool goes_on = false;
         if (test_case->problem) {
-            goes_on = plan->take(plan->context, judge_play(judge, test_case, NULL));
+            goes_on = plan->take(plan->context, judge_play(&judge, test_case, NULL));
         } else if (test_case->transcript->plays > 1) {
-            goes_on = check_plays(plan, judge, test_case, &play, progress);
+            goes_on = check_plays(plan, &judge, *test_case, &play, progress);
         } else {
             goes_on =
-                plan->take(plan->context, check_play(plan, judge, test_case, &play, progress));
+                plan->take(plan->context, check_play(plan, &judge, test_case, &play, progress));
         }
-        if (goes_on) {
-            *progress = (struct check_progress){.position = test_case->next};
+        if (!goes_on) {
+            return;
         }
+        *progress = (struct check_progress){.position = test_case->next};
     }
-    judge_destroy(judge);
-    cases_destroy(cases);
 }
 
 /* When a worker dies. */
 
-static enum verdict explain_death(struct explanation *out, const struct check_plan *plan,
-                                  const struct test_case *test_case,
-                                  const struct check_progress *progress, struct worker_end end)
+/* The result for the case that a worker died in. Moves the progress past that case. It is read
+ * again to be named, unless it was reading it that killed the worker. */
+static const struct result *explain_death(struct explanation *out, const struct check_plan *plan,
+                                          struct check_progress *progress, struct worker_end end)
 {
+    const size_t file = progress->position.file;
+    const struct test_case unread = {
+        .path = file_list_path(plan->files, file), .position.file = file, .next.file = file + 1};
+    SCOPED(cases) cases = {.files = plan->files, .settings = plan->settings};
+    const struct test_case *test_case =
+        progress->is_loaded ? cases_load(&cases, progress->position) : &unread;
     const struct transcript *transcript = test_case->transcript;
-    struct error how;
     const char *noun = !transcript     ? "worker that read this file"
                        : plan->subject ? plan->subject->noun
                                        : "worker";
-    const enum verdict verdict = describe_death(&how, noun, end, plan->settings);
+    struct error cause;
+    enum verdict verdict = describe_death(&cause, noun, end, plan->settings);
     if (!transcript) {
         add_visible(&out->place, span_of(test_case->path));
         buffer_add_text(&out->place, ": ");
     } else if (progress->is_judging && verdict == VERDICT_TIMED_OUT) {
         add_file_and_line(&out->place, test_case->path, transcript->line);
-        buffer_print(&out->cause,
-                     "matching the output took more than %g s; simplify this test's patterns",
-                     plan->settings->match_timeout);
-        return VERDICT_UNUSABLE;
+        set_error(&cause, "matching the output took more than %g s; simplify this test's patterns",
+                  plan->settings->match_timeout);
+        verdict = VERDICT_UNUSABLE;
     } else if (progress->turn < transcript->turn_count) {
-        explain_turn(out, test_case, progress->turn);
+        explain_turn(out, test_case, progress->turn, first_line_of(transcript, progress->turn));
     } else {
         add_file_and_line(&out->place, test_case->path, transcript->ending_line);
     }
-    buffer_add_text(&out->cause, how.message);
-    return verdict;
-}
-
-/* The result for the case that a worker died in. Moves the progress past that case. It is read
- * again to be named, unless it was reading it that killed the worker. */
-static struct result fail_current_case(struct explanation *out, const struct check_plan *plan,
-                                       struct check_progress *progress, struct worker_end end)
-{
-    const size_t file = progress->position.file;
-    const struct test_case unread = {
-        .path = file_list_path(plan->files, file), .position.file = file, .next.file = file + 1};
-    struct cases *cases = cases_create(plan->files, plan->settings);
-    const struct test_case *test_case =
-        progress->is_loaded ? cases_load(cases, progress->position) : &unread;
-    const enum verdict verdict = explain_death(out, plan, test_case, progress, end);
-    struct result result;
-    explanation_to_result(out, test_case, verdict, &result);
+    buffer_add_text(&out->cause, cause.message);
     *progress = (struct check_progress){.position = test_case->next};
-    cases_destroy(cases);
-    return result;
+    return explanation_result(out, test_case, verdict);
 }
 
 void check_describe_death(struct error *cause, const struct file_list *files,
@@ -163,9 +147,9 @@ void check_describe_death(struct error *cause, const struct file_list *files,
 {
     if (progress->is_judging) {
         SCOPED(explanation) why = {0};
-        fail_current_case(&why, &(struct check_plan){.settings = settings, .files = files},
-                          progress, end);
-        set_error(cause, "%s", buffer_string(&why.texts[RESULT_MESSAGE]));
+        const struct check_plan plan = {.settings = settings, .files = files};
+        const struct result *result = explain_death(&why, &plan, progress, end);
+        set_error(cause, "%.*s", SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
     } else {
         worker_describe_end(end, cause);
         set_error(cause, "the worker %s", cause->message);
@@ -261,8 +245,7 @@ struct batch_notes {
 
 static size_t batch_start(const struct runner *runner, size_t batch)
 {
-    const size_t start = batch * runner->batch_size;
-    return start < runner->plan->files->count ? start : runner->plan->files->count;
+    return MIN(batch * runner->batch_size, runner->plan->files->count);
 }
 
 /* The packed `results` are all of those before the file `end`. False if the run is to end: by
@@ -302,9 +285,7 @@ static bool hand_over(struct runner *runner, struct span results, size_t end)
 /* A pool's notes start as zeros. */
 static struct check_progress *progress_in(struct batch_notes *notes, size_t first_file)
 {
-    if (notes->progress.position.file < first_file) {
-        notes->progress.position.file = first_file;
-    }
+    notes->progress.position.file = MAX(notes->progress.position.file, first_file);
     return &notes->progress;
 }
 
@@ -361,9 +342,7 @@ static bool batch_goes_on(void *context, const struct pool_result *attempt)
             death = (struct death){true, progress->seed, progress->turn, attempt->end};
         } else {
             SCOPED(explanation) why = {0};
-            const struct result result =
-                fail_current_case(&why, runner->plan, progress, attempt->end);
-            result_pack(attempt->sent, &result);
+            result_pack(attempt->sent, explain_death(&why, runner->plan, progress, attempt->end));
         }
     }
     notes->outbox_length = 0;
@@ -380,8 +359,7 @@ static bool deliver_batch(void *context, const struct pool_result *result)
 static bool run_in_workers(struct runner *runner, unsigned jobs, struct error *error)
 {
     const size_t count = runner->plan->files->count;
-    const size_t even_share = count / FEWEST_BATCHES + 1;
-    runner->batch_size = even_share < LARGEST_BATCH ? even_share : LARGEST_BATCH;
+    runner->batch_size = MIN(count / FEWEST_BATCHES + 1, LARGEST_BATCH);
     const struct pool_plan tasks = {
         .task_count = (count + runner->batch_size - 1) / runner->batch_size,
         .jobs = jobs,
@@ -450,17 +428,17 @@ static void run_lone_play(void *context, size_t task, struct worker *worker)
     struct check_progress *progress = worker_notes(worker);
     SCOPED(buffer) packed = {0};
     progress->worker = worker;
-    get_play(&lone->plan, lone->test_case, lone->play, progress);
+    run_subject(&lone->plan, lone->test_case, lone->play, progress);
     play_pack(&packed, lone->play);
     worker_send(worker, buffer_span(&packed));
 }
 
 static bool lone_play_goes_on(void *context, const struct pool_result *attempt)
 {
-    (void)context;
+    const uint64_t seed = ((const struct lone_play *)context)->test_case->transcript->seed;
     struct check_progress *progress = attempt->notes;
     const bool is_new = attempt->end.fate != WORKER_RETURNED && !progress->death.is_known;
-    progress->death = (struct death){true, progress->seed, progress->turn, attempt->end};
+    progress->death = (struct death){true, seed, progress->turn, attempt->end};
     return is_new;
 }
 

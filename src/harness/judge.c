@@ -1,33 +1,16 @@
 #include "harness/judge.h"
 
 #include "harness/checker.h"
-#include "harness/explain.h"
 #include "transcript/update.h"
 
 #define REPORT_LINES_SHOWN 6
 #define BRIEF_INPUTS 6
 #define BRIEF_COLUMNS 40
 
-struct judge {
-    const struct check_settings *settings;
-    struct comparison comparison;
-    struct buffer pair_output;
-    struct explanation explanation;
-    struct result result;
-};
-
-struct judge *judge_create(const struct check_settings *settings)
-{
-    struct judge *judge = allocate(1, sizeof *judge);
-    judge->settings = settings;
-    return judge;
-}
-
-void judge_destroy(struct judge *judge)
+void judge_free(struct judge *judge)
 {
     buffer_free(&judge->pair_output);
     explanation_free(&judge->explanation);
-    free(judge);
 }
 
 /* --update. The edit is worked out here, and the worker's parent writes those of a file. */
@@ -223,12 +206,6 @@ static void list_deductions(struct buffer *out, struct comparison comparison, en
 
 /* The verdict. */
 
-static struct mismatch compare_ignoring(const struct comparison *comparison, unsigned ignore)
-{
-    const struct comparison wider = comparison_with(*comparison, (struct rules){ignore, 0});
-    return compare(&wider);
-}
-
 /* The mismatch that is reported is the first that decides the verdict, so one in white space alone
  * gives way to any other. */
 static enum verdict fail_at_worst(struct judge *judge, struct mismatch first)
@@ -236,10 +213,12 @@ static enum verdict fail_at_worst(struct judge *judge, struct mismatch first)
     struct explanation *out = &judge->explanation;
     const struct comparison *comparison = &judge->comparison;
     const bool gives_credit = judge->settings->loose_credit > 0;
-    struct mismatch worst = gives_credit ? compare_ignoring(comparison, IGNORE_LOOSE) : first;
+    struct comparison wider = comparison_with(*comparison, (struct rules){IGNORE_LOOSE, 0});
+    struct mismatch worst = gives_credit ? compare(&wider) : first;
     const bool is_nearly = worst.kind == MISMATCH_NONE;
     if (is_nearly || !gives_credit) {
-        worst = compare_ignoring(comparison, IGNORE_LINE_BREAKS);
+        wider = comparison_with(*comparison, (struct rules){IGNORE_LINE_BREAKS, 0});
+        worst = compare(&wider);
     }
     enum verdict verdict = VERDICT_WHITE_SPACE;
     if (worst.kind == MISMATCH_NONE) {
@@ -305,8 +284,7 @@ static enum verdict verdict_on(struct judge *judge, const struct test_case *test
 static const struct result *result_of(struct judge *judge, const struct test_case *test_case,
                                       enum verdict verdict)
 {
-    struct result *result = &judge->result;
-    explanation_to_result(&judge->explanation, test_case, verdict, result);
+    struct result *result = explanation_result(&judge->explanation, test_case, verdict);
     if (verdict == VERDICT_NEARLY) {
         result->earned = result->points * judge->settings->loose_credit;
     } else if (verdict == VERDICT_UPDATED) {
@@ -358,7 +336,7 @@ const struct result *judge_update(struct judge *judge, const struct test_case *t
 const struct result *judge_ask_checker(struct judge *judge, struct play *play)
 {
     const struct test_case *test_case = judge->comparison.test_case;
-    const struct result *own = &judge->result;
+    const struct result *own = &judge->explanation.result;
     if (!verdict_is_pass(own->verdict) && own->verdict != VERDICT_NEARLY) {
         return own;
     }
@@ -388,10 +366,7 @@ bool silence_passes(const struct test_case *test_case, const struct check_settin
     do {
         play_add_turn(&silence, span_of(""));
     } while (silence.turn_count < transcript->turn_count);
-    struct judge judge = {.settings = settings};
+    SCOPED(judge) judge = {.settings = settings};
     begin_comparison(&judge, test_case, &silence);
-    const bool passes =
-        transcript->check.length == 0 && compare(&judge.comparison).kind == MISMATCH_NONE;
-    buffer_free(&judge.pair_output);
-    return passes;
+    return transcript->check.length == 0 && compare(&judge.comparison).kind == MISMATCH_NONE;
 }

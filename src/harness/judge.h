@@ -2,14 +2,17 @@
 #ifndef HARNESS_JUDGE_H
 #define HARNESS_JUDGE_H
 
-#include "harness/find.h"
-#include "harness/result.h"
+#include "harness/explain.h"
 
-struct judge;
+/* Zero it but for `settings`. */
+struct judge {
+    const struct check_settings *settings;
+    struct comparison comparison;
+    struct buffer pair_output;
+    struct explanation explanation;
+};
 
-/* `settings` must outlive the judge. */
-struct judge *judge_create(const struct check_settings *settings);
-void judge_destroy(struct judge *judge);
+void judge_free(struct judge *judge);
 
 /* `play` is NULL for a case that has a problem. Writes no file and runs nothing. The result is
  * valid until the next call, and while the case is. */

@@ -21,8 +21,8 @@ struct running {
     bool stops_when_wrong;
     const struct check_settings *settings;
     struct check_progress *progress;
-    struct reply fault; /* For a turn that the subject is not given. */
-    struct error cause;
+    struct reply fault;  /* For a turn that the subject is not given. */
+    struct error *cause; /* Apart, since zeroing it would slow every small test. */
 };
 
 void set_deadline(const struct check_progress *progress, double seconds)
@@ -62,8 +62,8 @@ static const struct reply *make_move(struct running *run, struct move move)
     run->progress->turn = turn;
     if (death->is_known && death->turn == turn && death->seed == run->transcript->seed) {
         const enum verdict fault =
-            describe_death(&run->cause, subject->noun, death->end, run->settings);
-        run->fault = reply_of_fault(fault, &run->cause);
+            describe_death(run->cause, subject->noun, death->end, run->settings);
+        run->fault = reply_of_fault(fault, run->cause);
         return &run->fault;
     }
     if (move.cause == TURN_INPUT) {
@@ -74,11 +74,11 @@ static const struct reply *make_move(struct running *run, struct move move)
                                         : subject->end_input(subject);
     }
     struct key key;
-    if (subject->program && key_parse(move.text, &key, &run->cause)) {
+    if (subject->program && key_parse(move.text, &key, run->cause)) {
         return subject->program->send_key(subject, key);
     }
-    set_error(&run->cause, "a game takes lines, not keys; a '^' line needs --exec");
-    run->fault = reply_of_fault(VERDICT_UNUSABLE, &run->cause);
+    set_error(run->cause, "a game takes lines, not keys; a '^' line needs --exec");
+    run->fault = reply_of_fault(VERDICT_UNUSABLE, run->cause);
     return &run->fault;
 }
 
@@ -102,8 +102,7 @@ static inline void keep_turn(const struct running *run, const struct reply *repl
 {
     struct span output = reply->output;
     if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_TOO_MUCH_OUTPUT) {
-        const size_t most = run->transcript->output.length + FLOOD_KEPT;
-        output.length = output.length < most ? output.length : most;
+        output.length = MIN(output.length, run->transcript->output.length + FLOOD_KEPT);
     }
     play_add_turn(run->play, output);
     run->play->end = (struct play_end){reply->kind, reply->status, reply->fault};
@@ -118,9 +117,9 @@ static void read_written_files(struct running *run)
     for (size_t i = 0; i < written->count; i++) {
         SCOPED(buffer) bytes = {0};
         if (!program ||
-            !program->read_file(run->subject, written->files[i].name, &bytes, &run->cause)) {
+            !program->read_file(run->subject, written->files[i].name, &bytes, run->cause)) {
             buffer_add_text(&run->play->texts[PLAY_NO_FILE],
-                            program ? run->cause.message : "a game has no files");
+                            program ? run->cause->message : "a game has no files");
             return;
         }
         play_add_part(run->play, buffer_span(&bytes));
@@ -256,6 +255,7 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
               const struct check_settings *settings, struct check_progress *progress)
 {
     struct check_progress unwatched = {0};
+    struct error cause;
     struct running run = {
         .play = play,
         .subject = subject,
@@ -267,6 +267,7 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
             !test_case->is_pair && !settings->updates && !settings->plays_on && !settings->wordings,
         .settings = settings,
         .progress = progress ? progress : &unwatched,
+        .cause = &cause,
     };
     play_clear(play);
     play->is_of_program = subject->is_isolated;

@@ -75,7 +75,7 @@ static struct wording_key key_of(struct span lines, unsigned ignore)
         lines = span_from(lines, 1);
         const struct line line = line_take(&lines);
         if (line.kind == LINE_REGEX) {
-            buffer_print(side, "/ %.*s\n", (int)line.text.length, line.text.bytes);
+            buffer_print(side, "/ %.*s\n", SPAN_WHOLE(line.text));
         } else {
             line_decode(&line, side, &unused);
         }
@@ -146,9 +146,7 @@ static struct wording *add_entry(struct wordings *wordings)
 {
     struct wording *entry = allocate(1, sizeof *entry);
     entry->order = wordings->count;
-    wordings->entries =
-        grow(wordings->entries, &wordings->capacity, wordings->count + 1, sizeof(struct wording *));
-    wordings->entries[wordings->count++] = entry;
+    APPEND(wordings->entries, wordings->count, wordings->capacity, entry);
     return entry;
 }
 
@@ -266,18 +264,6 @@ void wordings_list_deductions(const struct wordings *wordings, const struct pass
     }
 }
 
-static void add_deduction(struct buffer *diff, double cost, struct span lines, bool is_hidden)
-{
-    SCOPED(buffer) text = {0};
-    buffer_print(&text, "Accepted, but %.12g is deducted for %s", cost,
-                 is_hidden ? "a wording in a hidden test." : "this wording:");
-    diff_add_line(diff,
-                  (struct diff_line){DIFF_NOTE, DIFF_NEITHER, buffer_span(&text), span_of("")});
-    buffer_clear(&text);
-    add_visible_lines(&text, is_hidden ? span_of("") : lines);
-    diff_add_difference(diff, buffer_span(&text));
-}
-
 void wordings_charge(struct wordings *wordings, struct result *result, struct buffer *diff)
 {
     for (struct span rest = result->texts[RESULT_DEDUCTIONS]; rest.length > 0;) {
@@ -289,15 +275,22 @@ void wordings_charge(struct wordings *wordings, struct result *result, struct bu
         entry->last_charged = wordings->submission;
         result->deducted += entry->cost;
         if (diff) {
-            add_deduction(diff, entry->cost, lines, result->is_hidden);
+            SCOPED_FREE char *note =
+                format_string("Accepted, but %.12g is deducted for %s", entry->cost,
+                              result->is_hidden ? "a wording in a hidden test." : "this wording:");
+            SCOPED(buffer) shown = {0};
+            add_visible_lines(&shown, result->is_hidden ? span_of("") : lines);
+            diff_add_line(diff,
+                          (struct diff_line){DIFF_NOTE, DIFF_NEITHER, span_of(note), span_of("")});
+            diff_add_difference(diff, buffer_span(&shown));
         }
     }
 }
 
 /* Counting a class's differences */
 
-/* Adds the output that the lines stand for, less its colour codes, whose digits are no numbers. */
-static void add_plain_output(struct buffer *out, struct span lines)
+/* The output that the lines stand for, less its colour codes, whose digits are no numbers. */
+static struct buffer plain_output(struct span lines)
 {
     SCOPED(buffer) decoded = {0};
     struct error unused;
@@ -307,24 +300,23 @@ static void add_plain_output(struct buffer *out, struct span lines)
             line_decode(&line, &decoded, &unused);
         }
     }
+    struct buffer plain = {0};
     struct span rest = buffer_span(&decoded);
     for (int byte; (byte = take_significant_byte(&rest, IGNORE_ESCAPES)) != NO_BYTE;) {
-        buffer_add_byte(out, (char)byte);
+        buffer_add_byte(&plain, (char)byte);
     }
+    return plain;
 }
 
 /* A number that only one side has, as in a banner or a prompt, is a matter of wording. */
 static bool differs_in_number(struct span expected, struct span actual)
 {
-    SCOPED(buffer) both = {0};
-    add_plain_output(&both, expected);
-    const size_t middle = both.length;
-    add_plain_output(&both, actual);
-    struct span wanted = span_slice(buffer_span(&both), 0, middle);
-    struct span printed = span_from(buffer_span(&both), middle);
-    const bool is_same = have_same_numbers(wanted, printed);
-    const bool both_have_one = take_digits(&wanted).length > 0 && take_digits(&printed).length > 0;
-    return both_have_one && !is_same;
+    SCOPED(buffer) expected_output = plain_output(expected);
+    SCOPED(buffer) actual_output = plain_output(actual);
+    struct span wanted = buffer_span(&expected_output);
+    struct span printed = buffer_span(&actual_output);
+    return !have_same_numbers(wanted, printed) && take_digits(&wanted).length > 0 &&
+           take_digits(&printed).length > 0;
 }
 
 static bool note_number(void *has_number, struct span expected, struct span actual)
@@ -336,8 +328,7 @@ static bool note_number(void *has_number, struct span expected, struct span actu
 /* Other dice give another number; or a line that is right in another turn, as "Too low" is. */
 static bool looks_like_chance(struct span all_expected, struct span expected, struct span actual)
 {
-    SCOPED(buffer) line = {0};
-    add_plain_output(&line, actual);
+    SCOPED(buffer) line = plain_output(actual);
     const bool is_misplaced =
         expected.length > 0 && line.length > 1 &&
         memmem(all_expected.bytes, all_expected.length, line.bytes, line.length);
@@ -520,21 +511,16 @@ static struct span take_until(struct span *rest, const char *ends)
 
 static bool read_names(struct words *names, struct span rest, struct error *error)
 {
-    for (;; rest = span_trim(span_from(rest, 1))) {
-        struct span quoted = span_of("");
-        if (span_starts_with(rest, span_of("\""))) {
-            rest = span_from(rest, 1);
-            quoted = span_take(&rest, '"');
-        }
+    do {
+        rest = span_trim(rest);
+        const struct span quoted = span_skip(&rest, "\"") ? span_take(&rest, '"') : span_of("");
         const struct span bare = take_until(&rest, NAME_ENDS);
         if ((quoted.length > 0) == (bare.length > 0)) {
             return FAIL(error, "expected the names of submissions, as in 'accept for ann, bob'");
         }
         words_add(names, quoted.length > 0 ? quoted : bare);
-        if (!span_starts_with(rest, span_of(","))) {
-            return true;
-        }
-    }
+    } while (span_skip(&rest, ","));
+    return true;
 }
 
 /* Gives the decision that starts the line, and leaves what follows it in `text`. After a decision
@@ -690,30 +676,25 @@ bool wordings_check_names(const struct wordings *wordings, const char *path,
     return true;
 }
 
-static void write_entry(struct buffer *out, const struct wording *wording)
-{
-    buffer_print(out, "\nundecided: %zu submission%s, %zu test%s; first in %s\n",
-                 wording->submissions, plural(wording->submissions), wording->tests,
-                 plural(wording->tests), wording->first);
-    buffer_print(out, "# input: %s\n# who: %.*s\n", wording->input, (int)wording->who.length,
-                 wording->who.bytes);
-    buffer_add_text(out, wording->may_be_chance ? "# " CHANCE_ADVICE "\n" : "");
-    buffer_add_text(out, wording->lines);
-}
-
 static void add_new_entries(struct buffer *out, const struct wordings *counted,
                             const struct wordings *held, struct wordings_summary *summary)
 {
     SCOPED_FREE const struct wording **all = wordings_most_common(counted);
-    for (const struct wording **next = all; *next; next++) {
-        const struct wording *same = find_entry(held, span_of((*next)->lines));
+    for (size_t i = 0; all[i]; i++) {
+        const struct wording *entry = all[i];
+        const struct wording *same = find_entry(held, span_of(entry->lines));
         if (!same || same->decision == DECISION_UNDECIDED) {
             summary->undecided++;
-            summary->by_chance += (*next)->may_be_chance;
+            summary->by_chance += entry->may_be_chance;
         }
         if (!same) {
-            write_entry(out, *next);
             summary->added++;
+            buffer_print(out, "\nundecided: %zu submission%s, %zu test%s; first in %s\n",
+                         entry->submissions, plural(entry->submissions), entry->tests,
+                         plural(entry->tests), entry->first);
+            buffer_print(out, "# input: %s\n# who: %.*s\n%s%s", entry->input,
+                         SPAN_WHOLE(entry->who),
+                         entry->may_be_chance ? "# " CHANCE_ADVICE "\n" : "", entry->lines);
         }
     }
 }

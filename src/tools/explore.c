@@ -113,11 +113,11 @@ static bool read_originals(struct explore *explore, const struct file_list *file
     char folder[PATH_MAX];
     char path[PATH_MAX];
     const bool is_there = realpath(settings->folder, folder) != NULL;
-    struct cases *cases = cases_create(files, &explore->for_reference);
+    SCOPED(cases) cases = {.files = files, .settings = &explore->for_reference};
     explore->originals = allocate(settings->tries, sizeof *explore->originals);
     bool ok = true;
     for (struct position at = {0}; ok && at.file < files->count;) {
-        const struct test_case *test_case = cases_load(cases, at);
+        const struct test_case *test_case = cases_load(&cases, at);
         const struct transcript *transcript = test_case->problem ? NULL : test_case->transcript;
         const bool is_wanted = at.file % stride == 0 && explore->original_count < settings->tries;
         if (is_there && realpath(test_case->path, path) && path_lies_in(path, folder)) {
@@ -132,7 +132,6 @@ static bool read_originals(struct explore *explore, const struct file_list *file
         }
         at = test_case->next;
     }
-    cases_destroy(cases);
     return ok;
 }
 
@@ -228,7 +227,7 @@ struct label {
 struct tester {
     const struct explore *explore;
     struct worker *worker;
-    struct judge *judge;
+    struct judge judge;
     size_t program;
     size_t *timeouts; /* For each kind of prompt. */
 
@@ -266,8 +265,8 @@ static bool load(struct tester *tester, const struct variation *variation, const
 static struct result judge_in_time(struct tester *tester, const struct play *play, bool updates)
 {
     worker_set_deadline(tester->worker, tester->explore->for_programs.match_timeout);
-    const struct result *result = updates ? judge_update(tester->judge, &tester->test_case, play)
-                                          : judge_play(tester->judge, &tester->test_case, play);
+    const struct result *result = updates ? judge_update(&tester->judge, &tester->test_case, play)
+                                          : judge_play(&tester->judge, &tester->test_case, play);
     worker_set_deadline(tester->worker, 0);
     return *result;
 }
@@ -462,7 +461,7 @@ static void run_batch(void *context, size_t task, struct worker *worker)
     struct tester tester = {
         .explore = explore,
         .worker = worker,
-        .judge = judge_create(&explore->for_programs),
+        .judge.settings = &explore->for_programs,
         .program = stage->is_for_each_program ? task / batch_count(stage)
                                               : stage->candidates[first].next_program,
         .timeouts = allocate(explore->settings->tries + 1, sizeof *tester.timeouts),
@@ -482,7 +481,7 @@ static void run_batch(void *context, size_t task, struct worker *worker)
     transcript_free(&tester.parsed);
     buffer_free(&tester.text);
     free(tester.timeouts);
-    judge_destroy(tester.judge);
+    judge_free(&tester.judge);
 }
 
 static void take_result(const struct stage *stage, struct label label, const struct result *result)

@@ -50,10 +50,8 @@ static const struct test_case *case_of(const char *body)
 static enum verdict verdict_of(const struct play *play, const char *body, unsigned ignore)
 {
     const struct check_settings settings = {.rules.ignore = ignore};
-    struct judge *judge = judge_create(&settings);
-    const enum verdict verdict = judge_play(judge, case_of(body), play)->verdict;
-    judge_destroy(judge);
-    return verdict;
+    SCOPED(judge) judge = {.settings = &settings};
+    return judge_play(&judge, case_of(body), play)->verdict;
 }
 
 START_TEST(a_run_stops_at_a_wrong_turn_unless_the_rest_is_wanted)

@@ -67,10 +67,10 @@ bool assignment_load_tests(struct assignment *assignment, const struct file_list
 {
     const struct grade_settings *settings = assignment->settings;
     assignment->rubric.files = files;
-    struct cases *cases = cases_create(files, &settings->check);
+    SCOPED(cases) cases = {.files = files, .settings = &settings->check};
     bool are_usable = true;
     for (struct position at = {0}; at.file < files->count;) {
-        const struct test_case *test_case = cases_load(cases, at);
+        const struct test_case *test_case = cases_load(&cases, at);
         at = test_case->next;
         if (test_case->problem) {
             complain("%s", test_case->problem);
@@ -83,7 +83,6 @@ bool assignment_load_tests(struct assignment *assignment, const struct file_list
         }
         add_criterion(&assignment->rubric, test_case, settings->config_folder);
     }
-    cases_destroy(cases);
     return are_usable;
 }
 
