@@ -97,7 +97,7 @@ Kurt Gödel_12 passed"
 @test "wrappers are taken off, and clutter is left out" {
     needs_archives
     upload_zip lone_1_1_hw1.zip hw1/hw1/main.sh __MACOSX/hw1/._main.sh hw1/.vscode/settings.json
-    upload_zip beside_2_2_HW1.ZIP hw1/main.sh hw1/._main.sh hw1/.git/config
+    upload_zip beside_2_2_HW1.ZIP hw1/main.sh hw1/._main.sh hw1/.git/config desktop.ini Thumbs.db
     upload beside_2_3_report.pdf
     upload_zip inner.zip main.sh
     (cd download && tar czf twice_3_4_hw1.tar.gz --remove-files inner.zip)

@@ -5,7 +5,6 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <pwd.h>
@@ -48,15 +47,14 @@ static void add_criterion(struct rubric *rubric, const struct test_case *test_ca
     char *label = name_of(test_case, folder, false);
     SCOPED(buffer) title = {0};
     add_visible(&title, transcript->title);
-    rubric->items =
-        grow(rubric->items, &rubric->capacity, rubric->count + 1, sizeof *rubric->items);
-    rubric->items[rubric->count++] = (struct criterion){
+    const struct criterion criterion = {
         .points = transcript->points,
         .label = label,
         .name = name_of(test_case, folder, true),
         .title = copy_string(title.length > 0 ? buffer_string(&title) : file_name_of(label)),
         .is_hidden = transcript->is_hidden,
     };
+    APPEND(rubric->items, rubric->count, rubric->capacity, criterion);
     rubric->total += transcript->points;
     rubric->has_hidden |= transcript->is_hidden;
     rubric->uses_shared_folder |= case_shares_folder(test_case);
@@ -187,7 +185,7 @@ static bool make_own_folder(struct assignment *assignment, const char *path, con
         return true;
     }
     if (!folder_make(path, ACCESSPERMS) || !realpath(path, resolved)) {
-        return FAIL(error, "cannot make the folder %s: %s", path, strerror(errno));
+        return FAIL_SYSTEM(error, "cannot make the folder %s", path);
     }
     WORDS_ADD(&assignment->own_folders, resolved);
     SCOPED_FREE char *parent = format_string("%s/..", path);

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -35,7 +34,7 @@ static bool open_workspace(struct build *build, bool is_sandboxed)
         build->folder = format_string("%s/submission", build->top);
     }
     if (!build->folder || mkdir(build->folder, S_IRWXU) != 0) {
-        return FAIL(&build->failure.cause, "cannot make a scratch folder: %s", strerror(errno));
+        return FAIL_SYSTEM(&build->failure.cause, "cannot make a scratch folder");
     }
     build->workspace = (struct workspace){.folder = build->folder,
                                           .sandbox = build->sandbox,
@@ -153,11 +152,8 @@ static bool run_command(struct build *build, const char *text, double timeout)
 static bool file_starts_with(const char *path, const char *const *starts)
 {
     char bytes[sizeof(uint32_t)];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    SCOPED_FD const int fd = open(path, O_RDONLY | O_CLOEXEC);
     const ssize_t length = fd < 0 ? -1 : read(fd, bytes, sizeof bytes);
-    if (fd >= 0) {
-        close(fd);
-    }
     for (; length > 0 && *starts; starts++) {
         if (span_starts_with((struct span){bytes, (size_t)length}, span_of(*starts))) {
             return true;
@@ -292,7 +288,7 @@ static enum walk_step backdate(void *context, const struct folder_entry *entry, 
         (file_starts_with(entry->path, starts) || span_ends_with(span_of(entry->name), ".jar"));
     const struct timespec times[] = {{.tv_sec = LONG_AGO}, {.tv_sec = LONG_AGO}};
     if (is_compiled && utimensat(AT_FDCWD, entry->path, times, 0) != 0) {
-        set_error(error, "cannot set the time of .%s: %s", entry->below, strerror(errno));
+        set_system_error(error, "cannot set the time of .%s", entry->below);
         return WALK_FAILED;
     }
     return WALK_ON;

@@ -88,7 +88,7 @@ static bool lift_folder(const struct copy *copy, const char *inner, const char *
         ok = lstat(to, &unused) == 0 || rename(from, to) == 0;
     }
     if (!ok || !folder_remove(aside)) {
-        return FAIL(&copy->failure->cause, "cannot move a folder: %s", strerror(errno));
+        return FAIL_SYSTEM(&copy->failure->cause, "cannot move a folder");
     }
     return true;
 }
@@ -135,7 +135,7 @@ static bool replace_archive(struct copy *copy, const char *folder, const char *n
     SCOPED_FREE char *path = format_string("%s/%s", folder, name);
     SCOPED_FREE char *inner = format_string("%s/.unpacked-XXXXXX", folder);
     if (!mkdtemp(inner)) {
-        return FAIL(cause, "cannot unpack %s: %s", name, strerror(errno));
+        return FAIL_SYSTEM(cause, "cannot unpack %s", name);
     }
     struct unpacking unpacking = {.quota = &copy->quota};
     const bool is_unpacked = unpack(path, inner, &unpacking, copy->failure);
@@ -185,9 +185,8 @@ static bool unwrap(struct copy *copy, const char *folder, unsigned depth)
 /* What is put in a name to tell it from an earlier one: Canvas's "-1", its UUID from a ninth upload
  * on, or a browser's " (1)". It comes before both suffixes of lib.v2.c, but not before the 2 of
  * 1.2.c. This is matched without the last suffix. */
-#define NUMBER_IN_NAME                                                                             \
-    ".(-[0-9]+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| "                                       \
-    "*\\([0-9]+\\))(\\.[A-Za-z][A-Za-z0-9]*)*$"
+#define UUID "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+#define NUMBER_IN_NAME ".(-[0-9]+|-" UUID "| *\\([0-9]+\\))(\\.[A-Za-z][A-Za-z0-9]*)*$"
 
 /* ".c", or "" */
 static const char *suffix_of(const char *path)
@@ -355,7 +354,7 @@ static bool find_source(const struct copy *copy, const char *source)
     }
     if (!move_file(copy, path, source)) {
         failure->is_refusal = !is_machine_error(errno);
-        return FAIL(&failure->cause, "cannot take %s for %s: %s", path, source, strerror(errno));
+        return FAIL_SYSTEM(&failure->cause, "cannot take %s for %s", path, source);
     }
     add_note(copy, "%s was taken for %s, the name that the assignment asks for", path, source);
     const char *name = file_name_of(path);

@@ -8,7 +8,6 @@
 #include "util/guard.h"
 
 #include <errno.h>
-#include <sys/param.h>
 
 struct grading {
     const struct assignment *assignment;

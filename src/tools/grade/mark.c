@@ -7,8 +7,6 @@
 #include "util/file.h"
 #include "util/hash.h"
 
-#include <sys/param.h>
-
 #define BUILD_KEY 0
 #define CACHE_FILE_LIMIT GIB
 #define SMALLEST_MARK 1e-9

@@ -5,7 +5,6 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 
 #define RECEIPT_SIZE_LIMIT MIB
@@ -46,14 +45,19 @@ static void download_free(struct download *download)
  * with a leading dot. */
 static bool is_litter(const char *name)
 {
-    static const char *const patterns[] = {
-        ".git*",       ".hg",          ".svn",          ".vscode",
-        ".idea",       ".gamehost-*",  ".editorconfig", ".clang*",
-        ".venv",       ".cache",       ".ipynb_*",      "__pycache__",
-        ".*.sw?",      ".~lock.*",     "~$*",           ".directory",
-        ".localized",  ".Trash*",      ".fseventsd",    ".Spotlight-*",
-        ".dropbox*",   ".nfs*",        "lost+found",    "Thumbs.db",
-        "desktop.ini", "$RECYCLE.BIN", "index.html",    "submission_metadata.yml"};
+    static const char *const patterns[] = {".git*",         ".hg",
+                                           ".svn",          ".vscode",
+                                           ".idea",         ".gamehost-*",
+                                           ".editorconfig", ".clang*",
+                                           ".venv",         ".cache",
+                                           ".ipynb_*",      "__pycache__",
+                                           ".*.sw?",        ".~lock.*",
+                                           "~$*",           ".directory",
+                                           ".localized",    ".Trash*",
+                                           ".fseventsd",    ".Spotlight-*",
+                                           ".dropbox*",     ".nfs*",
+                                           "lost+found",    "$RECYCLE.BIN",
+                                           "index.html",    "submission_metadata.yml"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0) {
             return !is_lms_name(name) && archive_stem_length(name) == 0;
@@ -62,14 +66,12 @@ static bool is_litter(const char *name)
     return is_clutter(span_of(name));
 }
 
-static struct entry *add_entry(struct download *download, const char *name, bool is_folder)
+static void add_entry(struct download *download, const char *name, bool is_folder)
 {
-    download->entries = grow(download->entries, &download->capacity, download->count + 1,
-                             sizeof *download->entries);
-    download->entries[download->count] = (struct entry){copy_string(name), .is_folder = is_folder};
+    const struct entry entry = {copy_string(name), .is_folder = is_folder};
+    APPEND(download->entries, download->count, download->capacity, entry);
     download->folders += is_folder;
     download->archives += !is_folder && archive_stem_length(name) > 0;
-    return &download->entries[download->count++];
 }
 
 static bool list_entries(struct download *download, const struct words *skipped,
@@ -77,7 +79,7 @@ static bool list_entries(struct download *download, const struct words *skipped,
 {
     SCOPED(words) names = {0};
     if (!folder_list(download->folder, &names)) {
-        return FAIL(error, "%s: %s", download->shown, strerror(errno));
+        return FAIL_SYSTEM(error, "%s", download->shown);
     }
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -133,10 +135,11 @@ static void place_fault(struct download *download, const char *prefix, const cha
         while (i < download->count && strcmp(download->entries[i].name, name) != 0) {
             i++;
         }
-        struct entry *entry = i < download->count ? &download->entries[i]
-                                                  : add_entry(download, name, rest.length > 0);
-        if (cause[0] && !entry->fault) {
-            entry->fault = format_string("cannot unpack %s: %s", path, cause);
+        if (i == download->count) {
+            add_entry(download, name, rest.length > 0);
+        }
+        if (cause[0] && !download->entries[i].fault) {
+            download->entries[i].fault = format_string("cannot unpack %s: %s", path, cause);
         }
     }
 }
@@ -144,7 +147,7 @@ static void place_fault(struct download *download, const char *prefix, const cha
 static bool open_archive(struct download *download, struct error *error)
 {
     if (mkdir(download->folder, S_IRWXU) != 0) {
-        return FAIL(error, "cannot make a scratch folder: %s", strerror(errno));
+        return FAIL_SYSTEM(error, "cannot make a scratch folder");
     }
     SCOPED(unpacking) unpacking = {0};
     struct failure failure = {0};
@@ -505,7 +508,7 @@ bool submissions_take_one(struct submissions *class, const char *path, struct er
 {
     SCOPED_FREE char *resolved = realpath(path, NULL);
     if (!resolved) {
-        return FAIL(error, "%s: %s", path, strerror(errno));
+        return FAIL_SYSTEM(error, "%s", path);
     }
     class->lms = LMS_NONE;
     class->is_download = true;

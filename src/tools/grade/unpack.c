@@ -26,7 +26,8 @@ bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct fail
 bool is_clutter(struct span name)
 {
     return span_is(name, ".git") || span_is(name, "__MACOSX") || span_is(name, ".DS_Store") ||
-           span_starts_with(name, span_of("._"));
+           span_starts_with(name, span_of("._")) || span_is(name, "Thumbs.db") ||
+           span_is_any_case(name, "desktop.ini");
 }
 
 size_t archive_stem_length(const char *name)
@@ -186,24 +187,19 @@ static bool take_entries(struct archive *reader, struct archive *writer,
 static bool unpack_in(const char *folder, struct archive *reader, struct unpacking *unpacking,
                       struct failure *failure)
 {
-    const int home = open(".", O_PATH | O_CLOEXEC);
-    bool is_unpacked = false;
-    bool is_back = false;
-    if (home >= 0 && chdir(folder) == 0) {
-        struct archive *writer = must_have(archive_write_disk_new());
-        archive_write_disk_set_options(writer, WRITE_OPTIONS);
-        is_unpacked = take_entries(reader, writer, unpacking, failure);
-        archive_write_free(writer);
-        is_back = fchdir(home) == 0;
+    SCOPED_FD const int home = open(".", O_PATH | O_CLOEXEC);
+    if (home < 0 || chdir(folder) != 0) {
+        return FAIL_SYSTEM(&failure->cause, "cannot change folders");
     }
-    if (!is_back) {
-        set_error(&failure->cause, "cannot change folders: %s", strerror(errno));
+    struct archive *writer = must_have(archive_write_disk_new());
+    archive_write_disk_set_options(writer, WRITE_OPTIONS);
+    const bool is_unpacked = take_entries(reader, writer, unpacking, failure);
+    archive_write_free(writer);
+    if (fchdir(home) != 0) {
         failure->is_refusal = false;
+        return FAIL_SYSTEM(&failure->cause, "cannot change folders");
     }
-    if (home >= 0) {
-        close(home);
-    }
-    return is_unpacked && is_back;
+    return is_unpacked;
 }
 
 /* Only the forms that students send, and none for which libarchive would run a program. */

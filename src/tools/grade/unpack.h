@@ -45,7 +45,7 @@ bool is_machine_error(int number);
 /* Refuses the submission if it would then hold too much. */
 bool quota_take(struct quota *quota, uint64_t bytes, uint64_t files, struct failure *failure);
 
-/* Whether a file or folder of this name is left out: git's history, and what macOS adds. */
+/* Whether a file or folder of this name is left out: git's history, and what a desktop adds. */
 bool is_clutter(struct span name);
 
 /* Going by its suffix. If so, returns the length of what comes before that; otherwise 0. */
