@@ -1,10 +1,8 @@
 #include "transcript/align.h"
 
 #include "transcript/writer.h"
-#include "util/base.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 /* How much two lines look alike, from a short digest of each. That is quick enough to ask of every
  * line that a '*' covers. */
@@ -68,25 +66,14 @@ static unsigned likeness(const struct line_digest *a, const struct line_digest *
 #define LEAST_SAVING 5
 #define SAVING_IF_ALIKE 45
 
-/* What is left of both sides. The actual one has no patterns. */
-struct sides {
-    struct expectation expected, actual;
-    struct rules rules;
-};
-
+/* The first four make the pairing of the same name. */
 enum route_step {
-    ROUTE_AGREE,
-    ROUTE_CHANGE,
-    ROUTE_MISS,
-    ROUTE_ADD,
+    ROUTE_AGREES = PAIRING_AGREES,
+    ROUTE_CHANGED = PAIRING_CHANGED,
+    ROUTE_MISSING = PAIRING_MISSING,
+    ROUTE_EXTRA = PAIRING_EXTRA,
     ROUTE_COVER, /* A '*' takes a row. */
     ROUTE_LEAVE  /* It has taken enough. */
-};
-
-struct route {
-    struct buffer steps; /* A byte for each enum route_step. */
-    bool is_complete;    /* It leads to the end of both sides. */
-    size_t effort;       /* How many pairs of rows were looked at. */
 };
 
 struct wanted_row {
@@ -112,9 +99,8 @@ static struct row take_row(struct expectation *rest, unsigned ignore)
         row.offset = rest->start;
         row.piece = take_expected(rest);
     } while (piece_is_ignored(&row.piece, ignore));
-    const size_t end = rest->pattern_count > 0 ? rest->patterns->offset : rest->end;
     const size_t blanks =
-        span_run_length((struct span){rest->output + row.offset, end - row.offset}, '\n');
+        row.piece.text.length > 0 ? 0 : 1 + span_run_length(leading_text(rest), '\n');
     if (row.piece.kind == PIECE_LINE && blanks >= SHORTEST_BLANK_RUN) {
         row.blanks = blanks;
         rest->start = row.offset + blanks;
@@ -139,72 +125,71 @@ static size_t count_rows(struct expectation rest, unsigned ignore, size_t most, 
     return count;
 }
 
-static void choose_size(struct cost_table *table, const struct sides *sides)
+static void cost_table_free(struct cost_table *table)
 {
-    const unsigned ignore = sides->rules.ignore;
-    bool unused = false;
-    table->wanted_count = count_rows(sides->expected, ignore, WINDOW, &table->has_any);
-    table->printed_count =
-        count_rows(sides->actual, ignore, table->has_any ? SIZE_MAX : WINDOW, &unused);
-    if (table->has_any) {
-        const size_t share = TABLE_SIZE / (table->printed_count + 1);
-        const size_t most = share < SHORTEST_WINDOW  ? SHORTEST_WINDOW
-                            : share < LONGEST_WINDOW ? share
-                                                     : LONGEST_WINDOW;
-        table->wanted_count = count_rows(sides->expected, ignore, most, &unused);
-    }
+    free(table->wanted);
+    free(table->costs);
+    free(table->steps);
 }
 
-static bool is_any(const struct cost_table *table, size_t e)
+/* It looks only so far ahead, but at all the rows that a '*' might cover. */
+static struct cost_table cost_table_for(struct expectation expected, struct expectation actual,
+                                        struct rules rules)
 {
-    return e > 0 && table->wanted[e - 1].row.piece.kind == PIECE_ANY;
+    struct cost_table table = {.rules = rules};
+    bool unused = false;
+    table.wanted_count = count_rows(expected, rules.ignore, WINDOW, &table.has_any);
+    table.printed_count =
+        count_rows(actual, rules.ignore, table.has_any ? SIZE_MAX : WINDOW, &unused);
+    if (table.has_any) {
+        const size_t share = MIN(TABLE_SIZE / (table.printed_count + 1), LONGEST_WINDOW);
+        table.wanted_count =
+            count_rows(expected, rules.ignore, MAX(share, SHORTEST_WINDOW), &unused);
+    }
+    table.wanted = allocate(table.wanted_count + 1, sizeof *table.wanted);
+    table.costs = allocate(table.wanted_count + 1, sizeof *table.costs);
+    table.steps = allocate(table.printed_count + 1, table.wanted_count + 1);
+    return table;
 }
 
 static void fill_first_line(struct cost_table *table, struct expectation *expected)
 {
     for (size_t e = 1; e <= table->wanted_count; e++) {
         const struct row row = take_row(expected, table->rules.ignore);
-        const bool is_regex = row.piece.kind == PIECE_REGEX;
-        table->wanted[e - 1] = (struct wanted_row){
-            row, line_digest_of(is_regex ? span_of(regex_source(row.piece.pattern->regex))
-                                         : row.piece.text)};
-        table->costs[e] = table->costs[e - 1] + (is_any(table, e) ? 0 : COST_OF_GAP);
-        table->steps[e] = is_any(table, e) ? ROUTE_LEAVE : ROUTE_MISS;
+        const bool is_any = row.piece.kind == PIECE_ANY;
+        table->wanted[e - 1] = (struct wanted_row){row, line_digest_of(row.piece.text)};
+        table->costs[e] = table->costs[e - 1] + (is_any ? 0 : COST_OF_GAP);
+        table->steps[e] = is_any ? ROUTE_LEAVE : ROUTE_MISSING;
     }
-}
-
-static uint32_t cost_of_change(const struct cost_table *table, const struct line_digest *wanted,
-                               const struct line_digest *printed)
-{
-    const uint32_t gaps = table->has_any ? COST_OF_GAP : 2 * COST_OF_GAP;
-    return gaps - LEAST_SAVING - likeness(wanted, printed, SAVING_IF_ALIKE);
 }
 
 /* Of ways that cost the same, one that ends in a gap wins, so that rows pair off early. */
 static void fill_line(struct cost_table *table, size_t a, const struct row *printed)
 {
     const struct line_digest digest = line_digest_of(printed->piece.text);
+    const uint32_t cost_of_change = (table->has_any ? COST_OF_GAP : 2 * COST_OF_GAP) - LEAST_SAVING;
     uint8_t *steps = &table->steps[a * (table->wanted_count + 1)];
     uint32_t *costs = table->costs;
     uint32_t diagonal = costs[0];
     costs[0] += COST_OF_GAP;
-    steps[0] = ROUTE_ADD;
+    steps[0] = ROUTE_EXTRA;
     for (size_t e = 1; e <= table->wanted_count; e++) {
         const struct wanted_row *wanted = &table->wanted[e - 1];
         const uint32_t above = costs[e];
         const bool adds = above <= costs[e - 1];
         costs[e] = adds ? above : costs[e - 1];
-        if (is_any(table, e)) {
+        if (wanted->row.piece.kind == PIECE_ANY) {
             steps[e] = adds ? ROUTE_COVER : ROUTE_LEAVE;
         } else {
             costs[e] += COST_OF_GAP;
-            steps[e] = adds ? ROUTE_ADD : ROUTE_MISS;
+            steps[e] = adds ? ROUTE_EXTRA : ROUTE_MISSING;
             const bool agrees = rows_agree(&wanted->row, printed, table->rules);
             const uint32_t paired =
-                diagonal + (agrees ? 0 : cost_of_change(table, &wanted->digest, &digest));
+                diagonal +
+                (agrees ? 0 : cost_of_change - likeness(&wanted->digest, &digest, SAVING_IF_ALIKE));
             if (paired < costs[e]) {
                 costs[e] = paired;
-                steps[e] = agrees ? ROUTE_AGREE : ROUTE_CHANGE;
+                steps[e] = agrees ? ROUTE_AGREES : ROUTE_CHANGED;
             }
         }
         diagonal = above;
@@ -229,45 +214,17 @@ static size_t fill_lines(struct cost_table *table, struct expectation *actual, b
     return best;
 }
 
+/* Returns a byte for each step of the cheapest route, the last step first. */
 static struct buffer trace_back(const struct cost_table *table, size_t a)
 {
     struct buffer steps = {0};
     for (size_t e = table->wanted_count; a > 0 || e > 0;) {
         const uint8_t step = table->steps[a * (table->wanted_count + 1) + e];
         buffer_add_byte(&steps, (char)step);
-        a -= step != ROUTE_MISS && step != ROUTE_LEAVE;
-        e -= step != ROUTE_ADD && step != ROUTE_COVER;
-    }
-    for (size_t i = 0; i < steps.length / 2; i++) {
-        const char first = steps.bytes[i];
-        steps.bytes[i] = steps.bytes[steps.length - 1 - i];
-        steps.bytes[steps.length - 1 - i] = first;
+        a -= step != ROUTE_MISSING && step != ROUTE_LEAVE;
+        e -= step != ROUTE_EXTRA && step != ROUTE_COVER;
     }
     return steps;
-}
-
-/* It looks only so far ahead, but at all the rows that a '*' might cover. Free the steps. */
-static struct route find_route(const struct sides *sides)
-{
-    struct sides rest = *sides;
-    struct cost_table table = {.rules = sides->rules};
-    choose_size(&table, sides);
-    table.wanted = allocate(table.wanted_count + 1, sizeof *table.wanted);
-    table.costs = allocate(table.wanted_count + 1, sizeof *table.costs);
-    table.steps = allocate(table.printed_count + 1, table.wanted_count + 1);
-    fill_first_line(&table, &rest.expected);
-    const bool expects_more = take_row(&rest.expected, table.rules.ignore).piece.kind != PIECE_END;
-    const size_t taken = fill_lines(&table, &rest.actual, table.has_any && expects_more);
-    const struct route route = {
-        .steps = trace_back(&table, taken),
-        .is_complete =
-            !expects_more && take_row(&rest.actual, table.rules.ignore).piece.kind == PIECE_END,
-        .effort = (table.printed_count + 1) * (table.wanted_count + 1),
-    };
-    free(table.steps);
-    free(table.costs);
-    free(table.wanted);
-    return route;
 }
 
 /* Following the routes */
@@ -280,8 +237,10 @@ static struct route find_route(const struct sides *sides)
 
 struct aligner {
     struct alignment alignment;
-    struct sides rest;
+    struct expectation expected, actual; /* What is left of both. The actual has no patterns. */
+    struct rules rules;
     size_t expected_before, actual_before;
+    size_t effort; /* How many pairs of rows were looked at. */
     size_t agreeing_run;
 };
 
@@ -295,104 +254,95 @@ static void add_pairing(struct aligner *aligner, enum pairing_kind kind, struct 
         struct pairing *middle = &alignment->pairings[--alignment->count - ALIGN_CONTEXT];
         memmove(middle, middle + 1, ALIGN_CONTEXT * sizeof *middle);
     }
-    alignment->pairings = grow(alignment->pairings, &alignment->capacity, alignment->count + 1,
-                               sizeof *alignment->pairings);
-    alignment->pairings[alignment->count++] =
-        (struct pairing){kind, expected, actual, aligner->expected_before, aligner->actual_before};
+    APPEND(
+        alignment->pairings, alignment->count, alignment->capacity,
+        (struct pairing){kind, expected, actual, aligner->expected_before, aligner->actual_before});
     aligner->expected_before += kind != PAIRING_EXTRA;
     aligner->actual_before += kind != PAIRING_MISSING;
 }
 
 static void take_step(struct aligner *aligner, enum route_step step)
 {
-    static const enum pairing_kind kinds[] = {
-        [ROUTE_AGREE] = PAIRING_AGREES, [ROUTE_CHANGE] = PAIRING_CHANGED,
-        [ROUTE_MISS] = PAIRING_MISSING, [ROUTE_ADD] = PAIRING_EXTRA,
-        [ROUTE_COVER] = PAIRING_AGREES,
-    };
-    struct sides ahead = aligner->rest;
-    const struct row expected = take_row(&ahead.expected, ahead.rules.ignore);
-    if (step != ROUTE_ADD && step != ROUTE_COVER) {
-        aligner->rest.expected = ahead.expected;
+    struct expectation ahead = aligner->expected;
+    const struct row expected = take_row(&ahead, aligner->rules.ignore);
+    if (step != ROUTE_EXTRA && step != ROUTE_COVER) {
+        aligner->expected = ahead;
     }
-    if (step == ROUTE_MISS) {
+    if (step == ROUTE_MISSING) {
         add_pairing(aligner, PAIRING_MISSING, expected, (struct row){0});
     } else if (step != ROUTE_LEAVE) {
-        add_pairing(aligner, kinds[step], expected,
-                    take_row(&aligner->rest.actual, ahead.rules.ignore));
+        add_pairing(aligner, step == ROUTE_COVER ? PAIRING_AGREES : (enum pairing_kind)step,
+                    expected, take_row(&aligner->actual, aligner->rules.ignore));
     }
 }
 
 static void take_agreeing(struct aligner *aligner)
 {
-    for (struct sides ahead = aligner->rest;; aligner->rest = ahead) {
-        const struct row expected = take_row(&ahead.expected, ahead.rules.ignore);
-        const struct row actual = take_row(&ahead.actual, ahead.rules.ignore);
-        if (expected.piece.kind == PIECE_END || !rows_agree(&expected, &actual, ahead.rules)) {
+    for (struct expectation wanted = aligner->expected, printed = aligner->actual;;) {
+        const struct row expected = take_row(&wanted, aligner->rules.ignore);
+        const struct row actual = take_row(&printed, aligner->rules.ignore);
+        if (expected.piece.kind == PIECE_END || !rows_agree(&expected, &actual, aligner->rules)) {
             return;
         }
         add_pairing(aligner, PAIRING_AGREES, expected, actual);
+        aligner->expected = wanted;
+        aligner->actual = printed;
     }
 }
 
-/* The end of a route that stops short is only a guess, so the next starts where the two sides last
- * agreed. Returns whether there is a next. */
-static bool follow(struct aligner *aligner, const struct route *route)
+/* Finds the next route and takes its steps. Returns whether there is one after it. */
+static bool follow_route(struct aligner *aligner)
 {
-    struct span steps = buffer_span(&route->steps);
-    const char *agreement =
-        route->is_complete ? NULL : memrchr(steps.bytes, ROUTE_AGREE, steps.length);
-    steps.length = agreement ? (size_t)(agreement + 1 - steps.bytes) : steps.length;
-    size_t taken = 0;
-    while (taken < steps.length && aligner->alignment.count < MOST_PAIRINGS) {
-        take_step(aligner, (enum route_step)steps.bytes[taken++]);
+    struct expectation expected = aligner->expected;
+    struct expectation actual = aligner->actual;
+    const unsigned ignore = aligner->rules.ignore;
+    SCOPED(cost_table) table = cost_table_for(expected, actual, aligner->rules);
+    aligner->effort += (table.printed_count + 1) * (table.wanted_count + 1);
+    fill_first_line(&table, &expected);
+    const bool expects_more = take_row(&expected, ignore).piece.kind != PIECE_END;
+    const size_t taken = fill_lines(&table, &actual, table.has_any && expects_more);
+    const bool stops_short = expects_more || take_row(&actual, ignore).piece.kind != PIECE_END;
+    SCOPED(buffer) route = trace_back(&table, taken);
+
+    /* The end of such a route is only a guess, so the next starts where the sides last agreed. */
+    struct span steps = buffer_span(&route);
+    const char *agreement = stops_short ? memchr(steps.bytes, ROUTE_AGREES, steps.length) : NULL;
+    steps = span_from(steps, agreement ? (size_t)(agreement - steps.bytes) : 0);
+    while (steps.length > 0 && aligner->alignment.count < MOST_PAIRINGS) {
+        take_step(aligner, (enum route_step)steps.bytes[--steps.length]);
     }
-    aligner->alignment.is_partial = !route->is_complete || taken < steps.length;
-    return agreement && taken == steps.length;
+    aligner->alignment.is_partial = stops_short || steps.length > 0;
+    return agreement && steps.length == 0;
 }
 
 /* Differences that are accepted */
 
-/* Adds the output that the row stands for. */
-static void add_output(struct buffer *out, const struct row *row)
+static void write_row(struct buffer *out, const struct row *row)
 {
-    buffer_add(out, row->piece.text);
-    buffer_repeat(out, '\n', row->blanks > 0 ? row->blanks : row->piece.kind == PIECE_LINE);
-}
-
-static void add_notation(struct buffer *out, const struct row *row)
-{
+    const struct span text = row->piece.text;
     if (row->piece.kind == PIECE_REGEX) {
-        buffer_print(out, "/ %s\n", regex_source(row->piece.pattern->regex));
-        return;
+        buffer_print(out, "/ %s\n", text.bytes);
+    } else {
+        /* The newlines of a row follow its text. */
+        const size_t newlines = row->blanks > 0 ? row->blanks : row->piece.kind == PIECE_LINE;
+        write_output(out, (struct span){text.bytes, text.length + newlines});
     }
-    SCOPED(buffer) output = {0};
-    add_output(&output, row);
-    write_output(out, buffer_span(&output));
 }
 
-/* A way to cut the pairings that do not agree into differences, and to write each side of one. */
-struct acceptance {
-    enum difference_size size;
-    void (*add)(struct buffer *out, const struct row *row);
-    difference_test *is_accepted;
-    void *context;
-};
-
-static bool accepts(const struct acceptance *how, const struct pairing *first,
+static bool accepts(difference_test *test, void *context, const struct pairing *first,
                     const struct pairing *end)
 {
     SCOPED(buffer) expected = {0};
     SCOPED(buffer) actual = {0};
     for (const struct pairing *pairing = first; pairing < end; pairing++) {
         if (pairing->kind != PAIRING_EXTRA) {
-            how->add(&expected, &pairing->expected);
+            write_row(&expected, &pairing->expected);
         }
         if (pairing->kind != PAIRING_MISSING) {
-            how->add(&actual, &pairing->actual);
+            write_row(&actual, &pairing->actual);
         }
     }
-    return how->is_accepted(how->context, buffer_span(&expected), buffer_span(&actual));
+    return test(context, buffer_span(&expected), buffer_span(&actual));
 }
 
 static bool is_same_difference(enum difference_size size, enum pairing_kind first,
@@ -402,7 +352,8 @@ static bool is_same_difference(enum difference_size size, enum pairing_kind firs
                                         : first != PAIRING_CHANGED && next == first;
 }
 
-static void accept_differences(struct alignment *alignment, const struct acceptance *how)
+void alignment_accept(struct alignment *alignment, enum difference_size size, difference_test *test,
+                      void *context)
 {
     struct pairing *pairings = alignment->pairings;
     size_t kept = 0;
@@ -410,10 +361,10 @@ static void accept_differences(struct alignment *alignment, const struct accepta
         size_t end = i + 1;
         const bool differs = pairings[i].kind != PAIRING_AGREES;
         while (differs && end < alignment->count &&
-               is_same_difference(how->size, pairings[i].kind, pairings[end].kind)) {
+               is_same_difference(size, pairings[i].kind, pairings[end].kind)) {
             end++;
         }
-        const bool is_accepted = differs && accepts(how, &pairings[i], &pairings[end]);
+        const bool is_accepted = differs && accepts(test, context, &pairings[i], &pairings[end]);
         for (; i < end; i++) {
             if (!is_accepted || pairings[i].kind != PAIRING_MISSING) {
                 pairings[kept] = pairings[i];
@@ -424,22 +375,14 @@ static void accept_differences(struct alignment *alignment, const struct accepta
     alignment->count = kept;
 }
 
-void alignment_accept(struct alignment *alignment, enum difference_size size,
-                      difference_test *is_accepted, void *context)
-{
-    accept_differences(alignment, &(struct acceptance){size, add_notation, is_accepted, context});
-}
-
 /* A '/' line is given a byte that nothing ignores, so that its absence is not forgiven. */
-static void add_output_or_mark(struct buffer *out, const struct row *row)
-{
-    add_output(out, row);
-    buffer_add_text(out, row->piece.kind == PIECE_REGEX ? "/" : "");
-}
-
 static bool is_only_broken_differently(void *rules, struct span expected, struct span actual)
 {
-    return texts_agree(expected, actual, *(const struct rules *)rules);
+    SCOPED(buffer) wanted = {0};
+    SCOPED(buffer) printed = {0};
+    lines_decode(expected, &wanted, "/");
+    lines_decode(actual, &printed, "/");
+    return texts_agree(buffer_span(&wanted), buffer_span(&printed), *(const struct rules *)rules);
 }
 
 /* The whole alignment */
@@ -447,21 +390,17 @@ static bool is_only_broken_differently(void *rules, struct span expected, struct
 struct alignment align(struct expectation expected, struct span actual, struct rules rules)
 {
     drop_echo(&expected, &actual, rules);
-    struct aligner aligner = {
-        .rest = {expected, {.output = actual.bytes, .end = actual.length}, rules}};
-    aligner.alignment.is_screen = expected.is_screen;
-    bool goes_on = true;
-    for (size_t effort = 0; goes_on && effort < MOST_EFFORT;) {
+    struct aligner aligner = {.alignment.is_screen = expected.is_screen,
+                              .expected = expected,
+                              .actual = {.output = actual.bytes, .end = actual.length},
+                              .rules = rules};
+    for (bool goes_on = true; goes_on && aligner.effort < MOST_EFFORT;) {
         take_agreeing(&aligner);
-        struct route route = find_route(&aligner.rest);
-        goes_on = follow(&aligner, &route);
-        effort += route.effort;
-        buffer_free(&route.steps);
+        goes_on = follow_route(&aligner);
     }
     if (rules.ignore & IGNORE_LINE_BREAKS) {
-        accept_differences(&aligner.alignment,
-                           &(struct acceptance){DIFFERENCE_WHOLE_RUN, add_output_or_mark,
-                                                is_only_broken_differently, &rules});
+        alignment_accept(&aligner.alignment, DIFFERENCE_WHOLE_RUN, is_only_broken_differently,
+                         &rules);
     }
     return aligner.alignment;
 }

@@ -49,8 +49,8 @@ enum difference_size {
 typedef bool difference_test(void *context, struct span expected, struct span actual);
 
 /* Asks about each difference in turn, and makes those that are accepted agree. */
-void alignment_accept(struct alignment *alignment, enum difference_size size,
-                      difference_test *is_accepted, void *context);
+void alignment_accept(struct alignment *alignment, enum difference_size size, difference_test *test,
+                      void *context);
 
 /* The first pairing that does not agree, or NULL. */
 const struct pairing *alignment_first_difference(const struct alignment *alignment);

@@ -1,7 +1,5 @@
 #include "transcript/diff.h"
 
-#include "util/text.h"
-
 #define MOST_ROWS 40
 #define MOST_IN_A_RUN 14 /* So that missing rows cannot crowd out the extra ones. */
 #define MOST_COLUMNS 160
@@ -52,22 +50,13 @@ add_words(struct buffer *diff, enum diff_kind kind, enum diff_side side, const c
 
 /* From an alignment to its diff */
 
-struct drawing {
-    struct buffer *diff;
-    const struct alignment *alignment;
-    size_t rows_drawn;
-};
-
 static void add_text(struct buffer *out, struct span text, size_t skipped)
 {
     struct span rest = span_from(text, skipped < text.length ? skipped : 0);
     buffer_add_text(out, rest.length < text.length ? " ..." : rest.length > 0 ? " " : "");
     for (size_t columns = 0; rest.length > 0 && columns < MOST_COLUMNS; columns++) {
-        if (rest.bytes[0] == '\\') {
-            buffer_add_byte(out, '\\');
-        }
-        char shown[ESCAPE_SIZE];
-        buffer_add(out, (struct span){shown, take_visible(&rest, shown)});
+        buffer_add_text(out, rest.bytes[0] == '\\' ? "\\" : "");
+        add_visible_character(out, &rest);
     }
     buffer_add_text(out, rest.length > 0 ? "..." : needs_end_mark(text) ? "$" : "");
 }
@@ -82,7 +71,7 @@ static void add_row_text(struct buffer *out, enum diff_side side, const struct r
         buffer_print(out, "~ %zu blank lines", row->blanks);
     } else if (piece->kind == PIECE_REGEX) {
         buffer_add_text(out, "/ ");
-        add_visible_start(out, span_of(regex_source(piece->pattern->regex)), MOST_COLUMNS);
+        add_visible_start(out, piece->text, MOST_COLUMNS);
     } else {
         buffer_add_byte(out, piece->kind == PIECE_PROMPT ? '?' : '|');
         add_text(out, piece->text, skipped);
@@ -142,9 +131,9 @@ static size_t bytes_to_skip(const struct pairing *pairing)
 {
     const struct span expected = pairing->expected.piece.text;
     const struct span actual = pairing->actual.piece.text;
+    const size_t most = partner_of(pairing, DIFF_ACTUAL) ? MIN(expected.length, actual.length) : 0;
     size_t same = 0;
-    while (pairing->kind == PAIRING_CHANGED && same < expected.length && same < actual.length &&
-           expected.bytes[same] == actual.bytes[same]) {
+    while (same < most && expected.bytes[same] == actual.bytes[same]) {
         same++;
     }
     size_t skipped = same > MOST_COLUMNS - COLUMNS_BEFORE_CHANGE ? same - COLUMNS_BEFORE_CHANGE : 0;
@@ -161,7 +150,7 @@ static size_t hunk_end(const struct alignment *alignment, size_t start)
         const size_t end = run_end(alignment, start);
         const bool is_last = end == alignment->count;
         if (agrees(alignment, start) && (is_last || end - start > (size_t)2 * ALIGN_CONTEXT)) {
-            return end < start + ALIGN_CONTEXT ? end : start + ALIGN_CONTEXT;
+            return MIN(end, start + ALIGN_CONTEXT);
         }
         if (is_last) {
             return end;
@@ -170,45 +159,46 @@ static size_t hunk_end(const struct alignment *alignment, size_t start)
     }
 }
 
-static void add_side(struct drawing *drawing, size_t start, size_t end, enum diff_side side)
+/* Returns how many rows it adds. */
+static size_t add_side(struct buffer *diff, const struct alignment *alignment, size_t start,
+                       size_t end, enum diff_side side)
 {
-    const struct alignment *alignment = drawing->alignment;
     size_t count = 0;
     for (size_t i = start; i < end; i++) {
         const struct pairing *pairing = &alignment->pairings[i];
         const struct row *row = row_of(pairing, side);
         if (row && count++ < MOST_IN_A_RUN) {
-            add_row(drawing->diff, DIFF_ROW, side, row, partner_of(pairing, side),
-                    bytes_to_skip(pairing));
-            drawing->rows_drawn++;
+            add_row(diff, DIFF_ROW, side, row, partner_of(pairing, side), bytes_to_skip(pairing));
         }
     }
     if (count > MOST_IN_A_RUN) {
-        add_words(drawing->diff, DIFF_NOTE, DIFF_NEITHER, "... and %s%zu more",
+        add_words(diff, DIFF_NOTE, DIFF_NEITHER, "... and %s%zu more",
                   alignment->is_partial ? "at least " : "", count - MOST_IN_A_RUN);
     }
+    return MIN(count, MOST_IN_A_RUN);
 }
 
-static void add_hunk(struct drawing *drawing, size_t start, size_t end)
+static void add_hunk(struct buffer *diff, const struct alignment *alignment, size_t start,
+                     size_t end, size_t *rows)
 {
-    const struct pairing *pairings = drawing->alignment->pairings;
+    const struct pairing *pairings = alignment->pairings;
     size_t expected = 0;
     size_t actual = 0;
     for (size_t i = start; i < end; i++) {
         expected += pairings[i].kind != PAIRING_EXTRA;
         actual += pairings[i].kind != PAIRING_MISSING;
     }
-    add_words(drawing->diff, DIFF_HUNK, DIFF_NEITHER, "@@ -%zu,%zu +%zu,%zu @@",
+    add_words(diff, DIFF_HUNK, DIFF_NEITHER, "@@ -%zu,%zu +%zu,%zu @@",
               pairings[start].expected_before + (expected > 0), expected,
               pairings[start].actual_before + (actual > 0), actual);
-    while (start < end && drawing->rows_drawn < MOST_ROWS) {
-        const size_t run = run_end(drawing->alignment, start);
-        const size_t stop = run < end ? run : end;
-        if (agrees(drawing->alignment, start)) {
-            add_side(drawing, start, stop, DIFF_NEITHER);
+    while (start < end && *rows < MOST_ROWS) {
+        const size_t run = run_end(alignment, start);
+        const size_t stop = MIN(run, end);
+        if (agrees(alignment, start)) {
+            *rows += add_side(diff, alignment, start, stop, DIFF_NEITHER);
         } else {
-            add_side(drawing, start, stop, DIFF_EXPECTED);
-            add_side(drawing, start, stop, DIFF_ACTUAL);
+            *rows += add_side(diff, alignment, start, stop, DIFF_EXPECTED);
+            *rows += add_side(diff, alignment, start, stop, DIFF_ACTUAL);
         }
         start = stop;
     }
@@ -216,17 +206,17 @@ static void add_hunk(struct drawing *drawing, size_t start, size_t end)
 
 static void add_hunks(struct buffer *diff, const struct alignment *alignment)
 {
-    struct drawing drawing = {diff, alignment, 0};
+    size_t rows = 0;
     add_words(diff, DIFF_SIDE_NAME, DIFF_EXPECTED, "--- expected");
     add_words(diff, DIFF_SIDE_NAME, DIFF_ACTUAL, "+++ actual");
-    for (size_t i = 0; i < alignment->count && drawing.rows_drawn < MOST_ROWS; i++) {
+    for (size_t i = 0; i < alignment->count && rows < MOST_ROWS; i++) {
         if (!agrees(alignment, i)) {
             const size_t end = hunk_end(alignment, i);
-            add_hunk(&drawing, i > ALIGN_CONTEXT ? i - ALIGN_CONTEXT : 0, end);
+            add_hunk(diff, alignment, i > ALIGN_CONTEXT ? i - ALIGN_CONTEXT : 0, end, &rows);
             i = end - 1;
         }
     }
-    if (drawing.rows_drawn >= MOST_ROWS || drawing.rows_drawn == 0) {
+    if (rows >= MOST_ROWS || rows == 0) {
         add_words(diff, DIFF_NOTE, DIFF_NEITHER, "... the rest is not shown");
     }
 }
@@ -266,26 +256,21 @@ struct difference diff_add_alignment(struct buffer *diff, const struct alignment
                  : (struct difference){0, NULL};
 }
 
-static void add_broken_ban(struct buffer *diff, const struct pattern *ban, struct span line)
-{
-    SCOPED(buffer) source = {0};
-    add_visible_start(&source, span_of(regex_source(ban->regex)), MOST_COLUMNS);
-    add_words(diff, DIFF_NOTE, DIFF_NEITHER,
-              "no line may hold a match of '%s', but this one does:", buffer_string(&source));
-    add_row(diff, DIFF_ROW, DIFF_ACTUAL, &(struct row){.piece = {PIECE_LINE, line, NULL}}, NULL, 0);
-}
-
 struct difference diff_add(struct buffer *diff, const struct expectation *expected,
                            struct span actual, struct rules rules)
 {
     struct span line;
     const struct pattern *ban = find_broken_ban(expected, actual, rules.ignore, &line);
-    if (ban) {
-        add_broken_ban(diff, ban, line);
-        return (struct difference){ban->offset, ban};
+    if (!ban) {
+        SCOPED(alignment) alignment = align(*expected, actual, rules);
+        return diff_add_alignment(diff, &alignment);
     }
-    SCOPED(alignment) alignment = align(*expected, actual, rules);
-    return diff_add_alignment(diff, &alignment);
+    SCOPED(buffer) source = {0};
+    add_visible_start(&source, regex_source(ban->regex), MOST_COLUMNS);
+    add_words(diff, DIFF_NOTE, DIFF_NEITHER,
+              "no line may hold a match of '%s', but this one does:", buffer_string(&source));
+    add_row(diff, DIFF_ROW, DIFF_ACTUAL, &(struct row){.piece = {PIECE_LINE, line, NULL}}, NULL, 0);
+    return (struct difference){ban->offset, ban};
 }
 
 void diff_add_difference(struct buffer *diff, struct span lines)
@@ -306,11 +291,6 @@ void diff_add_difference(struct buffer *diff, struct span lines)
 }
 
 /* The characters in which a row differs from its partner */
-
-/* Entry [i][j] is the distance between what follows `i` and `j` characters. */
-struct distances {
-    uint8_t after[MOST_CHARACTERS + 1][MOST_CHARACTERS + 1];
-};
 
 static struct character take_character(struct span *rest)
 {
@@ -345,41 +325,31 @@ static bool differ(const struct character *a, const struct character *b)
     return !span_equals(a->text, b->text);
 }
 
-static void measure(struct distances *table, const struct characters *row,
-                    const struct characters *other)
-{
-    for (size_t i = row->count + 1; i-- > 0;) {
-        for (size_t j = other->count + 1; j-- > 0;) {
-            if (i == row->count || j == other->count) {
-                table->after[i][j] = (uint8_t)(row->count - i + other->count - j);
-                continue;
-            }
-            const int paired =
-                table->after[i + 1][j + 1] + differ(&row->items[i], &other->items[j]);
-            const int dropped = table->after[i + 1][j] + 1;
-            const int added = table->after[i][j + 1] + 1;
-            const int gapped = dropped < added ? dropped : added;
-            table->after[i][j] = (uint8_t)(paired < gapped ? paired : gapped);
-        }
-    }
-}
-
 /* Marks the fewest characters to add, drop or change, unless that is more than half of them. */
 static void mark_edits(struct characters *row, const struct characters *other)
 {
-    struct distances table = {0};
-    measure(&table, row, other);
-    const size_t longer = row->count > other->count ? row->count : other->count;
-    if (2 * (size_t)table.after[0][0] >= longer) {
+    /* Entry [i][j] is the distance between what follows `i` and `j` characters. */
+    uint8_t after[MOST_CHARACTERS + 1][MOST_CHARACTERS + 1] = {{0}};
+    for (size_t i = row->count + 1; i-- > 0;) {
+        for (size_t j = other->count + 1; j-- > 0;) {
+            if (i == row->count || j == other->count) {
+                after[i][j] = (uint8_t)(row->count - i + other->count - j);
+                continue;
+            }
+            const int paired = after[i + 1][j + 1] + differ(&row->items[i], &other->items[j]);
+            const int gapped = MIN(after[i + 1][j], after[i][j + 1]) + 1;
+            after[i][j] = (uint8_t)MIN(paired, gapped);
+        }
+    }
+    if (2 * (size_t)after[0][0] >= MAX(row->count, other->count)) {
         return;
     }
     for (size_t i = 0, j = 0; i < row->count || j < other->count;) {
         const bool differs = differ(&row->items[i], &other->items[j]);
-        if (i < row->count && j < other->count &&
-            table.after[i][j] == table.after[i + 1][j + 1] + differs) {
+        if (i < row->count && j < other->count && after[i][j] == after[i + 1][j + 1] + differs) {
             row->items[i++].differs = differs;
             j++;
-        } else if (i < row->count && table.after[i][j] == table.after[i + 1][j] + 1) {
+        } else if (i < row->count && after[i][j] == after[i + 1][j] + 1) {
             row->items[i++].differs = true;
         } else {
             row->items[i].follows_gap = true;

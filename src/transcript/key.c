@@ -32,18 +32,15 @@ static bool parse_code(struct span name, uint32_t *code, struct error *error)
     if (name.length > 0 && utf8_decode(name, code) == name.length && *code > ' ' && *code != 0x7F) {
         return true;
     }
-    *code = ' ';
     if (span_is_any_case(name, space_name)) {
+        *code = ' ';
         return true;
     }
     struct suggestion suggestion = {.typed = name};
     suggestion_offer(&suggestion, space_name);
-    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
-        *code = NAMED_KEY_ENTER + i;
-        if (span_is_any_case(name, names[i])) {
-            return true;
-        }
-        suggestion_offer(&suggestion, names[i]);
+    *code = NAMED_KEY_ENTER + (uint32_t)find_or_suggest(&suggestion, names, COUNT_OF(names));
+    if (*code <= NAMED_KEY_F12) {
+        return true;
     }
     set_error(error,
               "'%.*s' is no key; a '^' line holds one character, or a name such as Space, Enter, "

@@ -4,8 +4,6 @@
 
 #include "util/base.h"
 
-#include <stdint.h>
-
 /* These follow the last character of Unicode. */
 enum named_key {
     NAMED_KEY_ENTER = 0x110000,
@@ -33,8 +31,7 @@ enum key_modifier {
 };
 
 struct key {
-    uint32_t
-        code; /* A character that is no control, or a named key. After Ctrl: @ to _, or Space. */
+    uint32_t code; /* A named key, or a character but no control. After Ctrl: @ to _, or Space. */
     unsigned modifiers;
 };
 

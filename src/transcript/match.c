@@ -1,15 +1,17 @@
 #include "transcript/match.h"
 
-#include "util/text.h"
-
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Text, less what the rules ignore */
 
 /* So that 1.1 is within 0.1 of 1.0, though none of the three is exact in binary. */
 #define ROUNDING_ROOM (1 + 1e-9)
+
+/* Each of these sets has a flag and the wider ones that cover it. */
+#define ANY_SPACE (IGNORE_SPACE | IGNORE_LINE_BREAKS)
+#define ANY_TRAILING_SPACE (IGNORE_TRAILING_SPACE | ANY_SPACE)
+#define ANY_BLANK_LINES (IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)
 
 static struct span skip_escapes(struct span text, unsigned ignore)
 {
@@ -42,7 +44,7 @@ static bool starts_with_nothing(struct span text, unsigned ignore)
 {
     const char byte = text.bytes[0];
     if (byte == '\n' || is_blank(byte)) {
-        return byte == '\n' ? (ignore & IGNORE_LINE_BREAKS) != 0 : ignores_space(ignore);
+        return ignore & (byte == '\n' ? IGNORE_LINE_BREAKS : ANY_SPACE);
     }
     return starts_with_mark(text, ignore) &&
            starts_with_mark(skip_escapes(span_from(text, 1), ignore), ignore);
@@ -69,9 +71,8 @@ static bool numbers_agree(struct numeral expected, struct numeral actual, double
     }
     const double wanted = numeral_value(expected);
     const double gap = fabs(wanted - numeral_value(actual));
-    const double scale = fabs(wanted) > 1 ? fabs(wanted) : 1;
     return !(expected.is_whole && actual.is_whole) && isfinite(gap) &&
-           gap <= tolerance * scale * ROUNDING_ROOM;
+           gap <= tolerance * MAX(fabs(wanted), 1) * ROUNDING_ROOM;
 }
 
 /* Takes something off one text or both, which are not empty. False if they differ here. */
@@ -94,13 +95,10 @@ static bool take_next(struct span *expected, struct span *actual, struct rules r
         *actual = span_from(*actual, 1);
         return true;
     }
-    struct span *marked = starts_with_optional_mark(*expected, rules.ignore) ? expected
-                          : starts_with_optional_mark(*actual, rules.ignore) ? actual
-                                                                             : NULL;
-    if (marked) {
-        *marked = span_from(*marked, 1);
-    }
-    return marked != NULL;
+    struct span *marked = starts_with_optional_mark(*expected, rules.ignore) ? expected : actual;
+    const bool is_optional = starts_with_optional_mark(*marked, rules.ignore);
+    *marked = span_from(*marked, is_optional);
+    return is_optional;
 }
 
 /* Takes off as much of both as agrees. Marks that end `expected` take none from a later line. */
@@ -124,7 +122,7 @@ static void take_agreeing(struct span *expected, struct span *actual, struct rul
 /* Whether all of the text is ignored, if it stands at the end of a line. */
 static bool is_all_ignored(struct span text, unsigned ignore)
 {
-    ignore |= ignores_trailing_space(ignore) ? IGNORE_SPACE : 0;
+    ignore |= ignore & ANY_TRAILING_SPACE ? IGNORE_SPACE : 0;
     text = skip_ignored(text, ignore);
     while (starts_with_optional_mark(text, ignore)) {
         text = skip_ignored(span_from(text, 1), ignore);
@@ -148,24 +146,13 @@ static bool take_text(struct span *rest, struct span text, struct rules rules)
     return is_all_ignored(text, rules.ignore & ~(unsigned)IGNORE_TRAILING_SPACE);
 }
 
-/* Adds the line without the escapes and the punctuation that are ignored. */
-static void add_without_ignored(struct buffer *out, struct span line, unsigned ignore)
-{
-    for (; (line = skip_escapes(line, ignore)).length > 0; line = span_from(line, 1)) {
-        if (!starts_with_optional_mark(line, ignore)) {
-            buffer_add_byte(out, line.bytes[0]);
-        }
-    }
-}
-
 int take_significant_byte(struct span *rest, unsigned ignore)
 {
     while ((*rest = skip_escapes(*rest, ignore)).length > 0) {
         const char byte = rest->bytes[0];
-        const bool may_go = byte == '\n' ? ignores_blank_lines(ignore)
-                            : is_blank(byte)
-                                ? ignores_blank_lines(ignore) || ignores_trailing_space(ignore)
-                                : starts_with_mark(*rest, ignore);
+        const bool may_go = byte == '\n'     ? ignore & ANY_BLANK_LINES
+                            : is_blank(byte) ? ignore & (ANY_BLANK_LINES | ANY_TRAILING_SPACE)
+                                             : starts_with_mark(*rest, ignore);
         *rest = span_from(*rest, 1);
         if (!may_go) {
             return folded(byte, ignore);
@@ -184,49 +171,61 @@ struct piece take_actual(struct span *rest)
     return (struct piece){length > 0 ? kind : PIECE_END, text, NULL};
 }
 
+/* Takes off the text before the next pattern, and that pattern. Returns it, or NULL at the end. */
+static const struct pattern *take_pattern(struct expectation *rest)
+{
+    rest->start += leading_text(rest).length;
+    if (rest->pattern_count == 0) {
+        return NULL;
+    }
+    rest->pattern_count--;
+    return rest->patterns++;
+}
+
 struct piece take_expected(struct expectation *rest)
 {
-    const struct pattern *pattern = rest->pattern_count > 0 ? rest->patterns : NULL;
-    if (pattern && pattern->offset == rest->start) {
-        rest->patterns++;
-        rest->pattern_count--;
-        return (struct piece){pattern->regex ? PIECE_REGEX : PIECE_ANY, span_of(""), pattern};
+    struct span text = leading_text(rest);
+    if (text.length == 0 && rest->pattern_count > 0) {
+        const struct pattern *pattern = take_pattern(rest);
+        return pattern->regex ? (struct piece){PIECE_REGEX, regex_source(pattern->regex), pattern}
+                              : (struct piece){PIECE_ANY, text, pattern};
     }
-    const size_t end = pattern ? pattern->offset : rest->end;
-    struct span text = {rest->output + rest->start, end - rest->start};
     const struct piece piece = take_actual(&text);
-    rest->start = end - text.length;
+    rest->start = (size_t)(text.bytes - rest->output);
     return piece;
 }
 
 static bool matches_whole_or_trimmed(struct span line, struct regex *regex, unsigned ignore)
 {
     const bool in_any_case = (ignore & IGNORE_CASE) != 0;
-    const struct span trimmed = ignores_space(ignore)            ? span_trim(line)
-                                : ignores_trailing_space(ignore) ? span_trim_end(line)
-                                                                 : line;
+    const struct span trimmed = ignore & ANY_SPACE            ? span_trim(line)
+                                : ignore & ANY_TRAILING_SPACE ? span_trim_end(line)
+                                                              : line;
     return regex_matches(regex, line, in_any_case) ||
            (trimmed.length < line.length && regex_matches(regex, trimmed, in_any_case));
+}
+
+/* Whether the line has escapes or punctuation of those in `removed`, and matches without them. */
+static bool matches_without(struct span line, struct regex *regex, unsigned ignore,
+                            unsigned removed)
+{
+    SCOPED(buffer) plain = {0};
+    for (struct span rest = line; (rest = skip_escapes(rest, removed)).length > 0;
+         rest = span_from(rest, 1)) {
+        if (!starts_with_optional_mark(rest, removed)) {
+            buffer_add_byte(&plain, rest.bytes[0]);
+        }
+    }
+    return plain.length < line.length &&
+           matches_whole_or_trimmed(buffer_span(&plain), regex, ignore);
 }
 
 /* Whether the line matches as it is, or without some of what is ignored. */
 static bool line_matches_regex(struct span line, struct regex *regex, unsigned ignore)
 {
-    const unsigned removals[] = {ignore & IGNORE_ESCAPES,
-                                 ignore & (IGNORE_ESCAPES | IGNORE_PUNCTUATION)};
-    bool matches = matches_whole_or_trimmed(line, regex, ignore);
-    SCOPED(buffer) plain = {0};
-    size_t tried = line.length;
-    for (size_t i = 0; i < COUNT_OF(removals) && !matches; i++) {
-        if (removals[i] != IGNORE_NOTHING) {
-            buffer_clear(&plain);
-            add_without_ignored(&plain, line, removals[i]);
-            matches = plain.length < tried &&
-                      matches_whole_or_trimmed(buffer_span(&plain), regex, ignore);
-            tried = plain.length;
-        }
-    }
-    return matches;
+    return matches_whole_or_trimmed(line, regex, ignore) ||
+           ((ignore & IGNORE_ESCAPES) && matches_without(line, regex, ignore, IGNORE_ESCAPES)) ||
+           ((ignore & IGNORE_PUNCTUATION) && matches_without(line, regex, ignore, ignore));
 }
 
 bool piece_matches(const struct piece *expected, const struct piece *actual, struct rules rules)
@@ -245,7 +244,7 @@ bool piece_matches(const struct piece *expected, const struct piece *actual, str
 bool piece_is_ignored(const struct piece *piece, unsigned ignore)
 {
     if (piece->kind == PIECE_LINE) {
-        return ignores_blank_lines(ignore) && is_all_ignored(piece->text, ignore | IGNORE_SPACE);
+        return (ignore & ANY_BLANK_LINES) && is_all_ignored(piece->text, ignore | IGNORE_SPACE);
     }
     return piece->kind == PIECE_PROMPT && is_all_ignored(piece->text, ignore);
 }
@@ -254,16 +253,15 @@ bool piece_is_ignored(const struct piece *piece, unsigned ignore)
  * search after a '*' linear, even where lines repeat: it is Rabin and Karp's rolling hash, over the
  * bytes that no rule in force can ignore. */
 
-struct fingerprint {
-    unsigned ignore;
+struct window {
+    struct span text;
     uint64_t hash;
-    size_t length; /* How many bytes of the text count. */
-
-    /* The stretch of output that was tried last. */
-    struct span window;
-    uint64_t window_hash;
-    size_t window_length;
+    size_t length;   /* How many bytes of the text count. */
     uint64_t weight; /* Of the next byte to enter it. */
+};
+
+struct fingerprint {
+    struct window wanted, tried; /* The expected text, and the output that was tried last. */
 };
 
 /* The first byte has the weight 1, and each next one BASE times more, modulo 2^64. */
@@ -272,56 +270,41 @@ struct fingerprint {
 _Static_assert((BASE * INVERSE_OF_BASE) == 1, "multiplying by the one undoes the other");
 
 /* Adds bytes from `rest` until the window has `length` that count. */
-static void widen(struct fingerprint *print, struct span rest, size_t length)
+static void widen(struct window *window, struct span rest, size_t length, unsigned ignore)
 {
-    for (int byte = 0; print->window_length < length &&
-                       (byte = take_significant_byte(&rest, print->ignore)) != NO_BYTE;) {
-        print->window_hash += (uint64_t)byte * print->weight;
-        print->weight *= BASE;
-        print->window_length++;
+    for (int byte = 0;
+         window->length < length && (byte = take_significant_byte(&rest, ignore)) != NO_BYTE;) {
+        window->hash += (uint64_t)byte * window->weight;
+        window->weight *= BASE;
+        window->length++;
     }
-    print->window.length = (size_t)(rest.bytes - print->window.bytes);
+    window->text.length = (size_t)(rest.bytes - window->text.bytes);
 }
 
-static void empty_window(struct fingerprint *print, const char *start)
+static void move_start(struct window *window, const char *start, unsigned ignore)
 {
-    print->window = (struct span){start, 0};
-    print->window_hash = print->window_length = 0;
-    print->weight = 1;
-}
-
-static void move_start(struct fingerprint *print, const char *start)
-{
-    if (print->window.length == 0 || start >= print->window.bytes + print->window.length) {
-        empty_window(print, start);
+    if (window->text.length == 0 || start >= window->text.bytes + window->text.length) {
+        *window = (struct window){.text = {start, 0}, .weight = 1};
         return;
     }
-    struct span left = span_slice(print->window, 0, (size_t)(start - print->window.bytes));
-    print->window = span_from(print->window, left.length);
-    for (int byte = 0; (byte = take_significant_byte(&left, print->ignore)) != NO_BYTE;) {
-        print->window_hash = (print->window_hash - (uint64_t)byte) * INVERSE_OF_BASE;
-        print->weight *= INVERSE_OF_BASE;
-        print->window_length--;
+    struct span left = span_slice(window->text, 0, (size_t)(start - window->text.bytes));
+    window->text = span_from(window->text, left.length);
+    for (int byte = 0; (byte = take_significant_byte(&left, ignore)) != NO_BYTE;) {
+        window->hash = (window->hash - (uint64_t)byte) * INVERSE_OF_BASE;
+        window->weight *= INVERSE_OF_BASE;
+        window->length--;
     }
-}
-
-static struct fingerprint fingerprint_of(struct span text, unsigned ignore)
-{
-    struct fingerprint whole = {.ignore = ignore};
-    empty_window(&whole, text.bytes);
-    widen(&whole, text, SIZE_MAX);
-    return (struct fingerprint){
-        .ignore = ignore, .hash = whole.window_hash, .length = whole.window_length};
 }
 
 /* False if `rest` cannot start with the text; otherwise takes that start off. Each call must start
  * no earlier in the output than the one before. */
-static bool fingerprint_take(struct fingerprint *print, struct span *rest)
+static bool fingerprint_take(struct fingerprint *print, struct span *rest, unsigned ignore)
 {
-    move_start(print, rest->bytes);
-    widen(print, span_from(*rest, print->window.length), print->length);
-    *rest = span_from(*rest, print->window.length);
-    return print->window_length == print->length && print->window_hash == print->hash;
+    struct window *tried = &print->tried;
+    move_start(tried, rest->bytes, ignore);
+    widen(tried, span_from(*rest, tried->text.length), print->wanted.length, ignore);
+    *rest = span_from(*rest, tried->text.length);
+    return tried->length == print->wanted.length && tried->hash == print->wanted.hash;
 }
 
 /* A whole turn */
@@ -346,19 +329,6 @@ static struct piece take_counted(struct span *rest, unsigned ignore)
         piece = take_actual(rest);
     } while (piece_is_ignored(&piece, ignore));
     return piece;
-}
-
-/* Takes off the text before the next pattern, and that pattern, which is NULL at the end. */
-static struct span take_run(struct expectation *rest, const struct pattern **pattern)
-{
-    *pattern = rest->pattern_count > 0 ? rest->patterns : NULL;
-    const size_t start = rest->start;
-    rest->start = *pattern ? (*pattern)->offset : rest->end;
-    if (*pattern) {
-        rest->patterns++;
-        rest->pattern_count--;
-    }
-    return (struct span){rest->output + start, rest->start - start};
 }
 
 /* Where turns are compared as one, a prompt's line goes on with the next turn's output. */
@@ -399,8 +369,9 @@ static bool take_regex(struct span *actual, const struct pattern *pattern, unsig
 static enum stretch_outcome take_stretch(struct remainder *rest, struct rules rules,
                                          enum extent extent)
 {
-    for (const struct pattern *pattern = NULL;;) {
-        const struct span run = take_run(&rest->expected, &pattern);
+    for (;;) {
+        const struct span run = leading_text(&rest->expected);
+        const struct pattern *pattern = take_pattern(&rest->expected);
         const bool line_goes_on = pattern || extent == MATCH_START;
         const bool is_there = rules.ignore & IGNORE_LINE_BREAKS
                                   ? take_across_lines(&rest->actual, run, rules, line_goes_on)
@@ -409,10 +380,9 @@ static enum stretch_outcome take_stretch(struct remainder *rest, struct rules ru
             return STRETCH_DIFFERS;
         }
         if (!pattern) {
-            return extent == MATCH_START ||
-                           take_counted(&rest->actual, rules.ignore).kind == PIECE_END
-                       ? STRETCH_REACHES_END
-                       : STRETCH_DIFFERS;
+            const bool is_all = extent == MATCH_START ||
+                                take_counted(&rest->actual, rules.ignore).kind == PIECE_END;
+            return is_all ? STRETCH_REACHES_END : STRETCH_DIFFERS;
         }
         if (!pattern->regex) {
             return STRETCH_REACHES_ANY;
@@ -431,8 +401,10 @@ static struct fingerprint *fingerprint_stretch(struct expectation expected, unsi
     size_t capacity = 0;
     const struct pattern *pattern = NULL;
     do {
-        prints = grow(prints, &capacity, count + 1, sizeof *prints);
-        prints[count++] = fingerprint_of(take_run(&expected, &pattern), ignore);
+        struct window wanted = {.text = leading_text(&expected), .weight = 1};
+        widen(&wanted, wanted.text, SIZE_MAX, ignore);
+        APPEND(prints, count, capacity, (struct fingerprint){.wanted = wanted});
+        pattern = take_pattern(&expected);
     } while (pattern && pattern->regex);
     return prints;
 }
@@ -441,9 +413,10 @@ static struct fingerprint *fingerprint_stretch(struct expectation expected, unsi
 static bool stretch_may_fit(struct remainder rest, struct fingerprint *prints, unsigned ignore,
                             enum extent extent)
 {
-    for (const struct pattern *pattern = NULL;; prints++) {
-        const struct span run = take_run(&rest.expected, &pattern);
-        if (!fingerprint_take(prints, &rest.actual)) {
+    for (;; prints++) {
+        const struct span run = leading_text(&rest.expected);
+        const struct pattern *pattern = take_pattern(&rest.expected);
+        if (!fingerprint_take(prints, &rest.actual, ignore)) {
             return false;
         }
         if (!pattern) {
@@ -490,11 +463,10 @@ static bool stretches_match(struct remainder rest, struct rules rules, enum exte
  * "1 2" for two numbers. Ignoring more must never fail a turn, so the narrower go first. */
 static bool matches_under(struct remainder all, struct rules rules, enum extent extent)
 {
-    struct rules by_line = {rules.ignore & ~(unsigned)(IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS),
-                            rules.tolerance};
-    by_line.ignore |= ignores_space(rules.ignore) ? IGNORE_SPACE : 0;
+    struct rules by_line = {rules.ignore & ~(unsigned)ANY_BLANK_LINES, rules.tolerance};
+    by_line.ignore |= rules.ignore & ANY_SPACE ? IGNORE_SPACE : 0;
     const bool has_patterns = all.expected.pattern_count > 0;
-    return (has_patterns && ignores_blank_lines(rules.ignore) &&
+    return (has_patterns && (rules.ignore & ANY_BLANK_LINES) &&
             stretches_match(all, by_line, extent)) ||
            (rules.tolerance > 0 && stretches_match(all, (struct rules){rules.ignore, 0}, extent)) ||
            stretches_match(all, rules, extent);
@@ -505,33 +477,28 @@ static bool matches_exactly(struct remainder all, enum extent extent)
     if (all.expected.pattern_count > 0) {
         return stretches_match(all, (struct rules){0}, extent);
     }
-    const struct span text = {all.expected.output + all.expected.start,
-                              all.expected.end - all.expected.start};
+    const struct span text = leading_text(&all.expected);
     return extent == MATCH_START ? span_starts_with(all.actual, text)
                                  : span_equals(all.actual, text);
 }
 
-/* The length of the first line of `text`, if that is the echo; otherwise 0. */
+/* The length of the first line of `text`, if that is the echo and echo is ignored; otherwise 0. */
 static size_t echo_length(struct span text, struct span echo, unsigned ignore)
 {
     const struct rules rules = {IGNORE_TRAILING_SPACE | (ignore & IGNORE_ESCAPES), 0};
-    const struct piece first = take_actual(&text);
-    const bool is_echo =
-        first.kind == PIECE_LINE && texts_agree(span_take(&echo, '\n'), first.text, rules);
-    return is_echo ? first.text.length + 1 : 0;
+    struct span first;
+    const bool is_echo = (ignore & IGNORE_ECHO) && echo.length > 0 &&
+                         span_cut(&text, '\n', &first) &&
+                         texts_agree(span_take(&echo, '\n'), first, rules);
+    return is_echo ? first.length + 1 : 0;
 }
 
 void drop_echo(struct expectation *expected, struct span *actual, struct rules rules)
 {
-    if (!(rules.ignore & IGNORE_ECHO) || expected->echo.length == 0) {
-        return;
-    }
     *actual = span_from(*actual, echo_length(*actual, expected->echo, rules.ignore));
-    const struct pattern *pattern = NULL;
-    struct expectation rest = *expected;
-    const size_t length = echo_length(take_run(&rest, &pattern), expected->echo, rules.ignore);
+    const size_t length = echo_length(leading_text(expected), expected->echo, rules.ignore);
     /* Where that line is all that a turn expects, it is the answer. */
-    if (pattern || expected->start + length < expected->end) {
+    if (expected->pattern_count > 0 || expected->start + length < expected->end) {
         expected->start += length;
     }
 }
@@ -556,8 +523,7 @@ const struct pattern *find_broken_ban(const struct expectation *expected, struct
     if (expected->ban_count == 0) {
         return NULL;
     }
-    drop_echo(&(struct expectation){.output = "", .echo = expected->echo}, &actual,
-              (struct rules){ignore, 0});
+    actual = span_from(actual, echo_length(actual, expected->echo, ignore));
     while (actual.length > 0) {
         *line = span_take(&actual, '\n');
         for (size_t i = 0; i < expected->ban_count; i++) {

@@ -40,9 +40,16 @@ enum piece_kind {
 /* One line of an expectation or of output: the unit of matching, the diff and the update. */
 struct piece {
     enum piece_kind kind;
-    struct span text;
+    struct span text; /* Of a regular expression, its source, with a NUL after it. */
     const struct pattern *pattern;
 };
+
+/* The text before the first pattern, or all of it. */
+static inline struct span leading_text(const struct expectation *expected)
+{
+    const size_t end = expected->pattern_count > 0 ? expected->patterns->offset : expected->end;
+    return (struct span){expected->output + expected->start, end - expected->start};
+}
 
 /* Each takes the first piece off `rest`. */
 struct piece take_expected(struct expectation *rest);

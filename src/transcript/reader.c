@@ -1,8 +1,6 @@
 #include "transcript/reader.h"
 
 #include "transcript/key.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -14,41 +12,18 @@
 
 /* Headers: the "name: value" lines at the top */
 
-static bool read_title(struct transcript *transcript, struct span value, struct error *error)
-{
-    (void)error;
-    transcript->title = value;
-    return true;
-}
+static const char *const headers[] = {
+    "game",  "seed",       "args",   "title", "ignore", "points", "tolerance",
+    "check", "visibility", "stderr", "pin",   "screen", "plays",
+};
 
-static bool read_game(struct transcript *transcript, struct span value, struct error *error)
+/* On failure, `number` stays. */
+static bool parse_in_range(struct span text, unsigned least, unsigned most, unsigned *number)
 {
-    buffer_set(&transcript->game, value);
-    buffer_string(&transcript->game);
-    return check_game_name(value, error);
-}
-
-static bool read_args(struct transcript *transcript, struct span value, struct error *error)
-{
-    return words_split(&transcript->arguments, value, error) ||
-           FAIL(error, "args: %s", error->message);
-}
-
-static bool read_seed(struct transcript *transcript, struct span value, struct error *error)
-{
-    return parse_whole(value, &transcript->seed) ||
-           FAIL(error, "the seed is a whole number from 0 to %" PRIu64 ", not '%.*s'", UINT64_MAX,
-                SPAN_SHOWN(value));
-}
-
-static bool read_ignore(struct transcript *transcript, struct span value, struct error *error)
-{
-    return ignore_parse(value, &transcript->rules.ignore, error);
-}
-
-static bool read_tolerance(struct transcript *transcript, struct span value, struct error *error)
-{
-    return tolerance_parse(value, &transcript->rules.tolerance, error);
+    uint64_t whole = 0;
+    const bool ok = parse_whole(text, &whole) && whole >= least && whole <= most;
+    *number = ok ? (unsigned)whole : *number;
+    return ok;
 }
 
 bool points_parse(struct span value, double *points, struct error *error)
@@ -58,26 +33,24 @@ bool points_parse(struct span value, double *points, struct error *error)
                 POINTS_LIMIT, SPAN_SHOWN(value));
 }
 
-static bool read_points(struct transcript *transcript, struct span value, struct error *error)
+bool screen_size_parse(struct span text, struct screen_choice *screen, struct error *error)
 {
-    return points_parse(value, &transcript->points, error);
+    struct span rows = text;
+    const struct span columns = span_take(&rows, memchr(text.bytes, 'X', text.length) ? 'X' : 'x');
+    return (parse_in_range(columns, SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, &screen->columns) &&
+            parse_in_range(rows, SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, &screen->rows)) ||
+           FAIL(error, "a screen is COLUMNSxROWS, each from %d to %d, such as 80x24; not '%.*s'",
+                SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, SPAN_SHOWN(text));
 }
 
-static bool read_check(struct transcript *transcript, struct span value, struct error *error)
+static bool read_screen(struct span value, struct screen_choice *screen, struct error *error)
 {
-    transcript->check = value;
-    return value.length > 0 || FAIL(error, "check: needs a name, which goes to the checker");
-}
-
-static bool read_plays(struct transcript *transcript, struct span value, struct error *error)
-{
-    uint64_t plays = 0;
-    if (!parse_whole(value, &plays) || plays < 1 || plays > PLAYS_LIMIT) {
-        return FAIL(error, "plays is a whole number from 1 to %d, not '%.*s'", PLAYS_LIMIT,
-                    SPAN_SHOWN(value));
+    if (!screen_size_parse(span_take(&value, ' '), screen, error)) {
+        return false;
     }
-    transcript->plays = (unsigned)plays;
-    return true;
+    screen->has_styles = span_is_any_case(span_trim(value), "styles");
+    return screen->has_styles || value.length == 0 ||
+           FAIL(error, "only 'styles' can follow a screen's size, not '%.*s'", SPAN_SHOWN(value));
 }
 
 /* For a header that has one value, since its absence says the opposite. */
@@ -90,61 +63,58 @@ static bool read_only_word(const char *header, const char *word, struct span val
                 SPAN_SHOWN(value));
 }
 
-static bool read_stderr(struct transcript *transcript, struct span value, struct error *error)
+/* `header` is one of `headers`. A title needs no check. */
+static bool read_value(struct transcript *transcript, const char *header, struct span value,
+                       struct error *error)
 {
-    return read_only_word("stderr", "ignored", value, &transcript->conditions.ignores_errors,
-                          error);
-}
-
-static bool read_pin(struct transcript *transcript, struct span value, struct error *error)
-{
-    return read_only_word("pin", "none", value, &transcript->conditions.is_unpinned, error);
-}
-
-static bool read_visibility(struct transcript *transcript, struct span value, struct error *error)
-{
-    return read_only_word("visibility", "hidden", value, &transcript->is_hidden, error);
-}
-
-static bool parse_side(struct span text, unsigned *side)
-{
-    uint64_t number = 0;
-    const bool ok = parse_whole(text, &number) && number >= SMALLEST_SCREEN_SIDE &&
-                    number <= LARGEST_SCREEN_SIDE;
-    *side = (unsigned)number;
-    return ok;
-}
-
-bool screen_size_parse(struct span text, struct screen_choice *screen, struct error *error)
-{
-    struct span rows = text;
-    const struct span columns = span_take(&rows, memchr(text.bytes, 'X', text.length) ? 'X' : 'x');
-    return (parse_side(columns, &screen->columns) && parse_side(rows, &screen->rows)) ||
-           FAIL(error, "a screen is COLUMNSxROWS, each from %d to %d, such as 80x24; not '%.*s'",
-                SMALLEST_SCREEN_SIDE, LARGEST_SCREEN_SIDE, SPAN_SHOWN(text));
-}
-
-static bool read_screen(struct transcript *transcript, struct span value, struct error *error)
-{
-    struct screen_choice *screen = &transcript->conditions.screen;
-    if (!screen_size_parse(span_take(&value, ' '), screen, error)) {
-        return false;
+    struct conditions *conditions = &transcript->conditions;
+    if (strcmp(header, "game") == 0) {
+        buffer_set(&transcript->game, value);
+        buffer_string(&transcript->game);
+        return check_game_name(value, error);
     }
-    screen->has_styles = span_is_any_case(span_trim(value), "styles");
-    return screen->has_styles || value.length == 0 ||
-           FAIL(error, "only 'styles' can follow a screen's size, not '%.*s'", SPAN_SHOWN(value));
+    if (strcmp(header, "seed") == 0) {
+        return parse_whole(value, &transcript->seed) ||
+               FAIL(error, "the seed is a whole number from 0 to %" PRIu64 ", not '%.*s'",
+                    UINT64_MAX, SPAN_SHOWN(value));
+    }
+    if (strcmp(header, "args") == 0) {
+        return words_split(&transcript->arguments, value, error) ||
+               FAIL(error, "args: %s", error->message);
+    }
+    if (strcmp(header, "ignore") == 0) {
+        return ignore_parse(value, &transcript->rules.ignore, error);
+    }
+    if (strcmp(header, "points") == 0) {
+        return points_parse(value, &transcript->points, error);
+    }
+    if (strcmp(header, "tolerance") == 0) {
+        return tolerance_parse(value, &transcript->rules.tolerance, error);
+    }
+    if (strcmp(header, "check") == 0) {
+        transcript->check = value;
+        return value.length > 0 || FAIL(error, "check: needs a name, which goes to the checker");
+    }
+    if (strcmp(header, "visibility") == 0) {
+        return read_only_word(header, "hidden", value, &transcript->is_hidden, error);
+    }
+    if (strcmp(header, "stderr") == 0) {
+        return read_only_word(header, "ignored", value, &conditions->ignores_errors, error);
+    }
+    if (strcmp(header, "pin") == 0) {
+        return read_only_word(header, "none", value, &conditions->is_unpinned, error);
+    }
+    if (strcmp(header, "screen") == 0) {
+        return read_screen(value, &conditions->screen, error);
+    }
+    if (strcmp(header, "plays") == 0) {
+        return parse_in_range(value, 1, PLAYS_LIMIT, &transcript->plays) ||
+               FAIL(error, "plays is a whole number from 1 to %d, not '%.*s'", PLAYS_LIMIT,
+                    SPAN_SHOWN(value));
+    }
+    transcript->title = value;
+    return true;
 }
-
-static const struct {
-    const char *name;
-    bool (*read)(struct transcript *transcript, struct span value, struct error *error);
-} headers[] = {
-    {"game", read_game},           {"seed", read_seed},     {"args", read_args},
-    {"title", read_title},         {"ignore", read_ignore}, {"points", read_points},
-    {"tolerance", read_tolerance}, {"check", read_check},   {"visibility", read_visibility},
-    {"stderr", read_stderr},       {"pin", read_pin},       {"screen", read_screen},
-    {"plays", read_plays},
-};
 
 /* Whether the line has the shape of a header, whatever its name. */
 static bool looks_like_header(struct span line)
@@ -157,40 +127,28 @@ static bool looks_like_header(struct span line)
     return is_word;
 }
 
-static bool refuse_unknown_header(struct span name, struct error *error)
-{
-    struct suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(headers); i++) {
-        suggestion_offer(&suggestion, headers[i].name);
-    }
-    set_error(error, "unknown header '%.*s'", SPAN_SHOWN(name));
-    for (size_t i = 0; !suggestion.nearest && i < COUNT_OF(headers); i++) {
-        set_error(error, "%s%s %s", error->message,
-                  i == 0                      ? "; they are"
-                  : i + 1 < COUNT_OF(headers) ? ","
-                                              : " and",
-                  headers[i].name);
-    }
-    suggestion_add_to(&suggestion, error);
-    return false;
-}
-
 /* `seen` starts as 0 for each transcript, and catches a header that is given twice. */
 static bool read_header(struct transcript *transcript, struct span line, unsigned *seen,
                         struct error *error)
 {
     const struct span name = span_trim_end(span_take(&line, ':'));
-    for (unsigned i = 0; i < COUNT_OF(headers); i++) {
-        if (!span_is_any_case(name, headers[i].name)) {
-            continue;
+    struct suggestion suggestion = {.typed = name};
+    const size_t index = find_or_suggest(&suggestion, headers, COUNT_OF(headers));
+    if (index == COUNT_OF(headers)) {
+        set_error(error, "unknown header '%.*s'%s", SPAN_SHOWN(name),
+                  suggestion.nearest ? "" : "; they are");
+        for (size_t i = 0; !suggestion.nearest && i < index; i++) {
+            const char *joint = i == 0 ? "" : i + 1 < index ? "," : " and";
+            set_error(error, "%s%s %s", error->message, joint, headers[i]);
         }
-        if (*seen & 1U << i) {
-            return FAIL(error, "the header '%s' is given twice", headers[i].name);
-        }
-        *seen |= 1U << i;
-        return headers[i].read(transcript, span_trim(line), error);
+        suggestion_add_to(&suggestion, error);
+        return false;
     }
-    return refuse_unknown_header(name, error);
+    if (*seen & 1U << index) {
+        return FAIL(error, "the header '%s' is given twice", headers[index]);
+    }
+    *seen |= 1U << index;
+    return read_value(transcript, headers[index], span_trim(line), error);
 }
 
 /* The lines of a transcript */
@@ -212,11 +170,6 @@ struct parse {
     size_t given_size;
 };
 
-static const char *end_of(struct span span)
-{
-    return span.bytes + span.length;
-}
-
 /* Or the last written file. */
 static struct turn *last_turn(const struct parse *parse)
 {
@@ -229,14 +182,15 @@ static inline void extend_turn(struct parse *parse, const struct line *line)
 {
     struct transcript *transcript = parse->transcript;
     struct turn *turn = last_turn(parse);
-    turn->source.length = (size_t)(end_of(line->raw) - turn->source.bytes);
+    const char *end = line->raw.bytes + line->raw.length;
+    turn->source.length = (size_t)(end - turn->source.bytes);
     turn->input_end = transcript->input.length;
     turn->output_end = transcript->output.length;
     turn->pattern_end = transcript->pattern_count;
     turn->ban_end = transcript->ban_count;
     if (parse->part != PART_WRITTEN) {
         transcript->ending_line = parse->reader->line;
-        transcript->ending_source = (struct span){end_of(line->raw), 0};
+        transcript->ending_source = (struct span){end, 0};
     }
 }
 
@@ -247,12 +201,10 @@ static void begin_turn(struct parse *parse, enum turn_cause cause, const struct 
     transcript->turns =
         grow(transcript->turns, &transcript->turn_capacity,
              transcript->turn_count + transcript->written.count, sizeof *transcript->turns);
-    *last_turn(parse) = (struct turn){
-        .cause = cause,
-        .line = parse->reader->line,
-        .input_source = line->raw.bytes,
-        .source = {end_of(line->raw), 0},
-    };
+    *last_turn(parse) = (struct turn){.cause = cause,
+                                      .line = parse->reader->line,
+                                      .input_source = line->raw.bytes,
+                                      .source = span_from(line->raw, line->raw.length)};
     extend_turn(parse, line);
 }
 
@@ -261,19 +213,6 @@ static void begin_first_turn(struct parse *parse, const struct line *line)
 {
     parse->transcript->turn_count = 0;
     begin_turn(parse, TURN_START, line);
-}
-
-static bool read_key(struct parse *parse, const struct line *line)
-{
-    struct key key;
-    if (!key_parse(span_trim(line->text), &key, parse->error)) {
-        return false;
-    }
-    key_add_name(&parse->transcript->input, key);
-    buffer_add_byte(&parse->transcript->input, '\n');
-    parse->transcript->conditions.has_keys = true;
-    begin_turn(parse, TURN_KEY, line);
-    return true;
 }
 
 static bool read_input(struct parse *parse, const struct line *line)
@@ -286,24 +225,21 @@ static bool read_input(struct parse *parse, const struct line *line)
         begin_turn(parse, TURN_END_OF_INPUT, line);
         return span_is(line->text, "end") || FAIL(parse->error, "expected '< end'");
     }
-    if (line->kind == LINE_KEY) {
-        return read_key(parse, line);
-    }
     const size_t start = input->length;
-    if (!line_decode(line, input, parse->error) ||
-        !check_input_line(span_from(buffer_span(input), start), parse->error)) {
+    if (line->kind == LINE_KEY) {
+        struct key key;
+        if (!key_parse(span_trim(line->text), &key, parse->error)) {
+            return false;
+        }
+        key_add_name(input, key);
+        parse->transcript->conditions.has_keys = true;
+    } else if (!line_decode(line, input, parse->error) ||
+               !check_input_line(span_from(buffer_span(input), start), parse->error)) {
         return false;
     }
     buffer_add_byte(input, '\n');
-    begin_turn(parse, TURN_INPUT, line);
+    begin_turn(parse, line->kind == LINE_KEY ? TURN_KEY : TURN_INPUT, line);
     return true;
-}
-
-static void add_pattern(struct pattern **patterns, size_t *count, size_t *capacity,
-                        struct pattern pattern)
-{
-    *patterns = grow(*patterns, capacity, *count + 1, sizeof pattern);
-    (*patterns)[(*count)++] = pattern;
 }
 
 static bool read_pattern(struct parse *parse, const struct line *line)
@@ -324,10 +260,10 @@ static bool read_pattern(struct parse *parse, const struct line *line)
         }
     }
     if (line->kind == LINE_BAN) {
-        add_pattern(&transcript->bans, &transcript->ban_count, &transcript->ban_capacity, pattern);
+        APPEND(transcript->bans, transcript->ban_count, transcript->ban_capacity, pattern);
     } else {
-        add_pattern(&transcript->patterns, &transcript->pattern_count,
-                    &transcript->pattern_capacity, pattern);
+        APPEND(transcript->patterns, transcript->pattern_count, transcript->pattern_capacity,
+               pattern);
     }
     return true;
 }
@@ -400,7 +336,7 @@ static bool read_ending(struct parse *parse, const struct line *line)
 {
     struct transcript *transcript = parse->transcript;
     struct span words = line->text;
-    uint64_t status = 0;
+    unsigned status = 0;
     if (span_is(words, "waiting")) {
         transcript->ending = (struct ending){ENDING_WAITING, 0};
     } else if (span_is(words, "any")) {
@@ -410,13 +346,11 @@ static bool read_ending(struct parse *parse, const struct line *line)
             return FAIL(parse->error, "'! continue' needs the header 'check: NAME'");
         }
         transcript->ending = (struct ending){ENDING_CONTINUE, 0};
-    } else if (span_is(span_take(&words, ' '), "exit") && parse_whole(words, &status) &&
-               status <= HIGHEST_STATUS) {
+    } else if (span_skip(&words, "exit ") && parse_in_range(words, 0, HIGHEST_STATUS, &status)) {
         transcript->ending = (struct ending){ENDING_EXIT, (int)status};
     } else {
-        return FAIL(
-            parse->error,
-            "expected '! waiting', '! any', '! continue', or '! exit N' with N from 0 to 255");
+        return FAIL(parse->error, "expected '! waiting', '! any', '! continue', or '! exit N' "
+                                  "with N from 0 to 255");
     }
     transcript->ending_line = parse->reader->line;
     transcript->ending_source = line->raw;
@@ -500,21 +434,15 @@ static bool read_first_line(const struct line *line, unsigned *format, struct er
     return FAIL(error, "not a transcript: expected '%s %d'", FORMAT_NAME, NEWEST_FORMAT);
 }
 
-static struct line take_first_line(struct reader *reader)
-{
-    struct line line;
-    do {
-        line = line_take(&reader->rest);
-        reader->line++;
-    } while ((line.kind == LINE_EMPTY || line.kind == LINE_COMMENT) && reader_has_more(reader));
-    return line;
-}
-
 bool reader_next(struct reader *reader, struct transcript *transcript, struct error *error)
 {
     struct parse parse = {.reader = reader, .transcript = transcript, .error = error};
     transcript_reset(transcript);
-    const struct line first = take_first_line(reader);
+    struct line first;
+    do {
+        first = line_take(&reader->rest);
+        reader->line++;
+    } while ((first.kind == LINE_EMPTY || first.kind == LINE_COMMENT) && reader_has_more(reader));
     if (!read_first_line(&first, &transcript->conditions.format, error)) {
         return false;
     }
@@ -572,21 +500,30 @@ static bool load_text(const char *path, struct contents *file, struct buffer *ou
     return true;
 }
 
+/* The turn takes all the output so far, which is none until the last. */
 static void add_pair_turn(struct transcript *transcript, enum turn_cause cause, size_t input_end)
 {
-    const size_t index = transcript->turn_count++;
-    transcript->turns =
-        grow(transcript->turns, &transcript->turn_capacity, index + 1, sizeof *transcript->turns);
-    transcript->turns[index] =
-        (struct turn){.cause = cause, .line = index, .source = span_of(""), .input_end = input_end};
+    const struct turn turn = {.cause = cause,
+                              .line = transcript->turn_count,
+                              .source = span_of(""),
+                              .input_end = input_end,
+                              .output_end = transcript->output.length};
+    APPEND(transcript->turns, transcript->turn_count, transcript->turn_capacity, turn);
 }
 
-static bool add_input_turns(struct transcript *transcript, const char *path, struct error *error)
+static bool read_pair_input(struct transcript *transcript, const char *path, enum pair_input form,
+                            struct contents *file, struct error *error)
 {
     struct buffer *input = &transcript->input;
-    if (input->length > 0 && !span_ends_with(buffer_span(input), "\n")) {
-        buffer_add_byte(input, '\n');
+    if (form == PAIR_AS_BYTES) {
+        const bool ok = load(path, file, error);
+        buffer_add(input, ok ? file->bytes : span_of(""));
+        return ok;
     }
+    if (!load_text(path, file, input, error)) {
+        return false;
+    }
+    buffer_add_text(input, span_last_line(buffer_span(input)).length > 0 ? "\n" : "");
     for (struct span rest = buffer_span(input); rest.length > 0;) {
         if (!check_input_line(span_take(&rest, '\n'), error)) {
             return FAIL(error, "%s:%zu: %s", path, transcript->turn_count, error->message);
@@ -596,43 +533,23 @@ static bool add_input_turns(struct transcript *transcript, const char *path, str
     return true;
 }
 
-static bool read_pair_input(struct transcript *transcript, const char *path, enum pair_input form,
-                            struct contents *file, struct error *error)
-{
-    if (form == PAIR_AS_LINES) {
-        return load_text(path, file, &transcript->input, error) &&
-               add_input_turns(transcript, path, error);
-    }
-    if (!load(path, file, error)) {
-        return false;
-    }
-    buffer_add(&transcript->input, file->bytes);
-    return true;
-}
-
-static bool read_pair_arguments(struct transcript *transcript, const char *path,
-                                struct contents *file, struct error *error)
-{
-    SCOPED(buffer) text = {0};
-    bool ok = load_text(path, file, &text, error);
-    if (ok && !words_split(&transcript->arguments, buffer_span(&text), error)) {
-        ok = FAIL(error, "%s:1: %s", path, error->message);
-    }
-    return ok;
-}
-
 bool pair_read(struct transcript *transcript, const struct pair_files *files, enum pair_input form,
                struct contents *file, struct error *error)
 {
+    SCOPED(buffer) arguments = {0};
     transcript_reset(transcript);
     transcript->line = 1;
     add_pair_turn(transcript, TURN_START, 0);
     if (!read_pair_input(transcript, files->input, form, file, error) ||
-        !read_pair_arguments(transcript, files->arguments, file, error) ||
-        !load_text(files->output, file, &transcript->output, error)) {
+        !load_text(files->arguments, file, &arguments, error)) {
+        return false;
+    }
+    if (!words_split(&transcript->arguments, buffer_span(&arguments), error)) {
+        return FAIL(error, "%s:1: %s", files->arguments, error->message);
+    }
+    if (!load_text(files->output, file, &transcript->output, error)) {
         return false;
     }
     add_pair_turn(transcript, TURN_END_OF_INPUT, transcript->input.length);
-    transcript->turns[transcript->turn_count - 1].output_end = transcript->output.length;
     return true;
 }

@@ -1,19 +1,14 @@
 #include "transcript/regex.h"
 
-#include "util/base.h"
-
 #include <ctype.h>
 #include <regex.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 #define EXPANDED_SIZE_LIMIT 2000
 #define DEPTH_LIMIT 32
 
 struct regex {
-    char *source;
+    struct buffer source;
     enum regex_reach reach;
-    struct buffer anchored; /* What is compiled: it is only ever tried at the start of a line. */
     regex_t exact;
     regex_t any_case; /* Compiled when first needed. */
     bool has_any_case;
@@ -47,7 +42,7 @@ static uint64_t take_copies(const char **at)
     if (**at == '{') {
         for (uint64_t bound = 0; (*at)[1] && *++*at != '}' && most <= EXPANDED_SIZE_LIMIT;) {
             bound = isdigit((unsigned char)**at) ? bound * 10 + (uint64_t)(**at - '0') : 0;
-            most = bound + 1 > most ? bound + 1 : most;
+            most = MAX(most, bound + 1);
         }
     }
     return most;
@@ -96,38 +91,38 @@ static void add_for_search(struct buffer *out, const char *source)
     }
 }
 
-static bool compile(struct regex *regex, struct error *error)
+/* What is compiled is only ever tried at the start of a line. Returns regcomp()'s code. */
+static int compile(struct regex *regex, regex_t *compiled, int flags)
 {
-    if (!is_affordable(regex->source)) {
-        return FAIL(error,
-                    "the regular expression is past the limit of %d items, with its repetitions "
-                    "written out, or of %d nested groups",
-                    EXPANDED_SIZE_LIMIT, DEPTH_LIMIT);
+    SCOPED(buffer) search = {0};
+    const char *source = buffer_string(&regex->source);
+    if (regex->reach == REGEX_ANYWHERE) {
+        add_for_search(&search, source);
+        source = buffer_string(&search);
     }
-    (regex->reach == REGEX_ANYWHERE ? add_for_search : buffer_add_text)(&regex->anchored,
-                                                                        regex->source);
-    const int code = regcomp(&regex->exact, buffer_string(&regex->anchored), REG_EXTENDED);
-    if (code != 0) {
-        regerror(code, &regex->exact, error->message, sizeof error->message);
-        return FAIL(error, "bad regular expression: %s", error->message);
-    }
-    return true;
+    return regcomp(compiled, source, REG_EXTENDED | flags);
 }
 
 struct regex *regex_create(struct span source, enum regex_reach reach, struct error *error)
 {
+    struct regex *regex = allocate(1, sizeof *regex);
+    regex->reach = reach;
+    buffer_add(&regex->source, source);
+    int code = 0;
     if (memchr(source.bytes, '\0', source.length)) {
         set_error(error, "a regular expression cannot hold a NUL byte");
-        return NULL;
-    }
-    struct regex *regex = allocate(1, sizeof *regex);
-    regex->source = copy_span(source);
-    regex->reach = reach;
-    if (compile(regex, error)) {
+    } else if (!is_affordable(buffer_string(&regex->source))) {
+        set_error(error,
+                  "the regular expression is past the limit of %d items, with its repetitions "
+                  "written out, or of %d nested groups",
+                  EXPANDED_SIZE_LIMIT, DEPTH_LIMIT);
+    } else if ((code = compile(regex, &regex->exact, 0)) != 0) {
+        regerror(code, &regex->exact, error->message, sizeof error->message);
+        set_error(error, "bad regular expression: %s", error->message);
+    } else {
         return regex;
     }
-    buffer_free(&regex->anchored);
-    free(regex->source);
+    buffer_free(&regex->source);
     free(regex);
     return NULL;
 }
@@ -141,21 +136,19 @@ void regex_destroy(struct regex *regex)
         regfree(&regex->any_case);
     }
     regfree(&regex->exact);
-    buffer_free(&regex->anchored);
-    free(regex->source);
+    buffer_free(&regex->source);
     free(regex);
 }
 
-const char *regex_source(const struct regex *regex)
+struct span regex_source(const struct regex *regex)
 {
-    return regex->source;
+    return buffer_span(&regex->source);
 }
 
 bool regex_matches(struct regex *regex, struct span line, bool in_any_case)
 {
     if (in_any_case && !regex->has_any_case) {
-        regex->has_any_case = regcomp(&regex->any_case, buffer_string(&regex->anchored),
-                                      REG_EXTENDED | REG_ICASE) == 0;
+        regex->has_any_case = compile(regex, &regex->any_case, REG_ICASE) == 0;
     }
     regex_t *compiled = in_any_case && regex->has_any_case ? &regex->any_case : &regex->exact;
     /* Unlike regexec(), this tries only the start. It gives the longest match, or -1, or -2 for

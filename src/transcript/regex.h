@@ -15,7 +15,8 @@ enum regex_reach {
 struct regex *regex_create(struct span source, enum regex_reach reach, struct error *error);
 void regex_destroy(struct regex *regex);
 
-const char *regex_source(const struct regex *regex);
+/* A NUL follows it. */
+struct span regex_source(const struct regex *regex);
 bool regex_matches(struct regex *regex, struct span line, bool in_any_case);
 
 #endif

@@ -1,28 +1,23 @@
 #include "transcript/transcript.h"
 
-#include "util/text.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 /* Lines */
 
-static enum line_kind kind_of_mark(char mark)
+struct line line_take(struct span *rest)
 {
     static const uint8_t kinds[UINT8_MAX + 1] = {
         ['|'] = LINE_OUTPUT, ['?'] = LINE_PROMPT,    ['~'] = LINE_BLANKS, ['*'] = LINE_ANY,
         ['/'] = LINE_REGEX,  ['-'] = LINE_BAN,       ['^'] = LINE_KEY,    ['@'] = LINE_SECTION,
         ['>'] = LINE_INPUT,  ['<'] = LINE_INPUT_END, ['!'] = LINE_ENDING, ['#'] = LINE_COMMENT,
     };
-    const enum line_kind kind = kinds[(uint8_t)mark];
-    return kind == LINE_EMPTY ? LINE_UNMARKED : kind;
-}
-
-static struct line classify(struct span raw, struct span text)
-{
-    const enum line_kind kind = text.length > 0 ? kind_of_mark(text.bytes[0]) : LINE_EMPTY;
-    if (kind == LINE_UNMARKED && span_starts_with(text, span_of(FORMAT_NAME))) {
-        return (struct line){LINE_START, raw, span_trim(span_from(text, strlen(FORMAT_NAME)))};
+    struct span raw = *rest;
+    /* Joined files have a byte-order mark wherever one of them began. */
+    struct span text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')));
+    raw.length -= rest->length;
+    const enum line_kind kind = text.length > 0 ? kinds[(uint8_t)text.bytes[0]] : LINE_EMPTY;
+    if (kind == LINE_UNMARKED && span_skip(&text, FORMAT_NAME)) {
+        return (struct line){LINE_START, raw, span_trim(text)};
     }
     if (kind == LINE_EMPTY || kind == LINE_COMMENT || kind == LINE_UNMARKED) {
         return (struct line){kind, raw, text};
@@ -30,54 +25,7 @@ static struct line classify(struct span raw, struct span text)
     if (text.length > 1 && text.bytes[1] != ' ') {
         return (struct line){LINE_LACKS_SPACE, raw, text};
     }
-    return (struct line){kind, raw, span_from(text, text.length == 1 ? 1 : 2)};
-}
-
-struct line line_take(struct span *rest)
-{
-    const struct span before = *rest;
-    /* Joined files have a byte-order mark wherever one of them began. */
-    const struct span text = span_trim_end(without_byte_order_mark(span_take(rest, '\n')));
-    return classify(span_slice(before, 0, before.length - rest->length), text);
-}
-
-/* `rest` starts just after the backslash. */
-static bool take_escape(struct span *rest, char *byte, struct error *error)
-{
-    if (parse_hex_escape(*rest, byte)) {
-        *rest = span_from(*rest, strlen("xHH"));
-        return true;
-    }
-    const int letter = rest->length > 0 ? rest->bytes[0] : '\0';
-    if (letter != '\\' && letter != 't' && letter != 'r') {
-        return FAIL(error, "unknown escape '\\%.*s'; the escapes are \\\\, \\t, \\r and \\xHH",
-                    rest->length > 0, rest->bytes);
-    }
-    *byte = (char)(letter == 't' ? '\t' : letter == 'r' ? '\r' : '\\');
-    *rest = span_from(*rest, 1);
-    return true;
-}
-
-static bool decode_text(const struct line *line, struct buffer *out, struct error *error)
-{
-    struct span rest = line->text;
-    rest.length -= span_ends_with(rest, "$");
-    for (;;) {
-        const size_t length = rest.length;
-        const struct span plain = span_take(&rest, '\\');
-        buffer_add(out, plain);
-        char byte = '\0';
-        if (plain.length == length) {
-            return true;
-        }
-        if (!take_escape(&rest, &byte, error)) {
-            return false;
-        }
-        if (byte == '\n' && line->kind == LINE_INPUT) {
-            return FAIL(error, "an input line cannot hold a newline; write two '>' lines");
-        }
-        buffer_add_byte(out, byte);
-    }
+    return (struct line){kind, raw, span_from(text, MIN(text.length, 2))};
 }
 
 static bool decode_blanks(struct span text, struct buffer *out, struct error *error)
@@ -100,13 +48,38 @@ bool line_decode(const struct line *line, struct buffer *out, struct error *erro
     if (line->kind == LINE_BLANKS) {
         return decode_blanks(line->text, out, error);
     }
-    if (!decode_text(line, out, error)) {
-        return false;
+    struct span rest = line->text;
+    rest.length -= span_ends_with(rest, "$");
+    for (struct span plain; span_cut(&rest, '\\', &plain);) {
+        char byte = '\0';
+        if (!take_escaped_byte(&rest, "\\tr", &byte)) {
+            return FAIL(error, "unknown escape '\\%.*s'; the escapes are \\\\, \\t, \\r and \\xHH",
+                        rest.length > 0, rest.bytes);
+        }
+        if (byte == '\n' && line->kind == LINE_INPUT) {
+            return FAIL(error, "an input line cannot hold a newline; write two '>' lines");
+        }
+        buffer_add(out, plain);
+        buffer_add_byte(out, byte);
     }
+    buffer_add(out, rest);
     if (line->kind == LINE_OUTPUT) {
         buffer_add_byte(out, '\n');
     }
     return true;
+}
+
+void lines_decode(struct span lines, struct buffer *out, const char *in_its_place)
+{
+    struct error unused;
+    while (lines.length > 0) {
+        const struct line line = line_take(&lines);
+        if (line_is_text(&line)) {
+            line_decode(&line, out, &unused);
+        } else {
+            buffer_add_text(out, in_its_place);
+        }
+    }
 }
 
 /* What a comparison ignores */
@@ -259,13 +232,9 @@ size_t transcript_line_of(const struct transcript *transcript, size_t turn, size
     const size_t start = turn_before(transcript, turn)->output_end;
     size_t number = transcript->turns[turn].line;
     SCOPED(buffer) seen = {0};
-    struct error unused;
     for (struct span rest = transcript->turns[turn].source;
          rest.length > 0 && start + seen.length <= offset; number++) {
-        const struct line line = line_take(&rest);
-        if (line_is_text(&line)) {
-            line_decode(&line, &seen, &unused);
-        }
+        lines_decode(span_take(&rest, '\n'), &seen, "");
     }
     return number;
 }
@@ -283,11 +252,7 @@ bool check_game_name(struct span name, struct error *error)
         return FAIL(error, "a transcript names its game, and never gives a path; "
                            "use --plugin-dir or --game to say where the game is");
     }
-    bool is_plain = name.length > 0 && span_trim(name).length == name.length;
-    for (size_t i = 0; i < name.length; i++) {
-        is_plain = is_plain && (unsigned char)name.bytes[i] >= ' ';
-    }
-    return is_plain || FAIL(error, "'%.*s' cannot be a game's name", SPAN_SHOWN(name));
+    return is_plain_name(name) || FAIL(error, "'%.*s' cannot be a game's name", SPAN_SHOWN(name));
 }
 
 static void clear_patterns(const struct pattern *patterns, size_t *count)

@@ -21,6 +21,7 @@
 /* Lines */
 
 enum line_kind {
+    LINE_UNMARKED, /* A header, or a mistake. */
     LINE_EMPTY,
     LINE_COMMENT,     /* # */
     LINE_OUTPUT,      /* | */
@@ -35,8 +36,7 @@ enum line_kind {
     LINE_SECTION,     /* @ */
     LINE_ENDING,      /* ! */
     LINE_LACKS_SPACE, /* A mark with text straight after it. */
-    LINE_START,       /* gamehost transcript N */
-    LINE_UNMARKED     /* A header, or a mistake. */
+    LINE_START        /* gamehost transcript N */
 };
 
 struct line {
@@ -56,6 +56,9 @@ static inline bool line_is_text(const struct line *line)
 
 /* Adds the bytes that a |, ?, > or ~ line stands for. */
 bool line_decode(const struct line *line, struct buffer *out, struct error *error);
+
+/* The same for each of these lines, which are well formed. Any other line adds `in_its_place`. */
+void lines_decode(struct span lines, struct buffer *out, const char *in_its_place);
 
 /* Whether `text` must be followed by a '$', or the reader would drop its last byte. */
 static inline bool needs_end_mark(struct span text)
@@ -97,25 +100,7 @@ bool tolerance_parse(struct span text, double *tolerance, struct error *error);
 /* All that either ignores. */
 static inline struct rules rules_join(struct rules a, struct rules b)
 {
-    return (struct rules){a.ignore | b.ignore,
-                          a.tolerance > b.tolerance ? a.tolerance : b.tolerance};
-}
-
-/* Each of these also counts the wider flags that cover it. */
-
-static inline bool ignores_space(unsigned ignore)
-{
-    return (ignore & (IGNORE_SPACE | IGNORE_LINE_BREAKS)) != 0;
-}
-
-static inline bool ignores_trailing_space(unsigned ignore)
-{
-    return (ignore & IGNORE_TRAILING_SPACE) || ignores_space(ignore);
-}
-
-static inline bool ignores_blank_lines(unsigned ignore)
-{
-    return (ignore & (IGNORE_BLANK_LINES | IGNORE_LINE_BREAKS)) != 0;
+    return (struct rules){a.ignore | b.ignore, MAX(a.tolerance, b.tolerance)};
 }
 
 /* Transcripts */

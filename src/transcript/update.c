@@ -2,9 +2,6 @@
 
 #include "transcript/match.h"
 #include "transcript/writer.h"
-#include "util/text.h"
-
-#include <stdlib.h>
 
 /* A place for a '*' is judged by no more lines than these, so that finding one is linear. */
 #define MOST_LINES_TRIED 64
@@ -168,9 +165,8 @@ static void place_last_any(struct middle *middle, enum side side)
 
 static void place_items(struct middle *middle)
 {
-    for (enum side side = FRONT; side <= BACK; side++) {
-        place_matching(middle, side, SIZE_MAX);
-    }
+    place_matching(middle, FRONT, SIZE_MAX);
+    place_matching(middle, BACK, SIZE_MAX);
     for (enum side side = FRONT; side <= BACK; side++) {
         while (starts_with_any(middle, side) && place_any(middle, side)) {
             place_matching(middle, side, SIZE_MAX);
@@ -221,11 +217,8 @@ static void write_turn(struct buffer *out, const struct update *update, size_t t
     const struct transcript *transcript = update->transcript;
     struct span source = transcript->turns[turn].source;
     struct expectation expected = transcript_expectation(transcript, turn);
-    struct middle all = {
-        .items = allocate(span_count(source, '\n') + 1, sizeof *all.items),
-        .actual = update->outputs[turn],
-        .rules = update->rules,
-    };
+    SCOPED_FREE struct item *items = allocate(span_count(source, '\n') + 1, sizeof *items);
+    struct middle all = {items, 0, update->outputs[turn], update->rules};
     for (; source.length > 0; all.count++) {
         const size_t number = transcript->turns[turn].line + all.count + 1;
         all.items[all.count] = item_of(line_take(&source), number, &expected, &all);
@@ -233,7 +226,6 @@ static void write_turn(struct buffer *out, const struct update *update, size_t t
     struct middle middle = all;
     place_items(&middle);
     write_items(out, &all, middle.actual.bytes, update->path, warnings);
-    free(all.items);
 }
 
 /* Copies `rest` up to `old`, and puts `lines` in the place of that, with the file's line ends. */

@@ -1,39 +1,27 @@
 #include "transcript/writer.h"
 
-#include "util/text.h"
-
 #include <inttypes.h>
 
 #define DELETE 0x7F
 
-/* The length of the start of `text` that needs no escape. */
-static size_t plain_length(struct span text)
-{
-    size_t length = 0;
-    while (length < text.length) {
-        uint32_t code = (unsigned char)text.bytes[length];
-        const size_t size = code <= DELETE ? 1 : utf8_decode(span_from(text, length), &code);
-        if (size == 0 || code < ' ' || code == DELETE || code == '\\') {
-            break;
-        }
-        length += size;
-    }
-    return length;
-}
-
 static void add_escaped(struct buffer *out, struct span text)
 {
-    for (;;) {
-        const size_t plain = plain_length(text);
-        buffer_add(out, span_slice(text, 0, plain));
-        if (plain == text.length) {
-            return;
+    size_t plain = 0;
+    while (plain < text.length) {
+        uint32_t code = (unsigned char)text.bytes[plain];
+        const size_t size = code <= DELETE ? 1 : utf8_decode(span_from(text, plain), &code);
+        if (size > 0 && code >= ' ' && code != DELETE && code != '\\') {
+            plain += size;
+            continue;
         }
         char escape[ESCAPE_SIZE] = {'\\', '\\'};
         const char byte = text.bytes[plain];
+        buffer_add(out, span_slice(text, 0, plain));
         buffer_add(out, (struct span){escape, byte == '\\' ? 2 : escape_byte(byte, escape)});
         text = span_from(text, plain + 1);
+        plain = 0;
     }
+    buffer_add(out, text);
 }
 
 static void write_marked(struct buffer *out, char mark, struct span text)
@@ -58,31 +46,10 @@ static void write_text_header(struct buffer *out, const char *name, const char *
     }
 }
 
-static void write_conditions(struct buffer *out, const struct conditions *conditions)
-{
-    const struct screen_choice *screen = &conditions->screen;
-    buffer_add_text(out, conditions->is_unpinned ? "pin: none\n" : "");
-    buffer_add_text(out, conditions->ignores_errors ? "stderr: ignored\n" : "");
-    if (screen->columns > 0) {
-        buffer_print(out, "screen: %ux%u%s\n", screen->columns, screen->rows,
-                     screen->has_styles ? " styles" : "");
-    }
-}
-
-static void write_given_files(struct buffer *out, const struct file_set *given)
-{
-    for (size_t i = 0; i < given->count; i++) {
-        buffer_print(out, "@ given %s\n", given->files[i].name);
-        write_output(out, buffer_span(&given->files[i].bytes));
-    }
-    buffer_add_text(out, "@ play\n");
-}
-
 void write_heading(struct buffer *out, const struct heading *heading, const struct setup *setup)
 {
-    const bool has_files = setup->given && setup->given->count > 0;
-    buffer_print(out, "%s %u\n", FORMAT_NAME,
-                 setup->conditions.format > 1 ? setup->conditions.format : 1);
+    const struct conditions *conditions = &setup->conditions;
+    buffer_print(out, "%s %u\n", FORMAT_NAME, MAX(conditions->format, 1));
     if (heading) {
         write_text_header(out, "title", heading->title);
         write_text_header(out, "points", heading->points);
@@ -96,11 +63,20 @@ void write_heading(struct buffer *out, const struct heading *heading, const stru
         buffer_add_byte(out, '\n');
     }
     buffer_print(out, "seed: %" PRIu64 "\n", setup->seed);
-    write_conditions(out, &setup->conditions);
-    buffer_add_byte(out, '\n');
-    if (has_files) {
-        write_given_files(out, setup->given);
+    buffer_add_text(out, conditions->is_unpinned ? "pin: none\n" : "");
+    buffer_add_text(out, conditions->ignores_errors ? "stderr: ignored\n" : "");
+    if (conditions->screen.columns > 0) {
+        buffer_print(out, "screen: %ux%u%s\n", conditions->screen.columns, conditions->screen.rows,
+                     conditions->screen.has_styles ? " styles" : "");
     }
+    buffer_add_byte(out, '\n');
+
+    const size_t given_count = setup->given ? setup->given->count : 0;
+    for (size_t i = 0; i < given_count; i++) {
+        buffer_print(out, "@ given %s\n", setup->given->files[i].name);
+        write_output(out, buffer_span(&setup->given->files[i].bytes));
+    }
+    buffer_add_text(out, given_count > 0 ? "@ play\n" : "");
 }
 
 void write_input(struct buffer *out, struct span line)

@@ -91,6 +91,15 @@ static inline struct span span_take(struct span *rest, char separator)
     return taken;
 }
 
+/* The same, but if there is no `separator`, it is false and `rest` stays. */
+static inline bool span_cut(struct span *rest, char separator, struct span *taken)
+{
+    const struct span all = *rest;
+    *taken = span_take(rest, separator);
+    *rest = taken->length < all.length ? *rest : all;
+    return taken->length < all.length;
+}
+
 /* Takes `prefix` off the front of `rest`, if it stands there. */
 static inline bool span_skip(struct span *rest, const char *prefix)
 {
@@ -102,11 +111,8 @@ static inline bool span_skip(struct span *rest, const char *prefix)
 /* What follows the last newline. */
 static inline struct span span_last_line(struct span span)
 {
-    size_t start = span.length;
-    while (start > 0 && span.bytes[start - 1] != '\n') {
-        start--;
-    }
-    return span_from(span, start);
+    const char *newline = memrchr(span.bytes, '\n', span.length);
+    return newline ? span_from(span, (size_t)(newline + 1 - span.bytes)) : span;
 }
 
 bool span_is_any_case(struct span span, const char *text);

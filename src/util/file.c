@@ -1,18 +1,14 @@
 #include "util/file.h"
 
 #include "util/guard.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Reading whole files */
@@ -29,35 +25,6 @@ static void contents_clear(struct contents *contents)
     contents->bytes = span_of("");
 }
 
-static bool map_contents(struct contents *contents, int fd, size_t size)
-{
-    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (mapping == MAP_FAILED) {
-        return false;
-    }
-    contents->mapping = mapping;
-    contents->bytes = (struct span){mapping, size};
-    return true;
-}
-
-static bool read_contents(struct contents *contents, int fd, size_t size)
-{
-    char *bytes = buffer_reserve(&contents->small, size);
-    size_t done = 0;
-    while (done < size) {
-        const ssize_t count = read(fd, bytes + done, size - done);
-        if (count == 0) {
-            break;
-        }
-        if (count < 0 && errno != EINTR) {
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
-    }
-    contents->bytes = (struct span){bytes, done};
-    return true;
-}
-
 bool contents_load_open(struct contents *contents, int fd, size_t limit, struct error *error)
 {
     contents_clear(contents);
@@ -72,24 +39,32 @@ bool contents_load_open(struct contents *contents, int fd, size_t limit, struct 
         return FAIL(error, "the file is larger than the limit of %s", format_size(limit).text);
     }
     const size_t size = (size_t)status.st_size;
-    if (size >= MAP_THRESHOLD && map_contents(contents, fd, size)) {
+    void *mapping =
+        size >= MAP_THRESHOLD ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    if (mapping != MAP_FAILED) {
+        contents->mapping = mapping;
+        contents->bytes = (struct span){mapping, size};
         return true;
     }
-    if (!read_contents(contents, fd, size)) {
-        return FAIL(error, "%s", strerror(errno));
+    char *bytes = buffer_reserve(&contents->small, size);
+    size_t done = 0;
+    for (ssize_t count = 1; count > 0 && done < size; done += (size_t)count) {
+        count = TEMP_FAILURE_RETRY(read(fd, bytes + done, size - done));
+        if (count < 0) {
+            return FAIL(error, "%s", strerror(errno));
+        }
     }
+    contents->bytes = (struct span){bytes, done};
     return true;
 }
 
 bool contents_load(struct contents *contents, const char *path, size_t limit, struct error *error)
 {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    SCOPED_FD const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0) {
         return FAIL(error, "%s", strerror(errno));
     }
-    const bool ok = contents_load_open(contents, fd, limit, error);
-    close(fd);
-    return ok;
+    return contents_load_open(contents, fd, limit, error);
 }
 
 void contents_free(struct contents *contents)
@@ -104,6 +79,15 @@ bool file_contains(const char *path, struct span bytes)
     struct error unused;
     return contents_load(&contents, path, GIB, &unused) &&
            memmem(contents.bytes.bytes, contents.bytes.length, bytes.bytes, bytes.length);
+}
+
+struct span read_file_start(const char *path, char *text, size_t size)
+{
+    SCOPED_FD const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t count = fd >= 0 ? read(fd, text, size - 1) : 0;
+    const size_t length = count > 0 ? (size_t)count : 0;
+    text[length] = '\0';
+    return (struct span){text, length};
 }
 
 bool write_all(int fd, struct span bytes)
@@ -121,13 +105,22 @@ bool write_all(int fd, struct span bytes)
     return true;
 }
 
-bool lock_file(int fd, const char *path, struct error *error)
+static bool is_open_as(const char *path, int fd)
 {
     struct stat opened;
     struct stat named;
+    return fstat(fd, &opened) == 0 && stat(path, &named) == 0 && is_same_file(&opened, &named);
+}
+
+bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO);
+}
+
+bool lock_file(int fd, const char *path, struct error *error)
+{
     const bool is_busy = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    return (!is_busy && fstat(fd, &opened) == 0 && stat(path, &named) == 0 &&
-            is_same_file(&opened, &named)) ||
+    return (!is_busy && is_open_as(path, fd)) ||
            FAIL(error, "another gamehost is recording into this file, or replacing it");
 }
 
@@ -152,14 +145,10 @@ bool path_lies_in(const char *path, const char *folder)
 
 char *find_helper_program(const char *name)
 {
-    char *folder = executable_folder();
-    char *path = folder ? format_string("%s/%s", folder, name) : NULL;
-    free(folder);
-    if (path && access(path, X_OK) == 0) {
-        return path;
-    }
-    free(path);
-    return format_string("%s/%s", PKGLIBEXECDIR, name);
+    SCOPED_FREE char *folder = executable_folder();
+    SCOPED_FREE char *beside = folder ? format_string("%s/%s", folder, name) : NULL;
+    return format_string("%s/%s", beside && access(beside, X_OK) == 0 ? folder : PKGLIBEXECDIR,
+                         name);
 }
 
 char *executable_folder(void)
@@ -197,7 +186,7 @@ static bool read_more(struct line_reader *reader, struct error *error)
     } else if (errno == EAGAIN) {
         poll(&(struct pollfd){.fd = reader->fd, .events = POLLIN}, 1, -1);
     } else if (errno != EINTR) {
-        return FAIL(error, "cannot read input: %s", strerror(errno));
+        return FAIL_SYSTEM(error, "cannot read input");
     }
     return true;
 }
@@ -285,25 +274,13 @@ static bool note(struct output_file *file, bool ok)
     return !file->has_failed;
 }
 
-static struct output_file *create(void)
-{
-    struct output_file *file = allocate(1, sizeof *file);
-    file->fd = file->locked = file->folder = -1;
-    return file;
-}
-
 /* Locks the file that has the target's name now, if there is one. */
 static bool lock_target(struct output_file *file)
 {
-    struct stat locked;
-    struct stat named;
-    if (file->locked >= 0) {
-        if (fstat(file->locked, &locked) == 0 && stat(file->target, &named) == 0 &&
-            is_same_file(&locked, &named)) {
-            return true;
-        }
-        close(file->locked);
+    if (is_open_as(file->target, file->locked)) {
+        return true;
     }
+    close_fd(&file->locked);
     /* NFS locks only what is open for writing, but a read-only file may be replaced too. */
     const int flags = O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
     file->locked = open(file->target, O_RDWR | flags);
@@ -318,6 +295,24 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+/* The path of `name` in the folder of `path`. */
+static char *path_beside(const char *path, const char *name)
+{
+    return format_string("%.*s%s", (int)(file_name_of(path) - path), path, name);
+}
+
+/* Where a symbolic link leads, even if there is no file yet. */
+static char *follow_links(const char *path)
+{
+    char *target = realpath(path, NULL);
+    char link[PATH_MAX] = "";
+    if (target || errno != ENOENT || readlink(path, link, sizeof link - 1) < 0) {
+        return target ? target : copy_string(path);
+    }
+    SCOPED_FREE char *next = path_beside(link[0] == '/' ? "" : path, link);
+    return follow_links(next);
+}
+
 static void remove_draft(void *context)
 {
     unlink(((const struct output_file *)context)->draft);
@@ -325,27 +320,47 @@ static void remove_draft(void *context)
 
 static void open_draft(struct output_file *file)
 {
-    const int folder_length = (int)(file_name_of(file->target) - file->target);
-    char *draft = format_string("%.*s.gamehost-XXXXXX", folder_length, file->target);
+    SCOPED_FREE char *draft = path_beside(file->target, ".gamehost-XXXXXX");
     const sigset_t before = signals_hold();
     file->fd = mkostemp(draft, O_CLOEXEC);
     if (note(file, file->fd >= 0)) {
-        file->draft = draft;
+        file->draft = copy_string(draft);
         file->hook = (struct guard_hook){.run = remove_draft, .context = file};
         guard_add(&file->hook);
-    } else {
-        free(draft);
     }
     signals_release(&before);
 }
 
-static struct output_file *keep_if_open(struct output_file *file, struct error *error)
+enum output_use {
+    OUTPUT_REGULAR,
+    OUTPUT_ANY,
+    OUTPUT_SHARED
+};
+
+static struct output_file *open_output(const char *path, enum output_use use, struct error *error)
 {
-    if (note(file, file->fd >= 0)) {
-        return file;
+    struct output_file *file = allocate(1, sizeof *file);
+    file->fd = file->locked = file->folder = -1;
+    file->target = follow_links(path);
+    if (use == OUTPUT_SHARED) {
+        /* The lock is the folder's, since the file may not be there yet. Where the file system has
+         * no such lock, the file's own still keeps two writers apart. */
+        SCOPED_FREE char *folder = path_beside(file->target, ".");
+        file->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        TEMP_FAILURE_RETRY(flock(file->folder, LOCK_EX));
     }
-    output_file_close(file, false, error);
-    return NULL;
+    if (use != OUTPUT_REGULAR && is_standard_output(path)) {
+        file->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    } else if (use != OUTPUT_REGULAR && is_special(path)) {
+        file->fd = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    } else if (lock_target(file)) {
+        open_draft(file);
+    }
+    if (!note(file, file->fd >= 0)) {
+        output_file_close(file, false, error);
+        return NULL;
+    }
+    return file;
 }
 
 struct output_file *output_file_replace(const char *path, struct error *error)
@@ -354,46 +369,17 @@ struct output_file *output_file_replace(const char *path, struct error *error)
         set_error(error, "not a regular file");
         return NULL;
     }
-    struct output_file *file = create();
-    char *resolved = realpath(path, NULL);
-    file->target = resolved ? resolved : copy_string(path);
-    if (lock_target(file)) {
-        open_draft(file);
-    }
-    return keep_if_open(file, error);
+    return open_output(path, OUTPUT_REGULAR, error);
 }
 
 struct output_file *output_file_open(const char *path, struct error *error)
 {
-    const bool is_output = is_standard_output(path);
-    if (!is_output && !is_special(path)) {
-        return output_file_replace(path, error);
-    }
-    struct output_file *file = create();
-    file->fd = is_output ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                         : open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    return keep_if_open(file, error);
+    return open_output(path, OUTPUT_ANY, error);
 }
 
-/* The lock is the folder's, since the file may not be there yet. Where the file system has no such
- * lock, the file's own still keeps two writers apart. */
 struct output_file *output_file_update(const char *path, struct error *error)
 {
-    char *resolved = realpath(path, NULL);
-    const char *target = resolved ? resolved : path;
-    char *parent = format_string("%.*s.", (int)(file_name_of(target) - target), target);
-    const int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(parent);
-    free(resolved);
-    while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR) {
-    }
-    struct output_file *file = output_file_open(path, error);
-    if (file) {
-        file->folder = folder;
-    } else if (folder >= 0) {
-        close(folder);
-    }
-    return file;
+    return open_output(path, OUTPUT_SHARED, error);
 }
 
 int output_file_descriptor(const struct output_file *file)
@@ -404,13 +390,6 @@ int output_file_descriptor(const struct output_file *file)
 bool output_file_write(struct output_file *file, struct span text)
 {
     return !file->has_failed && note(file, write_all(file->fd, text));
-}
-
-static mode_t new_file_mode(void)
-{
-    const mode_t mask = umask(0);
-    umask(mask);
-    return NEW_FILE_MODE & ~mask;
 }
 
 /* Only root may give a file away, and some file systems have no modes. Neither is a reason to lose
@@ -424,18 +403,12 @@ static bool copy_ownership(const char *path, int fd)
 {
     struct stat old;
     if (stat(path, &old) != 0) {
-        return is_done_or_forbidden(fchmod(fd, new_file_mode()));
+        const mode_t mask = umask(0);
+        umask(mask);
+        return is_done_or_forbidden(fchmod(fd, NEW_FILE_MODE & ~mask));
     }
     return is_done_or_forbidden(fchown(fd, old.st_uid, old.st_gid)) &&
            is_done_or_forbidden(fchmod(fd, old.st_mode & ALLPERMS));
-}
-
-/* One that is read-only is most likely linked from a store, which must not change. */
-static bool has_other_names(int fd)
-{
-    struct stat status;
-    return fstat(fd, &status) == 0 && status.st_nlink > 1 && (status.st_mode & S_IWUSR) &&
-           (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR;
 }
 
 static bool copy_bytes(int from, int to, off_t size)
@@ -450,13 +423,19 @@ static bool copy_bytes(int from, int to, off_t size)
 
 /* A rename would part the file from its hard links, so the draft is copied into it, once there is
  * room. Should that still fail, the draft is the only whole text, and stays. */
-static void copy_draft(struct output_file *file)
+static void copy_draft(struct output_file *file, off_t old_size)
 {
     const off_t size = lseek(file->fd, 0, SEEK_END);
     const sigset_t before = signals_hold();
-    if (fallocate(file->locked, FALLOC_FL_KEEP_SIZE, 0, size + 1) != 0 && errno != EOPNOTSUPP) {
-        note(file, false);
-    } else if (!note(file, copy_bytes(file->fd, file->locked, size))) {
+    /* Unlike fallocate(), this works on every file system, but it lengthens the file. */
+    errno = size > 0 ? posix_fallocate(file->locked, 0, size) : 0;
+    bool is_whole = false;
+    if (note(file, errno == 0)) {
+        is_whole = note(file, copy_bytes(file->fd, file->locked, size));
+    } else {
+        is_whole = ftruncate(file->locked, old_size) == 0;
+    }
+    if (!is_whole) {
         set_error(&file->failure, "%s; the new text is in %s", file->failure.message, file->draft);
         file->draft[0] = '\0';
     }
@@ -473,8 +452,11 @@ static bool take_place(struct output_file *file)
     if (!lock_target(file)) {
         return false;
     }
-    if (has_other_names(file->locked)) {
-        copy_draft(file);
+    /* One that is read-only is most likely linked from a store, which must not change. */
+    struct stat old;
+    if (fstat(file->locked, &old) == 0 && old.st_nlink > 1 && (old.st_mode & S_IWUSR) &&
+        (fcntl(file->locked, F_GETFL) & O_ACCMODE) == O_RDWR) {
+        copy_draft(file, old.st_size);
         return false;
     }
     return note(file, rename(file->draft, file->target) == 0);
@@ -498,12 +480,8 @@ bool output_file_close(struct output_file *file, bool is_complete, struct error 
     if (file->fd >= 0) {
         note(file, close(file->fd) == 0);
     }
-    if (file->locked >= 0) {
-        close(file->locked);
-    }
-    if (file->folder >= 0) {
-        close(file->folder);
-    }
+    close_fd(&file->locked);
+    close_fd(&file->folder);
     const bool ok = !file->has_failed || FAIL(error, "%s", file->failure.message);
     free(file->target);
     free(file->draft);
@@ -515,12 +493,4 @@ bool replace_file(const char *path, struct span bytes, struct error *error)
 {
     struct output_file *file = output_file_replace(path, error);
     return file && output_file_close(file, output_file_write(file, bytes), error);
-}
-
-bool is_standard_output(const char *path)
-{
-    struct stat named;
-    struct stat out;
-    return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
-                                      is_same_file(&named, &out));
 }

@@ -1,15 +1,12 @@
-/* Reading files and input, and writing files so that none is lost. */
+/* Reading files and input, and writing files so that none is lost. An error's message gives the
+ * cause, without the path. */
 #ifndef UTIL_FILE_H
 #define UTIL_FILE_H
 
-#include "util/base.h"
 #include "util/text.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
-
-/* Whole-file reading, and small helpers for files. An error's message gives the cause, without the
- * path. */
 
 /* A file's bytes. A zeroed struct is empty, and one struct can load file after file. */
 struct contents {
@@ -25,6 +22,10 @@ void contents_free(struct contents *contents);
 
 /* Whether these bytes stand anywhere in the file. False if it cannot be loaded. */
 bool file_contains(const char *path, struct span bytes);
+
+/* Reads as much of a small file, such as one in /proc, as fits with a NUL. `text` is empty if it
+ * cannot be read. Safe in a signal handler. */
+struct span read_file_start(const char *path, char *text, size_t size);
 
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
@@ -54,11 +55,9 @@ char *find_helper_program(const char *name);
 /* The folder that holds the running executable, for the caller to free; or NULL. */
 char *executable_folder(void);
 
-/* Reads lines of any bytes from a descriptor, up to a limit. */
-
 #define INPUT_LINE_LIMIT (64 * KIB)
 
-/* Zero it but for `fd`. */
+/* Reads lines of any bytes, up to that limit. Zero it but for `fd`. */
 struct line_reader {
     int fd;
     struct buffer pending;
@@ -80,9 +79,8 @@ void line_reader_free(struct line_reader *reader);
 /* Refuses a line past the limit. */
 bool check_input_line(struct span line, struct error *error);
 
-/* Text that has to wait for its place in the output, kept on disk so that memory stays flat. */
-
-/* A zeroed spool is empty. */
+/* Text that has to wait for its place in the output, kept on disk so that memory stays flat.
+ * A zeroed spool is empty. */
 struct spool {
     FILE *file;
     int failure; /* The first errno. */
@@ -99,11 +97,8 @@ bool spool_drain(struct spool *spool, void (*take)(void *context, struct span te
  * only once it is complete, with the old mode and any link kept. So a run that fails or is
  * stopped leaves the old file, and no draft.
  *
- * The old file is locked from the opening to the close, as a recording is. So one in
- * progress is never replaced, and what is read from the file meanwhile stays true.
- *
- * An error gives the cause, without the path. */
-
+ * The old file is locked from the opening to the close, as a recording is. So one in progress is
+ * never replaced, and what is read from the file meanwhile stays true. */
 struct output_file;
 
 /* For a regular file, or a new one. NULL on failure. */

@@ -1,7 +1,8 @@
 #include "util/file_set.h"
 
+#include "util/text.h"
+
 #include <limits.h>
-#include <stdlib.h>
 
 static bool check_part(struct span part, struct span name, struct error *error)
 {
@@ -20,24 +21,17 @@ static bool check_name(struct span name, struct error *error)
     if (name.length == 0 || name.length >= PATH_MAX) {
         return FAIL(error, "a file's name has 1 to %d bytes", PATH_MAX - 1);
     }
-    bool is_plain = span_trim(name).length == name.length;
-    for (size_t i = 0; i < name.length; i++) {
-        is_plain = is_plain && (unsigned char)name.bytes[i] >= ' ';
-    }
-    if (!is_plain) {
+    if (!is_plain_name(name)) {
         return FAIL(error, "the name '%.*s' has a control character, or white space at an end",
                     SPAN_SHOWN(name));
     }
-    for (struct span rest = name;;) {
-        const size_t length = rest.length;
-        const struct span part = span_take(&rest, '/');
+    struct span rest = name;
+    for (struct span part; span_cut(&rest, '/', &part);) {
         if (!check_part(part, name, error)) {
             return false;
         }
-        if (part.length == length) {
-            return true;
-        }
     }
+    return check_part(rest, name, error);
 }
 
 static bool is_folder_of(struct span folder, struct span path)
@@ -64,16 +58,14 @@ static bool check_is_free(const struct file_set *set, struct span name, struct e
 
 bool file_set_add(struct file_set *set, struct span name, struct span bytes, struct error *error)
 {
-    while (span_starts_with(name, span_of("./"))) {
-        name = span_from(name, strlen("./"));
+    while (span_skip(&name, "./")) {
     }
     if (!check_name(name, error) || !check_is_free(set, name, error)) {
         return false;
     }
-    set->files = grow(set->files, &set->capacity, set->count + 1, sizeof *set->files);
-    struct named_file *file = &set->files[set->count++];
-    *file = (struct named_file){.name = copy_span(name)};
-    buffer_add(&file->bytes, bytes);
+    struct named_file file = {.name = copy_span(name)};
+    buffer_add(&file.bytes, bytes);
+    APPEND(set->files, set->count, set->capacity, file);
     return true;
 }
 

@@ -1,15 +1,11 @@
 #include "util/folder.h"
 
-#include "util/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define LISTING_SIZE (4 * KIB)
@@ -59,17 +55,18 @@ char *temporary_folder_create(struct error *error)
     SCOPED_FREE char *resolved = realpath(parent, NULL);
     char *path = resolved ? format_string("%s/gamehost-XXXXXX", resolved) : NULL;
     if (!path || !mkdtemp(path)) {
-        set_error(error, "cannot make a scratch folder in %s: %s", parent, strerror(errno));
+        set_system_error(error, "cannot make a scratch folder in %s", parent);
         free(path);
-        path = NULL;
+        return NULL;
     }
     return path;
 }
 
-static bool copy_bytes(int from, const char *path, const struct stat *status)
+bool file_copy(const char *original, const char *copy, const struct stat *status)
 {
     const mode_t mode = (status->st_mode & S_IRWXU) | S_IRUSR | S_IWUSR;
-    const int to = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    SCOPED_FD const int from = open(original, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const int to = from < 0 ? -1 : open(copy, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (to < 0) {
         return false;
     }
@@ -83,16 +80,6 @@ static bool copy_bytes(int from, const char *path, const struct stat *status)
     const struct timespec times[] = {status->st_atim, status->st_mtim};
     const bool ok = count >= 0 && futimens(to, times) == 0;
     return close(to) == 0 && ok;
-}
-
-bool file_copy(const char *original, const char *copy, const struct stat *status)
-{
-    const int from = open(original, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const bool ok = from >= 0 && copy_bytes(from, copy, status);
-    if (from >= 0) {
-        close(from);
-    }
-    return ok;
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b)
@@ -110,8 +97,8 @@ bool folder_walk(const char *top, folder_visitor *visit, void *context, struct e
         const struct folder_entry entry = {found->fts_path, found->fts_path + strlen(top),
                                            found->fts_name, found->fts_statp};
         if (found->fts_info == FTS_DNR || found->fts_info == FTS_ERR || found->fts_info == FTS_NS) {
-            set_error(error, "cannot read .%.200s: %s", entry.below, strerror(found->fts_errno));
             errno = found->fts_errno;
+            set_system_error(error, "cannot read .%.200s", entry.below);
             step = WALK_FAILED;
         } else if (found->fts_info != FTS_DP &&
                    (step = visit(context, &entry, error)) == WALK_SKIP) {
@@ -119,8 +106,8 @@ bool folder_walk(const char *top, folder_visitor *visit, void *context, struct e
         }
     }
     const int failure = errno;
-    const bool ok = step != WALK_FAILED &&
-                    (failure == 0 || FAIL(error, "cannot read the folder: %s", strerror(failure)));
+    const bool ok =
+        step != WALK_FAILED && (failure == 0 || FAIL_SYSTEM(error, "cannot read the folder"));
     fts_close(walk);
     free(roots[0]);
     errno = failure;
@@ -139,10 +126,7 @@ bool folder_copy_entry(const struct folder_entry *entry, const char *copy, struc
     } else if (S_ISLNK(entry->status->st_mode)) {
         ok = readlink(entry->path, target, sizeof target - 1) > 0 && symlink(target, path) == 0;
     }
-    const int failure = errno;
-    ok = ok || FAIL(error, "cannot copy .%.200s: %s", entry->below, strerror(failure));
-    errno = failure;
-    return ok;
+    return ok || FAIL_SYSTEM(error, "cannot copy .%.200s", entry->below);
 }
 
 static enum walk_step copy_visited(void *copy, const struct folder_entry *entry,
@@ -218,8 +202,6 @@ bool folder_remove(const char *folder)
             break;
         }
     }
-    if (current >= 0) {
-        close(current);
-    }
+    close_fd(&current);
     return rmdir(folder) == 0;
 }

@@ -1,11 +1,7 @@
 #include "util/guard.h"
 
 #include "util/file.h"
-#include "util/text.h"
 
-#include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Stop signals */
@@ -163,17 +159,6 @@ static void on_exit_call(int status, void *unused)
     }
 }
 
-static void catch_faults(void (*handler)(int))
-{
-    /* A stack of its own, because the fault may be that the game ran out of stack. */
-    static char stack[HANDLER_STACK_SIZE];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        sigaction(faults[i].number, &action, NULL);
-    }
-}
-
 void guard_forbid_exit(void)
 {
     snprintf(guard.blame, sizeof guard.blame, "gamehost: a game ");
@@ -190,7 +175,14 @@ void guard_blame(const char *game)
         snprintf(guard.blame, sizeof guard.blame, "gamehost: the game '%.200s' ",
                  buffer_string(&name));
     }
-    catch_faults(game ? on_fault : SIG_DFL);
+    /* A stack of its own, because the fault may be that the game ran out of stack. */
+    static char stack[HANDLER_STACK_SIZE];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    const struct sigaction action = {.sa_handler = game ? on_fault : SIG_DFL,
+                                     .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        sigaction(faults[i].number, &action, NULL);
+    }
 }
 
 void guard_leave(int status)

@@ -6,7 +6,6 @@
 #include <stdbool.h>
 
 /* The signals by which a user or the system asks a program to stop. */
-
 #define STOP_SIGNAL_COUNT 4
 
 /* A shell reports death by a signal as this status plus its number. */

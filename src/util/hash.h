@@ -4,8 +4,6 @@
 
 #include "util/base.h"
 
-#include <stdint.h>
-
 #define HASH_START UINT64_C(0xCBF29CE484222325)
 #define HASH_PRIME UINT64_C(0x100000001B3)
 #define HASH_FOLD 32

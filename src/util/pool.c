@@ -3,15 +3,12 @@
 #include "util/clock.h"
 #include "util/file.h"
 #include "util/guard.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -39,9 +36,9 @@ struct shared {
 
 struct worker {
     struct shared *shared;
-    size_t shared_size;
+    size_t task;
     pid_t pid;
-    int pipe; /* The read end in the parent, the write end in the process. */
+    int pipe; /* The read end in the parent, the write end in the process; or -1 with none. */
 
     /* What the parent has seen since it first found this deadline set. */
     struct time_used {
@@ -68,23 +65,6 @@ void worker_describe_end(struct worker_end end, struct error *description)
     }
 }
 
-static struct worker *worker_create(size_t notes_size)
-{
-    struct worker *worker = allocate(1, sizeof *worker);
-    worker->shared_size = sizeof(struct shared) + notes_size;
-    void *shared =
-        mmap(NULL, worker->shared_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    worker->shared = must_have(shared == MAP_FAILED ? NULL : shared);
-    worker->pipe = -1;
-    return worker;
-}
-
-static void worker_destroy(struct worker *worker)
-{
-    munmap(worker->shared, worker->shared_size);
-    free(worker);
-}
-
 void *worker_notes(const struct worker *worker)
 {
     return worker->shared->notes;
@@ -109,11 +89,8 @@ void worker_send(struct worker *worker, struct span bytes)
 /* Drops what the process must not inherit: the streams, the handlers and core dumps. */
 static bool detach(pid_t parent)
 {
-    static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
     signals_catch(SIG_DFL);
-    for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        signal(faults[i], SIG_DFL);
-    }
+    guard_blame(NULL);
     const int null = open("/dev/null", O_RDWR);
     return null >= 0 && dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 &&
            (null <= STDERR_FILENO || close(null) == 0) &&
@@ -128,13 +105,12 @@ static void exit_at_once(int status, void *unused)
     _exit(status);
 }
 
-/* Runs `work` in a new process. A worker can be started again once it has ended. */
-static bool worker_start(struct worker *worker, void (*work)(void *context, struct worker *worker),
-                         void *context, struct error *error)
+/* Runs its task in a new process. A worker can be started again once it has ended. */
+static bool worker_start(struct worker *worker, const struct pool_plan *plan, struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
-        return FAIL(error, "cannot start a worker: %s", strerror(errno));
+        return FAIL_SYSTEM(error, "cannot start a worker");
     }
     worker->shared->deadline = 0;
     worker->shared->has_returned = false;
@@ -147,27 +123,20 @@ static bool worker_start(struct worker *worker, void (*work)(void *context, stru
         worker->pipe = ends[1];
         if (detach(parent) && on_exit(exit_at_once, NULL) == 0) {
             signals_release(&before);
-            work(context, worker);
+            plan->run(plan->context, worker->task, worker);
             worker->shared->has_returned = true;
         }
         _exit(worker->shared->has_returned ? STATUS_OK : STATUS_FAILED);
     }
-    const bool ok = worker->pid > 0 || FAIL(error, "cannot start a worker: %s", strerror(errno));
     signals_release(&before);
-    close(ends[1]);
-    if (ok) {
-        worker->pipe = ends[0];
-        fcntl(worker->pipe, F_SETFL, O_NONBLOCK);
-    } else {
-        close(ends[0]);
+    close_fd(&ends[1]);
+    if (worker->pid < 0) {
+        close_fd(&ends[0]);
+        return FAIL_SYSTEM(error, "cannot start a worker");
     }
-    return ok;
-}
-
-/* The descriptor to poll, or -1 when there is no process. */
-static int worker_descriptor(const struct worker *worker)
-{
-    return worker->pipe;
+    worker->pipe = ends[0];
+    fcntl(worker->pipe, F_SETFL, O_NONBLOCK);
+    return true;
 }
 
 /* Adds what the process has sent. False once it has closed its end. */
@@ -196,15 +165,9 @@ static double processor_seconds(pid_t pid)
 /* Whether it has a processor, or waits for one or for the disk. */
 static bool is_running(pid_t pid)
 {
+    SCOPED_FREE char *path = format_string("/proc/%d/stat", pid);
     char text[STAT_START_SIZE];
-    snprintf(text, sizeof text, "/proc/%d/stat", pid);
-    const int fd = open(text, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return false;
-    }
-    const ssize_t count = read(fd, text, sizeof text - 1);
-    close(fd);
-    text[count > 0 ? count : 0] = '\0';
+    read_file_start(path, text, sizeof text);
     return strstr(text, ") R ") || strstr(text, ") D ");
 }
 
@@ -217,9 +180,8 @@ static bool has_used_its_time(struct worker *worker, double deadline)
         *used = (struct time_used){deadline, now, processor_seconds(worker->pid), 0};
         return false;
     }
-    const double gap = now - used->last_look;
+    used->asleep += is_running(worker->pid) ? 0 : MIN(now - used->last_look, LONGEST_GAP);
     used->last_look = now;
-    used->asleep += is_running(worker->pid) ? 0 : gap < LONGEST_GAP ? gap : LONGEST_GAP;
     return now > deadline &&
            (processor_seconds(worker->pid) - used->processor_before + used->asleep > seconds ||
             now > deadline - seconds + wall_clock_limit(seconds));
@@ -241,11 +203,9 @@ static struct worker_end worker_reap(struct worker *worker, struct buffer *recei
     /* Harmless to a process that is already exiting: its status is settled by then. */
     kill(worker->pid, SIGKILL);
     int status = 0;
-    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
-    }
+    TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
     worker_receive(worker, received);
-    close(worker->pipe);
-    worker->pipe = -1;
+    close_fd(&worker->pipe);
 
     if (worker->shared->has_returned) {
         return (struct worker_end){WORKER_RETURNED, 0};
@@ -255,12 +215,6 @@ static struct worker_end worker_reap(struct worker *worker, struct buffer *recei
     }
     const bool timed_out = was_overdue && WTERMSIG(status) == SIGKILL;
     return (struct worker_end){timed_out ? WORKER_TIMED_OUT : WORKER_CRASHED, WTERMSIG(status)};
-}
-
-/* Sends SIGTERM, so that the process can clean up after itself. */
-static void worker_ask_to_stop(struct worker *worker)
-{
-    kill(worker->pid, SIGTERM);
 }
 
 /* The pool */
@@ -275,19 +229,13 @@ struct task {
     void *notes; /* A copy, made when the task has finished. */
 };
 
-struct lane {
-    const struct pool_plan *plan;
-    struct worker *worker;
-    size_t task;
-};
-
 struct pool {
     const struct pool_plan *plan;
     struct progress *progress; /* Never NULL. */
     struct task *tasks;
-    struct lane *lanes;
+    struct worker *workers;
     struct pollfd *polled;
-    size_t lane_count;
+    size_t worker_count;
     size_t started, finished, delivered;
 };
 
@@ -298,61 +246,47 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
-static bool is_busy(const struct lane *lane)
+static bool start_idle_workers(struct pool *pool, struct error *error)
 {
-    return worker_descriptor(lane->worker) >= 0;
-}
-
-static void run_task(void *context, struct worker *worker)
-{
-    const struct lane *lane = context;
-    lane->plan->run(lane->plan->context, lane->task, worker);
-}
-
-static bool fill_lanes(struct pool *pool, struct error *error)
-{
-    for (size_t i = 0; i < pool->lane_count && pool->started < pool->plan->task_count; i++) {
-        struct lane *lane = &pool->lanes[i];
-        if (is_busy(lane)) {
+    for (size_t i = 0; i < pool->worker_count && pool->started < pool->plan->task_count; i++) {
+        struct worker *worker = &pool->workers[i];
+        if (worker->pipe >= 0) {
             continue;
         }
-        lane->task = pool->started++;
-        memset(worker_notes(lane->worker), 0, pool->plan->notes_size);
-        if (!worker_start(lane->worker, run_task, lane, error)) {
+        worker->task = pool->started++;
+        memset(worker_notes(worker), 0, pool->plan->notes_size);
+        if (!worker_start(worker, pool->plan, error)) {
             return false;
         }
     }
     return true;
 }
 
-/* Returns how many lanes were busy. */
-static size_t wait_for_news(struct pool *pool)
+/* Returns whether any worker was busy. */
+static bool wait_for_news(struct pool *pool)
 {
-    size_t busy = 0;
-    for (size_t i = 0; i < pool->lane_count; i++) {
-        pool->polled[i] = (struct pollfd){worker_descriptor(pool->lanes[i].worker), POLLIN, 0};
-        busy += is_busy(&pool->lanes[i]);
+    bool is_busy = false;
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        pool->polled[i] = (struct pollfd){pool->workers[i].pipe, POLLIN, 0};
+        is_busy = is_busy || pool->workers[i].pipe >= 0;
     }
-    if (busy > 0) {
-        poll(pool->polled, pool->lane_count, TICK_MILLISECONDS);
-    }
-    return busy;
+    poll(pool->polled, pool->worker_count, is_busy ? TICK_MILLISECONDS : 0);
+    return is_busy;
 }
 
-static bool tend_lane(struct pool *pool, size_t index, struct error *error)
+static bool tend_worker(struct pool *pool, size_t index, struct error *error)
 {
     const struct pool_plan *plan = pool->plan;
-    struct lane *lane = &pool->lanes[index];
-    struct task *task = &pool->tasks[lane->task];
-    const bool is_open = !pool->polled[index].revents || worker_receive(lane->worker, &task->sent);
-    if (is_open && !worker_is_overdue(lane->worker)) {
+    struct worker *worker = &pool->workers[index];
+    struct task *task = &pool->tasks[worker->task];
+    const bool is_open = !pool->polled[index].revents || worker_receive(worker, &task->sent);
+    if (is_open && !worker_is_overdue(worker)) {
         return true;
     }
-    task->end = worker_reap(lane->worker, &task->sent);
-    const struct pool_result result = {lane->task, &task->sent, worker_notes(lane->worker),
-                                       task->end};
+    task->end = worker_reap(worker, &task->sent);
+    const struct pool_result result = {worker->task, &task->sent, worker_notes(worker), task->end};
     if (!caught_signal && plan->goes_on && plan->goes_on(plan->context, &result)) {
-        return worker_start(lane->worker, run_task, lane, error);
+        return worker_start(worker, plan, error);
     }
     task->notes = memcpy(allocate(1, plan->notes_size), result.notes, plan->notes_size);
     pool->finished++;
@@ -370,27 +304,25 @@ static void task_free(struct task *task)
 static bool deliver_finished(struct pool *pool)
 {
     const struct pool_plan *plan = pool->plan;
-    while (!caught_signal && pool->delivered < plan->task_count) {
+    for (bool wants_more = true;
+         wants_more && !caught_signal && pool->delivered < plan->task_count;) {
         struct task *task = &pool->tasks[pool->delivered];
         if (!task->notes) {
             return true;
         }
         const struct pool_result result = {pool->delivered++, &task->sent, task->notes, task->end};
         progress_erase(pool->progress);
-        const bool wants_more = plan->deliver(plan->context, &result);
+        wants_more = plan->deliver(plan->context, &result);
         task_free(task);
-        if (!wants_more) {
-            break;
-        }
     }
     return false;
 }
 
 static bool run_tasks(struct pool *pool, struct error *error)
 {
-    /* Lanes are filled before results are delivered, so that no core waits for a report. */
+    /* Workers are started before results are delivered, so that no core waits for a report. */
     while (!caught_signal) {
-        if (!fill_lanes(pool, error)) {
+        if (!start_idle_workers(pool, error)) {
             return false;
         }
         if (!deliver_finished(pool)) {
@@ -398,8 +330,8 @@ static bool run_tasks(struct pool *pool, struct error *error)
         }
         progress_show(pool->progress, pool->finished * pool->plan->units_per_task);
         wait_for_news(pool);
-        for (size_t i = 0; i < pool->lane_count; i++) {
-            if (is_busy(&pool->lanes[i]) && !tend_lane(pool, i, error)) {
+        for (size_t i = 0; i < pool->worker_count; i++) {
+            if (pool->workers[i].pipe >= 0 && !tend_worker(pool, i, error)) {
                 return false;
             }
         }
@@ -409,18 +341,19 @@ static bool run_tasks(struct pool *pool, struct error *error)
 
 static void stop_workers(struct pool *pool)
 {
-    for (size_t i = 0; i < pool->lane_count; i++) {
-        if (is_busy(&pool->lanes[i])) {
-            worker_ask_to_stop(pool->lanes[i].worker);
+    struct worker *const end = pool->workers + pool->worker_count;
+    for (const struct worker *worker = pool->workers; worker < end; worker++) {
+        if (worker->pipe >= 0) {
+            kill(worker->pid, SIGTERM); /* So that the process can clean up after itself. */
         }
     }
     const double deadline = clock_seconds() + GRACE_SECONDS;
-    while (wait_for_news(pool) > 0) {
-        for (struct lane *lane = pool->lanes; lane < pool->lanes + pool->lane_count; lane++) {
-            struct buffer *sent = &pool->tasks[lane->task].sent;
-            if (is_busy(lane) &&
-                (!worker_receive(lane->worker, sent) || clock_seconds() > deadline)) {
-                worker_reap(lane->worker, sent);
+    while (wait_for_news(pool)) {
+        for (struct worker *worker = pool->workers; worker < end; worker++) {
+            struct buffer *sent = &pool->tasks[worker->task].sent;
+            if (worker->pipe >= 0 &&
+                (!worker_receive(worker, sent) || clock_seconds() > deadline)) {
+                worker_reap(worker, sent);
             }
         }
     }
@@ -428,34 +361,36 @@ static void stop_workers(struct pool *pool)
 
 static struct pool pool_create(const struct pool_plan *plan)
 {
-    struct pool pool = {.plan = plan};
-    pool.lane_count = plan->jobs < plan->task_count ? plan->jobs : plan->task_count;
+    struct pool pool = {.plan = plan, .worker_count = MIN(plan->jobs, plan->task_count)};
     pool.tasks = allocate(plan->task_count, sizeof *pool.tasks);
-    pool.lanes = allocate(pool.lane_count, sizeof *pool.lanes);
-    pool.polled = allocate(pool.lane_count, sizeof *pool.polled);
-    for (size_t i = 0; i < pool.lane_count; i++) {
-        pool.lanes[i] = (struct lane){.plan = plan, .worker = worker_create(plan->notes_size)};
+    pool.workers = allocate(pool.worker_count, sizeof *pool.workers);
+    pool.polled = allocate(pool.worker_count, sizeof *pool.polled);
+    for (size_t i = 0; i < pool.worker_count; i++) {
+        void *shared = mmap(NULL, sizeof(struct shared) + plan->notes_size, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        pool.workers[i].shared = must_have(shared == MAP_FAILED ? NULL : shared);
+        pool.workers[i].pipe = -1;
     }
     return pool;
 }
 
 static void pool_free(struct pool *pool)
 {
-    for (size_t i = 0; i < pool->lane_count; i++) {
-        worker_destroy(pool->lanes[i].worker);
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        munmap(pool->workers[i].shared, sizeof(struct shared) + pool->plan->notes_size);
     }
     for (size_t i = 0; i < pool->started; i++) {
         task_free(&pool->tasks[i]);
     }
     free(pool->polled);
-    free(pool->lanes);
+    free(pool->workers);
     free(pool->tasks);
 }
 
 bool pool_run(const struct pool_plan *plan, struct error *error)
 {
     struct progress hidden = {0};
-    struct pool pool = pool_create(plan);
+    SCOPED(pool) pool = pool_create(plan);
     pool.progress = plan->progress ? plan->progress : &hidden;
     /* An inherited SIG_IGN would throw away the workers' exit statuses. */
     signal(SIGCHLD, SIG_DFL);
@@ -463,7 +398,6 @@ bool pool_run(const struct pool_plan *plan, struct error *error)
     const bool ok = run_tasks(&pool, error);
     stop_workers(&pool);
     progress_erase(pool.progress);
-    pool_free(&pool);
     signals_restore(&before);
     const int number = caught_signal;
     if (number) {

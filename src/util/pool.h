@@ -2,12 +2,10 @@
 #ifndef UTIL_POOL_H
 #define UTIL_POOL_H
 
-#include "util/base.h"
 #include "util/terminal.h"
 
 /* A forked process that does one piece of work and sends bytes back. Its standard input and
  * output are /dev/null, so that nothing it runs can spoil a report. It dies with its parent. */
-
 struct worker;
 
 enum worker_fate {

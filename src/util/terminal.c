@@ -4,9 +4,6 @@
 #include "util/file.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Progress */
@@ -31,7 +28,7 @@ void progress_show(struct progress *progress, uint64_t done)
     if (!progress->is_enabled || clock_seconds() < progress->next_draw) {
         return;
     }
-    done = done < progress->total ? done : progress->total;
+    done = MIN(done, progress->total);
     const int filled = (int)((double)done / (double)progress->total * BAR_WIDTH);
     fflush(stdout);
     fprintf(stderr, ERASE_LINE "[%-*.*s] %" PRIu64 " of %" PRIu64 " %s", BAR_WIDTH, filled,

@@ -4,12 +4,7 @@
 
 #include "util/base.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
-/* A progress line on standard error: only on a terminal, and only once the work has taken a while.
- */
-
+/* A progress line on standard error: only on a terminal, and only after a while. */
 struct progress {
     const char *unit; /* What is counted: "files". */
     uint64_t total;

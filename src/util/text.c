@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <wchar.h>
 
 /* Numbers */
@@ -16,9 +15,14 @@ static const struct unit {
     uint64_t size;
 } units[] = {{"GiB", "G", GIB}, {"MiB", "M", MIB}, {"KiB", "K", KIB}, {"bytes", "", 1}};
 
-static bool is_digit(char byte)
+/* Where the run of bytes from `first` to `last` that starts at `at` ends. */
+static size_t skip_range(struct span text, size_t at, int first, int last)
 {
-    return byte >= '0' && byte <= '9';
+    while (at < text.length && (unsigned char)text.bytes[at] >= first &&
+           (unsigned char)text.bytes[at] <= last) {
+        at++;
+    }
+    return at;
 }
 
 bool parse_whole(struct span text, uint64_t *value)
@@ -26,7 +30,7 @@ bool parse_whole(struct span text, uint64_t *value)
     uint64_t total = 0;
     for (size_t i = 0; i < text.length; i++) {
         const uint64_t digit = (uint64_t)(text.bytes[i] - '0');
-        if (!is_digit(text.bytes[i]) || total > (UINT64_MAX - digit) / 10) {
+        if (digit > 9 || total > (UINT64_MAX - digit) / 10) {
             return false;
         }
         total = total * 10 + digit;
@@ -55,10 +59,7 @@ bool parse_decimal(struct span text, double *value)
 
 bool parse_size(struct span text, uint64_t *value)
 {
-    size_t digits = 0;
-    while (digits < text.length && is_digit(text.bytes[digits])) {
-        digits++;
-    }
+    const size_t digits = skip_range(text, 0, '0', '9');
     uint64_t count = 0;
     if (!parse_whole(span_slice(text, 0, digits), &count)) {
         return false;
@@ -76,11 +77,8 @@ bool parse_size(struct span text, uint64_t *value)
 /* Past a byte of `leads` and the digits after it; or `at`, if they do not stand there. */
 static size_t after_digits(struct span text, size_t at, const char *leads)
 {
-    size_t end = at + (at < text.length && text.bytes[at] && strchr(leads, text.bytes[at]));
-    const size_t first = end;
-    while (end < text.length && is_digit(text.bytes[end])) {
-        end++;
-    }
+    const size_t first = at + (at < text.length && text.bytes[at] && strchr(leads, text.bytes[at]));
+    const size_t end = skip_range(text, first, '0', '9');
     return end > first ? end : at;
 }
 
@@ -120,11 +118,6 @@ struct size_text format_size(uint64_t bytes)
 
 #define LONGEST_WORD 40
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static bool same_letter(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -142,10 +135,11 @@ static size_t edit_distance(struct span a, struct span b)
             }
             const size_t replace =
                 cost[i - 1][j - 1] + !same_letter(a.bytes[i - 1], b.bytes[j - 1]);
-            cost[i][j] = least(replace, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            const size_t gap = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            cost[i][j] = MIN(replace, gap);
             if (i > 1 && j > 1 && same_letter(a.bytes[i - 1], b.bytes[j - 2]) &&
                 same_letter(a.bytes[i - 2], b.bytes[j - 1])) {
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
             }
         }
     }
@@ -166,6 +160,18 @@ void suggestion_offer(struct suggestion *suggestion, const char *word)
         suggestion->nearest = word;
         suggestion->distance = distance;
     }
+}
+
+size_t find_or_suggest(struct suggestion *suggestion, const char *const *words, size_t count)
+{
+    size_t index = 0;
+    while (index < count && !span_is_any_case(suggestion->typed, words[index])) {
+        index++;
+    }
+    for (size_t i = 0; index == count && i < count; i++) {
+        suggestion_offer(suggestion, words[i]);
+    }
+    return index;
 }
 
 void suggestion_add_to(const struct suggestion *suggestion, struct error *error)
@@ -220,11 +226,8 @@ size_t utf8_prefix(struct span text)
 
 bool utf8_is_unfinished(struct span text)
 {
-    size_t count = 1;
-    while (count < text.length && (text.bytes[count] & 0xC0) == 0x80) {
-        count++;
-    }
-    return count == text.length && count < utf8_length((unsigned char)text.bytes[0]);
+    return skip_range(text, 1, 0x80, 0xBF) == text.length &&
+           text.length < utf8_length((unsigned char)text.bytes[0]);
 }
 
 void add_utf8(struct buffer *out, uint32_t code_point)
@@ -253,16 +256,6 @@ size_t columns_of(struct span text)
     return width;
 }
 
-/* Where the run of bytes from `first` to `last` that starts at `at` ends. */
-static size_t skip_range(struct span text, size_t at, int first, int last)
-{
-    while (at < text.length && (unsigned char)text.bytes[at] >= first &&
-           (unsigned char)text.bytes[at] <= last) {
-        at++;
-    }
-    return at;
-}
-
 /* The forms are those of ECMA-48, and xterm's titles that end in BEL. */
 size_t escape_code_length(struct span text)
 {
@@ -270,14 +263,12 @@ size_t escape_code_length(struct span text)
         return 0;
     }
     if (text.bytes[1] == ']') {
-        const size_t end = skip_range(text, 2, ' ', UINT8_MAX);
-        const struct span rest = span_from(text, end);
-        return span_starts_with(rest, span_of("\a"))       ? end + 1
-               : span_starts_with(rest, span_of("\033\\")) ? end + 2
-                                                           : 0;
+        struct span rest = span_from(text, skip_range(text, 2, ' ', UINT8_MAX));
+        const bool is_ended = span_skip(&rest, "\a") || span_skip(&rest, "\033\\");
+        return is_ended ? text.length - rest.length : 0;
     }
-    const size_t end =
-        skip_range(text, text.bytes[1] == '[' ? skip_range(text, 2, '0', '?') : 1, ' ', '/');
+    const size_t parameters_end = text.bytes[1] == '[' ? skip_range(text, 2, '0', '?') : 1;
+    const size_t end = skip_range(text, parameters_end, ' ', '/');
     return end < text.length && text.bytes[end] >= '0' && text.bytes[end] <= '~' ? end + 1 : 0;
 }
 
@@ -295,24 +286,26 @@ size_t escape_byte(char byte, char out[ESCAPE_SIZE])
     return ESCAPE_SIZE;
 }
 
-static int hex_value(char digit)
+bool take_escaped_byte(struct span *rest, const char *letters, char *byte)
 {
-    if (digit >= '0' && digit <= '9') {
-        return digit - '0';
+    const char *at = rest->bytes;
+    if (rest->length >= 3 && at[0] == 'x' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2])) {
+        *byte = (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16);
+        *rest = span_from(*rest, 3);
+        return true;
     }
-    const int lower = digit | ('a' - 'A');
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
-bool parse_hex_escape(struct span text, char *byte)
-{
-    if (text.length < 3 || text.bytes[0] != 'x') {
+    if (rest->length == 0 || at[0] == '\0' || !strchr(letters, at[0])) {
         return false;
     }
-    const int high = hex_value(text.bytes[1]);
-    const int low = hex_value(text.bytes[2]);
-    *byte = (char)(high * 16 + low);
-    return high >= 0 && low >= 0;
+    *byte = (char)(at[0] == 'n' ? '\n' : at[0] == 'r' ? '\r' : at[0] == 't' ? '\t' : at[0]);
+    *rest = span_from(*rest, 1);
+    return true;
+}
+
+bool is_plain_name(struct span name)
+{
+    return name.length > 0 && span_trim(name).length == name.length &&
+           skip_range(name, 0, ' ', UINT8_MAX) == name.length;
 }
 
 static bool is_invisible(uint32_t code)
@@ -352,18 +345,19 @@ size_t take_visible(struct span *rest, char out[ESCAPE_SIZE])
     return escape_byte(byte, out);
 }
 
+void add_visible_character(struct buffer *out, struct span *rest)
+{
+    const size_t length = take_visible(rest, buffer_reserve(out, ESCAPE_SIZE));
+    out->length += length;
+}
+
 void add_visible_start(struct buffer *out, struct span text, size_t limit)
 {
     /* Most text is printable ASCII from end to end, and is copied in one piece. */
-    size_t shown = 0;
-    while (shown < text.length && shown < limit && text.bytes[shown] >= ' ' &&
-           text.bytes[shown] <= '~') {
-        shown++;
-    }
+    size_t shown = skip_range(span_slice(text, 0, MIN(text.length, limit)), 0, ' ', '~');
     buffer_add(out, span_slice(text, 0, shown));
     for (text = span_from(text, shown); text.length > 0 && shown < limit; shown++) {
-        const size_t length = take_visible(&text, buffer_reserve(out, ESCAPE_SIZE));
-        out->length += length;
+        add_visible_character(out, &text);
     }
     if (text.length > 0) {
         buffer_add_text(out, "...");
@@ -377,46 +371,26 @@ void add_visible(struct buffer *out, struct span text)
 
 void add_visible_lines(struct buffer *out, struct span text)
 {
-    while (text.length > 0) {
-        const size_t before = text.length;
-        const struct span line = span_take(&text, '\n');
+    for (struct span line; span_cut(&text, '\n', &line);) {
         add_visible(out, line);
-        if (line.length < before) {
-            buffer_add_byte(out, '\n');
-        }
+        buffer_add_byte(out, '\n');
     }
-}
-
-static const char *entity_for(char byte)
-{
-    switch (byte) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '"':
-        return "&quot;";
-    case '\'':
-        return "&#39;";
-    case '\n':
-        return "\n";
-    default:
-        return NULL;
-    }
+    add_visible(out, text);
 }
 
 void add_markup_text(struct buffer *out, struct span text)
 {
+    static const char *const entities[UINT8_MAX + 1] = {
+        ['&'] = "&amp;",  ['<'] = "&lt;",   ['>'] = "&gt;",
+        ['"'] = "&quot;", ['\''] = "&#39;", ['\n'] = "\n",
+    };
     while (text.length > 0) {
-        const char *entity = entity_for(text.bytes[0]);
+        const char *entity = entities[(uint8_t)text.bytes[0]];
         if (entity) {
             buffer_add_text(out, entity);
             text = span_from(text, 1);
         } else {
-            const size_t length = take_visible(&text, buffer_reserve(out, ESCAPE_SIZE));
-            out->length += length;
+            add_visible_character(out, &text);
         }
     }
 }
@@ -455,8 +429,7 @@ void add_backslashed(struct buffer *out, struct span text, char special)
 
 bool is_utf16(struct span text)
 {
-    if (span_starts_with(text, span_of("\xFF\xFE")) ||
-        span_starts_with(text, span_of("\xFE\xFF"))) {
+    if (span_skip(&text, "\xFF\xFE") || span_skip(&text, "\xFE\xFF")) {
         return true;
     }
     const char *at = text.bytes;
@@ -470,14 +443,12 @@ bool uses_crlf(struct span text)
 
 static void add_with_line_end(struct buffer *out, struct span text, const char *line_end)
 {
-    while (text.length > 0) {
-        const size_t length = text.length;
-        struct span line = span_take(&text, '\n');
-        const bool is_ended = line.length < length;
-        line.length -= is_ended && span_ends_with(line, "\r");
+    for (struct span line; span_cut(&text, '\n', &line);) {
+        line.length -= span_ends_with(line, "\r");
         buffer_add(out, line);
-        buffer_add_text(out, is_ended ? line_end : "");
+        buffer_add_text(out, line_end);
     }
+    buffer_add(out, text);
 }
 
 void add_with_lf(struct buffer *out, struct span text)

@@ -4,8 +4,6 @@
 
 #include "util/base.h"
 
-#include <stdint.h>
-
 /* Strict number parsing: no spaces, no locale, no overflow, and a sign only in a numeral. */
 
 bool parse_whole(struct span text, uint64_t *value);
@@ -43,6 +41,10 @@ struct suggestion {
 
 void suggestion_offer(struct suggestion *suggestion, const char *word);
 
+/* The index of the word that was typed, in any letter case; or `count`, with all of them offered.
+ */
+size_t find_or_suggest(struct suggestion *suggestion, const char *const *words, size_t count);
+
 /* Adds "; did you mean 'word'?" to the message, if there is such a word. */
 void suggestion_add_to(const struct suggestion *suggestion, struct error *error);
 
@@ -70,12 +72,17 @@ size_t escape_code_length(struct span text);
 /* Writes `byte` as \t, \r or \xHH, and returns the length. */
 size_t escape_byte(char byte, char out[ESCAPE_SIZE]);
 
-/* Reads the "xHH" that starts `text`. */
-bool parse_hex_escape(struct span text, char *byte);
+/* Takes off what follows a backslash, if it is "xHH" or one of `letters`. Of those, n, r and t
+ * stand for controls, and the others for themselves. */
+bool take_escaped_byte(struct span *rest, const char *letters, char *byte);
+
+/* Whether it is not empty, and has no control character, and no white space at an end. */
+bool is_plain_name(struct span name);
 
 /* Moves one character from `rest` to `out`, and returns the length written. What is invalid,
  * invisible, a control or illegal in XML comes out as an escape. */
 size_t take_visible(struct span *rest, char out[ESCAPE_SIZE]);
+void add_visible_character(struct buffer *out, struct span *rest);
 
 /* Adds `text` so that it is valid UTF-8 on one line, safe for a terminal, XML and JSON. */
 void add_visible(struct buffer *out, struct span text);
@@ -99,8 +106,8 @@ void add_backslashed(struct buffer *out, struct span text, char special);
 
 static inline struct span without_byte_order_mark(struct span text)
 {
-    const struct span mark = span_of("\xEF\xBB\xBF");
-    return span_starts_with(text, mark) ? span_from(text, mark.length) : text;
+    span_skip(&text, "\xEF\xBB\xBF");
+    return text;
 }
 
 /* Judged by the start of a file: a byte-order mark, or two ASCII characters of two bytes each. */
