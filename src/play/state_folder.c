@@ -6,28 +6,21 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 /* The XDG Base Directory Specification has a relative path ignored, and the folders private. */
 #define FOLDER_MODE 0700
 
-static const char *absolute_variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && value[0] == '/' ? value : NULL;
-}
-
 /* The path of the folder `name` in the state folder, for the caller to free. NULL with no home. */
 static char *folder_path(const char *name)
 {
-    const char *state = absolute_variable("XDG_STATE_HOME");
-    const char *home = absolute_variable("HOME");
-    if (state) {
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    if (state && state[0] == '/') {
         return format_string("%s/gamehost/%s", state, name);
     }
-    return home ? format_string("%s/.local/state/gamehost/%s", home, name) : NULL;
+    return home && home[0] == '/' ? format_string("%s/.local/state/gamehost/%s", home, name) : NULL;
 }
 
 /* The same, but it makes the folders that are missing. NULL on failure. */
@@ -49,18 +42,16 @@ static char *make_folder(const char *name, struct error *error)
 static int make_file(const char *name, const char *prefix, const char *suffix, char **path,
                      struct error *error)
 {
-    char *folder = make_folder(name, error);
+    SCOPED_FREE char *folder = make_folder(name, error);
     if (!folder) {
         return -1;
     }
-    *path = format_string("%s/%s-XXXXXX%s", folder, prefix, suffix);
-    const int fd = mkostemps(*path, (int)strlen(suffix), O_CLOEXEC);
+    SCOPED_FREE char *pattern = format_string("%s/%s-XXXXXX%s", folder, prefix, suffix);
+    const int fd = mkostemps(pattern, (int)strlen(suffix), O_CLOEXEC);
     if (fd < 0) {
         set_error(error, "%s: %s", folder, strerror(errno));
-        free(*path);
-        *path = NULL;
     }
-    free(folder);
+    *path = fd < 0 ? NULL : copy_string(pattern);
     return fd;
 }
 
@@ -73,48 +64,34 @@ static int make_file(const char *name, const char *prefix, const char *suffix, c
 #define PROGRESS_SUFFIX ".progress"
 #define PROGRESS_SIZE_LIMIT (4 * MIB)
 
-enum progress_field {
-    FIELD_MILLISECONDS,
-    FIELD_MOVES,
-    FIELD_COUNTS,
-    FIELD_GAME,
-    FIELD_ARGUMENTS
-};
-
 static char *with_suffix(const char *path, const char *suffix)
 {
     return format_string("%.*s%s", (int)(strrchr(path, '.') - path), path, suffix);
 }
 
-static void add_progress(struct buffer *out, struct game_progress progress)
-{
-    buffer_print(out, "%020" PRIu64 " %020" PRIu64 " %d ", progress.milliseconds, progress.moves,
-                 progress.counts);
-}
-
 static bool read_progress(int fd, struct unfinished_game *game)
 {
     SCOPED(contents) contents = {0};
-    SCOPED(words) fields = {0};
+    SCOPED(words) words = {0};
     struct error unused;
-    struct span text = contents_load_open(&contents, fd, PROGRESS_SIZE_LIMIT, &unused)
-                           ? contents.bytes
-                           : span_of("");
-    const bool ok =
-        words_split(&fields, span_take(&text, '\n'), &unused) && fields.count >= FIELD_ARGUMENTS &&
-        parse_whole(span_of(fields.items[FIELD_MILLISECONDS]), &game->progress.milliseconds) &&
-        parse_whole(span_of(fields.items[FIELD_MOVES]), &game->progress.moves);
-    if (ok) {
-        game->progress.counts = strcmp(fields.items[FIELD_COUNTS], "1") == 0;
-        game->game = copy_string(fields.items[FIELD_GAME]);
-        for (size_t i = FIELD_ARGUMENTS; i < fields.count; i++) {
-            words_add(&game->arguments, span_of(fields.items[i]));
-        }
+    if (!contents_load_open(&contents, fd, PROGRESS_SIZE_LIMIT, &unused)) {
+        return false;
     }
-    return ok;
+    struct span rest = contents.bytes;
+    if (!parse_whole(span_take(&rest, ' '), &game->progress.milliseconds) ||
+        !parse_whole(span_take(&rest, ' '), &game->progress.moves)) {
+        return false;
+    }
+    game->progress.counts = span_is(span_take(&rest, ' '), "1");
+    if (!words_split(&words, span_take(&rest, '\n'), &unused) || words.count == 0) {
+        return false;
+    }
+    game->game = copy_string(words.items[0]);
+    words_add_each(&game->arguments, words_argv(&words) + 1);
+    return true;
 }
 
-static void free_game(struct unfinished_game *game)
+static void unfinished_game_free(struct unfinished_game *game)
 {
     free(game->transcript);
     free(game->game);
@@ -124,31 +101,32 @@ static void free_game(struct unfinished_game *game)
 /* A kill can fall between a game's last move and the removal of its files. */
 static bool can_go_on(const char *transcript)
 {
-    SCOPED(contents) contents = {0};
+    SCOPED(contents) file = {0};
     struct error unused;
-    bool can = contents_load(&contents, transcript, TRANSCRIPT_SIZE_LIMIT, &unused) &&
-               contents.bytes.length > 0;
-    if (can) {
-        const struct span lines = span_slice(contents.bytes, 0, contents.bytes.length - 1);
-        can = !span_starts_with(span_last_line(lines), span_of("! exit"));
+    if (!contents_load(&file, transcript, TRANSCRIPT_SIZE_LIMIT, &unused) || !file.bytes.length) {
+        return false;
     }
-    return can;
+    const struct span lines = span_slice(file.bytes, 0, file.bytes.length - 1);
+    return !span_starts_with(span_last_line(lines), span_of("! exit"));
 }
 
-/* A game whose progress cannot be read is added with no name. */
-static void add_if_idle(struct unfinished_games *games, const char *path)
+/* Adds the game of this progress file, unless a window is playing it. */
+static void add_if_idle(struct unfinished_games *games, const char *path, bool wants_broken)
 {
     const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0) {
         return;
     }
+    struct unfinished_game game = {.transcript = with_suffix(path, TRANSCRIPT_SUFFIX)};
     struct stat status;
-    if ((flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK) && fstat(fd, &status) == 0) {
-        struct unfinished_game game = {.transcript = with_suffix(path, TRANSCRIPT_SUFFIX),
-                                       .last_played = status.st_mtim};
-        read_progress(fd, &game);
+    const bool is_idle = flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    if (is_idle && fstat(fd, &status) == 0 &&
+        (wants_broken || (read_progress(fd, &game) && can_go_on(game.transcript)))) {
+        game.last_played = status.st_mtim;
         games->items = grow(games->items, &games->capacity, games->count + 1, sizeof game);
         games->items[games->count++] = game;
+    } else {
+        unfinished_game_free(&game);
     }
     close(fd);
 }
@@ -161,22 +139,20 @@ static int latest_first(const void *left, const void *right)
                                 : (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
 }
 
-static struct unfinished_games list_idle(void)
+static struct unfinished_games list_idle(bool wants_broken)
 {
     struct unfinished_games games = {0};
-    char *folder = folder_path(GAMES_FOLDER);
-    struct words names = {0};
+    SCOPED_FREE char *folder = folder_path(GAMES_FOLDER);
+    SCOPED(words) names = {0};
     if (folder) {
         folder_list(folder, &names);
     }
     for (size_t i = 0; i < names.count; i++) {
         if (span_ends_with(span_of(names.items[i]), PROGRESS_SUFFIX)) {
             SCOPED_FREE char *path = format_string("%s/%s", folder, names.items[i]);
-            add_if_idle(&games, path);
+            add_if_idle(&games, path, wants_broken);
         }
     }
-    words_free(&names);
-    free(folder);
     if (games.count > 1) {
         qsort(games.items, games.count, sizeof *games.items, latest_first);
     }
@@ -185,134 +161,34 @@ static struct unfinished_games list_idle(void)
 
 struct unfinished_games unfinished_games_list(void)
 {
-    struct unfinished_games games = list_idle();
-    size_t kept = 0;
-    for (size_t i = 0; i < games.count; i++) {
-        if (games.items[i].game && can_go_on(games.items[i].transcript)) {
-            games.items[kept++] = games.items[i];
-        } else {
-            free_game(&games.items[i]);
-        }
-    }
-    games.count = kept;
-    return games;
+    return list_idle(false);
 }
 
 void unfinished_games_free(struct unfinished_games *games)
 {
     for (size_t i = 0; i < games->count; i++) {
-        free_game(&games->items[i]);
+        unfinished_game_free(&games->items[i]);
     }
     free(games->items);
     *games = (struct unfinished_games){0};
 }
 
 /* The progress file goes last, since it is what pruning finds. */
-void unfinished_game_remove(const char *transcript)
+static void remove_game(const char *transcript)
 {
     SCOPED_FREE char *progress = with_suffix(transcript, PROGRESS_SUFFIX);
     unlink(transcript);
     unlink(progress);
 }
 
-static void keep_latest(size_t count)
+void unfinished_game_discard(const char *transcript)
 {
-    SCOPED(unfinished_games) games = list_idle();
-    for (size_t i = count; i < games.count; i++) {
-        unfinished_game_remove(games.items[i].transcript);
+    SCOPED(unfinished_games) games = list_idle(false);
+    for (size_t i = 0; i < games.count; i++) {
+        if (strcmp(games.items[i].transcript, transcript) == 0) {
+            remove_game(transcript);
+        }
     }
-}
-
-/* The progress file of the game that this window plays. A zeroed struct is closed. */
-struct progress_file {
-    char *path;
-    char *transcript;
-    int fd;
-};
-
-static void progress_file_close(struct progress_file *file)
-{
-    if (file->path && file->fd >= 0) {
-        close(file->fd);
-    }
-    free(file->path);
-    free(file->transcript);
-    *file = (struct progress_file){0};
-}
-
-static bool write_at_start(const struct progress_file *file, struct buffer *text,
-                           struct error *error)
-{
-    const bool ok = lseek(file->fd, 0, SEEK_SET) == 0 && write_all(file->fd, buffer_span(text));
-    if (!ok) {
-        set_error(error, "%s: %s", file->path, strerror(errno));
-    }
-    buffer_free(text);
-    return ok;
-}
-
-/* Another window holds the lock only for the moment that it takes to list the file. */
-static void wait_for_lock(const struct progress_file *file)
-{
-    flock(file->fd, LOCK_EX);
-}
-
-/* Also removes the oldest games, to keep within MAX_UNFINISHED_GAMES. The transcript is the
- * caller's to make. */
-static bool progress_file_create(struct progress_file *file, const char *name, const char *game,
-                                 const struct words *arguments, struct error *error)
-{
-    file->fd = make_file(GAMES_FOLDER, name, PROGRESS_SUFFIX, &file->path, error);
-    if (file->fd < 0) {
-        return false;
-    }
-    wait_for_lock(file);
-    file->transcript = with_suffix(file->path, TRANSCRIPT_SUFFIX);
-    keep_latest(MAX_UNFINISHED_GAMES - 1);
-    struct buffer text = {0};
-    add_progress(&text, (struct game_progress){0});
-    add_quoted(&text, game);
-    add_quoted_words(&text, arguments);
-    buffer_add_byte(&text, '\n');
-    return write_at_start(file, &text, error);
-}
-
-/* A copy that the player has put elsewhere is theirs, and is never removed. */
-static bool is_in_folder(const char *path)
-{
-    SCOPED_FREE char *folder = folder_path(GAMES_FOLDER);
-    return folder && span_starts_with(span_of(path), span_of(folder)) &&
-           path + strlen(folder) + 1 == file_name_of(path);
-}
-
-/* False if `transcript` is not one of the unfinished games. */
-static bool progress_file_reopen(struct progress_file *file, const char *transcript,
-                                 struct game_progress *progress)
-{
-    if (!is_in_folder(transcript) || !span_ends_with(span_of(transcript), TRANSCRIPT_SUFFIX)) {
-        return false;
-    }
-    file->transcript = copy_string(transcript);
-    file->path = with_suffix(transcript, PROGRESS_SUFFIX);
-    file->fd = open(file->path, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    struct unfinished_game game = {0};
-    const bool ok = file->fd >= 0 && read_progress(file->fd, &game);
-    if (ok) {
-        wait_for_lock(file);
-        *progress = game.progress;
-    } else {
-        progress_file_close(file);
-    }
-    free_game(&game);
-    return ok;
-}
-
-static bool progress_file_write(const struct progress_file *file, struct game_progress progress,
-                                struct error *error)
-{
-    struct buffer text = {0};
-    add_progress(&text, progress);
-    return write_at_start(file, &text, error);
 }
 
 /* Scores. A game's results are a file that only grows, by one line at a time, so that windows need
@@ -326,46 +202,39 @@ static bool progress_file_write(const struct progress_file *file, struct game_pr
 
 #define SCORES_FOLDER "scores"
 #define NO_TRANSCRIPT "-"
+#define RESULTS_SUFFIX ".results"
 #define RESULTS_MODE 0600
 #define RESULTS_SIZE_LIMIT (256 * MIB)
 
-static char *results_path(const char *folder, const char *game)
+/* The index that a game would get among the best. Of two equal games, the earlier stays ahead. */
+static size_t index_for(const struct scores *scores, struct best_game game)
 {
-    return format_string("%s/%s.results", folder, game);
-}
-
-static bool is_better(const struct best_game *a, const struct best_game *b)
-{
-    return a->score != b->score ? a->score > b->score : a->milliseconds < b->milliseconds;
-}
-
-/* The index that a game would get among the best. Of two that are equal, the earlier stays ahead.
- */
-static size_t index_for(const struct scores *scores, const struct best_game *game)
-{
-    size_t index = 0;
-    while (index < scores->best_count && !is_better(game, &scores->best[index])) {
-        index++;
+    for (size_t i = 0; i < scores->best_count; i++) {
+        const struct best_game *other = &scores->best[i];
+        if (game.score > other->score ||
+            (game.score == other->score && game.milliseconds < other->milliseconds)) {
+            return i;
+        }
     }
-    return index;
+    return scores->best_count;
 }
 
 /* With `prunes`, the transcript of a game that drops out is removed. */
 static void add_best(struct scores *scores, struct best_game game, bool prunes)
 {
-    for (size_t i = index_for(scores, &game); i < scores->best_count; i++) {
+    for (size_t i = index_for(scores, game); i < scores->best_count; i++) {
         const struct best_game worse = scores->best[i];
         scores->best[i] = game;
         game = worse;
     }
     if (scores->best_count < BEST_GAMES) {
         scores->best[scores->best_count++] = game;
-    } else {
-        if (prunes) {
-            unlink(game.transcript);
-        }
-        free(game.transcript);
+        return;
     }
+    if (prunes) {
+        unlink(game.transcript);
+    }
+    free(game.transcript);
 }
 
 static bool parse_score(struct span text, int64_t *score)
@@ -416,32 +285,26 @@ static struct scores read_results(const char *game, const struct words *argument
                                   bool prunes)
 {
     struct scores scores = {.are_by_score = by_score};
-    char *folder = folder_path(SCORES_FOLDER);
-    if (!folder) {
-        return scores;
-    }
-    SCOPED_FREE char *path = results_path(folder, game);
-    SCOPED(buffer) quoted = {0};
-    add_quoted_words(&quoted, arguments);
+    SCOPED_FREE char *folder = folder_path(SCORES_FOLDER);
+    SCOPED_FREE char *path = folder ? format_string("%s/%s" RESULTS_SUFFIX, folder, game) : NULL;
     SCOPED(contents) contents = {0};
     struct error unused;
-    if (contents_load(&contents, path, RESULTS_SIZE_LIMIT, &unused)) {
-        for (struct span rest = contents.bytes; rest.length > 0;) {
-            add_result(&scores, folder, span_take(&rest, '\n'), span_trim(buffer_span(&quoted)),
-                       prunes);
-        }
+    if (!path || !contents_load(&contents, path, RESULTS_SIZE_LIMIT, &unused)) {
+        return scores;
     }
-    free(folder);
+    SCOPED(buffer) quoted = {0};
+    add_quoted_words(&quoted, arguments);
+    const struct span wanted = span_trim(buffer_span(&quoted));
+    for (struct span rest = contents.bytes; rest.length > 0;) {
+        add_result(&scores, folder, span_take(&rest, '\n'), wanted, prunes);
+    }
     return scores;
 }
 
 struct scores scores_read(const char *game, const struct words *arguments)
 {
-    struct scores scores = read_results(game, arguments, true, false);
-    if (scores.best_count == 0) {
-        scores = read_results(game, arguments, false, false);
-    }
-    return scores;
+    const struct scores by_score = read_results(game, arguments, true, false);
+    return by_score.best_count > 0 ? by_score : read_results(game, arguments, false, false);
 }
 
 void scores_free(struct scores *scores)
@@ -451,111 +314,105 @@ void scores_free(struct scores *scores)
     }
 }
 
-static bool append_line(const char *game, struct span line, struct error *error)
+/* `game` has no transcript unless it is among the best. */
+static bool append_result(const struct session *session, struct best_game game, struct error *error)
 {
-    char *folder = make_folder(SCORES_FOLDER, error);
+    SCOPED(buffer) line = {0};
+    buffer_add_text(&line, session_reply(session)->result == GAMEHOST_WON ? "won" : "lost");
+    if (session_game(session)->score) {
+        buffer_print(&line, ":%" PRId64, game.score);
+    }
+    buffer_print(&line, " %jd %" PRIu64 " %s", (intmax_t)time(NULL), game.milliseconds,
+                 game.transcript ? file_name_of(game.transcript) : NO_TRANSCRIPT);
+    add_quoted_words(&line, session_arguments(session));
+    buffer_add_byte(&line, '\n');
+
+    SCOPED_FREE char *folder = make_folder(SCORES_FOLDER, error);
     if (!folder) {
         return false;
     }
-    SCOPED_FREE char *path = results_path(folder, game);
+    SCOPED_FREE char *path =
+        format_string("%s/%s" RESULTS_SUFFIX, folder, session_game_name(session));
     const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, RESULTS_MODE);
-    bool ok = fd >= 0 && write_all(fd, line);
-    if (!ok) {
-        set_error(error, "%s: %s", path, strerror(errno));
-    }
-    if (fd >= 0 && close(fd) != 0 && ok) {
-        ok = FAIL(error, "%s: %s", path, strerror(errno));
-    }
-    free(folder);
-    return ok;
+    const bool is_written = fd >= 0 && write_all(fd, buffer_span(&line));
+    const bool is_closed = fd >= 0 && close(fd) == 0;
+    return (is_written && is_closed) || FAIL(error, "%s: %s", path, strerror(errno));
 }
 
-static bool save_transcript(struct session *session, char **path, struct error *error)
+/* Adds a game that is over. Sets `place` if it is among the best: 1 for the first, and so on. */
+static bool add_to_scores(struct session *session, uint64_t milliseconds, size_t *place,
+                          struct error *error)
 {
-    /* The game's name might hold a space, which would split the line. */
-    const int fd = make_file(SCORES_FOLDER, "best", TRANSCRIPT_SUFFIX, path, error);
+    const char *name = session_game_name(session);
+    const bool has_score = session_game(session)->score != NULL;
+    const bool is_ranked = has_score || session_reply(session)->result == GAMEHOST_WON;
+    struct best_game game = {.score = has_score ? instance_score(session_instance(session)) : 0,
+                             .milliseconds = milliseconds};
+    SCOPED(scores) before = read_results(name, session_arguments(session), has_score, false);
+    const size_t index = index_for(&before, game);
+    if (!is_ranked || index == BEST_GAMES) {
+        return append_result(session, game, error);
+    }
+    /* Not named after the game, since a space would split the line. */
+    SCOPED_FREE char *transcript = NULL;
+    const int fd = make_file(SCORES_FOLDER, "best", TRANSCRIPT_SUFFIX, &transcript, error);
     if (fd < 0) {
         return false;
     }
     close(fd);
-    return session_save(session, *path, true, error) == SAVE_DONE;
-}
-
-/* Adds a game that is over. Sets `place` to 1 for the best game, 2 for the next and so on, or to 0
- * if it is not among them. */
-static bool scores_add(struct session *session, uint64_t milliseconds, size_t *place,
-                       struct error *error)
-{
-    const char *game = session_game_name(session);
-    const bool is_won = session_reply(session)->result == GAMEHOST_WON;
-    const bool has_score = session_game(session)->score != NULL;
-    const struct best_game result = {.score =
-                                         has_score ? instance_score(session_instance(session)) : 0,
-                                     .milliseconds = milliseconds};
-    struct scores scores = read_results(game, session_arguments(session), has_score, false);
-    const size_t index = is_won || has_score ? index_for(&scores, &result) : BEST_GAMES;
-    scores_free(&scores);
-
-    SCOPED_FREE char *transcript = NULL;
-    bool ok = index == BEST_GAMES || save_transcript(session, &transcript, error);
-    SCOPED(buffer) line = {0};
-    buffer_add_text(&line, is_won ? "won" : "lost");
-    if (has_score) {
-        buffer_print(&line, ":%" PRId64, result.score);
-    }
-    buffer_print(&line, " %jd %" PRIu64 " %s", (intmax_t)time(NULL), milliseconds,
-                 transcript ? file_name_of(transcript) : NO_TRANSCRIPT);
-    add_quoted_words(&line, session_arguments(session));
-    buffer_add_byte(&line, '\n');
-    if (ok) {
-        ok = append_line(game, buffer_span(&line), error);
-    }
-    if (transcript && ok) {
-        scores = read_results(game, session_arguments(session), has_score, true);
-        scores_free(&scores);
-    } else if (transcript) {
+    game.transcript = transcript;
+    if (session_save(session, transcript, true, error) != SAVE_DONE ||
+        !append_result(session, game, error)) {
         unlink(transcript);
+        return false;
     }
-    *place = transcript && ok ? index + 1 : 0;
-    return ok;
+    struct scores pruned = read_results(name, session_arguments(session), has_score, true);
+    scores_free(&pruned);
+    *place = index + 1;
+    return true;
 }
 
-/* Autosave */
+/* Autosave. To wait for a lock is safe: another window holds it only while it lists the file. */
 
-enum notice_state {
-    NOTICE_NONE,
-    NOTICE_WAITING,
-    NOTICE_GIVEN
-};
-
-struct autosave {
-    struct session *session;
-    struct progress_file file;
-    struct game_progress progress;
-    bool has_moved;
-    bool has_failed; /* For this game. The next one tries again. */
-    bool was_over;   /* A game is scored only the first time that it ends. */
-    enum notice_state notice_state;
-    struct error notice;
-};
-
-struct autosave *autosave_create(void)
+void autosave_free(struct autosave *autosave)
 {
-    return allocate(1, sizeof(struct autosave));
+    if (autosave->transcript) {
+        close(autosave->progress_fd);
+    }
+    free(autosave->transcript);
+    autosave->transcript = NULL;
 }
 
-void autosave_destroy(struct autosave *autosave)
-{
-    progress_file_close(&autosave->file);
-    free(autosave);
-}
-
-static void note_failure(struct autosave *autosave, const struct error *error)
+static void note_failure(struct autosave *autosave, const char *cause)
 {
     autosave->has_failed = true;
-    if (autosave->notice_state == NOTICE_NONE) {
-        autosave->notice_state = NOTICE_WAITING;
-        set_error(&autosave->notice, "games and scores are not saved: %s", error->message);
+    if (!autosave->notice.message[0]) {
+        set_error(&autosave->notice, "games and scores are not saved: %s", cause);
+    }
+}
+
+/* A copy that the player has put elsewhere is theirs, and is never removed. */
+static bool is_unfinished_game(const char *path)
+{
+    SCOPED_FREE char *folder = folder_path(GAMES_FOLDER);
+    return folder && span_starts_with(span_of(path), span_of(folder)) &&
+           path + strlen(folder) + 1 == file_name_of(path) &&
+           span_ends_with(span_of(path), TRANSCRIPT_SUFFIX);
+}
+
+static void reopen_files(struct autosave *autosave, const char *transcript)
+{
+    SCOPED_FREE char *path = with_suffix(transcript, PROGRESS_SUFFIX);
+    SCOPED(unfinished_game) game = {0};
+    const int fd = open(path, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd >= 0 && read_progress(fd, &game)) {
+        flock(fd, LOCK_EX);
+        autosave->progress_fd = fd;
+        autosave->transcript = copy_string(transcript);
+        autosave->progress = game.progress;
+        session_adopt_autosave(autosave->session);
+    } else if (fd >= 0) {
+        close(fd);
     }
 }
 
@@ -567,8 +424,8 @@ uint64_t autosave_begin(struct autosave *autosave, struct session *session)
     /* Nobody knows how long a game from elsewhere took, or with what help. */
     const char *resumed = session_resumed_file(session);
     autosave->progress = (struct game_progress){.counts = !resumed && !autosave->was_over};
-    if (resumed && progress_file_reopen(&autosave->file, resumed, &autosave->progress)) {
-        session_adopt_autosave(session);
+    if (resumed && is_unfinished_game(resumed)) {
+        reopen_files(autosave, resumed);
     }
     autosave->progress.moves = session_step_count(session);
     return autosave->progress.milliseconds;
@@ -578,92 +435,101 @@ static void remove_files(struct autosave *autosave)
 {
     struct error unused;
     session_autosave(autosave->session, NULL, &unused);
-    if (autosave->file.path) {
-        unfinished_game_remove(autosave->file.transcript);
+    if (autosave->transcript) {
+        remove_game(autosave->transcript);
     }
-    progress_file_close(&autosave->file);
+    autosave_free(autosave);
 }
 
-static bool create_files(struct autosave *autosave, struct error *error)
+/* Writes the numbers, and then `rest`, over the start of the progress file. */
+static bool write_progress(const struct autosave *autosave, const char *rest, struct error *error)
 {
-    struct session *session = autosave->session;
-    char *game = search_whole_path(session_game_file(session));
-    bool ok = progress_file_create(&autosave->file, session_game_name(session), game,
-                                   session_arguments(session), error);
-    if (ok) {
-        ok = session_autosave(session, autosave->file.transcript, error);
-    }
-    free(game);
-    if (!ok) {
-        remove_files(autosave);
-    }
-    return ok;
-}
-
-/* The session gives up a transcript that it cannot write, and says why in its notice. */
-static bool check_transcript(struct session *session, struct error *error)
-{
-    const char *notice = session_is_autosaved(session) ? NULL : session_take_notice(session);
-    if (notice) {
-        return FAIL(error, "%s", notice);
+    const struct game_progress now = autosave->progress;
+    const int fd = autosave->progress_fd;
+    SCOPED_FREE char *path = with_suffix(autosave->transcript, PROGRESS_SUFFIX);
+    SCOPED_FREE char *text = format_string("%020" PRIu64 " %020" PRIu64 " %d %s", now.milliseconds,
+                                           now.moves, now.counts, rest);
+    if (lseek(fd, 0, SEEK_SET) != 0 || !write_all(fd, span_of(text))) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
     }
     return true;
 }
 
+/* Also removes the oldest games, to keep within MAX_UNFINISHED_GAMES. */
+static bool create_files(struct autosave *autosave, struct error *error)
+{
+    struct session *session = autosave->session;
+    SCOPED_FREE char *path = NULL;
+    autosave->progress_fd =
+        make_file(GAMES_FOLDER, session_game_name(session), PROGRESS_SUFFIX, &path, error);
+    if (!path) {
+        return false;
+    }
+    flock(autosave->progress_fd, LOCK_EX);
+    autosave->transcript = with_suffix(path, TRANSCRIPT_SUFFIX);
+    SCOPED(unfinished_games) others = list_idle(true);
+    for (size_t i = MAX_UNFINISHED_GAMES - 1; i < others.count; i++) {
+        remove_game(others.items[i].transcript);
+    }
+    SCOPED_FREE char *game = search_whole_path(session_game_file(session));
+    SCOPED(buffer) command = {0};
+    add_quoted(&command, game);
+    add_quoted_words(&command, session_arguments(session));
+    buffer_add_byte(&command, '\n');
+    if (!write_progress(autosave, buffer_string(&command), error)) {
+        return false;
+    }
+    return session_autosave(session, autosave->transcript, error);
+}
+
 static void save(struct autosave *autosave)
 {
-    if (autosave->has_failed || !(autosave->file.path || autosave->has_moved)) {
+    struct session *session = autosave->session;
+    struct error error;
+    if (autosave->has_failed || session_is_over(session)) {
         return;
     }
-    struct error error;
-    const bool has_files = autosave->file.path ? check_transcript(autosave->session, &error)
-                                               : create_files(autosave, &error);
-    if (!has_files || !progress_file_write(&autosave->file, autosave->progress, &error)) {
-        note_failure(autosave, &error);
+    if (autosave->transcript) {
+        /* The session gives up a transcript that it cannot write, and says why in its notice. */
+        const char *notice = session_is_autosaved(session) ? NULL : session_take_notice(session);
+        if (notice || !write_progress(autosave, "", &error)) {
+            note_failure(autosave, notice ? notice : error.message);
+        }
+    } else if (autosave->has_moved && !create_files(autosave, &error)) {
+        remove_files(autosave);
+        note_failure(autosave, error.message);
     }
 }
 
-static size_t finish(struct autosave *autosave)
+size_t autosave_update(struct autosave *autosave, uint64_t milliseconds)
 {
-    const enum gamehost_result result = session_reply(autosave->session)->result;
-    const bool is_decided = result >= GAMEHOST_WON && result != GAMEHOST_LEFT;
-    autosave->progress.counts = autosave->progress.counts && is_decided;
+    struct session *session = autosave->session;
+    struct game_progress *progress = &autosave->progress;
+    autosave->has_moved |= session_step_count(session) != progress->moves;
+    progress->milliseconds = milliseconds;
+    progress->moves = session_step_count(session);
+    progress->counts &= !session_has_undone(session);
+    if (!session_is_over(session)) {
+        save(autosave);
+        return 0;
+    }
+    const enum gamehost_result result = session_reply(session)->result;
+    progress->counts &= result >= GAMEHOST_WON && result != GAMEHOST_LEFT;
     size_t place = 0;
     struct error error;
-    if (autosave->progress.counts && !autosave->was_over &&
-        !scores_add(autosave->session, autosave->progress.milliseconds, &place, &error)) {
-        note_failure(autosave, &error);
+    if (progress->counts && !autosave->was_over &&
+        !add_to_scores(session, milliseconds, &place, &error)) {
+        note_failure(autosave, error.message);
     }
     autosave->was_over = true;
     remove_files(autosave);
     return place;
 }
 
-size_t autosave_update(struct autosave *autosave, uint64_t milliseconds)
-{
-    const struct session *session = autosave->session;
-    autosave->progress.milliseconds = milliseconds;
-    autosave->has_moved |= session_step_count(session) != autosave->progress.moves;
-    autosave->progress.moves = session_step_count(session);
-    autosave->progress.counts = autosave->progress.counts && !session_has_undone(session);
-    if (session_is_over(session)) {
-        return finish(autosave);
-    }
-    save(autosave);
-    return 0;
-}
-
 void autosave_stop_counting(struct autosave *autosave)
 {
     autosave->progress.counts = false;
-    if (!session_is_over(autosave->session)) {
-        save(autosave);
-    }
-}
-
-bool autosave_counts(const struct autosave *autosave)
-{
-    return autosave->progress.counts;
+    save(autosave);
 }
 
 bool autosave_is_saved(const struct autosave *autosave)
@@ -676,17 +542,14 @@ void autosave_end(struct autosave *autosave, uint64_t milliseconds)
     autosave_update(autosave, milliseconds);
     struct error error;
     if (!session_autosave(autosave->session, NULL, &error)) {
-        note_failure(autosave, &error);
+        note_failure(autosave, error.message);
     }
-    progress_file_close(&autosave->file);
-    autosave->session = NULL;
+    autosave_free(autosave);
 }
 
 const char *autosave_take_notice(struct autosave *autosave)
 {
-    if (autosave->notice_state != NOTICE_WAITING) {
-        return NULL;
-    }
-    autosave->notice_state = NOTICE_GIVEN;
-    return autosave->notice.message;
+    const bool is_due = autosave->notice.message[0] && !autosave->has_given_notice;
+    autosave->has_given_notice |= is_due;
+    return is_due ? autosave->notice.message : NULL;
 }

@@ -8,14 +8,12 @@
 
 /* The games that wait to be continued */
 
-enum {
-    MAX_UNFINISHED_GAMES = 20
-};
+#define MAX_UNFINISHED_GAMES 20
 
 struct game_progress {
     uint64_t milliseconds; /* On the clock. */
     uint64_t moves;
-    bool counts; /* For the scores. */
+    bool counts; /* For the scores. Once the game is over: it has been counted. */
 };
 
 struct unfinished_game {
@@ -35,13 +33,12 @@ struct unfinished_games {
 struct unfinished_games unfinished_games_list(void);
 void unfinished_games_free(struct unfinished_games *games);
 
-void unfinished_game_remove(const char *transcript);
+/* Removes it for good, unless another window has taken it meanwhile. */
+void unfinished_game_discard(const char *transcript);
 
 /* Games won, streaks and the best games, for each game and its arguments */
 
-enum {
-    BEST_GAMES = 5
-};
+#define BEST_GAMES 5
 
 struct best_game {
     int64_t score; /* 0 for a game that gives none. */
@@ -63,12 +60,22 @@ struct scores scores_read(const char *game, const struct words *arguments);
 void scores_free(struct scores *scores);
 
 /* Saves a game as it is played, and scores it when it ends. No failure here stops the game: the
- * first one becomes a notice. */
-struct autosave;
+ * first one becomes a notice. One struct, zeroed at first, serves all the games of a window. It
+ * touches no file before a game's first move. */
+struct autosave {
+    struct session *session;
+    char *transcript; /* A path, or NULL while the game has no files. */
+    int progress_fd;
+    struct game_progress progress;
+    bool has_moved;
+    bool has_failed; /* For this game. The next one tries again. */
+    bool was_over;   /* A game is scored only the first time that it ends. */
+    struct error notice;
+    bool has_given_notice;
+};
 
-/* One serves all the games of a window. It touches no file before a game's first move. */
-struct autosave *autosave_create(void);
-void autosave_destroy(struct autosave *autosave);
+/* Lets go of the game's files, and leaves them as they are. */
+void autosave_free(struct autosave *autosave);
 
 /* Call after a session is opened, and after session_new_game(). Returns the milliseconds on the
  * clock, which are 0 unless the session resumed one of unfinished_games_list(). */
@@ -80,9 +87,6 @@ size_t autosave_update(struct autosave *autosave, uint64_t milliseconds);
 
 /* The game no longer counts for the scores, as after a hint. An undo needs no such call. */
 void autosave_stop_counting(struct autosave *autosave);
-
-/* Whether the game counts for the scores or, once it is over, has been counted. */
-bool autosave_counts(const struct autosave *autosave);
 
 /* Whether the game waits in the state folder, so that leaving loses nothing. */
 bool autosave_is_saved(const struct autosave *autosave);

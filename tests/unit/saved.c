@@ -19,7 +19,7 @@
 
 static char *folder;
 static struct words plugin_folders, arguments;
-static struct autosave *autosave;
+static struct autosave autosave;
 static struct session *session;
 static struct error error;
 
@@ -32,12 +32,12 @@ static void set_up(void)
     words_add(&plugin_folders, span_of(plugins));
     free(plugins);
     words_add(&arguments, span_of(LAYOUT));
-    autosave = autosave_create();
+    autosave = (struct autosave){0};
 }
 
 static void tear_down(void)
 {
-    autosave_destroy(autosave);
+    autosave_free(&autosave);
     words_free(&plugin_folders);
     words_free(&arguments);
     ck_assert(folder_remove(folder));
@@ -49,18 +49,18 @@ static uint64_t begin(const char *game, const char *resume)
     const struct session_settings settings = {
         .folders = &plugin_folders, .game = game, .arguments = &arguments, .resume = resume};
     ck_assert_msg(session_open(&session, &settings, &error) == STATUS_OK, "%s", error.message);
-    return autosave_begin(autosave, session);
+    return autosave_begin(&autosave, session);
 }
 
 static size_t type(const char *line, uint64_t milliseconds)
 {
     ck_assert_msg(session_play(session, span_of(line), &error) == STEP_DONE, "%s", error.message);
-    return autosave_update(autosave, milliseconds);
+    return autosave_update(&autosave, milliseconds);
 }
 
 static void leave(uint64_t milliseconds)
 {
-    autosave_end(autosave, milliseconds);
+    autosave_end(&autosave, milliseconds);
     ck_assert_int_eq(session_close(session), STATUS_OK);
 }
 
@@ -125,7 +125,7 @@ static void wait_for_child(int expected_status)
 START_TEST(a_game_with_no_move_writes_nothing)
 {
     begin("mines", NULL);
-    autosave_stop_counting(autosave);
+    autosave_stop_counting(&autosave);
     leave(5000);
     ck_assert_uint_eq(count_files("*"), 0);
 }
@@ -136,7 +136,7 @@ START_TEST(a_game_goes_on_with_its_clock_after_a_kill)
     if (fork() == 0) {
         begin("mines", NULL);
         type(FIRST, 4000);
-        autosave_update(autosave, 5000);
+        autosave_update(&autosave, 5000);
         raise(SIGKILL);
     }
     wait_for_child(SIGKILL);
@@ -153,7 +153,7 @@ START_TEST(a_game_is_listed_only_while_no_window_plays_it)
 {
     begin("mines", NULL);
     type(FIRST, 1000);
-    ck_assert(autosave_is_saved(autosave));
+    ck_assert(autosave_is_saved(&autosave));
     ck_assert_uint_eq(count_unfinished(), 0);
     leave(2000);
     struct unfinished_games games = unfinished_games_list();
@@ -172,12 +172,12 @@ START_TEST(a_new_game_leaves_the_old_one_to_be_continued)
 {
     play(FIRST, 1000);
     continue_latest();
-    autosave_end(autosave, 1000);
+    autosave_end(&autosave, 1000);
     ck_assert_int_eq(session_new_game(session, 2, &error), STEP_DONE);
-    ck_assert_uint_eq(autosave_begin(autosave, session), 0);
+    ck_assert_uint_eq(autosave_begin(&autosave, session), 0);
     ck_assert_uint_eq(count_unfinished(), 1);
     type(FIRST, 500);
-    ck_assert(autosave_counts(autosave));
+    ck_assert(autosave.progress.counts);
     leave(500);
     ck_assert_uint_eq(count_unfinished(), 2);
 }
@@ -292,7 +292,7 @@ START_TEST(a_hint_or_an_undo_is_remembered_and_the_game_does_not_count)
     begin("mines", NULL);
     type(FIRST, 1000);
     if (_i == 0) {
-        autosave_stop_counting(autosave);
+        autosave_stop_counting(&autosave);
     } else {
         type(":undo", 1000);
         type(FIRST, 1000);
@@ -300,7 +300,7 @@ START_TEST(a_hint_or_an_undo_is_remembered_and_the_game_does_not_count)
     leave(1000);
     continue_latest();
     ck_assert_uint_eq(type(WINNING, 2000), 0);
-    ck_assert(!autosave_counts(autosave));
+    ck_assert(!autosave.progress.counts);
     leave(2000);
     assert_scores(0, 0, 0, 0);
 }
@@ -340,12 +340,12 @@ START_TEST(a_folder_that_cannot_be_written_costs_one_notice)
     append_to("gamehost", "a file is in the way");
     begin("mines", NULL);
     type(FIRST, 1000);
-    ck_assert(!autosave_is_saved(autosave));
-    ck_assert_ptr_nonnull(strstr(autosave_take_notice(autosave), "Not a directory"));
+    ck_assert(!autosave_is_saved(&autosave));
+    ck_assert_ptr_nonnull(strstr(autosave_take_notice(&autosave), "Not a directory"));
     ck_assert_uint_eq(type(WINNING, 2000), 0);
     leave(2000);
     play(FIRST, 1000);
-    ck_assert_ptr_null(autosave_take_notice(autosave));
+    ck_assert_ptr_null(autosave_take_notice(&autosave));
 }
 END_TEST
 
@@ -363,12 +363,12 @@ START_TEST(a_disk_that_fills_costs_one_notice_and_the_game_goes_on_unsaved)
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){200, limit.rlim_max});
     const enum step_outcome outcome = session_play(session, span_of("f 1 1"), &error);
-    autosave_update(autosave, 2000);
+    autosave_update(&autosave, 2000);
     setrlimit(RLIMIT_FSIZE, &limit);
 
     ck_assert_int_eq(outcome, STEP_DONE);
-    ck_assert(!autosave_is_saved(autosave) && !session_is_recorded(session));
-    ck_assert_ptr_nonnull(strstr(autosave_take_notice(autosave), "File too large"));
+    ck_assert(!autosave_is_saved(&autosave) && !session_is_recorded(session));
+    ck_assert_ptr_nonnull(strstr(autosave_take_notice(&autosave), "File too large"));
     ck_assert_ptr_null(session_take_notice(session));
     leave(2000);
     ck_assert_uint_eq(continue_latest(), 1000);

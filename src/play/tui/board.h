@@ -5,59 +5,56 @@
 #include "host/scene.h"
 #include "play/tui/window.h"
 
-/* The cell that the keys act on, and the part of the board around it that is in sight. */
-struct cursor {
-    /* Drawing leaves this alone, so a window that shrinks and grows back shows what it did. */
-    struct viewpoint viewpoint;
-    struct layout layout; /* As last drawn. */
-    bool is_hidden;
-};
-
-/* The room that the board or a panel takes. While its grid keeps its size this only grows, so that
- * nothing shifts under the mouse when a text gets shorter. Zero it for a new game. */
-struct room {
+/* The board itself, or a panel. While it keeps its rows and columns, its measures only grow, so
+ * that nothing shifts under the mouse when a text gets shorter. */
+struct grid {
     struct board_shape shape;
     int note_width;
     int line_width; /* Of a panel's title and text. */
 
-    /* A panel's, as last drawn. */
-    struct rect place;
+    /* As last drawn. */
+    const struct scene *scene;
     struct layout layout;
+    struct rect place;        /* A panel's, with its title and text. */
+    struct cell_index cursor; /* NO_CELL while none is shown. */
 };
 
-struct rooms {
-    struct room board, panels[SCENE_PANEL_LIMIT];
+/* For each game, set the scene, zero the rest, and call cursor_reset(). */
+struct board {
+    const struct scene *scene;
+    struct grid grid, panels[SCENE_PANEL_LIMIT];
+
+    /* Drawing leaves this alone, so a window that shrinks and grows back shows what it did. */
+    struct viewpoint viewpoint;
+    bool hides_cursor;
 };
 
-/* Lays the board and the panels out in `area`, and gives the cursor the board's layout. Returns the
- * line after them, not counting the last row's edge. */
-int place_board(const struct canvas *canvas, struct rect area, const struct scene *scene,
-                struct rooms *rooms, struct cursor *cursor);
+/* Lays the board and the panels out in `area`. Returns the line after them, not counting the last
+ * row's edge. */
+int board_place(const struct canvas *canvas, struct rect area, struct board *board);
 
 /* A board must have a cell in sight. */
-void draw_board(struct canvas *canvas, const struct scene *scene, const struct rooms *rooms,
-                const struct cursor *cursor, bool shows_cursor);
+void board_draw(struct canvas *canvas, struct board *board, bool has_cursor);
 
 /* The line that a click on a panel's cell types, or NULL. */
-const char *panel_line(const struct scene *scene, const struct rooms *rooms, struct event click);
+const char *panel_line(const struct board *board, struct event click);
 
 /* To where the view starts it, or else to the middle, whatever came before. */
-void cursor_reset(struct cursor *cursor, const struct scene *scene);
+void cursor_reset(struct board *board);
 
 /* For a board that may have changed its size. */
-void cursor_keep_on_board(struct cursor *cursor, const struct scene *scene);
+void cursor_keep_on_board(struct board *board);
 
 /* False if the key is not one that moves it. */
-bool cursor_take_key(struct cursor *cursor, const struct scene *scene, int key);
+bool cursor_take_key(struct board *board, int key);
 
 /* False unless the button went down and up on one tile. */
-bool cursor_go_to_click(struct cursor *cursor, const struct scene *scene, struct event click);
+bool cursor_go_to_click(struct board *board, struct event click);
 
 /* To the cell on which a click or a key types `move`, if there is one. */
-void cursor_go_to_move(struct cursor *cursor, const struct scene *scene, const char *move);
+void cursor_go_to_move(struct board *board, const char *move);
 
 /* To the first cell that differs, so that a large board with no cursor follows the play. */
-void cursor_go_to_change(struct cursor *cursor, const struct scene *before,
-                         const struct scene *scene);
+void cursor_go_to_change(struct board *board, const struct scene *before);
 
 #endif

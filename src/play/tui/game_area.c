@@ -3,9 +3,6 @@
 #include "host/plugin.h"
 #include "transcript/reader.h"
 #include "util/file.h"
-#include "util/text.h"
-
-#include <stdlib.h>
 
 /* The printed text */
 
@@ -17,28 +14,20 @@ static bool continues_character(char byte)
     return (byte & 0xC0) == 0x80;
 }
 
-static void cut_to(struct printed_text *text, size_t length)
+static void cut_to(struct printed_text *text, size_t length, size_t column)
 {
     text->bytes.length = text->styles.length = length;
-}
-
-static void clear_text(struct printed_text *text)
-{
-    cut_to(text, 0);
-    text->column = 0;
-}
-
-static enum gamehost_style style_of(struct pen pen)
-{
-    if (pen.paper != GAMEHOST_PLAIN) {
-        return pen.paper - GAMEHOST_HUE_1 + GAMEHOST_TILE_1;
-    }
-    return pen.ink == GAMEHOST_PLAIN && pen.is_bold ? GAMEHOST_STRONG : pen.ink;
+    text->column = column;
 }
 
 static void add_byte(struct printed_text *text, char byte, enum gamehost_style style)
 {
-    style = style == GAMEHOST_PLAIN ? style_of(text->pen) : style;
+    const struct pen pen = text->pen;
+    if (style == GAMEHOST_PLAIN && pen.paper != GAMEHOST_PLAIN) {
+        style = pen.paper - GAMEHOST_HUE_1 + GAMEHOST_TILE_1;
+    } else if (style == GAMEHOST_PLAIN) {
+        style = pen.ink == GAMEHOST_PLAIN && pen.is_bold ? GAMEHOST_STRONG : pen.ink;
+    }
     buffer_add_byte(&text->bytes, byte);
     buffer_add_byte(&text->styles, (char)style);
     text->column = byte == '\n' ? 0 : text->column + !continues_character(byte);
@@ -51,8 +40,7 @@ static void erase_character(struct printed_text *text)
         length--;
     }
     if (text->column > 0 && length > 0) {
-        cut_to(text, length - 1);
-        text->column--;
+        cut_to(text, length - 1, text->column - 1);
     }
 }
 
@@ -84,7 +72,7 @@ static size_t take_escape(struct printed_text *text, struct span rest)
     const struct span code = span_slice(rest, 0, escape_code_length(rest));
     if (span_is(code, "\033[2J") || span_is(code, "\033c") ||
         span_starts_with(rest, span_of("\033[H\033[J"))) {
-        clear_text(text);
+        cut_to(text, 0, 0);
     } else if (span_starts_with(code, span_of("\033[")) && span_ends_with(code, "m")) {
         change_pen(&text->pen, span_slice(code, 2, code.length - 1));
     }
@@ -107,8 +95,7 @@ static size_t take_printed(struct printed_text *text, struct span rest, enum gam
         break;
     case '\r':
         if (rest.length > 1 && rest.bytes[1] != '\n' && rest.bytes[1] != '\r') {
-            cut_to(text, text->bytes.length - span_last_line(buffer_span(&text->bytes)).length);
-            text->column = 0;
+            cut_to(text, text->bytes.length - span_last_line(buffer_span(&text->bytes)).length, 0);
         }
         break;
     case '\a':
@@ -125,13 +112,13 @@ static void drop_start(struct printed_text *text)
     while (dropped < text->bytes.length && continues_character(text->bytes.bytes[dropped])) {
         dropped++;
     }
-    cut_to(text, text->bytes.length - dropped);
+    cut_to(text, text->bytes.length - dropped, text->column);
     memmove(text->bytes.bytes, text->bytes.bytes + dropped, text->bytes.length);
     memmove(text->styles.bytes, text->styles.bytes + dropped, text->styles.length);
 }
 
 /* Tabs, backspaces, carriage returns and the codes for bold, the 16 basic colours and clearing the
- * screen take_printed effect. Other escape codes are dropped. */
+ * screen take effect. Other escape codes are dropped. */
 static void add_text(struct printed_text *text, struct span output, enum gamehost_style style)
 {
     text->lines_back = 0;
@@ -177,12 +164,12 @@ void game_area_refresh(struct game_area *area)
         scene_add_notes(&area->scene, session_instance(area->session));
     }
     if (!area->shows_notes) {
-        area->rooms.board.note_width = 0;
+        area->board.grid.note_width = 0;
     }
     if (has_flag(area, GAMEHOST_NO_CURSOR)) {
-        cursor_go_to_change(&area->cursor, &before, &area->scene);
+        cursor_go_to_change(&area->board, &before);
     }
-    cursor_keep_on_board(&area->cursor, &area->scene);
+    cursor_keep_on_board(&area->board);
 }
 
 static void add_output(struct printed_text *text, const struct reply *reply)
@@ -194,7 +181,7 @@ static void add_output(struct printed_text *text, const struct reply *reply)
         add_text(text, span_slice(reply->output, done, change->offset), style);
         done = change->offset;
         if (change->is_new_page) {
-            clear_text(text);
+            cut_to(text, 0, 0);
         } else {
             style = (unsigned)change->style < GAMEHOST_NO_TILE ? change->style : GAMEHOST_PLAIN;
         }
@@ -211,22 +198,11 @@ static void add_typed_line(struct printed_text *text, struct span line)
 void game_area_begin(struct game_area *area)
 {
     area->shows_notes = false;
-    area->rooms = (struct rooms){0};
+    area->board = (struct board){.scene = &area->scene};
     free_text(&area->text);
     add_output(&area->text, session_reply(area->session));
     game_area_refresh(area);
-    cursor_reset(&area->cursor, &area->scene);
-}
-
-/* The last turn is the session's to show, since a transcript holds no styles. */
-static void add_earlier_turns(struct printed_text *text, const struct transcript *transcript)
-{
-    for (size_t turn = 1; turn < transcript->turn_count; turn++) {
-        const struct expectation before = transcript_expectation(transcript, turn - 1);
-        add_text(text, (struct span){before.output + before.start, before.end - before.start},
-                 GAMEHOST_PLAIN);
-        add_typed_line(text, transcript_input(transcript, turn));
-    }
+    cursor_reset(&area->board);
 }
 
 void game_area_recall_text(struct game_area *area, const char *path)
@@ -239,11 +215,18 @@ void game_area_recall_text(struct game_area *area, const char *path)
     struct error unused;
     const bool is_loaded = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, &unused);
     struct reader reader = reader_of(contents.bytes);
-    if (is_loaded && reader_last(&reader, &transcript, &unused)) {
-        free_text(&area->text);
-        add_earlier_turns(&area->text, &transcript);
-        add_output(&area->text, session_reply(area->session));
+    if (!is_loaded || !reader_last(&reader, &transcript, &unused)) {
+        return;
     }
+    free_text(&area->text);
+    for (size_t turn = 1; turn < transcript.turn_count; turn++) {
+        const struct expectation before = transcript_expectation(&transcript, turn - 1);
+        const struct span output = {before.output + before.start, before.end - before.start};
+        add_text(&area->text, output, GAMEHOST_PLAIN);
+        add_typed_line(&area->text, transcript_input(&transcript, turn));
+    }
+    /* The last turn is the session's to show, since a transcript holds no styles. */
+    add_output(&area->text, session_reply(area->session));
 }
 
 void game_area_add_text(struct game_area *area, struct span line)
@@ -270,7 +253,7 @@ bool game_area_take_key(struct game_area *area, int key)
         area->text.lines_back -= lines;
         return lines != 0;
     }
-    return cursor_take_key(&area->cursor, &area->scene, key);
+    return cursor_take_key(&area->board, key);
 }
 
 void game_area_describe(const struct game_area *area, struct frame *frame)
@@ -289,96 +272,62 @@ void game_area_describe(const struct game_area *area, struct frame *frame)
 #define CAPTION_WIDTH 78
 #define FIELD_WIDTH 20 /* The least, beside a prompt. */
 
-/* Draws a line, which is a part of its bytes, and returns the columns that it took. */
-static int draw_styled_line(const struct canvas *canvas, struct point at,
+/* Draws a line, which is a part of its bytes, and returns the column after it. */
+static int draw_styled_line(const struct canvas *canvas, int y, int x,
                             const struct printed_text *text, struct span line)
 {
-    const int left = at.x;
     while (line.length > 0) {
-        const struct span styles = {text->styles.bytes + (line.bytes - text->bytes.bytes),
-                                    line.length};
-        const size_t length = span_run_length(styles, styles.bytes[0]);
-        const struct look look = theme_text(canvas->palette, (enum gamehost_style)styles.bytes[0]);
-        at.x += canvas_put(canvas, at, canvas->width, look, span_slice(line, 0, length));
+        const char *styles = text->styles.bytes + (line.bytes - text->bytes.bytes);
+        const size_t length = span_run_length((struct span){styles, line.length}, styles[0]);
+        const struct look look = theme_text(canvas->palette, (enum gamehost_style)styles[0]);
+        x += canvas_put(canvas, y, x, canvas->width, look, span_slice(line, 0, length));
         line = span_from(line, length);
     }
-    return at.x - left;
+    return x;
 }
 
-/* Draws the last lines of its first `length` bytes from the top of `area`, and returns how many. */
-static int draw_last_lines(const struct canvas *canvas, struct rect area, struct printed_text *text,
-                           size_t length)
+/* Draws the last lines that fit. As in a terminal, the player types behind the last thing that was
+ * printed. Returns the line after them. */
+static int draw_text(struct canvas *canvas, int top, int end, struct game_area *area,
+                     bool asks_for_line)
 {
-    struct span rest = span_slice(buffer_span(&text->bytes), 0, length);
-    const int hidden_lines = text_height(rest, area.width) - area.height;
-    text->height = area.height;
+    struct printed_text *text = &area->text;
+    /* A program counts on all of 80 columns. */
+    const int width = smaller(TEXT_WIDTH, canvas->width);
+    const int left = (canvas->width - width) / 2;
+    struct span rest = buffer_span(&text->bytes);
+    struct span prompt = span_last_line(rest);
+    if (!asks_for_line || text_width(prompt) > width - FIELD_WIDTH) {
+        prompt.length = 0;
+    }
+    rest.length -= prompt.length;
+    text->height = end - top - asks_for_line;
+    const int hidden_lines = text_height(rest, width) - text->height;
     text->has_more = hidden_lines > 0;
     text->lines_back = clamp(text->lines_back, 0, hidden_lines);
     for (int i = text->lines_back; i < hidden_lines; i++) {
-        text_take_line(&rest, area.width);
+        text_take_line(&rest, width);
     }
-    int height = 0;
-    for (; rest.length > 0 && height < area.height; height++) {
-        draw_styled_line(canvas, (struct point){area.top + height, area.left}, text,
-                         text_take_line(&rest, area.width));
+    int y = top;
+    for (; rest.length > 0 && y < top + text->height; y++) {
+        draw_styled_line(canvas, y, left, text, text_take_line(&rest, width));
     }
-    return height;
-}
-
-static void draw_input(struct canvas *canvas, struct rect line, struct span prompt,
-                       const struct field *field, enum role role)
-{
-    const int used = canvas_put(canvas, (struct point){line.top, line.left}, line.width - 1,
-                                canvas_look(canvas, ROLE_TEXT), prompt);
-    draw_field(canvas, (struct rect){line.top, line.left + used, 1, line.width - used}, role,
-               field);
-}
-
-/* As in a terminal, the player types behind the last thing that was printed. */
-static int draw_text(struct canvas *canvas, struct rect place, struct game_area *area,
-                     bool asks_for_line)
-{
-    const struct span all = buffer_span(&area->text.bytes);
-    struct span prompt = asks_for_line ? span_last_line(all) : span_of("");
-    /* A program counts on all of 80 columns. */
-    const int width = smaller(TEXT_WIDTH, place.width);
-    if (text_width(prompt) > width - FIELD_WIDTH) {
-        prompt.length = 0;
+    if (asks_for_line) {
+        const char *label = area->scene.prompt ? area->scene.prompt : "> ";
+        const int x = draw_styled_line(canvas, y, left, text, prompt);
+        const struct rect line = {y, x, 1, left + width - x};
+        draw_field(canvas, line, ROLE_TEXT, prompt.length ? "" : label, ROLE_STRONG, &area->line);
     }
-    place =
-        (struct rect){place.top, (place.width - width) / 2, place.height - asks_for_line, width};
-    place.top += draw_last_lines(canvas, place, &area->text, all.length - prompt.length);
-    if (asks_for_line && prompt.length > 0) {
-        const int used =
-            draw_styled_line(canvas, (struct point){place.top, place.left}, &area->text, prompt);
-        draw_field(canvas, (struct rect){place.top, place.left + used, 1, width - used},
-                   ROLE_STRONG, &area->line);
-    } else if (asks_for_line) {
-        draw_input(canvas, place, span_of(area->scene.prompt ? area->scene.prompt : "> "),
-                   &area->line, ROLE_STRONG);
-    }
-    return place.top + asks_for_line;
-}
-
-static void draw_prompt(struct canvas *canvas, int top, const struct game_area *area)
-{
-    const struct span prompt = span_of(area->scene.prompt);
-    const int width =
-        text_width(prompt) + larger(FIELD_WIDTH, text_width(buffer_span(&area->line.text)) + 1);
-    draw_input(canvas, centred_column(canvas, top, 1, width), prompt, &area->line, ROLE_BAR);
+    return y + asks_for_line;
 }
 
 /* Centres the block of lines, but keeps them under one another. Returns the line after it. */
 static int draw_captions(const struct canvas *canvas, int top, int end, struct span captions)
 {
     struct rect place = centred_column(canvas, top, end - top, CAPTION_WIDTH);
-    int widest = 0;
-    for (struct span rest = captions; rest.length > 0;) {
-        widest = larger(widest, text_width(text_take_line(&rest, place.width)));
-    }
-    place.left += larger(0, place.width - widest) / 2;
+    place.left += larger(0, place.width - text_widest_line(captions, place.width)) / 2;
     /* The edge of the board's last row may lie here. */
-    blank_lines(canvas, top, smaller(1, place.height));
+    fill_lines(canvas, top, smaller(1, place.height), ROLE_TEXT);
     return top + draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, captions);
 }
 
@@ -387,22 +336,20 @@ static int draw_captions(const struct canvas *canvas, int top, int end, struct s
 static int draw_grid(struct canvas *canvas, struct rect place, struct game_area *area,
                      int lines_below)
 {
-    struct cursor *cursor = &area->cursor;
+    struct board *board = &area->board;
     const int end = place.top + place.height - lines_below;
-    int used = place_board(canvas, place, &area->scene, &area->rooms, cursor);
+    int used = board_place(canvas, place, board);
     if (used > end) {
         place.height = end - place.top;
-        used = place_board(canvas, place, &area->scene, &area->rooms, cursor);
+        used = board_place(canvas, place, board);
     }
-    if (area->scene.cells && cursor->layout.rows.count == 0) {
+    if (area->scene.cells && board->grid.layout.rows.count == 0) {
         place.height = larger(1, place.height);
         return place.top +
                draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_CENTRE, span_of("Window too small"));
     }
-    const bool shows_cursor =
-        game_area_has_cursor(area) && !cursor->is_hidden && !session_is_over(area->session);
-    draw_board(canvas, &area->scene, &area->rooms, cursor, shows_cursor);
-    return smaller(larger(used, axis_end(cursor->layout.rows)), end);
+    board_draw(canvas, board, game_area_has_cursor(area) && !session_is_over(area->session));
+    return smaller(larger(used, axis_end(board->grid.layout.rows)), end);
 }
 
 int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *area,
@@ -418,7 +365,7 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
     const int borrowed = caption_height > 0 && text_lines == 0 ? 1 : 0;
     const int end = place.top + place.height + borrowed;
     int top = place.top;
-    area->cursor.layout = (struct layout){0};
+    area->board.grid.layout = (struct layout){0};
     if (area->scene.cells || area->scene.panel_count > 0) {
         top = draw_grid(canvas, place, area, caption_height + text_lines - borrowed);
     }
@@ -428,11 +375,14 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
         top = draw_captions(canvas, top, smaller(top + caption_height, end), captions);
     }
     if (shows_text) {
-        return draw_text(canvas, (struct rect){top, 0, end - top, place.width}, area,
-                         asks_for_line);
+        return draw_text(canvas, top, end, area, asks_for_line);
     }
     if (asks_for_line) {
-        draw_prompt(canvas, top + 1, area);
+        const char *prompt = area->scene.prompt;
+        const int room = larger(FIELD_WIDTH, text_width(buffer_span(&area->line.text)) + 1);
+        const int width = text_width(span_of(prompt)) + room;
+        draw_field(canvas, centred_column(canvas, top + 1, 1, width), ROLE_TEXT, prompt, ROLE_BAR,
+                   &area->line);
     }
     return top + text_lines;
 }

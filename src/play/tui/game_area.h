@@ -30,8 +30,7 @@ struct printed_text {
 struct game_area {
     struct session *session;
     struct scene scene;
-    struct cursor cursor;
-    struct rooms rooms;
+    struct board board;
     struct printed_text text;
     struct field line;
     bool shows_notes;

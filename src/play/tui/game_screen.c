@@ -8,9 +8,7 @@
 #include "play/tui/tui.h"
 #include "util/text.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 struct game_screen {
@@ -43,7 +41,7 @@ struct game_screen {
     bool is_too_small; /* For the board of a game in real time. */
 
     bool has_failed; /* It cannot go on, and `error` says why. */
-    struct error error;
+    struct error *error;
 };
 
 /* Playing. Each step shows its result in the area, and may add to the message. */
@@ -104,39 +102,29 @@ static void tell_problem(struct game_screen *screen)
     }
 }
 
-static const char *ending_of(enum gamehost_result result)
-{
-    switch (result) {
-    case GAMEHOST_WON:
-        return "You won!";
-    case GAMEHOST_LOST:
-        return "You lost.";
-    case GAMEHOST_DRAWN:
-        return "It is a draw.";
-    case GAMEHOST_ENDED:
-        return "Game over.";
-    default:
-        return "The game has ended.";
-    }
-}
-
 static void tell_ending(struct game_screen *screen, size_t place)
 {
+    static const char *const endings[] = {
+        [GAMEHOST_WON] = "You won!",
+        [GAMEHOST_LOST] = "You lost.",
+        [GAMEHOST_DRAWN] = "It is a draw.",
+        [GAMEHOST_ENDED] = "Game over.",
+    };
     const enum gamehost_result result = session_reply(screen->session)->result;
     const bool has_score = session_game(screen->session)->score && result != GAMEHOST_LEFT;
+    const int64_t score = has_score ? instance_score(session_instance(screen->session)) : 0;
+    const struct time_text value = format_result(has_score, score, milliseconds(screen));
     const char *kind = has_score ? "score" : "time";
-    SCOPED_FREE char *value =
-        has_score ? format_string("%" PRId64, instance_score(session_instance(screen->session)))
-                  : copy_string(format_exact_time(milliseconds(screen)).text);
-    buffer_add_text(&screen->ending, ending_of(result));
+    buffer_add_text(&screen->ending, endings[result] ? endings[result] : "The game has ended.");
     if (place == 1) {
-        buffer_print(&screen->ending, " %s is your best %s.", value, kind);
+        buffer_print(&screen->ending, " %s is your best %s.", value.text, kind);
     } else if (place > 1) {
-        buffer_print(&screen->ending, " %s is number %zu of your best %ss.", value, place, kind);
+        buffer_print(&screen->ending, " %s is number %zu of your best %ss.", value.text, place,
+                     kind);
     } else if (has_score) {
-        buffer_print(&screen->ending, " You scored %s.", value);
+        buffer_print(&screen->ending, " You scored %s.", value.text);
     }
-    if ((result == GAMEHOST_WON || has_score) && !autosave_counts(screen->autosave)) {
+    if ((result == GAMEHOST_WON || has_score) && !screen->autosave->progress.counts) {
         buffer_add_text(&screen->ending, " This game does not count for the scores.");
     }
 }
@@ -187,43 +175,30 @@ static void begin_game(struct game_screen *screen)
     }
 }
 
-static void forget_rejection(struct game_screen *screen)
-{
-    free(screen->area.rejected);
-    screen->area.rejected = NULL;
-}
-
-/* To the view, and to the player, unless they see all that the game prints. */
-static void tell_rejection(struct game_screen *screen, struct span line, struct span output)
-{
-    struct span move;
-    struct error unused;
-    colon_command_parse(line, &move, &unused);
-    screen->area.rejected = format_string("%.*s", (int)move.length, move.bytes);
-    if (!game_area_shows_text(&screen->area)) {
-        output = span_from(output, span_run_length(output, '\n'));
-        buffer_add(&screen->message, span_take(&output, '\n'));
-        buffer_add_byte(&screen->message, '\n');
-    }
-}
-
+/* Plays a line as the player typed it, which may be :undo, :redo or :restart. False if the host has
+ * refused it, or failed. */
 static bool take_step(struct game_screen *screen, struct span line)
 {
-    const enum step_outcome outcome = session_play(screen->session, line, &screen->error);
+    const enum step_outcome outcome = session_play(screen->session, line, screen->error);
+    struct span move;
     struct error unused;
-    const enum colon_command command = colon_command_parse(line, &line, &unused);
+    const enum colon_command command = colon_command_parse(line, &move, &unused);
     if (outcome == STEP_REFUSED) {
-        reply_with_refusal(&screen->message, &screen->error);
+        reply_with_refusal(&screen->message, screen->error);
     } else if (outcome == STEP_DONE && command == COMMAND_UNDO) {
         reply_to_undo(&screen->message, screen->session);
     }
     screen->is_beat_held |= command != COMMAND_NONE;
     screen->has_failed = outcome == STEP_FAILED;
+    if (outcome == STEP_DONE) {
+        const bool is_rejected = session_reply(screen->session)->result == GAMEHOST_REJECTED;
+        free(screen->area.rejected);
+        screen->area.rejected = is_rejected ? copy_span(move) : NULL;
+    }
     return outcome == STEP_DONE;
 }
 
-/* Plays a line as the player typed it, which may be :undo, :redo or :restart. Returns whether
- * the game took it. */
+/* The same, and it shows what came of it. Returns whether the game took the line. */
 static bool play_line(struct game_screen *screen, struct span line)
 {
     struct game_area *area = &screen->area;
@@ -231,21 +206,22 @@ static bool play_line(struct game_screen *screen, struct span line)
         return false;
     }
     game_area_add_text(area, line);
-    forget_rejection(screen);
     const struct reply *reply = session_reply(area->session);
     const bool is_taken = reply->result != GAMEHOST_REJECTED;
     if (is_taken) {
         run_clock(screen, true);
-    } else {
-        tell_rejection(screen, line, reply->output);
+    } else if (!game_area_shows_text(area)) {
+        struct span reason = span_from(reply->output, span_run_length(reply->output, '\n'));
+        buffer_add(&screen->message, span_take(&reason, '\n'));
+        buffer_add_byte(&screen->message, '\n');
     }
     area->milliseconds = milliseconds(screen);
     game_area_refresh(area);
     /* Showing it anywhere but on the move would tell where the move was not. */
     const struct gamehost_game *game = session_game(area->session);
     if (is_taken && (game_flags(game) & GAMEHOST_KEEPS_SECRET) && !game_is_beat(game, line)) {
-        cursor_reset(&area->cursor, &area->scene);
-        area->cursor.is_hidden = true;
+        cursor_reset(&area->board);
+        area->board.hides_cursor = true;
     }
     finish_step(screen);
     return is_taken;
@@ -274,7 +250,7 @@ static void keep_beat(struct game_screen *screen)
 static void give_hint(struct game_screen *screen)
 {
     struct game_area *area = &screen->area;
-    if (!session_hint(area->session, &screen->hint, &screen->error)) {
+    if (!session_hint(area->session, &screen->hint, screen->error)) {
         screen->has_failed = true;
         return;
     }
@@ -282,7 +258,7 @@ static void give_hint(struct game_screen *screen)
     hold_beat(screen);
     if (screen->hint.move[0]) {
         autosave_stop_counting(screen->autosave);
-        cursor_go_to_move(&area->cursor, &area->scene, screen->hint.move);
+        cursor_go_to_move(&area->board, screen->hint.move);
     }
     scene_add_hint(&area->scene, &screen->hint);
     tell_problem(screen);
@@ -291,7 +267,8 @@ static void give_hint(struct game_screen *screen)
 static void forget_message(struct game_screen *screen)
 {
     if (screen->hint.cell_count != 0 || screen->area.rejected) {
-        forget_rejection(screen);
+        free(screen->area.rejected);
+        screen->area.rejected = NULL;
         game_area_refresh(&screen->area);
     }
     screen->hint = (struct gamehost_hint){0};
@@ -299,28 +276,13 @@ static void forget_message(struct game_screen *screen)
     buffer_clear(&screen->message);
 }
 
-static bool start_new_game(struct game_screen *screen, uint64_t seed)
+static void start_new_game(struct game_screen *screen, uint64_t seed)
 {
     autosave_end(screen->autosave, milliseconds(screen));
-    screen->has_failed = session_new_game(screen->session, seed, &screen->error) != STEP_DONE;
+    screen->has_failed = session_new_game(screen->session, seed, screen->error) != STEP_DONE;
     if (!screen->has_failed) {
         begin_game(screen);
     }
-    return !screen->has_failed;
-}
-
-/* A finished game is started again from its seed, so that its recording stays finished. */
-static bool start_again(struct game_screen *screen)
-{
-    const struct session *session = screen->session;
-    if (session_is_over(session) && game_has_undo(session_game(session))) {
-        return start_new_game(screen, session_seed(session));
-    }
-    const bool is_done = take_step(screen, span_of(":restart"));
-    if (is_done) {
-        start_at(screen, 0);
-    }
-    return is_done;
 }
 
 /* The same board, from its opening if the view names one. */
@@ -328,12 +290,21 @@ static void restart(struct game_screen *screen)
 {
     struct game_area *area = &screen->area;
     SCOPED_FREE char *opening = area->scene.opening ? copy_string(area->scene.opening) : NULL;
-    if (start_again(screen)) {
-        autosave_stop_counting(screen->autosave);
-        if (opening && !session_is_over(area->session)) {
-            cursor_go_to_move(&area->cursor, &area->scene, opening);
-            play_move(screen, opening);
-        }
+    if (session_is_over(area->session) && game_has_undo(session_game(area->session))) {
+        /* From its seed, so that the finished game's recording stays finished. */
+        start_new_game(screen, session_seed(area->session));
+    } else if (take_step(screen, span_of(":restart"))) {
+        start_at(screen, 0);
+    } else {
+        return;
+    }
+    if (screen->has_failed) {
+        return;
+    }
+    autosave_stop_counting(screen->autosave);
+    if (opening && !session_is_over(area->session)) {
+        cursor_go_to_move(&area->board, opening);
+        play_move(screen, opening);
     }
 }
 
@@ -380,26 +351,22 @@ static bool works_as(const struct bindings *bindings, int key, enum key_use use)
     return bindings_use(bindings, (struct event){.key = key}) == use;
 }
 
-struct footer {
-    const struct bindings *bindings;
-    bool needs_escape; /* A key was left out, because the game has taken it. */
-};
-
-static void offer(struct footer *footer, struct key_row *row, int key, enum key_use use,
+/* A key that the game has taken is left out, and Esc stands for it. */
+static void offer(struct game_screen *screen, struct key_row *row, int key, enum key_use use,
                   const char *meaning)
 {
-    if (meaning && works_as(footer->bindings, key, use)) {
+    if (works_as(&screen->bindings, key, use)) {
         key_row_add(row, key, meaning);
     } else if (meaning) {
-        footer->needs_escape = true;
+        screen->offers_escape = true;
     }
 }
 
-static void add_game_keys(struct footer *footer, struct key_row *row,
-                          const struct game_screen *screen)
+static void add_game_keys(struct game_screen *screen, struct key_row *row)
 {
     static const int page_keys[] = {INPUT_PAGE_UP, INPUT_PAGE_DOWN};
-    const struct bindings *bindings = footer->bindings;
+    const struct bindings *bindings = &screen->bindings;
+    const struct gamehost_game *game = session_game(screen->session);
     const struct game_area *area = &screen->area;
     const struct scene *scene = &area->scene;
     const bool has_cursor = game_area_has_cursor(area);
@@ -411,52 +378,46 @@ static void add_game_keys(struct footer *footer, struct key_row *row,
     } else if (works_as(bindings, INPUT_ENTER, USE_TYPING)) {
         key_row_add(row, INPUT_ENTER, "send the line");
     } else {
-        offer(footer, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
+        offer(screen, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
     }
-    offer(footer, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
+    offer(screen, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
     for (size_t i = 0; i < scene->panel_count; i++) {
-        offer(footer, row, INPUT_LEFT_CLICK, USE_HOST, scene->panels[i]->left_verb);
+        offer(screen, row, INPUT_LEFT_CLICK, USE_HOST, scene->panels[i]->left_verb);
     }
-    if (can_drop_move(area->session)) {
-        key_row_add(row, INPUT_ESCAPE, "drop the move");
-    }
+    key_row_add(row, INPUT_ESCAPE, can_drop_move(area->session) ? "drop the move" : NULL);
     if (!bindings->is_after_escape) {
         add_owned_keys(row, scene);
     }
     for (size_t i = 0; i < scene->action_count; i++) {
-        offer(footer, row, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
+        offer(screen, row, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
     }
-    const struct gamehost_game *entries = session_game(area->session);
-    offer(footer, row, HOST_KEY_NOTES, USE_HOST, entries->notes ? entries->notes_name : NULL);
+    offer(screen, row, HOST_KEY_NOTES, USE_HOST, game->notes ? game->notes_name : NULL);
     if (game_area_shows_text(area) && area->text.has_more) {
         key_row_add_group(row, page_keys, COUNT_OF(page_keys), "scroll");
     }
 }
 
-/* Lists the keys that work as the next key. Esc stands for those that the game has taken.
- * Returns whether there are any. */
-static bool fill_footer(struct frame *frame, const struct game_screen *screen)
+/* Lists the keys that work as the next key. */
+static void fill_footer(struct game_screen *screen, struct frame *frame)
 {
-    const char *quit_label = screen->quit_label;
-    struct footer footer = {.bindings = &screen->bindings};
+    screen->offers_escape = false;
     if (!session_is_over(screen->session)) {
-        add_game_keys(&footer, &frame->game_keys, screen);
+        add_game_keys(screen, &frame->game_keys);
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *label = commands[i].label ? commands[i].label : screen->quit_label;
         if (applies(&commands[i], screen->session)) {
-            offer(&footer, &frame->host_keys, commands[i].key, USE_HOST,
-                  commands[i].label ? commands[i].label : quit_label);
+            offer(screen, &frame->host_keys, commands[i].key, USE_HOST, label);
         }
     }
-    offer(&footer, &frame->fewest_keys, HOST_KEY_HELP, USE_HOST, "help");
-    offer(&footer, &frame->fewest_keys, HOST_KEY_QUIT, USE_HOST, quit_label);
-    if (footer.needs_escape && !screen->bindings.is_after_escape &&
+    offer(screen, &frame->fewest_keys, HOST_KEY_HELP, USE_HOST, "help");
+    offer(screen, &frame->fewest_keys, HOST_KEY_QUIT, USE_HOST, screen->quit_label);
+    if (screen->offers_escape && !screen->bindings.is_after_escape &&
         !can_drop_move(screen->session)) {
         const bool has_others = frame->host_keys.count > 1;
         key_row_add(&frame->host_keys, INPUT_ESCAPE, has_others ? "more" : "commands");
         key_row_add(&frame->fewest_keys, INPUT_ESCAPE, "commands");
     }
-    return footer.needs_escape;
 }
 
 #define PAGE_WIDTH 100
@@ -478,9 +439,9 @@ static void explain(struct buffer *out, const char *keys, const char *meaning)
 static void explain_key(struct buffer *out, const struct bindings *bindings, int key,
                         enum key_use use, const char *meaning)
 {
-    char keys[] = "Esc, then ?";
-    keys[sizeof keys - 2] = (char)key;
-    explain(out, works_as(bindings, key, use) ? keys + sizeof keys - 2 : keys, meaning);
+    SCOPED_FREE char *keys =
+        format_string(works_as(bindings, key, use) ? "%c" : "Esc, then %c", key);
+    explain(out, keys, meaning);
 }
 
 static void explain_game_keys(struct buffer *out, const struct game_area *area,
@@ -515,19 +476,18 @@ static void explain_game_keys(struct buffer *out, const struct game_area *area,
 
 static void write_help(struct buffer *out, const struct game_area *area, struct bindings bindings)
 {
-    const struct gamehost_game *entries = session_game(area->session);
+    const struct gamehost_game *game = session_game(area->session);
     bindings.is_after_escape = false;
-    buffer_print(out, "%s\n\nKeys:\n", entries->summary);
+    buffer_print(out, "%s\n\nKeys:\n", game->summary);
     explain_game_keys(out, area, &bindings);
-    explain_key(out, &bindings, HOST_KEY_NOTES, USE_HOST,
-                entries->notes ? entries->notes_name : NULL);
+    explain_key(out, &bindings, HOST_KEY_NOTES, USE_HOST, game->notes ? game->notes_name : NULL);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         explain_key(out, &bindings, commands[i].key, USE_HOST,
                     applies(&commands[i], area->session) ? commands[i].meaning : NULL);
     }
     buffer_add_text(out, "\nTo get this game again:\n  ");
     reply_with_seed(out, area->session);
-    add_game_help(out, "\nThe moves, as hints and saved games spell them", entries->moves);
+    add_game_help(out, "\nThe moves, as hints and saved games spell them", game->moves);
 }
 
 static void draw_help(struct canvas *canvas, void *context)
@@ -542,7 +502,7 @@ static void draw_help(struct canvas *canvas, void *context)
         text_take_line(&text, area.width);
     }
     const int left = draw_title_bar(canvas, ROLE_BAR, page->title) + 1;
-    canvas_write(canvas, (struct point){0, left}, ROLE_BAR, "Help");
+    canvas_write(canvas, 0, left, ROLE_BAR, "Help");
     draw_paragraph(canvas, area, ROLE_TEXT, ALIGN_LEFT, text);
     struct key_row keys = {0};
     if (hidden_lines > 0) {
@@ -573,20 +533,11 @@ static void show_help(struct game_screen *screen)
 #define PAUSED "Paused. Press a key to go on."
 #define AT_ONCE 1e-6 /* A frame with a lifetime of 0 would last for ever. */
 
-static void draw_pause(struct canvas *canvas, struct frame *frame)
-{
-    frame->status = "";
-    frame->game_keys.count = frame->host_keys.count = 0;
-    struct rect place = frame_draw_top(canvas, frame);
-    place.top += place.height / 2;
-    draw_paragraph(canvas, place, ROLE_STRONG, ALIGN_CENTRE, span_of(PAUSED));
-}
-
 /* Only drawing tells whether the whole board is in sight. */
 static void draw_beat(struct canvas *canvas, struct frame *frame, struct game_screen *screen)
 {
     const struct scene *scene = &screen->area.scene;
-    const struct layout *layout = &screen->area.cursor.layout;
+    const struct layout *layout = &screen->area.board.grid.layout;
     screen->is_too_small =
         layout->rows.count < scene->rows || layout->columns.count < scene->columns;
     if (screen->is_too_small || canvas->follows_suspension) {
@@ -616,12 +567,15 @@ static void draw(struct canvas *canvas, void *context)
     snprintf(frame.counters, sizeof frame.counters, "Moves: %zu  Time: %s ",
              session_step_count(screen->session), format_time(milliseconds(screen)).text);
     if (screen->is_paused) {
-        draw_pause(canvas, &frame);
+        frame.status = "";
+        struct rect middle = frame_draw_top(canvas, &frame);
+        middle.top += middle.height / 2;
+        draw_paragraph(canvas, middle, ROLE_STRONG, ALIGN_CENTRE, span_of(PAUSED));
         return;
     }
     const double seconds = seconds_played(screen);
     canvas->lifetime = screen->is_clock_running ? (double)((long)seconds + 1) - seconds : 0;
-    screen->offers_escape = fill_footer(&frame, screen);
+    fill_footer(screen, &frame);
     const struct rect place = frame_draw_top(canvas, &frame);
     const int end = game_area_draw(canvas, place, &screen->area, screen->bindings.asks_for_line);
     if (is_real_time(screen)) {
@@ -639,22 +593,14 @@ static void pause_game(struct game_screen *screen)
     screen->is_paused = screen->is_beat_held = false;
 }
 
-static void suggest_file(struct game_screen *screen)
-{
-    const char *title = session_game_name(screen->session);
-    SCOPED(buffer) name = {0};
-    buffer_print(&name, "%s.transcript", title);
-    for (unsigned number = 2; access(buffer_string(&name), F_OK) == 0; number++) {
-        buffer_clear(&name);
-        buffer_print(&name, "%s-%u.transcript", title, number);
-    }
-    field_set(&screen->file_name, buffer_string(&name));
-}
-
+/* Asks for the file, and suggests the last one, or else a name that is free. */
 static void save(struct game_screen *screen)
 {
-    if (screen->file_name.text.length == 0) {
-        suggest_file(screen);
+    const char *game = session_game_name(screen->session);
+    for (unsigned number = 1; screen->file_name.text.length == 0; number++) {
+        SCOPED_FREE char *name = number == 1 ? format_string("%s.transcript", game)
+                                             : format_string("%s-%u.transcript", game, number);
+        field_set(&screen->file_name, access(name, F_OK) == 0 ? "" : name);
     }
     screen->asks_for_file = true;
     hold_beat(screen);
@@ -717,17 +663,17 @@ static bool take_session_key(struct game_screen *screen, int key, int key_before
 static bool reach_cell(struct game_area *area, struct event event)
 {
     if (is_click(event)) {
-        return cursor_go_to_click(&area->cursor, &area->scene, event);
+        return cursor_go_to_click(&area->board, event);
     }
-    const bool was_shown = game_area_has_cursor(area) && !area->cursor.is_hidden;
-    area->cursor.is_hidden = false;
+    const bool was_shown = game_area_has_cursor(area) && !area->board.hides_cursor;
+    area->board.hides_cursor = false;
     return was_shown;
 }
 
 static void play_cell(struct game_screen *screen, bool is_second)
 {
     const struct scene *scene = &screen->area.scene;
-    const struct cell_index place = screen->area.cursor.viewpoint.cursor;
+    const struct cell_index place = screen->area.board.viewpoint.cursor;
     const struct scene_cell *cell = scene_cell(scene, place.row, place.column);
     const char *line = is_second ? cell->right_line : cell->left_line;
     const char *verb = is_second ? scene->right_verb : scene->left_verb;
@@ -741,7 +687,7 @@ static void play_cell(struct game_screen *screen, bool is_second)
 static void take_playing_key(struct game_screen *screen, struct event event)
 {
     const bool is_second = event.key == HOST_KEY_SECOND || event.key == INPUT_RIGHT_CLICK;
-    const char *panel_move = panel_line(&screen->area.scene, &screen->area.rooms, event);
+    const char *panel_move = panel_line(&screen->area.board, event);
     if (panel_move) {
         play_move(screen, panel_move);
     } else if (is_second || event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK) {
@@ -767,9 +713,8 @@ static void take_owned_key(struct game_screen *screen, struct event event)
 {
     struct game_area *area = &screen->area;
     const bool is_on_cell = reach_cell(area, event);
-    const struct cell_index nowhere = {-1, -1};
     const char *line = owned_key_line(&area->scene, event.key,
-                                      is_on_cell ? area->cursor.viewpoint.cursor : nowhere);
+                                      is_on_cell ? area->board.viewpoint.cursor : NO_CELL);
     screen->is_message_faint = line && !play_move(screen, line);
 }
 
@@ -796,26 +741,6 @@ static void send_line(struct game_screen *screen, struct span line)
     }
 }
 
-static void take_typed_key(struct game_screen *screen, int key)
-{
-    struct field *line = &screen->area.line;
-    field_take_key(line, key);
-    if (key == INPUT_ENTER) {
-        send_line(screen, span_of(field_send(line)));
-    }
-}
-
-static void take_escape(struct game_screen *screen)
-{
-    forget_message(screen);
-    if (can_drop_move(screen->session)) {
-        play_line(screen, span_of(":undo"));
-    } else {
-        screen->bindings.is_after_escape =
-            !screen->bindings.is_after_escape && screen->offers_escape;
-    }
-}
-
 static void take_event(struct game_screen *screen, struct event event)
 {
     const struct gamehost_hint hint = screen->hint;
@@ -836,8 +761,10 @@ static void take_event(struct game_screen *screen, struct event event)
         play_move(screen, hint.move);
     } else if (use == USE_OWNED) {
         take_owned_key(screen, event);
+    } else if (use == USE_TYPING && event.key == INPUT_ENTER) {
+        send_line(screen, span_of(field_send(&screen->area.line)));
     } else if (use == USE_TYPING) {
-        take_typed_key(screen, event.key);
+        field_take_key(&screen->area.line, event.key);
     } else if (use == USE_ACTION) {
         play_move(screen, action_line(&screen->bindings, &screen->area.scene, event.key));
     } else {
@@ -855,14 +782,6 @@ static bool has_left(const struct game_screen *screen)
            !game_area_shows_text(&screen->area);
 }
 
-/* Adds them as whole lines that are safe to show. */
-static void add_last_words(struct buffer *out, struct span words)
-{
-    words = span_from(words, span_run_length(words, '\n'));
-    add_visible_lines(out, words);
-    buffer_add_text(out, words.length == 0 || span_ends_with(words, "\n") ? "" : "\n");
-}
-
 static void play(struct game_screen *screen)
 {
     struct bindings *bindings = &screen->bindings;
@@ -876,7 +795,12 @@ static void play(struct game_screen *screen)
             tell_notices(screen);
         } else if (event.key == INPUT_ESCAPE && screen->key_to_confirm == INPUT_NONE) {
             hold_beat(screen);
-            take_escape(screen);
+            forget_message(screen);
+            if (can_drop_move(screen->session)) {
+                play_line(screen, span_of(":undo"));
+            } else {
+                bindings->is_after_escape = !bindings->is_after_escape && screen->offers_escape;
+            }
         } else {
             take_event(screen, event);
             bindings->is_after_escape &= screen->key_to_confirm != INPUT_NONE;
@@ -887,37 +811,39 @@ static void play(struct game_screen *screen)
     }
 }
 
-bool game_screen_play(const struct game_screen_settings *settings, struct session *session,
-                      struct buffer *last_words, struct error *error)
+bool game_screen_play(struct player *player, struct session *session, struct error *error)
 {
-    struct game_screen screen = {
-        .window = settings->window,
-        .autosave = settings->autosave,
-        .session = session,
-        .area = {.session = session},
-        .quit_label = settings->is_from_menu ? "menu" : "quit",
-        .key_to_confirm = INPUT_NONE,
-    };
+    struct game_screen screen = {.window = player->window,
+                                 .autosave = &player->autosave,
+                                 .session = session,
+                                 .area = {.session = session},
+                                 .quit_label = player->has_menu ? "menu" : "quit",
+                                 .key_to_confirm = INPUT_NONE,
+                                 .error = error};
     session_set_full_screen(session);
     begin_game(&screen);
     const char *resumed = session_resumed_file(session);
     if (resumed && !autosave_is_saved(screen.autosave)) {
         field_set(&screen.file_name, resumed);
-    } else if (!resumed && settings->is_seed_known) {
+    } else if (!resumed && player->is_seed_known) {
         autosave_stop_counting(screen.autosave);
     }
+    player->is_seed_known = false;
     play(&screen);
     if (!screen.has_failed && has_left(&screen)) {
-        add_last_words(last_words, session_reply(session)->output);
-    } else if (autosave_is_saved(screen.autosave) && !settings->is_from_menu) {
-        buffer_add_text(last_words,
+        struct span words = session_reply(session)->output;
+        words = span_from(words, span_run_length(words, '\n'));
+        add_visible_lines(&player->message, words);
+        buffer_add_text(&player->message, span_last_line(words).length > 0 ? "\n" : "");
+    } else if (autosave_is_saved(screen.autosave) && !player->has_menu) {
+        buffer_add_text(&player->message,
                         "The game is saved. To go on, run gamehost and choose Continue.\n");
     }
     /* After a failure, what was saved stays as it is. */
     if (!screen.has_failed) {
         autosave_end(screen.autosave, milliseconds(&screen));
     }
-    *error = screen.error;
+    autosave_free(screen.autosave);
     game_area_free(&screen.area);
     buffer_free(&screen.message);
     buffer_free(&screen.ending);
@@ -928,19 +854,16 @@ bool game_screen_play(const struct game_screen_settings *settings, struct sessio
 enum status tui_play(struct session *session, struct tui_options options)
 {
     struct error error;
-    struct window *window = window_open(options.color, &error);
-    if (!window) {
+    struct player player = {.window = window_open(options.color, &error),
+                            .is_seed_known = options.is_seed_given};
+    if (!player.window) {
         complain("%s; using line mode", error.message);
         return line_mode_play(session, options.color);
     }
-    const struct game_screen_settings settings = {window, autosave_create(), false,
-                                                  options.is_seed_given};
-    struct buffer last_words = {0};
-    const bool is_played = game_screen_play(&settings, session, &last_words, &error);
-    window_close(window);
-    autosave_destroy(settings.autosave);
-    fputs(buffer_string(&last_words), stdout);
-    buffer_free(&last_words);
+    const bool is_played = game_screen_play(&player, session, &error);
+    window_close(player.window);
+    fputs(buffer_string(&player.message), stdout);
+    buffer_free(&player.message);
     if (!is_played) {
         complain("%s", error.message);
     }

@@ -5,16 +5,16 @@
 #include "play/state_folder.h"
 #include "play/tui/window.h"
 
-struct game_screen_settings {
+/* What a player keeps from one game to the next. */
+struct player {
     struct window *window;
-    struct autosave *autosave;
-    bool is_from_menu;
-    bool is_seed_known; /* The player chose it, so this game does not count for the scores. */
+    struct autosave autosave;
+    bool has_menu;
+    bool is_seed_known;    /* They chose it, so the first game does not count for the scores. */
+    struct buffer message; /* For the menu, or for the terminal once the window has closed. */
 };
 
-/* Plays until the player leaves. Adds to `last_words` what is still to be shown then. False if a
- * step failed. */
-bool game_screen_play(const struct game_screen_settings *settings, struct session *session,
-                      struct buffer *last_words, struct error *error);
+/* Plays until the player leaves. False if a step failed. */
+bool game_screen_play(struct player *player, struct session *session, struct error *error);
 
 #endif

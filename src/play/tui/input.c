@@ -2,6 +2,8 @@
 
 #include "util/file.h"
 
+#include <ctype.h>
+
 /* Escape sequences, as "XTerm Control Sequences" has them under Mouse Tracking and under Operating
  * System Commands */
 
@@ -11,13 +13,12 @@
 #define SGR_REPORT "[<"  /* Then "button;column;row", and M for a press or m for a release. */
 #define CONSOLE_KEY "[[" /* Then a letter: F1 to F5 on the Linux console. */
 #define BACKGROUND_REPORT "]11;rgb:" /* Then "RRRR/GGGG/BBBB", with 1 to 4 digits in each. */
-#define NUMBER_LENGTH_LIMIT 5
+#define NUMBER_LIMIT 99999
 #define MOUSE_RELEASE 3 /* The old report does not say of which button. */
 #define MOUSE_WHEEL 64  /* The first of four buttons, in the order of `arrows`. */
 #define MOUSE_MODIFIERS (4 | 8 | 16)
 
 static const int arrows[] = {INPUT_UP, INPUT_DOWN, INPUT_LEFT, INPUT_RIGHT};
-static const struct event nothing = {.key = INPUT_NONE};
 
 bool escape_is_whole(struct span sequence)
 {
@@ -36,132 +37,79 @@ bool escape_is_whole(struct span sequence)
     return sequence.length == 1 || !is_parameter;
 }
 
-static int key_of_button(int button)
+static struct event mouse_event(int button, int column, int row)
 {
     static const int clicks[] = {INPUT_LEFT_CLICK, INPUT_MIDDLE_CLICK, INPUT_RIGHT_CLICK,
                                  INPUT_RELEASE};
+    if (button < 0 || column < 1 || row < 1) {
+        return (struct event){.key = INPUT_NONE};
+    }
+    struct event event = {
+        .key = INPUT_NONE, .at = {row - 1, column - 1}, .is_wheel = button >= MOUSE_WHEEL};
     const size_t number = (size_t)(button & ~MOUSE_MODIFIERS);
     if (number < COUNT_OF(clicks)) {
-        return clicks[number];
+        event.key = clicks[number];
+    } else if (number - MOUSE_WHEEL < COUNT_OF(arrows)) {
+        event.key = arrows[number - MOUSE_WHEEL];
     }
-    const size_t turn = number - MOUSE_WHEEL;
-    return turn < COUNT_OF(arrows) ? arrows[turn] : INPUT_NONE;
-}
-
-static struct event mouse_event(int button, int column, int row)
-{
-    if (button < 0 || column < 1 || row < 1) {
-        return nothing;
-    }
-    return (struct event){.key = key_of_button(button),
-                          .at = {row - 1, column - 1},
-                          .is_wheel = button >= MOUSE_WHEEL};
+    return event;
 }
 
 /* -1 if there is none. */
 static int take_number(struct span *rest)
 {
-    const struct span digits = span_take(rest, ';');
-    int number = digits.length >= 1 && digits.length <= NUMBER_LENGTH_LIMIT ? 0 : -1;
-    for (size_t i = 0; i < digits.length && number >= 0; i++) {
-        const char digit = digits.bytes[i];
-        number = digit >= '0' && digit <= '9' ? number * 10 + (digit - '0') : -1;
-    }
-    return number;
-}
-
-static struct event decode_sgr_report(struct span sequence)
-{
-    struct span numbers = span_slice(sequence, strlen(SGR_REPORT), sequence.length - 1);
-    const int button = take_number(&numbers);
-    const int column = take_number(&numbers);
-    const int row = take_number(&numbers);
-    if (span_ends_with(sequence, "m")) {
-        return mouse_event(MOUSE_RELEASE, column, row);
-    }
-    return span_ends_with(sequence, "M") ? mouse_event(button, column, row) : nothing;
-}
-
-static struct event decode_old_report(struct span sequence)
-{
-    const unsigned char *report = (const unsigned char *)sequence.bytes + strlen(OLD_REPORT);
-    return mouse_event(report[0] - OLD_REPORT_BIAS, report[1] - OLD_REPORT_BIAS,
-                       report[2] - OLD_REPORT_BIAS);
-}
-
-/* Green is most of how bright a colour looks, and its first digit is enough to tell. */
-static struct event decode_background(struct span sequence)
-{
-    const bool is_report = span_starts_with(sequence, span_of(BACKGROUND_REPORT));
-    span_take(&sequence, '/');
-    const bool is_light = is_report && sequence.length > 0 && sequence.bytes[0] >= '8';
-    return is_light ? (struct event){.key = INPUT_LIGHT} : nothing;
-}
-
-/* Arrows arrive like this with a modifier held, or where TERM names another terminal. */
-static struct event decode_arrow(struct span sequence)
-{
-    static const int by_letter[] = {INPUT_UP, INPUT_DOWN, INPUT_RIGHT, INPUT_LEFT};
-    const char last = sequence.bytes[sequence.length - 1];
-    const bool is_arrow = sequence.length > 1 && last >= 'A' && last <= 'D' &&
-                          !span_starts_with(sequence, span_of(CONSOLE_KEY));
-    return is_arrow ? (struct event){.key = by_letter[last - 'A']} : nothing;
+    uint64_t number = 0;
+    return parse_whole(span_take(rest, ';'), &number) && number <= NUMBER_LIMIT ? (int)number : -1;
 }
 
 struct event escape_decode(struct span sequence)
 {
-    if (sequence.length == 0) {
-        return (struct event){.key = INPUT_ESCAPE};
-    }
+    static const int arrows_by_letter[] = {INPUT_UP, INPUT_DOWN, INPUT_RIGHT, INPUT_LEFT};
     if (!escape_is_whole(sequence)) {
-        return nothing;
+        return (struct event){.key = sequence.length == 0 ? INPUT_ESCAPE : INPUT_NONE};
     }
-    if (sequence.bytes[0] == ']') {
-        return decode_background(sequence);
+    const char last = sequence.bytes[sequence.length - 1];
+    if (span_starts_with(sequence, span_of(BACKGROUND_REPORT))) {
+        /* Green is most of how bright a colour looks, and its first digit is enough to tell. */
+        span_take(&sequence, '/');
+        const bool is_light = sequence.length > 0 && sequence.bytes[0] >= '8';
+        return (struct event){.key = is_light ? INPUT_LIGHT : INPUT_NONE};
     }
     if (span_starts_with(sequence, span_of(SGR_REPORT))) {
-        return decode_sgr_report(sequence);
+        struct span numbers = span_slice(sequence, strlen(SGR_REPORT), sequence.length - 1);
+        const int button = take_number(&numbers);
+        const int column = take_number(&numbers);
+        const int row = take_number(&numbers);
+        return mouse_event(last == 'M' ? button : last == 'm' ? MOUSE_RELEASE : -1, column, row);
     }
-    return span_starts_with(sequence, span_of(OLD_REPORT)) ? decode_old_report(sequence)
-                                                           : decode_arrow(sequence);
+    if (span_starts_with(sequence, span_of(OLD_REPORT))) {
+        const unsigned char *report = (const unsigned char *)sequence.bytes + strlen(OLD_REPORT);
+        return mouse_event(report[0] - OLD_REPORT_BIAS, report[1] - OLD_REPORT_BIAS,
+                           report[2] - OLD_REPORT_BIAS);
+    }
+    /* Arrows arrive like this with a modifier held, or where TERM names another terminal. */
+    const bool is_arrow = sequence.length > 1 && last >= 'A' && last <= 'D' &&
+                          !span_starts_with(sequence, span_of(CONSOLE_KEY));
+    return (struct event){.key = is_arrow ? arrows_by_letter[last - 'A'] : INPUT_NONE};
 }
 
 /* The host's keys */
 
 int usual_key(int key)
 {
-    switch (key) {
-    case 'h':
-        return INPUT_LEFT;
-    case 'j':
-        return INPUT_DOWN;
-    case 'k':
-        return INPUT_UP;
-    case 'l':
-        return INPUT_RIGHT;
-    case ' ':
-        return INPUT_ENTER;
-    case CONTROL('r'):
-        return HOST_KEY_REDO;
-    default:
-        return key;
-    }
+    static const int stands_for[INPUT_COUNT] = {
+        ['h'] = INPUT_LEFT,  ['j'] = INPUT_DOWN,  ['k'] = INPUT_UP,
+        ['l'] = INPUT_RIGHT, [' '] = INPUT_ENTER, [CONTROL('r')] = HOST_KEY_REDO,
+    };
+    return stands_for[key] ? stands_for[key] : key;
 }
 
 int lines_to_go(int key, int height)
 {
-    switch (key) {
-    case INPUT_UP:
-        return -1;
-    case INPUT_DOWN:
-        return 1;
-    case INPUT_PAGE_UP:
-        return -larger(1, height);
-    case INPUT_PAGE_DOWN:
-        return larger(1, height);
-    default:
-        return 0;
+    if (key == INPUT_PAGE_UP || key == INPUT_PAGE_DOWN) {
+        return key == INPUT_PAGE_UP ? -larger(1, height) : larger(1, height);
     }
+    return key == INPUT_UP ? -1 : key == INPUT_DOWN ? 1 : 0;
 }
 
 /* A line of text */
@@ -172,27 +120,15 @@ void field_set(struct field *field, const char *text)
     field->caret = field->text.length;
 }
 
-static bool is_inside_character(const struct field *field, size_t offset)
+/* The offset of the character before the caret, for a `step` of -1, or of the one after it. */
+static size_t next_character(const struct field *field, int step)
 {
-    return offset > 0 && offset < field->text.length && (field->text.bytes[offset] & 0xC0) == 0x80;
-}
-
-static size_t character_before(const struct field *field)
-{
-    size_t offset = field->caret - (field->caret > 0);
-    while (is_inside_character(field, offset)) {
-        offset--;
+    const int end = (int)field->text.length;
+    int offset = clamp((int)field->caret + step, 0, end);
+    while (offset > 0 && offset < end && (field->text.bytes[offset] & 0xC0) == 0x80) {
+        offset += step;
     }
-    return offset;
-}
-
-static size_t character_after(const struct field *field)
-{
-    size_t offset = field->caret + (field->caret < field->text.length);
-    while (is_inside_character(field, offset)) {
-        offset++;
-    }
-    return offset;
+    return (size_t)offset;
 }
 
 static size_t word_before(const struct field *field)
@@ -249,10 +185,10 @@ void field_take_key(struct field *field, int key)
 {
     switch (key) {
     case INPUT_LEFT:
-        field->caret = character_before(field);
+        field->caret = next_character(field, -1);
         break;
     case INPUT_RIGHT:
-        field->caret = character_after(field);
+        field->caret = next_character(field, 1);
         break;
     case INPUT_UP:
     case CONTROL('p'):
@@ -271,10 +207,10 @@ void field_take_key(struct field *field, int key)
         field->caret = field->text.length;
         break;
     case INPUT_BACKSPACE:
-        delete_bytes(field, character_before(field), field->caret);
+        delete_bytes(field, next_character(field, -1), field->caret);
         break;
     case INPUT_DELETE:
-        delete_bytes(field, field->caret, character_after(field));
+        delete_bytes(field, field->caret, next_character(field, 1));
         break;
     case CONTROL('w'):
         delete_bytes(field, word_before(field), field->caret);
@@ -289,12 +225,6 @@ void field_take_key(struct field *field, int key)
     }
 }
 
-static bool field_uses_key(int key)
-{
-    return key < INPUT_NONE || (key >= INPUT_BACKSPACE && key <= INPUT_RIGHT) ||
-           key == INPUT_HOME || key == INPUT_END;
-}
-
 void field_free(struct field *field)
 {
     buffer_free(&field->text);
@@ -307,49 +237,24 @@ void field_free(struct field *field)
 
 #define SHORTEST_RANGE 3
 
-static void add_key_name(struct buffer *out, int key)
-{
-    static const char *const names[INPUT_COUNT] = {
-        [' '] = "Space",
-        [INPUT_ENTER] = "Enter",
-        [INPUT_ESCAPE] = "Esc",
-        [INPUT_BACKSPACE] = "Backspace",
-        [INPUT_DELETE] = "Del",
-        [INPUT_UP] = "Up",
-        [INPUT_DOWN] = "Down",
-        [INPUT_LEFT] = "Left",
-        [INPUT_RIGHT] = "Right",
-        [INPUT_PAGE_UP] = "PgUp",
-        [INPUT_PAGE_DOWN] = "PgDn",
-        [INPUT_HOME] = "Home",
-        [INPUT_END] = "End",
-        [INPUT_LEFT_CLICK] = "Click",
-    };
-    if (names[key]) {
-        buffer_add_text(out, names[key]);
-    } else {
-        buffer_add_byte(out, (char)key);
-    }
-}
+static const char *const key_names[INPUT_COUNT] = {
+    [' '] = "Space",
+    [INPUT_ENTER] = "Enter",
+    [INPUT_ESCAPE] = "Esc",
+    [INPUT_BACKSPACE] = "Backspace",
+    [INPUT_DELETE] = "Del",
+    [INPUT_UP] = "Up",
+    [INPUT_DOWN] = "Down",
+    [INPUT_LEFT] = "Left",
+    [INPUT_RIGHT] = "Right",
+    [INPUT_PAGE_UP] = "PgUp",
+    [INPUT_PAGE_DOWN] = "PgDn",
+    [INPUT_HOME] = "Home",
+    [INPUT_END] = "End",
+    [INPUT_LEFT_CLICK] = "Click",
+};
 
-/* Takes out of a set of keys those that go without saying: a capital beside its small letter, and
- * the four arrows together. Returns whether it held the arrows. */
-static bool drop_implied_keys(bool is_listed[INPUT_COUNT])
-{
-    for (int key = 'a'; key <= 'z'; key++) {
-        is_listed[key - 'a' + 'A'] &= !is_listed[key];
-    }
-    bool has_arrows = true;
-    for (size_t i = 0; i < COUNT_OF(arrows); i++) {
-        has_arrows = has_arrows && is_listed[arrows[i]];
-    }
-    for (size_t i = 0; has_arrows && i < COUNT_OF(arrows); i++) {
-        is_listed[arrows[i]] = false;
-    }
-    return has_arrows;
-}
-
-/* Adds the key, or the range of characters that it lies in, and takes those out of the set. */
+/* Adds the key; or the range of characters that it lies in, and takes those out of the set. */
 static void add_range(struct buffer *out, bool is_listed[INPUT_COUNT], int key)
 {
     int first = key;
@@ -360,22 +265,30 @@ static void add_range(struct buffer *out, bool is_listed[INPUT_COUNT], int key)
     while (last > ' ' && last < '~' && is_listed[last + 1]) {
         last++;
     }
-    if (last - first + 1 < SHORTEST_RANGE) {
-        first = last = key;
-        add_key_name(out, key);
-    } else {
+    if (last - first + 1 >= SHORTEST_RANGE) {
         buffer_print(out, "%c-%c", first, last);
+        memset(is_listed + first, 0, (size_t)last - (size_t)first + 1);
+    } else if (key_names[key]) {
+        buffer_add_text(out, key_names[key]);
+    } else {
+        buffer_add_byte(out, (char)key);
     }
-    memset(is_listed + first, 0, (size_t)last - (size_t)first + 1);
 }
 
+/* A capital beside its small letter goes without saying, and the four arrows have one name. */
 static void add_key_names(struct buffer *out, const int *keys, size_t count)
 {
     bool is_listed[INPUT_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         is_listed[keys[i]] = true;
     }
-    buffer_add_text(out, drop_implied_keys(is_listed) ? "Arrows" : "");
+    for (int key = 'a'; key <= 'z'; key++) {
+        is_listed[key - 'a' + 'A'] &= !is_listed[key];
+    }
+    if (!memchr(is_listed + INPUT_UP, false, COUNT_OF(arrows))) {
+        memset(is_listed + INPUT_UP, false, COUNT_OF(arrows));
+        buffer_add_text(out, "Arrows");
+    }
     for (size_t i = 0; i < count; i++) {
         if (is_listed[keys[i]]) {
             buffer_add_text(out, out->length > 0 ? " " : "");
@@ -386,7 +299,7 @@ static void add_key_names(struct buffer *out, const int *keys, size_t count)
 
 void key_row_add_group(struct key_row *row, const int *keys, size_t count, const char *meaning)
 {
-    if (row->count == KEY_ROW_LIMIT) {
+    if (!meaning || row->count == KEY_ROW_LIMIT) {
         return;
     }
     struct key_label *label = &row->labels[row->count++];
@@ -426,20 +339,15 @@ static bool is_free(char key, const char keys[SCENE_ACTION_LIMIT])
            !memchr(host_keys, key, COUNT_OF(host_keys)) && !memchr(keys, key, SCENE_ACTION_LIMIT);
 }
 
-static bool is_letter(char key)
-{
-    return (key >= 'a' && key <= 'z') || (key >= 'A' && key <= 'Z');
-}
-
 /* The easiest to remember: the same letter in the other case, or else a letter of the name. */
 static char other_key(const struct scene_action *action, const char keys[SCENE_ACTION_LIMIT])
 {
     const char other_case = (char)(action->key ^ ('a' - 'A'));
-    if (is_letter(action->key) && is_free(other_case, keys)) {
+    if (isalpha((unsigned char)action->key) && is_free(other_case, keys)) {
         return other_case;
     }
     for (const char *letter = action->name; *letter; letter++) {
-        if (is_letter(*letter) && is_free(*letter, keys)) {
+        if (isalpha((unsigned char)*letter) && is_free(*letter, keys)) {
             return *letter;
         }
     }
@@ -450,8 +358,16 @@ static char other_key(const struct scene_action *action, const char keys[SCENE_A
     return *spare;
 }
 
-static void bind_actions(const struct scene *scene, char keys[SCENE_ACTION_LIMIT])
+static int input_of(int key)
 {
+    static const int inputs[] = {INPUT_UP,    INPUT_DOWN,      INPUT_LEFT,        INPUT_RIGHT,
+                                 INPUT_ENTER, INPUT_BACKSPACE, INPUT_MIDDLE_CLICK};
+    return key < GAMEHOST_KEY_UP ? key : inputs[key - GAMEHOST_KEY_UP];
+}
+
+void bindings_update(struct bindings *bindings, const struct scene *scene, bool is_playing)
+{
+    char *keys = bindings->action_keys;
     memset(keys, 0, SCENE_ACTION_LIMIT);
     /* Wishes come first, so that no substitute takes a key that a later action asked for. */
     for (size_t i = 0; i < scene->action_count; i++) {
@@ -464,18 +380,6 @@ static void bind_actions(const struct scene *scene, char keys[SCENE_ACTION_LIMIT
             keys[i] = other_key(&scene->actions[i], keys);
         }
     }
-}
-
-static int input_of(int key)
-{
-    static const int inputs[] = {INPUT_UP,    INPUT_DOWN,      INPUT_LEFT,        INPUT_RIGHT,
-                                 INPUT_ENTER, INPUT_BACKSPACE, INPUT_MIDDLE_CLICK};
-    return key < GAMEHOST_KEY_UP ? key : inputs[key - GAMEHOST_KEY_UP];
-}
-
-void bindings_update(struct bindings *bindings, const struct scene *scene, bool is_playing)
-{
-    bind_actions(scene, bindings->action_keys);
     for (size_t i = 0; i < scene->key_count; i++) {
         bindings->is_owned[input_of(scene->keys[i].key)] = true;
         bindings->owns_any = true;
@@ -489,7 +393,8 @@ void bindings_update(struct bindings *bindings, const struct scene *scene, bool 
 static bool is_for_typing(const struct bindings *bindings, int key)
 {
     if (bindings->is_typing) {
-        return key == INPUT_ENTER || field_uses_key(key);
+        return key < INPUT_NONE || key == INPUT_ENTER || key == INPUT_HOME || key == INPUT_END ||
+               (key >= INPUT_BACKSPACE && key <= INPUT_RIGHT);
     }
     const bool is_character = key >= ' ' && key < INPUT_NONE;
     const bool is_cursor_key = key == INPUT_ENTER || key == INPUT_UP || key == INPUT_DOWN;
@@ -571,9 +476,7 @@ void add_owned_keys(struct key_row *row, const struct scene *scene)
                 group[size++] = keys[i];
             }
         }
-        if (size > 0) {
-            key_row_add_group(row, group, size, name);
-        }
+        key_row_add_group(row, group, size, name);
     }
 }
 

@@ -4,7 +4,6 @@
 
 #include "host/scene.h"
 #include "play/tui/layout.h"
-#include "util/base.h"
 #include "util/words.h"
 
 #define CONTROL(letter) ((letter)&0x1F)
@@ -20,7 +19,7 @@ enum input {
     INPUT_ESCAPE,
     INPUT_BACKSPACE,
     INPUT_DELETE,
-    INPUT_UP,
+    INPUT_UP, /* From here to INPUT_END, the keys that move a cursor. */
     INPUT_DOWN,
     INPUT_LEFT,
     INPUT_RIGHT,
@@ -126,6 +125,7 @@ struct key_row {
     size_t count;
 };
 
+/* Each adds nothing if `meaning` is NULL. */
 void key_row_add(struct key_row *row, int key, const char *meaning);
 void key_row_add_arrows(struct key_row *row, const char *meaning);
 

@@ -7,15 +7,11 @@
 #define LABEL_GAP 1
 #define DIVIDER_WIDTH 2 /* With the gap before it. */
 
-static int dividers_before(struct axis axis, int index)
-{
-    return axis.dividers ? axis.dividers[index] : 0;
-}
-
 /* The lines or columns that `count` cells from `first` on take. */
 static int length_of(struct axis axis, int first, int count)
 {
-    const int dividers = dividers_before(axis, first + count - 1) - dividers_before(axis, first);
+    const uint8_t *before = axis.dividers;
+    const int dividers = before && count > 0 ? before[first + count - 1] - before[first] : 0;
     return count * axis.pitch + dividers * axis.divider_size;
 }
 
@@ -26,12 +22,12 @@ int axis_position(struct axis axis, int index)
 
 int axis_end(struct axis axis)
 {
-    return axis.start + (axis.count > 0 ? length_of(axis, axis.first, axis.count) : 0);
+    return axis.start + length_of(axis, axis.first, axis.count);
 }
 
 bool axis_has_divider(struct axis axis, int index)
 {
-    return index > axis.first && dividers_before(axis, index) > dividers_before(axis, index - 1);
+    return index > axis.first && length_of(axis, index - 1, 2) > 2 * axis.pitch;
 }
 
 /* Wherever the board is scrolled to, so that it neither slides nor changes its size. */
@@ -157,12 +153,12 @@ static struct layout fit_board(const struct board_shape *shape, struct rect area
     return layout;
 }
 
-void layout_move(struct layout *layout, struct point corner)
+void layout_move(struct layout *layout, int top, int left)
 {
-    layout->rows.start += corner.y - layout->bounds.top;
-    layout->columns.start += corner.x - layout->bounds.left;
-    layout->bounds.top = corner.y;
-    layout->bounds.left = corner.x;
+    layout->rows.start += top - layout->bounds.top;
+    layout->columns.start += left - layout->bounds.left;
+    layout->bounds.top = top;
+    layout->bounds.left = left;
 }
 
 struct layout layout_board(const struct board_shape *shape, struct rect area,
@@ -179,8 +175,8 @@ struct layout layout_board(const struct board_shape *shape, struct rect area,
         return layout;
     }
     const int free_lines = larger(0, area.height - layout.bounds.height - spare_lines(&layout));
-    layout_move(&layout, (struct point){area.top + free_lines / 2,
-                                        area.left + (area.width - layout.bounds.width) / 2});
+    layout_move(&layout, area.top + free_lines / 2,
+                area.left + (area.width - layout.bounds.width) / 2);
     layout.rows.first = follow(viewpoint.first.row, viewpoint.cursor.row, viewpoint.context,
                                layout.rows.count, shape->rows);
     layout.columns.first = follow(viewpoint.first.column, viewpoint.cursor.column,
@@ -188,19 +184,21 @@ struct layout layout_board(const struct board_shape *shape, struct rect area,
     return layout;
 }
 
-static bool find_on(struct axis axis, int position, int *index)
+/* -1 if no cell is there. */
+static int index_at(struct axis axis, int position)
 {
-    for (*index = axis.first; *index < axis.first + axis.count; ++*index) {
-        const int start = axis_position(axis, *index);
+    for (int index = axis.first; index < axis.first + axis.count; index++) {
+        const int start = axis_position(axis, index);
         if (position >= start && position < start + axis.pitch) {
-            return true;
+            return index;
         }
     }
-    return false;
+    return -1;
 }
 
 bool layout_find(const struct layout *layout, struct point point, struct cell_index *place)
 {
-    return find_on(layout->rows, point.y, &place->row) &&
-           find_on(layout->columns, point.x, &place->column);
+    *place =
+        (struct cell_index){index_at(layout->rows, point.y), index_at(layout->columns, point.x)};
+    return place->row >= 0 && place->column >= 0;
 }

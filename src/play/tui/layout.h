@@ -44,6 +44,8 @@ struct cell_index {
     int row, column;
 };
 
+#define NO_CELL ((struct cell_index){-1, -1})
+
 struct board_shape {
     int rows, columns;
     int text_width;                        /* Of the widest cell. */
@@ -79,7 +81,7 @@ struct axis {
 };
 
 struct layout {
-    struct axis rows, columns; /* Both counts are 0 if not even one cell fits. */
+    struct axis rows, columns; /* Both counts are 0 if there is no cell, or none fits. */
     enum cell_size size;
     bool is_solid;
     struct rect bounds; /* With the labels and the margin. The last row's edge may lie below it. */
@@ -91,7 +93,7 @@ struct layout layout_board(const struct board_shape *shape, struct rect area,
                            enum cell_size largest, struct viewpoint viewpoint);
 
 /* Puts the top left corner of its bounds there. */
-void layout_move(struct layout *layout, struct point corner);
+void layout_move(struct layout *layout, int top, int left);
 
 /* False if no cell is there. */
 bool layout_find(const struct layout *layout, struct point point, struct cell_index *place);

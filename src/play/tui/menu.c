@@ -3,16 +3,13 @@
 
 #include "host/plugin.h"
 #include "host/random.h"
-#include "play/state_folder.h"
 #include "play/tui/game_area.h"
 #include "play/tui/game_screen.h"
 #include "transcript/reader.h"
 #include "util/file.h"
-#include "util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Watching a recorded game, move by move. Nothing is recorded, saved or scored. */
 
@@ -68,13 +65,12 @@ static bool go_to_move(struct watch *watch, size_t count, struct error *error)
     }
     for (; watch->done < count; watch->done++) {
         const char *line = watch->lines.items[watch->done];
-        const bool is_last = watch->done + 1 == count;
         if (session_is_over(area->session)) {
             return FAIL(error, "the game has changed since this was recorded");
         }
-        if (is_last) {
+        if (watch->done + 1 == count) {
             game_area_refresh(area);
-            cursor_go_to_move(&area->cursor, &area->scene, line);
+            cursor_go_to_move(&area->board, line);
         }
         if (session_play(area->session, span_of(line), error) != STEP_DONE) {
             return false;
@@ -104,60 +100,44 @@ static size_t goal_of(const struct watch *watch, int key)
     }
 }
 
-static bool run_watch(struct watch *watch, struct window *window, struct error *error)
+/* `settings` names the game. Returns when the player leaves; false if it cannot be shown. */
+static bool watch_file(struct window *window, struct session_settings settings, const char *path,
+                       struct error *error)
 {
-    game_area_begin(&watch->area);
-    for (;;) {
-        const int key = usual_key(window_next_event(window, draw_watch, watch).key);
-        if (closes_page(key)) {
-            return true;
-        }
-        if (!go_to_move(watch, goal_of(watch, key), error)) {
-            return false;
-        }
-        if (key == INPUT_UP || key == INPUT_DOWN) {
-            game_area_take_key(&watch->area, key);
-        }
-        const bool goes_on = key == INPUT_TIME || (key == INPUT_ENTER && !watch->is_running);
-        watch->is_running = goes_on && watch->done < watch->lines.count;
+    SCOPED(contents) contents = {0};
+    if (!contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, error)) {
+        return false;
     }
-}
-
-static bool watch_game(struct window *window, struct session_settings settings,
-                       const struct transcript *transcript, struct error *error)
-{
-    struct watch watch = {0};
-    const struct setup setup = transcript_setup(transcript);
+    SCOPED(transcript) transcript = {0};
+    struct reader reader = reader_of(contents.bytes);
+    if (!reader_last(&reader, &transcript, error)) {
+        return false;
+    }
+    const struct setup setup = transcript_setup(&transcript);
     settings.arguments = setup.arguments;
     settings.seed = setup.seed;
     settings.given = setup.given;
+    struct watch watch = {0};
     if (session_open(&watch.area.session, &settings, error) != STATUS_OK) {
         return false;
     }
-    for (struct span rest = buffer_span(&transcript->input); rest.length > 0;) {
+    for (struct span rest = buffer_span(&transcript.input); rest.length > 0;) {
         words_add(&watch.lines, span_take(&rest, '\n'));
     }
-    const bool ok = run_watch(&watch, window, error);
+    game_area_begin(&watch.area);
+    int key = usual_key(window_next_event(window, draw_watch, &watch).key);
+    while (!closes_page(key) && go_to_move(&watch, goal_of(&watch, key), error)) {
+        if (key == INPUT_UP || key == INPUT_DOWN) {
+            game_area_take_key(&watch.area, key);
+        }
+        const bool goes_on = key == INPUT_TIME || (key == INPUT_ENTER && !watch.is_running);
+        watch.is_running = goes_on && watch.done < watch.lines.count;
+        key = usual_key(window_next_event(window, draw_watch, &watch).key);
+    }
     session_close(watch.area.session);
     game_area_free(&watch.area);
     words_free(&watch.lines);
-    return ok;
-}
-
-/* `settings` names the game. Returns when the player leaves; false if it cannot be shown. */
-static bool watch_file(struct window *window, const struct session_settings *settings,
-                       const char *path, struct error *error)
-{
-    SCOPED(contents) contents = {0};
-    SCOPED(transcript) transcript = {0};
-    bool ok = contents_load(&contents, path, TRANSCRIPT_SIZE_LIMIT, error);
-    struct reader reader = reader_of(contents.bytes);
-    ok = ok && reader_last(&reader, &transcript, error) &&
-         watch_game(window, *settings, &transcript, error);
-    if (!ok) {
-        set_error(error, "%s: %s", path, error->message);
-    }
-    return ok;
+    return closes_page(key);
 }
 
 /* A preset's best games, from which each of those games can be watched */
@@ -165,8 +145,7 @@ static bool watch_file(struct window *window, const struct session_settings *set
 #define BEST_GAMES_WIDTH 34
 
 struct best_games {
-    const char *game;
-    char *heading;
+    const char *game, *heading;
     struct list list;
     struct buffer message;
 };
@@ -188,134 +167,149 @@ static void draw_best_games(struct canvas *canvas, void *context)
     frame_draw_bottom(canvas, &frame, list_draw(canvas, column, &page->list, LIST_FOCUSED));
 }
 
-static void list_best_games(struct list *list, const struct scores *scores)
+/* `settings` names the game, and `preset` may be empty. Returns when the player leaves. */
+static void show_best_games(struct window *window, struct session_settings settings,
+                            const struct scores *scores, const char *preset)
 {
+    SCOPED_FREE char *heading = format_string(
+        "Best %s%s%s", scores->are_by_score ? "scores" : "times", preset[0] ? ": " : "", preset);
+    struct best_games page = {.game = settings.game, .heading = heading};
     for (size_t i = 0; i < scores->best_count; i++) {
         const struct best_game *best = &scores->best[i];
-        SCOPED_FREE char *name =
-            scores->are_by_score
-                ? format_string("%zu. %8" PRId64, i + 1, best->score)
-                : format_string("%zu. %8s", i + 1, format_exact_time(best->milliseconds).text);
-        list_add(list, name, format_date(best->date).text);
+        SCOPED_FREE char *name = format_string(
+            "%zu. %8s", i + 1,
+            format_result(scores->are_by_score, best->score, best->milliseconds).text);
+        list_add(&page.list, name, format_date(best->date).text);
     }
-}
-
-/* `settings` names the game and its arguments, and `name` is the preset's, or empty. Returns when
- * the player closes the page. */
-static void run_best_games(struct window *window, const struct session_settings *settings,
-                           const char *name)
-{
-    SCOPED(scores) scores = scores_read(settings->game, settings->arguments);
-    struct best_games page = {.game = settings->game,
-                              .heading = format_string("Best %s%s%s",
-                                                       scores.are_by_score ? "scores" : "times",
-                                                       name[0] ? ": " : "", name)};
-    list_best_games(&page.list, &scores);
-    for (;;) {
-        const struct event event = window_next_event(window, draw_best_games, &page);
-        if (closes_page(event.key)) {
-            break;
-        }
+    struct event event = window_next_event(window, draw_best_games, &page);
+    while (!closes_page(event.key)) {
+        const bool is_picked = list_take_event(&page.list, event);
+        const char *path = scores->best[page.list.chosen].transcript;
         struct error error;
         buffer_clear(&page.message);
-        if (list_take_event(&page.list, event) &&
-            !watch_file(window, settings, scores.best[page.list.chosen].transcript, &error)) {
-            buffer_add_text(&page.message, error.message);
+        if (is_picked && !watch_file(window, settings, path, &error)) {
+            buffer_print(&page.message, "%s: %s", path, error.message);
         }
+        event = window_next_event(window, draw_best_games, &page);
     }
     buffer_free(&page.message);
     list_free(&page.list);
-    free(page.heading);
 }
 
-/* What an entry offers: a game's presets with their scores, or the games that can be continued */
+/* The menu. From the top down: "Continue" and the games, the choices that the chosen one offers,
+ * and the keys. A game offers its presets, and "Continue" the saved games. */
 
-struct choice {
-    char *game;             /* A name or a file. */
-    char *arguments;        /* Quoted as in a shell. */
-    char *resume;           /* The saved game, or NULL. */
-    const char *best_label; /* "best times" or "best scores"; NULL if there are none. */
-    bool is_saved_program;
+#define MENU_KEY_ARGUMENTS 'a'
+#define MENU_KEY_BEST_GAMES 'b'
+#define MENU_WIDTH 80
+#define INDENT 2
+
+enum menu_focus {
+    FOCUS_GAMES,
+    FOCUS_CHOICES,
+    FOCUS_ARGUMENTS
 };
 
-/* A zeroed struct offers nothing. */
-struct choices {
-    struct list list;
-    struct choice *items; /* One for each row. */
-    size_t capacity;
+struct menu {
+    struct player player;
+    struct session_settings settings;
+    struct catalog catalog;
+    struct field *typed_arguments; /* For each game. */
+    struct list games, choices;
+    int first_game; /* 1 if "Continue" stands before it. */
+    enum menu_focus focus;
+    bool has_asked_to_discard;
+
+    /* For each choice: its saved game; or its arguments, and the label for its best games. */
+    struct unfinished_games saved;
+    struct words arguments;
+    const char *best_labels[PRESET_LIMIT + 1];
 };
 
-static void clear_choices(struct choices *choices)
+/* NULL for "Continue". */
+static const struct catalog_entry *chosen_game(const struct menu *menu)
 {
-    for (int i = 0; i < list_count(&choices->list); i++) {
-        free(choices->items[i].game);
-        free(choices->items[i].arguments);
-        free(choices->items[i].resume);
-    }
-    list_clear(&choices->list);
+    const int index = menu->games.chosen - menu->first_game;
+    return index < 0 ? NULL : &menu->catalog.entries[index];
 }
 
-static void add_choice(struct choices *choices, const char *name, const char *text,
-                       struct choice choice)
+static struct field *typed_arguments(const struct menu *menu)
 {
-    const size_t count = choices->list.names.count;
-    choices->items = grow(choices->items, &choices->capacity, count + 1, sizeof choice);
-    choices->items[count] = choice;
-    list_add(&choices->list, name, text);
+    return &menu->typed_arguments[menu->games.chosen - menu->first_game];
+}
+
+static bool has_choices(const struct menu *menu)
+{
+    return list_count(&menu->choices) > 1;
+}
+
+/* Whether Enter would start the chosen choice. */
+static bool is_on_choice(const struct menu *menu)
+{
+    return list_count(&menu->choices) > 0 &&
+           menu->focus == (has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES);
+}
+
+/* Each is NULL unless that choice has one. */
+static const struct unfinished_game *chosen_saved_game(const struct menu *menu)
+{
+    return is_on_choice(menu) && !chosen_game(menu) ? &menu->saved.items[menu->choices.chosen]
+                                                    : NULL;
+}
+
+static const char *best_label(const struct menu *menu)
+{
+    return is_on_choice(menu) && chosen_game(menu) ? menu->best_labels[menu->choices.chosen] : NULL;
 }
 
 static void describe_scores(struct buffer *out, const struct scores *scores)
 {
-    if (scores->played == 0) {
-        return;
-    }
-    if (scores->are_by_score && scores->won == 0) {
-        buffer_print(out, "played %" PRIu64, scores->played);
-    } else {
-        buffer_print(out, "won %" PRIu64 " of %" PRIu64, scores->won, scores->played);
-    }
     if (scores->won > 0) {
-        buffer_print(out, ", streak %" PRIu64 " (longest %" PRIu64 ")", scores->streak,
-                     scores->longest_streak);
+        buffer_print(out,
+                     "won %" PRIu64 " of %" PRIu64 ", streak %" PRIu64 " (longest %" PRIu64 ")",
+                     scores->won, scores->played, scores->streak, scores->longest_streak);
+    } else if (scores->played > 0) {
+        buffer_print(out, "%s %" PRIu64, scores->are_by_score ? "played" : "won 0 of",
+                     scores->played);
     }
-    if (scores->are_by_score) {
-        buffer_print(out, ", best %" PRId64, scores->best[0].score);
-    } else if (scores->best_count > 0) {
-        buffer_print(out, ", best %s", format_exact_time(scores->best[0].milliseconds).text);
+    if (scores->best_count > 0) {
+        const struct best_game *best = &scores->best[0];
+        buffer_print(out, ", best %s",
+                     format_result(scores->are_by_score, best->score, best->milliseconds).text);
     }
 }
 
-static void add_preset(struct choices *choices, const char *game, const char *name,
-                       const char *arguments)
+static struct scores scores_of(const char *game, const char *arguments)
 {
     SCOPED(words) words = {0};
     struct error unused;
-    SCOPED(scores) scores = words_split(&words, span_of(arguments), &unused)
-                                ? scores_read(game, &words)
-                                : (struct scores){0};
+    return words_split(&words, span_of(arguments), &unused) ? scores_read(game, &words)
+                                                            : (struct scores){0};
+}
+
+static void add_preset(struct menu *menu, const char *name, const char *arguments)
+{
+    SCOPED(scores) scores = scores_of(chosen_game(menu)->name, arguments);
     SCOPED(buffer) text = {0};
     const char *label = scores.are_by_score ? "best scores" : "best times";
     describe_scores(&text, &scores);
-    add_choice(choices, name, buffer_string(&text),
-               (struct choice){.game = copy_string(game),
-                               .arguments = copy_string(arguments),
-                               .best_label = scores.best_count > 0 ? label : NULL});
+    menu->best_labels[menu->arguments.count] = scores.best_count > 0 ? label : NULL;
+    words_add(&menu->arguments, span_of(arguments));
+    list_add(&menu->choices, name, buffer_string(&text));
 }
 
-/* A game also gets a row for `typed` arguments, or if it has no presets. */
-static void offer_presets(struct choices *choices, const struct catalog_entry *game,
-                          const char *typed)
+/* A game also gets a row for typed arguments, or if it has no presets. */
+static void add_presets(struct menu *menu, const struct catalog_entry *game)
 {
-    clear_choices(choices);
+    const char *typed = buffer_string(&typed_arguments(menu)->text);
     for (size_t i = 0; i < game->preset_names.count; i++) {
-        add_preset(choices, game->name, game->preset_names.items[i],
-                   game->preset_arguments.items[i]);
+        add_preset(menu, game->preset_names.items[i], game->preset_arguments.items[i]);
     }
     if (game->preset_names.count == 0) {
-        add_preset(choices, game->name, "New game", "");
+        add_preset(menu, "New game", "");
     }
     if (typed[0]) {
-        add_preset(choices, game->name, typed, typed);
+        add_preset(menu, typed, typed);
     }
 }
 
@@ -331,123 +325,53 @@ static bool spells(const char *quoted, const struct words *arguments)
 }
 
 /* "mines, expert", or else the game with its arguments. */
-static void name_saved_game(struct buffer *out, const char *game, const struct words *arguments,
+static void name_saved_game(struct buffer *out, const struct unfinished_game *saved,
                             const struct catalog *catalog)
 {
-    char *name = search_name_of(game);
+    SCOPED_FREE char *game = search_find_again(catalog->folders, saved->game);
+    SCOPED_FREE char *name = search_name_of(game);
     buffer_add_text(out, name);
-    free(name);
     for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_entry *entry = &catalog->entries[i];
         for (size_t j = 0; strcmp(entry->name, game) == 0 && j < entry->preset_names.count; j++) {
-            if (spells(entry->preset_arguments.items[j], arguments)) {
+            if (spells(entry->preset_arguments.items[j], &saved->arguments)) {
                 buffer_print(out, ", %s", entry->preset_names.items[j]);
                 return;
             }
         }
     }
-    add_quoted_words(out, arguments);
+    add_quoted_words(out, &saved->arguments);
 }
 
-static void offer_saved_games(struct choices *choices, const struct catalog *catalog)
+static void list_saved_games(struct menu *menu)
 {
-    clear_choices(choices);
-    SCOPED(unfinished_games) games = unfinished_games_list();
-    for (size_t i = 0; i < games.count; i++) {
-        const struct unfinished_game *saved = &games.items[i];
+    list_clear(&menu->choices);
+    unfinished_games_free(&menu->saved);
+    menu->saved = unfinished_games_list();
+    for (size_t i = 0; i < menu->saved.count; i++) {
+        const struct unfinished_game *saved = &menu->saved.items[i];
+        const struct game_progress progress = saved->progress;
         SCOPED(buffer) name = {0};
-        char *game = search_find_again(catalog->folders, saved->game);
-        name_saved_game(&name, game, &saved->arguments, catalog);
-        SCOPED_FREE char *text = format_string("%" PRIu64 " move%s in %s, on %s",
-                                               saved->progress.moves, plural(saved->progress.moves),
-                                               format_time(saved->progress.milliseconds).text,
-                                               format_date(saved->last_played.tv_sec).text);
-        add_choice(choices, buffer_string(&name), text,
-                   (struct choice){.game = game,
-                                   .arguments = copy_string(""),
-                                   .resume = copy_string(saved->transcript),
-                                   .is_saved_program =
-                                       !span_ends_with(span_of(saved->game), PLUGIN_SUFFIX)});
+        name_saved_game(&name, saved, &menu->catalog);
+        SCOPED_FREE char *text = format_string(
+            "%" PRIu64 " move%s in %s, on %s", progress.moves, plural(progress.moves),
+            format_time(progress.milliseconds).text, format_date(saved->last_played.tv_sec).text);
+        list_add(&menu->choices, buffer_string(&name), text);
     }
-}
-
-static void free_choices(struct choices *choices)
-{
-    clear_choices(choices);
-    list_free(&choices->list);
-    free(choices->items);
-}
-
-/* NULL if nothing is offered. */
-static const struct choice *current_choice(const struct choices *choices)
-{
-    const struct list *list = &choices->list;
-    return list->chosen < list_count(list) ? &choices->items[list->chosen] : NULL;
-}
-
-/* Removes a choice's saved game for good, unless another window has it. */
-static void discard_saved_game(const char *transcript)
-{
-    /* Listed afresh, since another window may have taken it meanwhile. */
-    SCOPED(unfinished_games) games = unfinished_games_list();
-    for (size_t i = 0; i < games.count; i++) {
-        if (strcmp(games.items[i].transcript, transcript) == 0) {
-            unfinished_game_remove(transcript);
-        }
-    }
-}
-
-/* The menu. From the top down: "Continue" and the games, what the chosen one offers, the keys. */
-
-#define MENU_KEY_ARGUMENTS 'a'
-#define MENU_KEY_BEST_GAMES 'b'
-#define MENU_WIDTH 80
-#define INDENT 2
-
-enum menu_focus {
-    FOCUS_GAMES,
-    FOCUS_CHOICES,
-    FOCUS_ARGUMENTS
-};
-
-struct menu {
-    struct catalog catalog;
-    struct session_settings settings;
-    struct list games;
-    int first_game; /* 1 if "Continue" stands before it. */
-    struct choices choices;
-    struct field *arguments; /* One for each game. */
-    enum menu_focus focus;
-    struct buffer message;
-};
-
-/* NULL for "Continue". */
-static const struct catalog_entry *chosen_game(const struct menu *menu)
-{
-    const int index = menu->games.chosen - menu->first_game;
-    return index < 0 ? NULL : &menu->catalog.entries[index];
-}
-
-static struct field *chosen_arguments(const struct menu *menu)
-{
-    return &menu->arguments[menu->games.chosen - menu->first_game];
-}
-
-static bool has_choices(const struct menu *menu)
-{
-    return list_count(&menu->choices.list) > 1;
 }
 
 static void load_choices(struct menu *menu)
 {
-    const struct catalog_entry *game = chosen_game(menu);
-    struct list *list = &menu->choices.list;
-    if (game) {
-        offer_presets(&menu->choices, game, buffer_string(&chosen_arguments(menu)->text));
+    struct list *choices = &menu->choices;
+    if (chosen_game(menu)) {
+        list_clear(choices);
+        words_clear(&menu->arguments);
+        add_presets(menu, chosen_game(menu));
+        choices->chosen = smaller(choices->chosen, list_count(choices) - 1);
     } else {
-        offer_saved_games(&menu->choices, &menu->catalog);
+        list_saved_games(menu);
+        choices->chosen = 0;
     }
-    list->chosen = game ? clamp(list->chosen, 0, list_count(list) - 1) : 0;
     menu->focus = has_choices(menu) ? menu->focus : FOCUS_GAMES;
 }
 
@@ -455,15 +379,13 @@ static void load_choices(struct menu *menu)
 static void load_games(struct menu *menu)
 {
     const int index = list_count(&menu->games) > 0 ? menu->games.chosen - menu->first_game : -1;
-    struct choices saved = {0};
-    offer_saved_games(&saved, &menu->catalog);
     list_clear(&menu->games);
-    if (list_count(&saved.list) > 0) {
+    list_saved_games(menu);
+    if (menu->saved.count > 0) {
         SCOPED_FREE char *text =
-            format_string("%s: %s", saved.list.names.items[0], saved.list.texts.items[0]);
+            format_string("%s: %s", menu->choices.names.items[0], menu->choices.texts.items[0]);
         list_add(&menu->games, "Continue", text);
     }
-    free_choices(&saved);
     menu->first_game = list_count(&menu->games);
     menu->games.chosen = larger(0, index + menu->first_game);
     for (size_t i = 0; i < menu->catalog.count; i++) {
@@ -474,43 +396,28 @@ static void load_games(struct menu *menu)
     load_choices(menu);
 }
 
-static void draw_arguments(struct canvas *canvas, const struct menu *menu, struct rect place)
-{
-    const int left = canvas_write(canvas, (struct point){place.top, place.left + INDENT},
-                                  ROLE_STRONG, "Arguments: ");
-    draw_field(canvas, (struct rect){place.top, left, 1, place.left + place.width - left}, ROLE_BAR,
-               chosen_arguments(menu));
-    place.top += 2;
-    place.height -= 2;
-    draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, span_of(chosen_game(menu)->options));
-}
-
 static void draw_details(struct canvas *canvas, struct menu *menu, struct rect place)
 {
     const struct catalog_entry *game = chosen_game(menu);
-    struct list *list = &menu->choices.list;
-    list->place = (struct rect){0};
+    const struct rect indented = {place.top, place.left + INDENT, place.height,
+                                  place.width - INDENT};
+    menu->choices.place = (struct rect){0};
     if (game && game->is_broken) {
         draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, span_of(game->text));
-    } else if (menu->focus == FOCUS_ARGUMENTS) {
-        draw_arguments(canvas, menu, place);
-    } else if (has_choices(menu) || (game && list->texts.items[0][0])) {
-        place.left += INDENT;
-        place.width -= INDENT;
-        list_draw(canvas, place, list, menu->focus == FOCUS_CHOICES ? LIST_FOCUSED : LIST_UNMARKED);
+    } else if (game && menu->focus == FOCUS_ARGUMENTS) {
+        draw_field(canvas, indented, ROLE_STRONG, "Arguments: ", ROLE_BAR, typed_arguments(menu));
+        place.top += 2;
+        place.height -= 2;
+        draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_LEFT, span_of(game->options));
+    } else if (has_choices(menu) || (game && menu->choices.texts.items[0][0])) {
+        list_draw(canvas, indented, &menu->choices,
+                  menu->focus == FOCUS_CHOICES ? LIST_FOCUSED : LIST_UNMARKED);
     }
-}
-
-/* The choice that Enter would start, or a blank one. */
-static struct choice pointed_at(const struct menu *menu)
-{
-    const struct choice *choice = current_choice(&menu->choices);
-    const enum menu_focus focus = has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES;
-    return choice && menu->focus == focus ? *choice : (struct choice){0};
 }
 
 static void add_keys(struct key_row *keys, const struct menu *menu)
 {
+    const struct catalog_entry *game = chosen_game(menu);
     if (menu->focus == FOCUS_ARGUMENTS) {
         key_row_add(keys, INPUT_ENTER, "play");
         key_row_add(keys, INPUT_ESCAPE, "back to the list");
@@ -519,18 +426,10 @@ static void add_keys(struct key_row *keys, const struct menu *menu)
     key_row_add_arrows(keys, "choose");
     key_row_add(keys, INPUT_ENTER,
                 menu->focus == FOCUS_GAMES && has_choices(menu) ? "open" : "play");
-    if (pointed_at(menu).resume) {
-        key_row_add(keys, INPUT_DELETE, "discard");
-    }
-    if (pointed_at(menu).best_label) {
-        key_row_add(keys, MENU_KEY_BEST_GAMES, pointed_at(menu).best_label);
-    }
-    if (chosen_game(menu) && chosen_game(menu)->options[0]) {
-        key_row_add(keys, MENU_KEY_ARGUMENTS, "arguments");
-    }
-    if (menu->focus == FOCUS_CHOICES) {
-        key_row_add(keys, INPUT_ESCAPE, "back");
-    }
+    key_row_add(keys, INPUT_DELETE, chosen_saved_game(menu) ? "discard" : NULL);
+    key_row_add(keys, MENU_KEY_BEST_GAMES, best_label(menu));
+    key_row_add(keys, MENU_KEY_ARGUMENTS, game && game->options[0] ? "arguments" : NULL);
+    key_row_add(keys, INPUT_ESCAPE, menu->focus == FOCUS_CHOICES ? "back" : NULL);
     key_row_add(keys, HOST_KEY_QUIT, "quit");
 }
 
@@ -540,7 +439,7 @@ static void draw_menu(struct canvas *canvas, void *context)
     struct frame frame = {.bar = ROLE_BAR,
                           .title = "gamehost",
                           .status = "Choose a game",
-                          .message = buffer_span(&menu->message)};
+                          .message = buffer_span(&menu->player.message)};
     snprintf(frame.counters, sizeof frame.counters, "%d of %d ", menu->games.chosen + 1,
              list_count(&menu->games));
     add_keys(&frame.host_keys, menu);
@@ -555,193 +454,185 @@ static void draw_menu(struct canvas *canvas, void *context)
     frame_draw_bottom(canvas, &frame, place.top - 1);
 }
 
-/* The settings for the chosen row, which point into `arguments`. */
-static bool get_settings(struct menu *menu, struct session_settings *settings,
-                         struct words *arguments, struct error *error)
+/* Each leaves `session` NULL, with a message, if the game does not start. */
+static void continue_game(struct menu *menu, struct session **session)
 {
-    const struct choice *choice = current_choice(&menu->choices);
-    if (!choice) {
-        return FAIL(error, "That game is now open in another window.");
+    struct buffer *message = &menu->player.message;
+    if (menu->saved.count == 0) {
+        buffer_add_text(message, "That game is now open in another window.");
+        return;
+    }
+    const struct unfinished_game *saved = &menu->saved.items[menu->choices.chosen];
+    SCOPED_FREE char *game = search_find_again(menu->catalog.folders, saved->game);
+    struct session_settings settings = menu->settings;
+    settings.game = game;
+    settings.resume = saved->transcript;
+    struct error error;
+    if (session_open(session, &settings, &error) != STATUS_OK) {
+        buffer_add_text(message, error.message);
+        if (!span_ends_with(span_of(saved->game), PLUGIN_SUFFIX)) {
+            buffer_add_text(
+                message, "\nIf the program reads files, continue it in the folder where it began.");
+        }
+    }
+}
+
+static void start_game(struct menu *menu, struct session **session)
+{
+    if (chosen_game(menu)->is_broken) {
+        buffer_add_text(&menu->player.message, "This game cannot be loaded.");
+        return;
     }
     const bool is_typed = menu->focus == FOCUS_ARGUMENTS;
-    const bool ok = words_split(
-        arguments,
-        is_typed ? buffer_span(&chosen_arguments(menu)->text) : span_of(choice->arguments), error);
-    *settings = menu->settings;
-    settings->game = choice->game;
-    settings->resume = choice->resume;
-    settings->arguments = arguments;
-    settings->had_dashes = arguments->count > 0;
-    return ok;
-}
-
-/* NULL, with a message, if the game does not start. */
-static struct session *start_chosen(struct menu *menu)
-{
-    if (chosen_game(menu) && chosen_game(menu)->is_broken) {
-        buffer_add_text(&menu->message, "This game cannot be loaded.");
-        return NULL;
-    }
+    const char *quoted = is_typed ? buffer_string(&typed_arguments(menu)->text)
+                                  : menu->arguments.items[menu->choices.chosen];
     SCOPED(words) arguments = {0};
-    struct session_settings settings;
-    struct session *session = NULL;
     struct error error;
-    if (!get_settings(menu, &settings, &arguments, &error) ||
-        session_open(&session, &settings, &error) != STATUS_OK) {
-        buffer_add_text(&menu->message, error.message);
-        if (pointed_at(menu).is_saved_program) {
-            buffer_add_text(
-                &menu->message,
-                "\nIf the program reads files, continue it in the folder where it began.");
-        }
-    } else {
-        menu->settings.seed = random_fresh_seed();
-    }
-    if (session && menu->focus == FOCUS_ARGUMENTS) {
+    const bool is_split = words_split(&arguments, span_of(quoted), &error);
+    struct session_settings settings = menu->settings;
+    settings.game = chosen_game(menu)->name;
+    settings.arguments = &arguments;
+    settings.had_dashes = arguments.count > 0;
+    if (!is_split || session_open(session, &settings, &error) != STATUS_OK) {
+        buffer_add_text(&menu->player.message, error.message);
+    } else if (is_typed) {
         /* Typed arguments come back as the last row. */
-        menu->choices.list.chosen = arguments.count > 0 ? PRESET_LIMIT : 0;
+        menu->choices.chosen = arguments.count > 0 ? PRESET_LIMIT : 0;
         menu->focus = FOCUS_CHOICES;
     }
-    return session;
 }
 
-static void show_best_games(struct menu *menu, struct window *window)
+static void show_chosen_best_games(const struct menu *menu)
 {
-    SCOPED(words) arguments = {0};
-    struct session_settings settings;
-    struct error unused;
-    const struct list *list = &menu->choices.list;
-    if (get_settings(menu, &settings, &arguments, &unused)) {
-        run_best_games(window, &settings, has_choices(menu) ? list->names.items[list->chosen] : "");
-    }
+    const int chosen = menu->choices.chosen;
+    struct session_settings settings = menu->settings;
+    settings.game = chosen_game(menu)->name;
+    SCOPED(scores) scores = scores_of(settings.game, menu->arguments.items[chosen]);
+    show_best_games(menu->player.window, settings, &scores,
+                    has_choices(menu) ? menu->choices.names.items[chosen] : "");
 }
 
-/* Returns whether to start the game. */
+/* Each returns whether to start the chosen game. */
 static bool take_games_event(struct menu *menu, struct event event)
 {
     const int before = menu->games.chosen;
     const bool is_picked = list_take_event(&menu->games, event);
     const bool opens = is_picked || usual_key(event.key) == INPUT_RIGHT;
     if (menu->games.chosen != before) {
-        menu->choices.list.chosen = 0;
+        menu->choices.chosen = 0;
         load_choices(menu);
     }
     menu->focus = opens && has_choices(menu) ? FOCUS_CHOICES : FOCUS_GAMES;
     return is_picked && !has_choices(menu);
 }
 
-/* Returns whether to start the game. */
+static bool take_choices_event(struct menu *menu, struct event event)
+{
+    const bool had_focus = menu->focus == FOCUS_CHOICES || !has_choices(menu);
+    const bool goes_back = event.key == INPUT_ESCAPE || usual_key(event.key) == INPUT_LEFT;
+    menu->focus = goes_back || !has_choices(menu) ? FOCUS_GAMES : FOCUS_CHOICES;
+    return list_take_event(&menu->choices, event) && had_focus;
+}
+
 static bool take_event(struct menu *menu, struct event event)
 {
     const int key = event.key;
-    if (list_is_clicked(&menu->games, event)) {
-        return take_games_event(menu, event);
-    }
-    if (menu->focus == FOCUS_ARGUMENTS) {
-        field_take_key(chosen_arguments(menu), key);
+    /* As in a game, a key that loses something is pressed twice. */
+    const bool discards = key == INPUT_DELETE && chosen_saved_game(menu);
+    menu->has_asked_to_discard = discards && !menu->has_asked_to_discard;
+    buffer_clear(&menu->player.message);
+    if (menu->has_asked_to_discard) {
+        buffer_add_text(&menu->player.message, "Press Del again to discard this game.");
+    } else if (discards) {
+        unfinished_game_discard(chosen_saved_game(menu)->transcript);
+        load_games(menu);
+    } else if (key == MENU_KEY_BEST_GAMES && best_label(menu)) {
+        show_chosen_best_games(menu);
+    } else if (menu->focus == FOCUS_ARGUMENTS && !list_is_clicked(&menu->games, event)) {
+        field_take_key(typed_arguments(menu), key);
         if (key == INPUT_ESCAPE || key == '\t') {
             menu->focus = FOCUS_GAMES;
             load_choices(menu);
         }
         return key == INPUT_ENTER;
-    }
-    if ((key == MENU_KEY_ARGUMENTS || key == '\t') && chosen_game(menu)) {
+    } else if ((key == MENU_KEY_ARGUMENTS || key == '\t') && chosen_game(menu)) {
         menu->focus = FOCUS_ARGUMENTS;
-        return false;
-    }
-    if (menu->focus == FOCUS_GAMES && !list_is_clicked(&menu->choices.list, event)) {
+    } else if (list_is_clicked(&menu->games, event) ||
+               (menu->focus == FOCUS_GAMES && !list_is_clicked(&menu->choices, event))) {
         return take_games_event(menu, event);
-    }
-    const bool had_focus = menu->focus == FOCUS_CHOICES || !has_choices(menu);
-    const bool goes_back = key == INPUT_ESCAPE || usual_key(key) == INPUT_LEFT;
-    menu->focus = goes_back || !has_choices(menu) ? FOCUS_GAMES : FOCUS_CHOICES;
-    return list_take_event(&menu->choices.list, event) && had_focus;
-}
-
-/* As in a game, a key that loses something is pressed twice. Returns whether it was the first. */
-static bool discard_chosen(struct menu *menu, bool is_confirmed)
-{
-    if (is_confirmed) {
-        discard_saved_game(pointed_at(menu).resume);
-        load_games(menu);
     } else {
-        buffer_add_text(&menu->message, "Press Del again to discard this game.");
+        return take_choices_event(menu, event);
     }
-    return !is_confirmed;
+    return false;
 }
 
 /* Returns the game that the player started, for the caller to close; or NULL if they quit. */
-static struct session *choose_game(struct menu *menu, struct window *window)
+static struct session *choose_game(struct menu *menu)
 {
     struct session *session = NULL;
-    bool has_asked = false;
     load_games(menu);
     while (!session) {
-        const struct event event = window_next_event(window, draw_menu, menu);
+        const struct event event = window_next_event(menu->player.window, draw_menu, menu);
         if (event.key == INPUT_CLOSED ||
             (event.key == HOST_KEY_QUIT && menu->focus != FOCUS_ARGUMENTS)) {
-            break;
+            return NULL;
         }
-        const bool is_confirmed = has_asked;
-        has_asked = false;
-        buffer_clear(&menu->message);
-        if (event.key == MENU_KEY_BEST_GAMES && pointed_at(menu).best_label) {
-            show_best_games(menu, window);
-        } else if (event.key == INPUT_DELETE && pointed_at(menu).resume) {
-            has_asked = discard_chosen(menu, is_confirmed);
-        } else if (take_event(menu, event)) {
-            session = start_chosen(menu);
+        const bool starts = take_event(menu, event);
+        if (starts && chosen_game(menu)) {
+            start_game(menu, &session);
+        } else if (starts) {
+            continue_game(menu, &session);
         }
     }
+    menu->settings.seed = random_fresh_seed();
     return session;
 }
 
-static bool play_games(struct menu *menu, struct tui_options options, struct error *error)
+static enum status play_games(struct menu *menu, enum color_choice color, struct error *error)
 {
-    struct window *window = window_open(options.color, error);
-    if (!window) {
-        return false;
+    if (!catalog_load(&menu->catalog, menu->settings.folders, error)) {
+        return STATUS_FAILED;
     }
-    struct game_screen_settings settings = {window, autosave_create(), true, options.is_seed_given};
-    struct session *session = choose_game(menu, window);
-    while (session && game_screen_play(&settings, session, &menu->message, error)) {
+    menu->typed_arguments = allocate(menu->catalog.count, sizeof *menu->typed_arguments);
+    if (menu->catalog.count == 0) {
+        set_error(error, "no games were found; name their folder with --plugin-dir=DIR");
+        return STATUS_USAGE;
+    }
+    menu->player.window = window_open(color, error);
+    if (!menu->player.window) {
+        return STATUS_FAILED;
+    }
+    struct session *session = choose_game(menu);
+    while (session && game_screen_play(&menu->player, session, error)) {
         session_close(session);
-        settings.is_seed_known = false;
-        session = choose_game(menu, window);
+        session = choose_game(menu);
     }
-    window_close(window);
-    autosave_destroy(settings.autosave);
+    window_close(menu->player.window);
     if (session) {
         session_close(session);
-        return false;
+        return STATUS_FAILED;
     }
-    return true;
+    return STATUS_OK;
 }
 
 enum status tui_menu(const struct session_settings *settings, struct tui_options options)
 {
-    struct menu menu = {.settings = *settings};
+    struct menu menu = {.player = {.has_menu = true, .is_seed_known = options.is_seed_given},
+                        .settings = *settings};
     struct error error;
-    if (!catalog_load(&menu.catalog, settings->folders, &error)) {
+    const enum status status = play_games(&menu, options.color, &error);
+    if (status != STATUS_OK) {
         complain("%s", error.message);
-        return STATUS_FAILED;
     }
-    enum status status = STATUS_OK;
-    menu.arguments = allocate(menu.catalog.count, sizeof *menu.arguments);
-    if (menu.catalog.count == 0) {
-        complain("no games were found; name their folder with --plugin-dir=DIR");
-        status = STATUS_USAGE;
-    } else if (!play_games(&menu, options, &error)) {
-        complain("%s", error.message);
-        status = STATUS_FAILED;
+    for (size_t i = 0; menu.typed_arguments && i < menu.catalog.count; i++) {
+        field_free(&menu.typed_arguments[i]);
     }
-    for (size_t i = 0; i < menu.catalog.count; i++) {
-        field_free(&menu.arguments[i]);
-    }
-    free(menu.arguments);
+    free(menu.typed_arguments);
     list_free(&menu.games);
-    free_choices(&menu.choices);
-    buffer_free(&menu.message);
+    list_free(&menu.choices);
+    unfinished_games_free(&menu.saved);
+    words_free(&menu.arguments);
+    buffer_free(&menu.player.message);
     catalog_free(&menu.catalog);
     return status;
 }

@@ -108,34 +108,20 @@ struct look theme_look(enum palette palette, enum role role)
     return palette == PALETTE_8 ? bars[role].of_8 : bars[role].of_256;
 }
 
-static struct tile tile_256(struct shades shades, enum tile_state state)
+static bool is_hue(enum gamehost_style style)
 {
-    struct tile tile = {{shades.ink, shades.paper, shades.emphasis}, shades.edge};
-    if (state == TILE_UNDER_CURSOR) {
-        tile.face = (struct look){TRUE_BLACK, shades.under_cursor, LOOK_BOLD};
-    } else if (state == TILE_ALTERNATE) {
-        tile.face.paper = shades.alternate;
-    }
-    return tile;
+    return style >= GAMEHOST_HUE_1 && style <= GAMEHOST_HUE_8;
 }
 
 static unsigned emphasis_of(enum gamehost_style style)
 {
-    switch (style) {
-    case GAMEHOST_PLAIN:
-    case GAMEHOST_COVERED:
-    case GAMEHOST_NO_TILE:
-        return 0;
-    case GAMEHOST_FAINT:
-        return LOOK_DIM;
-    case GAMEHOST_MARKED:
-    case GAMEHOST_LIT:
-    case GAMEHOST_GOOD:
-    case GAMEHOST_BAD:
-        return LOOK_REVERSE;
-    default:
-        return style >= GAMEHOST_TILE_1 ? LOOK_REVERSE : LOOK_BOLD;
+    if (style == GAMEHOST_STRONG || is_hue(style)) {
+        return LOOK_BOLD;
     }
+    if (style >= GAMEHOST_MARKED && style < GAMEHOST_NO_TILE) {
+        return LOOK_REVERSE;
+    }
+    return style == GAMEHOST_FAINT ? LOOK_DIM : 0;
 }
 
 struct tile theme_tile(enum palette palette, enum gamehost_style style, enum tile_state state)
@@ -145,7 +131,13 @@ struct tile theme_tile(enum palette palette, enum gamehost_style style, enum til
     }
     if (palette >= PALETTE_256) {
         const bool is_light = palette == PALETTE_256_LIGHT && light_shades_256[style].paper != 0;
-        return tile_256(is_light ? light_shades_256[style] : shades_256[style], state);
+        const struct shades shades = is_light ? light_shades_256[style] : shades_256[style];
+        const struct look lit = {TRUE_BLACK, shades.under_cursor, LOOK_BOLD};
+        struct look face = {shades.ink, shades.paper, shades.emphasis};
+        if (state == TILE_ALTERNATE) {
+            face.paper = shades.alternate;
+        }
+        return (struct tile){state == TILE_UNDER_CURSOR ? lit : face, shades.edge};
     }
     struct look face = palette == PALETTE_8 ? looks_8[style] : colorless(emphasis_of(style));
     if (state == TILE_UNDER_CURSOR) {
@@ -159,10 +151,9 @@ struct tile theme_tile(enum palette palette, enum gamehost_style style, enum til
 struct look theme_text(enum palette palette, enum gamehost_style style)
 {
     static const short middle_tones[] = {33, 34, 196, 135, 166, 37, 136, 244};
-    if (palette >= PALETTE_256 && style >= GAMEHOST_HUE_1 && style <= GAMEHOST_HUE_8) {
+    if (palette >= PALETTE_256 && is_hue(style)) {
         return (struct look){middle_tones[style - GAMEHOST_HUE_1], OWN_COLOR, LOOK_BOLD};
     }
     const bool has_color = style >= GAMEHOST_MARKED && style < GAMEHOST_NO_TILE;
-    return has_color ? theme_tile(palette, style, TILE_USUAL).face
-                     : colorless(style <= GAMEHOST_STRONG ? emphasis_of(style) : 0);
+    return has_color ? theme_tile(palette, style, TILE_USUAL).face : colorless(emphasis_of(style));
 }

@@ -32,7 +32,8 @@ enum role {
     ROLE_BAR,
     ROLE_BAR_WON,
     ROLE_BAR_LOST,
-    ROLE_ACCENT /* A title, a chosen line. */
+    ROLE_ACCENT, /* A title, a chosen line. */
+    ROLE_COUNT
 };
 
 enum tile_state {

@@ -35,34 +35,31 @@ static int key_row_height(const struct canvas *canvas, const struct key_row *row
     return height;
 }
 
-static void draw_key_label(struct canvas *canvas, struct point at, struct key_label label)
-{
-    const int after_key = canvas_write(canvas, at, ROLE_STRONG, label.keys);
-    canvas_write(canvas, (struct point){at.y, after_key + 1}, ROLE_QUIET, label.meaning);
-    if (label.key != INPUT_NONE) {
-        canvas_add_button(canvas, (struct rect){at.y, at.x, 1, key_label_width(label)}, label.key);
-    }
-}
-
 void draw_key_row(struct canvas *canvas, int top, const struct key_row *row)
 {
     for (size_t i = 0; i < row->count; top++) {
         int width = 0;
         const size_t end = line_end(canvas, row, i, &width);
         for (int x = larger(0, canvas->width - width) / 2; i < end; i++) {
-            draw_key_label(canvas, (struct point){top, x}, row->labels[i]);
-            x += key_label_width(row->labels[i]) + LABEL_GAP;
+            const struct key_label label = row->labels[i];
+            const int after_keys = canvas_write(canvas, top, x, ROLE_STRONG, label.keys);
+            canvas_write(canvas, top, after_keys + 1, ROLE_QUIET, label.meaning);
+            canvas_add_button(canvas, top, x, key_label_width(label), label.key);
+            x += key_label_width(label) + LABEL_GAP;
         }
     }
 }
 
+void fill_lines(const struct canvas *canvas, int top, int height, enum role role)
+{
+    canvas_fill(canvas, (struct rect){top, 0, height, canvas->width}, canvas->looks[role], " ");
+}
+
 int draw_title_bar(const struct canvas *canvas, enum role role, const char *title)
 {
-    const int width = text_width(span_of(title)) + 2;
-    canvas_fill(canvas, (struct rect){0, 0, 1, canvas->width}, canvas_look(canvas, role), " ");
-    canvas_fill(canvas, (struct rect){0, 0, 1, width}, canvas_look(canvas, ROLE_ACCENT), " ");
-    canvas_write(canvas, (struct point){0, 1}, ROLE_ACCENT, title);
-    return width;
+    SCOPED_FREE char *padded = format_string(" %s ", title);
+    fill_lines(canvas, 0, 1, role);
+    return canvas_write(canvas, 0, 0, ROLE_ACCENT, padded);
 }
 
 int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role,
@@ -72,26 +69,29 @@ int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role
     for (; text.length > 0 && height < area.height; height++) {
         const struct span line = text_take_line(&text, area.width);
         const int indent = alignment == ALIGN_CENTRE ? (area.width - text_width(line)) / 2 : 0;
-        canvas_put(canvas, (struct point){area.top + height, area.left + larger(0, indent)},
-                   area.width, canvas_look(canvas, role), line);
+        canvas_put(canvas, area.top + height, area.left + larger(0, indent), area.width,
+                   canvas->looks[role], line);
     }
     return height;
 }
 
-void draw_field(struct canvas *canvas, struct rect area, enum role role, const struct field *field)
+void draw_field(struct canvas *canvas, struct rect area, enum role label_role, const char *label,
+                enum role role, const struct field *field)
 {
+    const int used = canvas_put(canvas, area.top, area.left, area.width - 1,
+                                canvas->looks[label_role], span_of(label));
+    const struct rect line = {area.top, area.left + used, 1, area.width - used};
     const struct span text = buffer_span(&field->text);
     struct span before = span_slice(text, 0, field->caret);
     int caret = text_width(before);
-    while (caret >= area.width && before.length > 0) {
+    while (caret >= line.width && before.length > 0) {
         char character[ESCAPE_SIZE];
         caret -= text_width((struct span){character, take_visible(&before, character)});
     }
-    const struct look look = canvas_look(canvas, role);
-    canvas_fill(canvas, (struct rect){area.top, area.left, 1, area.width}, look, " ");
-    canvas_put(canvas, (struct point){area.top, area.left}, area.width, look,
-               span_from(text, field->caret - before.length));
-    canvas->caret = (struct point){area.top, area.left + caret};
+    const struct span shown = span_from(text, field->caret - before.length);
+    canvas_fill(canvas, line, canvas->looks[role], " ");
+    canvas_put(canvas, line.top, line.left, line.width, canvas->looks[role], shown);
+    canvas->caret = (struct point){line.top, line.left + caret};
     canvas->shows_caret = true;
 }
 
@@ -114,28 +114,23 @@ static int draw_status(const struct canvas *canvas, const struct frame *frame)
     const struct span status = span_of(frame->status);
     const int left = draw_title_bar(canvas, role, frame->title) + 1;
     const int right = larger(left, canvas->width - (int)strlen(frame->counters));
-    canvas_write(canvas, (struct point){0, right}, role, frame->counters);
+    canvas_write(canvas, 0, right, role, frame->counters);
     if (status.length == 0 || left + text_width(status) + 2 <= right) {
-        canvas_write(canvas, (struct point){0, left}, role, frame->status);
+        canvas_write(canvas, 0, left, role, frame->status);
         return 1;
     }
     struct rect area = centred_column(canvas, 1, 0, canvas->width);
     area.height = smaller(text_height(status, area.width), STATUS_HEIGHT_LIMIT - 1);
-    canvas_fill(canvas, (struct rect){1, 0, area.height, canvas->width}, canvas_look(canvas, role),
-                " ");
+    fill_lines(canvas, 1, area.height, role);
     return 1 + draw_paragraph(canvas, area, role, ALIGN_LEFT, status);
 }
 
-static int footer_height(const struct canvas *canvas, const struct frame *frame)
-{
-    /* An empty row keeps its line, so that the board stays put when the game ends. */
-    return larger(1, key_row_height(canvas, &frame->game_keys)) +
-           key_row_height(canvas, &frame->host_keys);
-}
-
+/* The keys follow it. An empty row of them keeps its line, so that the board stays put when the
+ * game ends. */
 static int message_line(const struct canvas *canvas, const struct frame *frame)
 {
-    return canvas->height - footer_height(canvas, frame) - 1;
+    return canvas->height - 1 - larger(1, key_row_height(canvas, &frame->game_keys)) -
+           key_row_height(canvas, &frame->host_keys);
 }
 
 struct rect frame_draw_top(struct canvas *canvas, struct frame *frame)
@@ -148,12 +143,6 @@ struct rect frame_draw_top(struct canvas *canvas, struct frame *frame)
     return (struct rect){top, 0, message_line(canvas, frame) - top, canvas->width};
 }
 
-void blank_lines(const struct canvas *canvas, int top, int height)
-{
-    canvas_fill(canvas, (struct rect){top, 0, height, canvas->width},
-                canvas_look(canvas, ROLE_TEXT), " ");
-}
-
 /* A long message takes the free lines under the board, then the footer's, and only then the
  * board's, which never moves for it. Returns the line after it. */
 static int draw_message(const struct canvas *canvas, const struct frame *frame, int board_end)
@@ -164,27 +153,9 @@ static int draw_message(const struct canvas *canvas, const struct frame *frame, 
     area.height = smaller(text_height(message, area.width), canvas->height);
     area.top = clamp(line + 1 - area.height, smaller(board_end, line), line);
     area.top = smaller(area.top, canvas->height - area.height);
-    blank_lines(canvas, area.top, area.height);
-    return area.top + draw_paragraph(canvas, area,
-                                     frame->is_message_faint ? ROLE_QUIET : ROLE_STRONG,
-                                     ALIGN_CENTRE, message);
-}
-
-static void draw_footer(struct canvas *canvas, const struct frame *frame, int first_free_line)
-{
-    const int game_top = canvas->height - footer_height(canvas, frame);
-    const int host_top = canvas->height - key_row_height(canvas, &frame->host_keys);
-    if (game_top >= first_free_line && frame->banner.length > 0) {
-        canvas_fill(canvas, (struct rect){game_top, 0, 1, canvas->width},
-                    canvas_look(canvas, frame->bar), " ");
-        draw_paragraph(canvas, centred_column(canvas, game_top, 1, canvas->width), frame->bar,
-                       ALIGN_CENTRE, frame->banner);
-    } else if (game_top >= first_free_line) {
-        draw_key_row(canvas, game_top, &frame->game_keys);
-    }
-    if (host_top >= first_free_line) {
-        draw_key_row(canvas, host_top, &frame->host_keys);
-    }
+    const enum role role = frame->is_message_faint ? ROLE_QUIET : ROLE_STRONG;
+    fill_lines(canvas, area.top, area.height, ROLE_TEXT);
+    return area.top + draw_paragraph(canvas, area, role, ALIGN_CENTRE, message);
 }
 
 static void draw_file_prompt(struct canvas *canvas, const struct field *name)
@@ -193,12 +164,9 @@ static void draw_file_prompt(struct canvas *canvas, const struct field *name)
     key_row_add(&keys, INPUT_ENTER, "save");
     key_row_add(&keys, INPUT_ESCAPE, "cancel");
     const int top = larger(0, canvas->height - 1 - key_row_height(canvas, &keys));
-    struct rect area = centred_column(canvas, top, 1, PROMPT_WIDTH);
-    blank_lines(canvas, top, canvas->height - top);
-    const int left = canvas_write(canvas, (struct point){top, area.left}, ROLE_STRONG, "Save as: ");
-    area.width -= left - area.left;
-    area.left = left;
-    draw_field(canvas, area, ROLE_BAR, name);
+    const struct rect line = centred_column(canvas, top, 1, PROMPT_WIDTH);
+    fill_lines(canvas, top, canvas->height - top, ROLE_TEXT);
+    draw_field(canvas, line, ROLE_STRONG, "Save as: ", ROLE_BAR, name);
     draw_key_row(canvas, top + 1, &keys);
 }
 
@@ -206,10 +174,20 @@ void frame_draw_bottom(struct canvas *canvas, const struct frame *frame, int gam
 {
     if (frame->file_name) {
         draw_file_prompt(canvas, frame->file_name);
-    } else if (frame->message.length > 0) {
-        draw_footer(canvas, frame, draw_message(canvas, frame, game_end));
-    } else {
-        draw_footer(canvas, frame, game_end);
+        return;
+    }
+    const int used = frame->message.length > 0 ? draw_message(canvas, frame, game_end) : game_end;
+    const int game_top = message_line(canvas, frame) + 1;
+    const int host_top = canvas->height - key_row_height(canvas, &frame->host_keys);
+    if (game_top >= used && frame->banner.length > 0) {
+        const struct rect line = centred_column(canvas, game_top, 1, canvas->width);
+        fill_lines(canvas, game_top, 1, frame->bar);
+        draw_paragraph(canvas, line, frame->bar, ALIGN_CENTRE, frame->banner);
+    } else if (game_top >= used) {
+        draw_key_row(canvas, game_top, &frame->game_keys);
+    }
+    if (host_top >= used) {
+        draw_key_row(canvas, host_top, &frame->host_keys);
     }
 }
 
@@ -258,47 +236,38 @@ bool list_take_event(struct list *list, struct event event)
     return key == INPUT_ENTER && list_count(list) > 0;
 }
 
-static int name_width(const struct list *list)
-{
-    int width = 0;
-    for (size_t i = 0; i < list->names.count; i++) {
-        width = larger(width, text_width(span_of(list->names.items[i])));
-    }
-    return smaller(width, NAME_WIDTH_LIMIT);
-}
-
-static void draw_list_row(struct canvas *canvas, const struct list *list, int index, int names,
+static void draw_list_row(struct canvas *canvas, const struct list *list, int index, int name_width,
                           enum list_mark mark)
 {
-    const struct rect line = {list->place.top + index - list->first, list->place.left, 1,
-                              list->place.width};
+    const int y = list->place.top + index - list->first;
+    const int left = list->place.left;
+    const int indent = MARK_WIDTH + name_width + NAME_GAP;
     const bool is_lit = mark == LIST_FOCUSED;
-    const struct look name_look = canvas_look(canvas, is_lit ? ROLE_ACCENT : ROLE_STRONG);
-    struct look text_look = canvas_look(canvas, is_lit ? ROLE_ACCENT : ROLE_TEXT);
+    const struct look name_look = canvas->looks[is_lit ? ROLE_ACCENT : ROLE_STRONG];
+    struct look text_look = canvas->looks[is_lit ? ROLE_ACCENT : ROLE_TEXT];
     text_look.emphasis &= ~(unsigned)LOOK_BOLD;
-    const int indent = MARK_WIDTH + names + NAME_GAP;
-    canvas_fill(canvas, line, text_look, " ");
-    canvas_put(canvas, (struct point){line.top, line.left}, 1, name_look,
-               span_of(mark == LIST_UNMARKED ? "" : ">"));
-    canvas_put_cut(canvas, (struct point){line.top, line.left + MARK_WIDTH}, names, name_look,
+    canvas_fill(canvas, (struct rect){y, left, 1, list->place.width}, text_look, " ");
+    canvas_put(canvas, y, left, 1, name_look, span_of(mark == LIST_UNMARKED ? "" : ">"));
+    canvas_put_cut(canvas, y, left + MARK_WIDTH, name_width, name_look,
                    span_of(list->names.items[index]), false);
-    canvas_put_cut(canvas, (struct point){line.top, line.left + indent}, line.width - indent,
-                   text_look, span_of(list->texts.items[index]), false);
-    if (is_lit) {
-        canvas->caret = (struct point){line.top, line.left};
-    }
+    canvas_put_cut(canvas, y, left + indent, list->place.width - indent, text_look,
+                   span_of(list->texts.items[index]), false);
+    canvas->caret = is_lit ? (struct point){y, left} : canvas->caret;
 }
 
 int list_draw(struct canvas *canvas, struct rect place, struct list *list, enum list_mark mark)
 {
     const int count = list_count(list);
-    const int names = name_width(list);
+    int name_width = 0;
+    for (int i = 0; i < count; i++) {
+        name_width = clamp(text_width(span_of(list->names.items[i])), name_width, NAME_WIDTH_LIMIT);
+    }
     place.height = clamp(place.height, 0, count);
     list->place = place;
     list->first = clamp(list->first, list->chosen - place.height + 1, list->chosen);
     list->first = clamp(list->first, 0, count - place.height);
     for (int i = list->first; i < list->first + place.height; i++) {
-        draw_list_row(canvas, list, i, names, i == list->chosen ? mark : LIST_UNMARKED);
+        draw_list_row(canvas, list, i, name_width, i == list->chosen ? mark : LIST_UNMARKED);
     }
     return place.top + place.height;
 }
@@ -313,12 +282,16 @@ struct time_text format_time(uint64_t milliseconds)
     return time;
 }
 
-struct time_text format_exact_time(uint64_t milliseconds)
+struct time_text format_result(bool is_score, int64_t score, uint64_t milliseconds)
 {
-    struct time_text time = format_time(milliseconds);
-    const size_t length = strlen(time.text);
-    snprintf(time.text + length, sizeof time.text - length, ".%" PRIu64, milliseconds / 100 % 10);
-    return time;
+    struct time_text result = format_time(milliseconds);
+    const size_t end = strlen(result.text);
+    if (is_score) {
+        snprintf(result.text, sizeof result.text, "%" PRId64, score);
+    } else {
+        snprintf(result.text + end, sizeof result.text - end, ".%" PRIu64, milliseconds / 100 % 10);
+    }
+    return result;
 }
 
 struct time_text format_date(time_t date)

@@ -3,16 +3,14 @@
 #define PLAY_TUI_WIDGETS_H
 
 #include "play/tui/window.h"
-#include "util/words.h"
 
-#include <stdint.h>
 #include <time.h>
 
 /* Draws the row centred, on as many lines as it takes, from `top` down. A single key can be
  * clicked. */
 void draw_key_row(struct canvas *canvas, int top, const struct key_row *row);
 
-void blank_lines(const struct canvas *canvas, int top, int height);
+void fill_lines(const struct canvas *canvas, int top, int height, enum role role);
 
 /* Draws the window's first line, and returns the column after the title. */
 int draw_title_bar(const struct canvas *canvas, enum role role, const char *title);
@@ -26,8 +24,9 @@ enum text_alignment {
 int draw_paragraph(const struct canvas *canvas, struct rect area, enum role role,
                    enum text_alignment alignment, struct span text);
 
-/* Draws a field that has the caret, on the first line of `area`. */
-void draw_field(struct canvas *canvas, struct rect area, enum role role, const struct field *field);
+/* Draws a label and then a field that has the caret, on the first line of `area`. */
+void draw_field(struct canvas *canvas, struct rect area, enum role label_role, const char *label,
+                enum role role, const struct field *field);
 
 /* A column of at most `width` in the middle of the window. */
 struct rect centred_column(const struct canvas *canvas, int top, int height, int width);
@@ -97,9 +96,9 @@ struct time_text {
     char text[32];
 };
 
-/* "1:07"; "1:07.4"; "2026-03-01 18:30", in local time. */
+/* "1:07"; a score, or else "1:07.4"; "2026-03-01 18:30", in local time. */
 struct time_text format_time(uint64_t milliseconds);
-struct time_text format_exact_time(uint64_t milliseconds);
+struct time_text format_result(bool is_score, int64_t score, uint64_t milliseconds);
 struct time_text format_date(time_t date);
 
 #endif

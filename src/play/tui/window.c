@@ -13,8 +13,6 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <term.h>
 #include <termios.h>
@@ -44,27 +42,21 @@ static struct glyph take_glyph(struct span *rest)
     return glyph;
 }
 
-static void use_look(const struct canvas *canvas, struct look look)
+int canvas_put(const struct canvas *canvas, int y, int x, int width, struct look look,
+               struct span text)
 {
+    if (y < 0 || y >= canvas->height || x < 0 || x >= canvas->width) {
+        return 0;
+    }
+    const int room = smaller(width, canvas->width - x);
+    int used = 0;
     const attr_t attributes = (look.emphasis & LOOK_BOLD ? A_BOLD : 0) |
                               (look.emphasis & LOOK_DIM ? A_DIM : 0) |
                               (look.emphasis & LOOK_REVERSE ? A_REVERSE : 0);
-    const bool has_color =
-        canvas->palette != PALETTE_NONE && (look.ink != OWN_COLOR || look.paper != OWN_COLOR);
+    const bool has_color = look.ink != OWN_COLOR || look.paper != OWN_COLOR;
     const int pair = has_color ? alloc_pair(look.ink, look.paper) : 0;
     wattr_set(stdscr, attributes, (short)larger(pair, 0), NULL);
-}
-
-int canvas_put(const struct canvas *canvas, struct point at, int width, struct look look,
-               struct span text)
-{
-    if (!rect_holds((struct rect){0, 0, canvas->height, canvas->width}, at)) {
-        return 0;
-    }
-    const int room = smaller(width, canvas->width - at.x);
-    int used = 0;
-    use_look(canvas, look);
-    wmove(stdscr, at.y, at.x);
+    wmove(stdscr, y, x);
     while (text.length > 0) {
         const struct glyph glyph = take_glyph(&text);
         if (used + glyph.width > room) {
@@ -79,34 +71,34 @@ int canvas_put(const struct canvas *canvas, struct point at, int width, struct l
     return used;
 }
 
-void canvas_put_cut(const struct canvas *canvas, struct point at, int width, struct look look,
+void canvas_put_cut(const struct canvas *canvas, int y, int x, int width, struct look look,
                     struct span text, bool has_more)
 {
     const bool is_cut = width > 0 && (has_more || text_width(text) > width);
-    at.x += canvas_put(canvas, at, width - is_cut, look, text);
+    x += canvas_put(canvas, y, x, width - is_cut, look, text);
     if (is_cut) {
-        canvas_put(canvas, at, 1, look, span_of(canvas->is_unicode ? "\u2026" : "~"));
+        canvas_put(canvas, y, x, 1, look, span_of(canvas->is_unicode ? "\u2026" : "~"));
     }
 }
 
-int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text)
+int canvas_write(const struct canvas *canvas, int y, int x, enum role role, const char *text)
 {
-    return at.x + canvas_put(canvas, at, canvas->width, canvas_look(canvas, role), span_of(text));
+    return x + canvas_put(canvas, y, x, canvas->width, canvas->looks[role], span_of(text));
 }
 
 void canvas_fill(const struct canvas *canvas, struct rect area, struct look look, const char *glyph)
 {
     for (int y = area.top; y < area.top + area.height; y++) {
         for (int x = area.left; x < area.left + area.width; x++) {
-            canvas_put(canvas, (struct point){y, x}, 1, look, span_of(glyph));
+            canvas_put(canvas, y, x, 1, look, span_of(glyph));
         }
     }
 }
 
-void canvas_add_button(struct canvas *canvas, struct rect area, int key)
+void canvas_add_button(struct canvas *canvas, int y, int x, int width, int key)
 {
-    if (canvas->button_count < BUTTON_LIMIT) {
-        canvas->button_list[canvas->button_count++] = (struct button){area, key};
+    if (key != INPUT_NONE && canvas->button_count < BUTTON_LIMIT) {
+        canvas->button_list[canvas->button_count++] = (struct button){{y, x, 1, width}, key};
     }
 }
 
@@ -159,6 +151,15 @@ int text_height(struct span text, int width)
     return height;
 }
 
+int text_widest_line(struct span text, int width)
+{
+    int widest = 0;
+    while (text.length > 0) {
+        widest = larger(widest, text_width(text_take_line(&text, width)));
+    }
+    return widest;
+}
+
 /* Reading */
 
 #define ESC 0x1B
@@ -166,16 +167,6 @@ int text_height(struct span text, int width)
 #define ESCAPE_KEY_MILLISECONDS 50 /* An ESC with nothing behind it for this long is the key. */
 #define SEQUENCE_MILLISECONDS 500
 #define SEQUENCE_LIMIT 64
-
-static void set_up_input(void)
-{
-    /* Not raw(), so that Ctrl-C and Ctrl-Z still send their signals. */
-    cbreak();
-    noecho();
-    keypad(stdscr, TRUE);
-    keyok(KEY_MOUSE, FALSE);
-    set_escdelay(ESCAPE_KEY_MILLISECONDS);
-}
 
 static int read_key(int milliseconds)
 {
@@ -205,47 +196,39 @@ static struct event read_escape(void)
     return escape_decode(sequence);
 }
 
-static int input_of(int key)
+/* Returns INPUT_TIME if nothing has been typed. Waits only for the rest of an escape sequence. */
+static struct event read_event(void)
 {
-    static const struct {
-        int from, to;
-    } keys[] = {
-        {'\n', INPUT_ENTER},
-        {'\r', INPUT_ENTER},
-        {KEY_ENTER, INPUT_ENTER},
-        {'\b', INPUT_BACKSPACE},
-        {DEL, INPUT_BACKSPACE},
-        {KEY_BACKSPACE, INPUT_BACKSPACE},
-        {KEY_DC, INPUT_DELETE},
-        {KEY_UP, INPUT_UP},
-        {KEY_DOWN, INPUT_DOWN},
-        {KEY_LEFT, INPUT_LEFT},
-        {KEY_RIGHT, INPUT_RIGHT},
-        {KEY_PPAGE, INPUT_PAGE_UP},
-        {KEY_NPAGE, INPUT_PAGE_DOWN},
-        {KEY_SR, INPUT_PAGE_UP},
-        {KEY_SF, INPUT_PAGE_DOWN},
-        {KEY_SLEFT, INPUT_PAGE_LEFT},
-        {KEY_SRIGHT, INPUT_PAGE_RIGHT},
-        {KEY_HOME, INPUT_HOME},
-        {KEY_END, INPUT_END},
+    static const int inputs[KEY_MAX + 1] = {
+        ['\n'] = INPUT_ENTER,
+        ['\r'] = INPUT_ENTER,
+        [KEY_ENTER] = INPUT_ENTER,
+        ['\b'] = INPUT_BACKSPACE,
+        [DEL] = INPUT_BACKSPACE,
+        [KEY_BACKSPACE] = INPUT_BACKSPACE,
+        [KEY_DC] = INPUT_DELETE,
+        [KEY_UP] = INPUT_UP,
+        [KEY_DOWN] = INPUT_DOWN,
+        [KEY_LEFT] = INPUT_LEFT,
+        [KEY_RIGHT] = INPUT_RIGHT,
+        [KEY_PPAGE] = INPUT_PAGE_UP,
+        [KEY_NPAGE] = INPUT_PAGE_DOWN,
+        [KEY_SR] = INPUT_PAGE_UP,
+        [KEY_SF] = INPUT_PAGE_DOWN,
+        [KEY_SLEFT] = INPUT_PAGE_LEFT,
+        [KEY_SRIGHT] = INPUT_PAGE_RIGHT,
+        [KEY_HOME] = INPUT_HOME,
+        [KEY_END] = INPUT_END,
     };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].from == key) {
-            return keys[i].to;
-        }
-    }
-    return key < INPUT_NONE ? key : INPUT_NONE;
-}
-
-/* False if nothing has been typed. Waits only for the rest of an escape sequence. */
-static bool read_event(struct event *event)
-{
     const int key = read_key(0);
-    if (key != ERR) {
-        *event = key == ESC ? read_escape() : (struct event){.key = input_of(key)};
+    if (key == ERR) {
+        return (struct event){.key = INPUT_TIME};
     }
-    return key != ERR;
+    if (key == ESC) {
+        return read_escape();
+    }
+    const bool is_listed = key <= KEY_MAX && inputs[key] != 0;
+    return (struct event){.key = is_listed ? inputs[key] : smaller(key, INPUT_NONE)};
 }
 
 /* Taking the terminal over, and giving it back */
@@ -263,8 +246,8 @@ struct window {
     SCREEN *curses;
     locale_t c_locale;
     enum palette palette;
-    bool has_mouse, asks_background;
-    bool is_gone;
+    struct span mouse_on, mouse_off; /* Both are empty for a terminal that has no mouse. */
+    bool asks_background, is_gone;
     double suspended_seconds;
     struct canvas canvas;
     struct event press; /* While a mouse button is down, the click that it has begun. */
@@ -298,10 +281,7 @@ bool tui_can_start(struct error *reason)
         can_address = cursor_address != NULL;
         del_curterm(cur_term);
     }
-    if (!can_address) {
-        return FAIL(reason, "the terminal TERM=%s has no full screen", name);
-    }
-    return true;
+    return can_address || FAIL(reason, "the terminal TERM=%s has no full screen", name);
 }
 
 static void note_signal(int number)
@@ -354,13 +334,6 @@ static void rescue_terminal(void *context)
     }
 }
 
-static void switch_mouse(const struct window *window, const char *codes)
-{
-    if (window->has_mouse) {
-        write_all(STDOUT_FILENO, span_of(codes));
-    }
-}
-
 /* A background job stops here until it is brought to the foreground. */
 static void wait_for_terminal(struct window *window)
 {
@@ -374,14 +347,23 @@ static void take_terminal(struct window *window)
     wait_for_terminal(window);
     window->holds_terminal = true;
     reset_prog_mode();
-    switch_mouse(window, MOUSE_ON);
+    write_all(STDOUT_FILENO, window->mouse_on);
     clearok(curscr, TRUE);
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0) {
+        resize_term(size.ws_row, size.ws_col);
+    }
+    /* Nothing waits for the answer, which many terminals never give. It comes as an event. */
+    if (window->asks_background) {
+        window->asks_background = false;
+        write_all(STDOUT_FILENO, span_of(ASK_BACKGROUND));
+    }
 }
 
 static void give_terminal_back(struct window *window)
 {
     const sigset_t before = allow_background_output();
-    switch_mouse(window, MOUSE_OFF);
+    write_all(STDOUT_FILENO, window->mouse_off);
     /* The second half of a double click that quit is not for the shell. */
     flushinp();
     endwin();
@@ -414,7 +396,7 @@ static enum palette start_colors(enum color_choice color)
 static void add_capability(struct buffer *out, const char *capability)
 {
     for (struct span rest = span_of(capability ? capability : ""); rest.length > 0;) {
-        if (span_starts_with(rest, span_of("$<"))) {
+        if (span_skip(&rest, "$<")) {
             span_take(&rest, '>');
         } else {
             buffer_add_byte(out, rest.bytes[0]);
@@ -423,23 +405,24 @@ static void add_capability(struct buffer *out, const char *capability)
     }
 }
 
-static bool start_curses(struct window *window)
+/* Leaves `curses` NULL on failure. */
+static void start_curses(struct window *window)
 {
     if (tcgetattr(STDIN_FILENO, &window->shell_modes) == 0) {
         window->curses = newterm(NULL, stdout, stdin);
     }
     if (!window->curses) {
-        return false;
+        return;
     }
-    window->has_mouse = key_mouse != NULL;
-    buffer_add_text(&window->restore_codes, window->has_mouse ? MOUSE_OFF : "");
+    window->mouse_on = span_of(key_mouse ? MOUSE_ON : "");
+    window->mouse_off = span_of(key_mouse ? MOUSE_OFF : "");
+    buffer_add(&window->restore_codes, window->mouse_off);
     const char *const steps[] = {exit_attribute_mode, orig_pair,     clear_screen,
                                  exit_ca_mode,        cursor_normal, keypad_local};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         add_capability(&window->restore_codes, steps[i]);
     }
     window->holds_terminal = true;
-    return true;
 }
 
 struct window *window_open(enum color_choice color, struct error *error)
@@ -452,15 +435,20 @@ struct window *window_open(enum color_choice color, struct error *error)
     catch_window_signals(window);
     setlocale(LC_CTYPE, "");
     const sigset_t before = signals_hold();
-    const bool has_started = start_curses(window);
+    start_curses(window);
     signals_release(&before);
-    if (!has_started) {
+    if (!window->curses) {
         set_error(error, "cannot start the full screen on this terminal");
         window_close(window);
         return NULL;
     }
     window->palette = start_colors(color);
-    set_up_input();
+    /* Not raw(), so that Ctrl-C and Ctrl-Z still send their signals. */
+    cbreak();
+    noecho();
+    keypad(stdscr, TRUE);
+    keyok(KEY_MOUSE, FALSE);
+    set_escdelay(ESCAPE_KEY_MILLISECONDS);
     window->asks_background = window->palette == PALETTE_256;
     needs_repainting = true;
     uselocale(window->c_locale);
@@ -484,14 +472,6 @@ void window_close(struct window *window)
 
 /* Showing a frame, and waiting for the player */
 
-static void follow_window_size(void)
-{
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0) {
-        resize_term(size.ws_row, size.ws_col);
-    }
-}
-
 static void draw(struct window *window, painter *paint, void *context)
 {
     const bool suspends = wants_suspending;
@@ -502,12 +482,6 @@ static void draw(struct window *window, painter *paint, void *context)
     if (needs_repainting) {
         needs_repainting = false;
         take_terminal(window);
-        follow_window_size();
-    }
-    /* Nothing waits for the answer, which many terminals never give. It comes as an event. */
-    if (window->asks_background) {
-        window->asks_background = false;
-        write_all(STDOUT_FILENO, span_of(ASK_BACKGROUND));
     }
     struct canvas *canvas = &window->canvas;
     *canvas = (struct canvas){.height = LINES,
@@ -515,6 +489,9 @@ static void draw(struct window *window, painter *paint, void *context)
                               .palette = window->palette,
                               .follows_suspension = suspends,
                               .is_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        canvas->looks[role] = theme_look(window->palette, role);
+    }
     werase(stdscr);
     paint(canvas, context);
     wmove(stdscr, canvas->caret.y, canvas->caret.x);
@@ -522,37 +499,24 @@ static void draw(struct window *window, painter *paint, void *context)
     curs_set(canvas->shows_caret);
 }
 
-/* False if a signal came first. */
-static bool wait_for_event(struct window *window, struct event *event)
+/* Returns INPUT_NONE if a signal came first. */
+static struct event wait_for_event(struct window *window)
 {
-    if (window->is_gone) {
-        return false;
-    }
-    if (read_event(event)) {
-        return true;
+    struct event event = read_event();
+    if (event.key != INPUT_TIME) {
+        return event;
     }
     const double seconds = window->canvas.lifetime;
     const struct timespec wait = {(time_t)seconds, (long)((seconds - (int)seconds) * 1e9)};
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     const int ready = ppoll(&input, 1, seconds > 0 ? &wait : NULL, &window->earlier_mask);
-    if (ready > 0 && read_event(event)) {
-        return true;
+    if (ready > 0) {
+        event = read_event();
     }
-    if (ready == 0) {
-        event->key = INPUT_TIME;
-        return true;
-    }
-    /* Ctrl-Z throws away what was typed, so input that vanished does not prove a hang-up. */
-    window->is_gone = ready < 0 ? errno != EINTR : (input.revents & ~POLLIN) != 0;
-    return false;
-}
-
-static struct event press_button(const struct canvas *canvas, struct event event)
-{
-    for (size_t i = 0; i < canvas->button_count; i++) {
-        if (is_left_click_in(event, canvas->button_list[i].area)) {
-            event.key = canvas->button_list[i].key;
-        }
+    if (ready != 0 && event.key == INPUT_TIME) {
+        /* Ctrl-Z throws away what was typed, so input that vanished does not prove a hang-up. */
+        window->is_gone = ready < 0 ? errno != EINTR : (input.revents & ~POLLIN) != 0;
+        event.key = INPUT_NONE;
     }
     return event;
 }
@@ -582,13 +546,17 @@ struct event window_next_event(struct window *window, painter *paint, void *cont
     uselocale(LC_GLOBAL_LOCALE);
     while (event.key == INPUT_NONE && !window->is_gone) {
         draw(window, paint, context);
-        if (wait_for_event(window, &event)) {
-            event = take_event(window, event);
+        if (!window->is_gone) {
+            event = take_event(window, wait_for_event(window));
         }
     }
     uselocale(window->c_locale);
-    return window->is_gone ? (struct event){.key = INPUT_CLOSED}
-                           : press_button(&window->canvas, event);
+    for (size_t i = 0; i < window->canvas.button_count; i++) {
+        if (is_left_click_in(event, window->canvas.button_list[i].area)) {
+            event.key = window->canvas.button_list[i].key;
+        }
+    }
+    return window->is_gone ? (struct event){.key = INPUT_CLOSED} : event;
 }
 
 double window_seconds(const struct window *window)

@@ -21,6 +21,7 @@ struct button {
 struct canvas {
     int height, width;
     enum palette palette;
+    struct look looks[ROLE_COUNT];
     bool is_unicode;
     bool follows_suspension;
 
@@ -32,27 +33,23 @@ struct canvas {
     double lifetime; /* Seconds until the frame is out of date, or 0 for never. */
 };
 
-static inline struct look canvas_look(const struct canvas *canvas, enum role role)
-{
-    return theme_look(canvas->palette, role);
-}
-
 /* Draws at most `width` columns of `text`, and returns how many. */
-int canvas_put(const struct canvas *canvas, struct point at, int width, struct look look,
+int canvas_put(const struct canvas *canvas, int y, int x, int width, struct look look,
                struct span text);
 
 /* The same, but it ends in an ellipsis if the text is too wide, or if `has_more`. */
-void canvas_put_cut(const struct canvas *canvas, struct point at, int width, struct look look,
+void canvas_put_cut(const struct canvas *canvas, int y, int x, int width, struct look look,
                     struct span text, bool has_more);
 
 /* Draws all that fits in the window, and returns the column after it. */
-int canvas_write(const struct canvas *canvas, struct point at, enum role role, const char *text);
+int canvas_write(const struct canvas *canvas, int y, int x, enum role role, const char *text);
 
 /* `glyph` is one column wide. */
 void canvas_fill(const struct canvas *canvas, struct rect area, struct look look,
                  const char *glyph);
 
-void canvas_add_button(struct canvas *canvas, struct rect area, int key);
+/* INPUT_NONE adds none. */
+void canvas_add_button(struct canvas *canvas, int y, int x, int width, int key);
 
 /* In columns. These depend on the locale, so they serve only while drawing. */
 int text_width(struct span text);
@@ -60,6 +57,7 @@ int text_width(struct span text);
 /* Takes a line of at most `width` columns off `rest`: up to a newline, or else a space. */
 struct span text_take_line(struct span *rest, int width);
 int text_height(struct span text, int width);
+int text_widest_line(struct span text, int width);
 
 /* The window */
 
