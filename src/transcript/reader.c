@@ -358,40 +358,6 @@ static bool read_ending(struct parse *parse, const struct line *line)
     return true;
 }
 
-static bool read_unmarked(struct parse *parse, const struct line *line)
-{
-    if (parse->part == PART_HEADERS && looks_like_header(line->text)) {
-        begin_first_turn(parse, line);
-        return read_header(parse->transcript, line->text, &parse->headers_seen, parse->error);
-    }
-    return FAIL(parse->error,
-                "unknown mark in '%.*s'; a line starts with one of | ? > < ^ ~ * / - ! @ #%s",
-                SPAN_SHOWN(line->text),
-                looks_like_header(line->text) ? ", and headers come before them all" : "");
-}
-
-static bool read_marked(struct parse *parse, const struct line *line)
-{
-    if (line->kind == LINE_LACKS_SPACE) {
-        return FAIL(parse->error, "a space must follow the mark in '%.*s'", SPAN_SHOWN(line->text));
-    }
-    if (parse->part == PART_GIVEN) {
-        return read_given_line(parse, line);
-    }
-    const bool is_input =
-        line->kind == LINE_INPUT || line->kind == LINE_INPUT_END || line->kind == LINE_KEY;
-    if (parse->part == PART_WRITTEN) {
-        return is_input || line->kind == LINE_ENDING
-                   ? FAIL(parse->error, "a written file holds only lines of output and patterns")
-                   : read_output(parse, line);
-    }
-    parse->part = PART_BODY;
-    if (line->kind == LINE_ENDING) {
-        return read_ending(parse, line);
-    }
-    return is_input ? read_input(parse, line) : read_output(parse, line);
-}
-
 static bool read_line(struct parse *parse, const struct line *line)
 {
     /* Nearly every line is one of these, so they are asked about first. */
@@ -412,7 +378,33 @@ static bool read_line(struct parse *parse, const struct line *line)
                     parse->transcript->ending_line, FORMAT_NAME,
                     parse->transcript->conditions.format);
     }
-    return line->kind == LINE_UNMARKED ? read_unmarked(parse, line) : read_marked(parse, line);
+    if (line->kind == LINE_UNMARKED && parse->part == PART_HEADERS &&
+        looks_like_header(line->text)) {
+        begin_first_turn(parse, line);
+        return read_header(parse->transcript, line->text, &parse->headers_seen, parse->error);
+    }
+    if (line->kind == LINE_UNMARKED) {
+        return FAIL(parse->error,
+                    "unknown mark in '%.*s'; a line starts with one of | ? > < ^ ~ * / - ! @ #%s",
+                    SPAN_SHOWN(line->text),
+                    looks_like_header(line->text) ? ", and headers come before them all" : "");
+    }
+    if (line->kind == LINE_LACKS_SPACE) {
+        return FAIL(parse->error, "a space must follow the mark in '%.*s'", SPAN_SHOWN(line->text));
+    }
+    if (parse->part == PART_GIVEN) {
+        return read_given_line(parse, line);
+    }
+    parse->part = MAX(parse->part, PART_BODY);
+    const bool is_input =
+        line->kind == LINE_INPUT || line->kind == LINE_INPUT_END || line->kind == LINE_KEY;
+    if (!is_input && line->kind != LINE_ENDING) {
+        return read_output(parse, line);
+    }
+    if (parse->part == PART_WRITTEN) {
+        return FAIL(parse->error, "a written file holds only lines of output and patterns");
+    }
+    return is_input ? read_input(parse, line) : read_ending(parse, line);
 }
 
 static bool read_first_line(const struct line *line, unsigned *format, struct error *error)

@@ -193,16 +193,14 @@ struct span transcript_input(const struct transcript *transcript, size_t turn)
 static struct expectation expectation_between(const struct transcript *transcript,
                                               const struct turn *before, const struct turn *last)
 {
-    const size_t pattern_count = last->pattern_end - before->pattern_end;
-    const size_t ban_count = last->ban_end - before->ban_end;
     return (struct expectation){
         .output = buffer_span(&transcript->output).bytes,
         .start = before->output_end,
         .end = last->output_end,
-        .patterns = pattern_count > 0 ? &transcript->patterns[before->pattern_end] : NULL,
-        .pattern_count = pattern_count,
-        .bans = ban_count > 0 ? &transcript->bans[before->ban_end] : NULL,
-        .ban_count = ban_count,
+        .patterns = transcript->patterns ? &transcript->patterns[before->pattern_end] : NULL,
+        .pattern_count = last->pattern_end - before->pattern_end,
+        .bans = transcript->bans ? &transcript->bans[before->ban_end] : NULL,
+        .ban_count = last->ban_end - before->ban_end,
     };
 }
 
@@ -267,8 +265,8 @@ void transcript_reset(struct transcript *transcript)
 {
     clear_patterns(transcript->patterns, &transcript->pattern_count);
     clear_patterns(transcript->bans, &transcript->ban_count);
-    file_set_clear(&transcript->given);
-    file_set_clear(&transcript->written);
+    file_set_free(&transcript->given);
+    file_set_free(&transcript->written);
     transcript->turn_count = 0;
     buffer_clear(&transcript->game);
     buffer_clear(&transcript->input);
@@ -291,8 +289,6 @@ void transcript_free(struct transcript *transcript)
     buffer_free(&transcript->input);
     buffer_free(&transcript->output);
     words_free(&transcript->arguments);
-    file_set_free(&transcript->given);
-    file_set_free(&transcript->written);
     free(transcript->patterns);
     free(transcript->bans);
     free(transcript->turns);

@@ -181,24 +181,18 @@ static void place_items(struct middle *middle)
 
 /* The new text */
 
-static void warn_of_drop(struct buffer *warnings, const char *path, const struct item *item)
-{
-    struct span line = item->line.raw;
-    add_visible(warnings, span_of(path));
-    buffer_print(warnings, ":%zu: dropped the pattern '", item->number);
-    add_visible(warnings, span_trim_end(span_take(&line, '\n')));
-    buffer_add_text(warnings, "', which is among the lines that changed\n");
-}
-
 /* Text lines are always written afresh, so that runs of blank lines join up. */
 static void write_items(struct buffer *out, const struct middle *all, const char *change,
                         const char *path, struct buffer *warnings)
 {
     struct span rest = all->actual;
     for (const struct item *item = all->items; item < all->items + all->count; item++) {
-        const bool is_pattern = item->piece.pattern != NULL;
-        if ((is_pattern && !item->is_placed) || item->is_broken_ban) {
-            warn_of_drop(warnings, path, item);
+        if ((item->piece.pattern && !item->is_placed) || item->is_broken_ban) {
+            struct span raw = item->line.raw;
+            add_visible(warnings, span_of(path));
+            buffer_print(warnings, ":%zu: dropped the pattern '", item->number);
+            add_visible(warnings, span_trim_end(span_take(&raw, '\n')));
+            buffer_add_text(warnings, "', which is among the lines that changed\n");
         } else if (!line_is_text(&item->line)) {
             const struct span covered = item->is_placed ? item->covered : (struct span){change, 0};
             const size_t before = (size_t)(covered.bytes - rest.bytes);

@@ -154,18 +154,6 @@ static bool move_to(int *folder, const char *name)
     return next >= 0;
 }
 
-static enum sweep remove_entry(int *folder, const char *name)
-{
-    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || unlinkat(*folder, name, 0) == 0 ||
-        (errno == EISDIR && unlinkat(*folder, name, AT_REMOVEDIR) == 0)) {
-        return SWEEP_EMPTY;
-    }
-    const bool is_full = errno == ENOTEMPTY || errno == EEXIST;
-    return is_full && fchmodat(*folder, name, S_IRWXU, 0) == 0 && move_to(folder, name)
-               ? SWEEP_DESCENDED
-               : SWEEP_FAILED;
-}
-
 /* Not through readdir(), which allocates. */
 static enum sweep sweep(int *folder)
 {
@@ -174,11 +162,18 @@ static enum sweep sweep(int *folder)
     while ((length = getdents64(*folder, listing, sizeof listing)) > 0) {
         for (ssize_t at = 0; at < length;) {
             const struct dirent64 *entry = (const void *)(listing + at);
-            const enum sweep outcome = remove_entry(folder, entry->d_name);
-            if (outcome != SWEEP_EMPTY) {
-                return outcome;
-            }
+            const char *name = entry->d_name;
             at += entry->d_reclen;
+            if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
+                unlinkat(*folder, name, 0) == 0 ||
+                (errno == EISDIR && unlinkat(*folder, name, AT_REMOVEDIR) == 0)) {
+                continue;
+            }
+            if ((errno != ENOTEMPTY && errno != EEXIST) ||
+                fchmodat(*folder, name, S_IRWXU, 0) != 0) {
+                return SWEEP_FAILED;
+            }
+            return move_to(folder, name) ? SWEEP_DESCENDED : SWEEP_FAILED;
         }
     }
     return length == 0 ? SWEEP_EMPTY : SWEEP_FAILED;
