@@ -30,10 +30,11 @@ static bool open_workspace(struct build *build, bool is_sandboxed)
     }
     build->top = is_sandboxed ? copy_string(sandbox_disk(build->sandbox))
                               : format_string("%s/XXXXXX", build->assignment->scratch);
-    if (is_sandboxed || mkdtemp(build->top)) {
-        build->folder = format_string("%s/submission", build->top);
+    if (!is_sandboxed && !mkdtemp(build->top)) {
+        return FAIL_SYSTEM(&build->failure.cause, "cannot make a scratch folder");
     }
-    if (!build->folder || mkdir(build->folder, S_IRWXU) != 0) {
+    build->folder = format_string("%s/submission", build->top);
+    if (mkdir(build->folder, S_IRWXU) != 0) {
         return FAIL_SYSTEM(&build->failure.cause, "cannot make a scratch folder");
     }
     build->workspace = (struct workspace){.folder = build->folder,
