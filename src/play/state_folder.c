@@ -30,7 +30,7 @@ static char *make_folder(const char *name, struct error *error)
     if (!path) {
         set_error(error, "neither XDG_STATE_HOME nor HOME names a folder");
     } else if (!folder_make(path, FOLDER_MODE)) {
-        set_error(error, "%s: %s", path, strerror(errno));
+        set_system_error(error, "%s", path);
         free(path);
         path = NULL;
     }
@@ -49,7 +49,7 @@ static int make_file(const char *name, const char *prefix, const char *suffix, c
     SCOPED_FREE char *pattern = format_string("%s/%s-XXXXXX%s", folder, prefix, suffix);
     const int fd = mkostemps(pattern, (int)strlen(suffix), O_CLOEXEC);
     if (fd < 0) {
-        set_error(error, "%s: %s", folder, strerror(errno));
+        set_system_error(error, "%s", folder);
     }
     *path = fd < 0 ? NULL : copy_string(pattern);
     return fd;
@@ -113,22 +113,19 @@ static bool can_go_on(const char *transcript)
 /* Adds the game of this progress file, unless a window is playing it. */
 static void add_if_idle(struct unfinished_games *games, const char *path, bool wants_broken)
 {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (fd < 0) {
+    SCOPED_FD const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    struct stat status;
+    if (fd < 0 || (flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        fstat(fd, &status) != 0) {
         return;
     }
-    struct unfinished_game game = {.transcript = with_suffix(path, TRANSCRIPT_SUFFIX)};
-    struct stat status;
-    const bool is_idle = flock(fd, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-    if (is_idle && fstat(fd, &status) == 0 &&
-        (wants_broken || (read_progress(fd, &game) && can_go_on(game.transcript)))) {
-        game.last_played = status.st_mtim;
-        games->items = grow(games->items, &games->capacity, games->count + 1, sizeof game);
-        games->items[games->count++] = game;
+    struct unfinished_game game = {.transcript = with_suffix(path, TRANSCRIPT_SUFFIX),
+                                   .last_played = status.st_mtim};
+    if (wants_broken || (read_progress(fd, &game) && can_go_on(game.transcript))) {
+        APPEND(games->items, games->count, games->capacity, game);
     } else {
         unfinished_game_free(&game);
     }
-    close(fd);
 }
 
 static int latest_first(const void *left, const void *right)
@@ -239,10 +236,9 @@ static void add_best(struct scores *scores, struct best_game game, bool prunes)
 
 static bool parse_score(struct span text, int64_t *score)
 {
-    const bool is_negative = span_starts_with(text, span_of("-"));
+    const bool is_negative = span_skip(&text, "-");
     uint64_t size = 0;
-    if (!parse_whole(span_from(text, is_negative), &size) ||
-        size > (uint64_t)INT64_MAX + is_negative) {
+    if (!parse_whole(text, &size) || size > (uint64_t)INT64_MAX + is_negative) {
         return false;
     }
     *score = (int64_t)(is_negative ? 0 - size : size);
@@ -270,13 +266,11 @@ static void add_result(struct scores *scores, const char *folder, struct span li
     scores->played++;
     scores->won += is_won;
     scores->streak = is_won ? scores->streak + 1 : 0;
-    if (scores->streak > scores->longest_streak) {
-        scores->longest_streak = scores->streak;
-    }
+    scores->longest_streak = MAX(scores->longest_streak, scores->streak);
     const bool is_ranked = scores->are_by_score ? has_score : is_won && !has_score;
     if (is_ranked && span_ends_with(name, TRANSCRIPT_SUFFIX) && span_count(name, '/') == 0) {
         game.date = (time_t)date;
-        game.transcript = format_string("%s/%.*s", folder, (int)name.length, name.bytes);
+        game.transcript = format_string("%s/%.*s", folder, SPAN_WHOLE(name));
         add_best(scores, game, prunes);
     }
 }
@@ -336,7 +330,7 @@ static bool append_result(const struct session *session, struct best_game game, 
     const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, RESULTS_MODE);
     const bool is_written = fd >= 0 && write_all(fd, buffer_span(&line));
     const bool is_closed = fd >= 0 && close(fd) == 0;
-    return (is_written && is_closed) || FAIL(error, "%s: %s", path, strerror(errno));
+    return (is_written && is_closed) || FAIL_SYSTEM(error, "%s", path);
 }
 
 /* Adds a game that is over. Sets `place` if it is among the best: 1 for the first, and so on. */
@@ -450,7 +444,7 @@ static bool write_progress(const struct autosave *autosave, const char *rest, st
     SCOPED_FREE char *text = format_string("%020" PRIu64 " %020" PRIu64 " %d %s", now.milliseconds,
                                            now.moves, now.counts, rest);
     if (lseek(fd, 0, SEEK_SET) != 0 || !write_all(fd, span_of(text))) {
-        return FAIL(error, "%s: %s", path, strerror(errno));
+        return FAIL_SYSTEM(error, "%s", path);
     }
     return true;
 }

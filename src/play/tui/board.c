@@ -449,7 +449,8 @@ static struct cell_index find_tile(const struct scene *scene, struct cell_index 
     if (!scene->cells || is_tile(scene, goal)) {
         return goal;
     }
-    struct cell_index nearest = from;
+    const bool is_still = stride.row == 0 && stride.column == 0;
+    struct cell_index nearest = is_still ? goal : from;
     int least = INT_MAX;
     for (int i = 0; i < scene->rows * scene->columns; i++) {
         const struct cell_index place = {i / scene->columns, i % scene->columns};
@@ -457,8 +458,7 @@ static struct cell_index find_tile(const struct scene *scene, struct cell_index 
             (place.row - from.row) * stride.row + (place.column - from.column) * stride.column;
         const int distance = abs(place.row - goal.row) * (stride.row ? 1 : 2) +
                              abs(place.column - goal.column) * (stride.column ? 1 : 2);
-        const bool is_ahead = progress > 0 || (!stride.row && !stride.column);
-        if (is_ahead && distance < least && is_tile(scene, place)) {
+        if ((progress > 0 || is_still) && distance < least && is_tile(scene, place)) {
             nearest = place;
             least = distance;
         }
@@ -473,15 +473,7 @@ void cursor_reset(struct board *board)
     const struct cell_index middle = {(scene->rows - 1) / 2, (scene->columns - 1) / 2};
     board->viewpoint = (struct viewpoint){.cursor = scene->has_cursor_start ? start : middle,
                                           .context = SCENE_SIDE_LIMIT};
-    cursor_keep_on_board(board);
-}
-
-void cursor_keep_on_board(struct board *board)
-{
-    struct cell_index *place = &board->viewpoint.cursor;
-    place->row = clamp(place->row, 0, board->scene->rows - 1);
-    place->column = clamp(place->column, 0, board->scene->columns - 1);
-    *place = find_tile(board->scene, *place, (struct cell_index){0, 0});
+    cursor_follow(board, NULL);
 }
 
 static void go_to(struct board *board, struct cell_index place, int context)
@@ -550,16 +542,18 @@ void cursor_go_to_move(struct board *board, const char *move)
     }
 }
 
-void cursor_go_to_change(struct board *board, const struct scene *before)
+void cursor_follow(struct board *board, const struct scene *before)
 {
     const struct scene *scene = board->scene;
-    const bool is_same_grid = before->rows == scene->rows && before->columns == scene->columns;
+    const bool is_same_grid =
+        before && before->rows == scene->rows && before->columns == scene->columns;
     for (int i = 0; is_same_grid && i < scene->rows * scene->columns; i++) {
         if (before->cells[i].style != scene->cells[i].style ||
             strcmp(before->cells[i].text, scene->cells[i].text) != 0) {
             go_to(board, (struct cell_index){i / scene->columns, i % scene->columns},
                   2 * CONTEXT_CELLS);
-            return;
+            break;
         }
     }
+    board->viewpoint.cursor = find_tile(scene, board->viewpoint.cursor, (struct cell_index){0, 0});
 }

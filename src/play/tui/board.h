@@ -42,9 +42,6 @@ const char *panel_line(const struct board *board, struct event click);
 /* To where the view starts it, or else to the middle, whatever came before. */
 void cursor_reset(struct board *board);
 
-/* For a board that may have changed its size. */
-void cursor_keep_on_board(struct board *board);
-
 /* False if the key is not one that moves it. */
 bool cursor_take_key(struct board *board, int key);
 
@@ -54,7 +51,8 @@ bool cursor_go_to_click(struct board *board, struct event click);
 /* To the cell on which a click or a key types `move`, if there is one. */
 void cursor_go_to_move(struct board *board, const char *move);
 
-/* To the first cell that differs, so that a large board with no cursor follows the play. */
-void cursor_go_to_change(struct board *board, const struct scene *before);
+/* Keeps it on a tile after the scene has changed. Unless `before` is NULL, it goes to the first
+ * cell that differs, so that a large board with no cursor follows the play. */
+void cursor_follow(struct board *board, const struct scene *before);
 
 #endif

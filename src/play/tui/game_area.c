@@ -139,21 +139,6 @@ static void free_text(struct printed_text *text)
 
 /* What the area holds */
 
-static bool has_flag(const struct game_area *area, enum gamehost_flag flag)
-{
-    return (game_flags(session_game(area->session)) & flag) != 0;
-}
-
-bool game_area_has_cursor(const struct game_area *area)
-{
-    return area->scene.cells && !has_flag(area, GAMEHOST_NO_CURSOR);
-}
-
-bool game_area_shows_text(const struct game_area *area)
-{
-    return !area->scene.cells || has_flag(area, GAMEHOST_SHOWS_TEXT);
-}
-
 void game_area_refresh(struct game_area *area)
 {
     SCOPED(scene) before = area->scene;
@@ -166,10 +151,10 @@ void game_area_refresh(struct game_area *area)
     if (!area->shows_notes) {
         area->board.grid.note_width = 0;
     }
-    if (has_flag(area, GAMEHOST_NO_CURSOR)) {
-        cursor_go_to_change(&area->board, &before);
-    }
-    cursor_keep_on_board(&area->board);
+    const uint32_t flags = game_flags(session_game(area->session));
+    area->has_cursor = area->scene.cells && !(flags & GAMEHOST_NO_CURSOR);
+    area->shows_text = !area->scene.cells || (flags & GAMEHOST_SHOWS_TEXT);
+    cursor_follow(&area->board, area->has_cursor ? NULL : &before);
 }
 
 static void add_output(struct printed_text *text, const struct reply *reply)
@@ -207,7 +192,7 @@ void game_area_begin(struct game_area *area)
 
 void game_area_recall_text(struct game_area *area, const char *path)
 {
-    if (!game_area_shows_text(area) || has_flag(area, GAMEHOST_KEEPS_SECRET)) {
+    if (!area->shows_text || (game_flags(session_game(area->session)) & GAMEHOST_KEEPS_SECRET)) {
         return;
     }
     SCOPED(contents) contents = {0};
@@ -248,7 +233,7 @@ void game_area_free(struct game_area *area)
 bool game_area_take_key(struct game_area *area, int key)
 {
     const bool is_page = key == INPUT_PAGE_UP || key == INPUT_PAGE_DOWN;
-    if (game_area_shows_text(area) && (is_page || !game_area_has_cursor(area))) {
+    if (area->shows_text && (is_page || !area->has_cursor)) {
         const int lines = lines_to_go(key, area->text.height - 1);
         area->text.lines_back -= lines;
         return lines != 0;
@@ -348,7 +333,7 @@ static int draw_grid(struct canvas *canvas, struct rect place, struct game_area 
         return place.top +
                draw_paragraph(canvas, place, ROLE_TEXT, ALIGN_CENTRE, span_of("Window too small"));
     }
-    board_draw(canvas, board, game_area_has_cursor(area) && !session_is_over(area->session));
+    board_draw(canvas, board, area->has_cursor && !session_is_over(area->session));
     return smaller(larger(used, axis_end(board->grid.layout.rows)), end);
 }
 
@@ -359,8 +344,7 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
     const int caption_height =
         smaller(text_height(captions, centred_column(canvas, 0, 0, CAPTION_WIDTH).width),
                 larger(1, place.height / 2));
-    const bool shows_text = game_area_shows_text(area);
-    const int text_lines = shows_text ? larger(2, place.height / 3) : 2 * asks_for_line;
+    const int text_lines = area->shows_text ? larger(2, place.height / 3) : 2 * asks_for_line;
     /* With nothing after it, a caption's last line is the one for messages. */
     const int borrowed = caption_height > 0 && text_lines == 0 ? 1 : 0;
     const int end = place.top + place.height + borrowed;
@@ -374,7 +358,7 @@ int game_area_draw(struct canvas *canvas, struct rect place, struct game_area *a
         top += has_spare_line ? 1 : 0;
         top = draw_captions(canvas, top, smaller(top + caption_height, end), captions);
     }
-    if (shows_text) {
+    if (area->shows_text) {
         return draw_text(canvas, top, end, area, asks_for_line);
     }
     if (asks_for_line) {

@@ -33,7 +33,7 @@ struct game_area {
     struct board board;
     struct printed_text text;
     struct field line;
-    bool shows_notes;
+    bool has_cursor, shows_text, shows_notes;
 
     /* What the next view is told. */
     uint64_t milliseconds;
@@ -54,9 +54,6 @@ void game_area_add_text(struct game_area *area, struct span line);
 void game_area_refresh(struct game_area *area);
 
 void game_area_free(struct game_area *area);
-
-bool game_area_has_cursor(const struct game_area *area);
-bool game_area_shows_text(const struct game_area *area);
 
 /* Moves the cursor or scrolls the text. False if the key does neither. */
 bool game_area_take_key(struct game_area *area, int key);

@@ -89,6 +89,7 @@ static void hold_beat(struct game_screen *screen)
 
 static void set_paused(struct game_screen *screen, bool is_paused)
 {
+    screen->is_paused = is_paused;
     run_clock(screen, !is_paused && screen->seconds > 0);
     hold_beat(screen);
     autosave_update(screen->autosave, milliseconds(screen));
@@ -210,7 +211,7 @@ static bool play_line(struct game_screen *screen, struct span line)
     const bool is_taken = reply->result != GAMEHOST_REJECTED;
     if (is_taken) {
         run_clock(screen, true);
-    } else if (!game_area_shows_text(area)) {
+    } else if (!area->shows_text) {
         struct span reason = span_from(reply->output, span_run_length(reply->output, '\n'));
         buffer_add(&screen->message, span_take(&reason, '\n'));
         buffer_add_byte(&screen->message, '\n');
@@ -369,8 +370,7 @@ static void add_game_keys(struct game_screen *screen, struct key_row *row)
     const struct gamehost_game *game = session_game(screen->session);
     const struct game_area *area = &screen->area;
     const struct scene *scene = &area->scene;
-    const bool has_cursor = game_area_has_cursor(area);
-    if (has_cursor && works_as(bindings, INPUT_LEFT, USE_HOST)) {
+    if (area->has_cursor && works_as(bindings, INPUT_LEFT, USE_HOST)) {
         key_row_add_arrows(row, "move");
     }
     if (screen->hint.move[0]) {
@@ -378,9 +378,9 @@ static void add_game_keys(struct game_screen *screen, struct key_row *row)
     } else if (works_as(bindings, INPUT_ENTER, USE_TYPING)) {
         key_row_add(row, INPUT_ENTER, "send the line");
     } else {
-        offer(screen, row, INPUT_ENTER, USE_HOST, has_cursor ? scene->left_verb : NULL);
+        offer(screen, row, INPUT_ENTER, USE_HOST, area->has_cursor ? scene->left_verb : NULL);
     }
-    offer(screen, row, HOST_KEY_SECOND, USE_HOST, has_cursor ? scene->right_verb : NULL);
+    offer(screen, row, HOST_KEY_SECOND, USE_HOST, area->has_cursor ? scene->right_verb : NULL);
     for (size_t i = 0; i < scene->panel_count; i++) {
         offer(screen, row, INPUT_LEFT_CLICK, USE_HOST, scene->panels[i]->left_verb);
     }
@@ -392,7 +392,7 @@ static void add_game_keys(struct game_screen *screen, struct key_row *row)
         offer(screen, row, bindings->action_keys[i], USE_ACTION, scene->actions[i].name);
     }
     offer(screen, row, HOST_KEY_NOTES, USE_HOST, game->notes ? game->notes_name : NULL);
-    if (game_area_shows_text(area) && area->text.has_more) {
+    if (area->shows_text && area->text.has_more) {
         key_row_add_group(row, page_keys, COUNT_OF(page_keys), "scroll");
     }
 }
@@ -448,21 +448,20 @@ static void explain_game_keys(struct buffer *out, const struct game_area *area,
                               const struct bindings *bindings)
 {
     const struct scene *scene = &area->scene;
-    const bool has_cursor = game_area_has_cursor(area);
-    if (has_cursor) {
+    if (area->has_cursor) {
         explain(out, works_as(bindings, 'h', USE_HOST) ? "Arrows, h j k l, wheel" : "Arrows, wheel",
                 "move");
         explain(out, "PgUp PgDn Home End", "move far");
     }
-    explain(out, has_cursor ? "Enter, space, left click" : "Left click", scene->left_verb);
-    explain(out, has_cursor ? "f, right click" : "Right click", scene->right_verb);
+    explain(out, area->has_cursor ? "Enter, space, left click" : "Left click", scene->left_verb);
+    explain(out, area->has_cursor ? "f, right click" : "Right click", scene->right_verb);
     for (size_t i = 0; i < scene->panel_count; i++) {
         explain(out, "Left click in a panel", scene->panels[i]->left_verb);
         explain(out, "Right click in a panel", scene->panels[i]->right_verb);
     }
-    explain(out, "Middle click", owned_key_name(scene, INPUT_MIDDLE_CLICK));
     struct key_row owned = {0};
-    add_owned_keys(&owned, scene);
+    const char *middle_click = add_owned_keys(&owned, scene);
+    explain(out, "Middle click", middle_click);
     for (size_t i = 0; i < owned.count; i++) {
         explain(out, owned.labels[i].keys, owned.labels[i].meaning);
     }
@@ -471,23 +470,7 @@ static void explain_game_keys(struct buffer *out, const struct game_area *area,
     }
     explain(out, works_as(bindings, INPUT_UP, USE_TYPING) ? "Up, Ctrl-P" : "Ctrl-P",
             bindings->asks_for_line ? "bring back a line that was typed" : NULL);
-    explain(out, "PgUp PgDn", game_area_shows_text(area) ? "scroll the text" : NULL);
-}
-
-static void write_help(struct buffer *out, const struct game_area *area, struct bindings bindings)
-{
-    const struct gamehost_game *game = session_game(area->session);
-    bindings.is_after_escape = false;
-    buffer_print(out, "%s\n\nKeys:\n", game->summary);
-    explain_game_keys(out, area, &bindings);
-    explain_key(out, &bindings, HOST_KEY_NOTES, USE_HOST, game->notes ? game->notes_name : NULL);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        explain_key(out, &bindings, commands[i].key, USE_HOST,
-                    applies(&commands[i], area->session) ? commands[i].meaning : NULL);
-    }
-    buffer_add_text(out, "\nTo get this game again:\n  ");
-    reply_with_seed(out, area->session);
-    add_game_help(out, "\nThe moves, as hints and saved games spell them", game->moves);
+    explain(out, "PgUp PgDn", area->shows_text ? "scroll the text" : NULL);
 }
 
 static void draw_help(struct canvas *canvas, void *context)
@@ -515,17 +498,31 @@ static void draw_help(struct canvas *canvas, void *context)
 /* Returns when the player closes the page. */
 static void show_help(struct game_screen *screen)
 {
+    const struct gamehost_game *game = session_game(screen->session);
+    struct bindings *bindings = &screen->bindings;
     struct help_page page = {.title = session_game_name(screen->session)};
+    bindings->is_after_escape = false;
+    buffer_print(&page.text, "%s\n\nKeys:\n", game->summary);
+    explain_game_keys(&page.text, &screen->area, bindings);
+    explain_key(&page.text, bindings, HOST_KEY_NOTES, USE_HOST,
+                game->notes ? game->notes_name : NULL);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *meaning = applies(&commands[i], screen->session) ? commands[i].meaning : NULL;
+        explain_key(&page.text, bindings, commands[i].key, USE_HOST, meaning);
+    }
+    buffer_add_text(&page.text, "\nTo get this game again:\n  ");
+    reply_with_seed(&page.text, screen->session);
+    add_game_help(&page.text, "\nThe moves, as hints and saved games spell them", game->moves);
+
     set_paused(screen, true);
-    write_help(&page.text, &screen->area, screen->bindings);
     int lines = 0;
     do {
         const int key = usual_key(window_next_event(screen->window, draw_help, &page).key);
         lines = lines_to_go(key, page.height);
         page.first_line += lines;
     } while (lines != 0);
-    buffer_free(&page.text);
     set_paused(screen, false);
+    buffer_free(&page.text);
 }
 
 /* The screen, and what each key does on it */
@@ -582,15 +579,6 @@ static void draw(struct canvas *canvas, void *context)
         draw_beat(canvas, &frame, screen);
     }
     frame_draw_bottom(canvas, &frame, end);
-}
-
-static void pause_game(struct game_screen *screen)
-{
-    screen->is_paused = true;
-    set_paused(screen, true);
-    window_next_event(screen->window, draw, screen);
-    set_paused(screen, false);
-    screen->is_paused = screen->is_beat_held = false;
 }
 
 /* Asks for the file, and suggests the last one, or else a name that is free. */
@@ -665,34 +653,28 @@ static bool reach_cell(struct game_area *area, struct event event)
     if (is_click(event)) {
         return cursor_go_to_click(&area->board, event);
     }
-    const bool was_shown = game_area_has_cursor(area) && !area->board.hides_cursor;
+    const bool was_shown = area->has_cursor && !area->board.hides_cursor;
     area->board.hides_cursor = false;
     return was_shown;
 }
 
-static void play_cell(struct game_screen *screen, bool is_second)
-{
-    const struct scene *scene = &screen->area.scene;
-    const struct cell_index place = screen->area.board.viewpoint.cursor;
-    const struct scene_cell *cell = scene_cell(scene, place.row, place.column);
-    const char *line = is_second ? cell->right_line : cell->left_line;
-    const char *verb = is_second ? scene->right_verb : scene->left_verb;
-    if (line) {
-        play_move(screen, line);
-    } else if (verb) {
-        buffer_print(&screen->message, "Nothing to %s here.", verb);
-    }
-}
-
 static void take_playing_key(struct game_screen *screen, struct event event)
 {
+    struct game_area *area = &screen->area;
     const bool is_second = event.key == HOST_KEY_SECOND || event.key == INPUT_RIGHT_CLICK;
-    const char *panel_move = panel_line(&screen->area.board, event);
+    const bool is_first = event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK;
+    const char *panel_move = panel_line(&area->board, event);
     if (panel_move) {
         play_move(screen, panel_move);
-    } else if (is_second || event.key == INPUT_ENTER || event.key == INPUT_LEFT_CLICK) {
-        if (reach_cell(&screen->area, event)) {
-            play_cell(screen, is_second);
+    } else if ((is_first || is_second) && reach_cell(area, event)) {
+        const struct cell_index place = area->board.viewpoint.cursor;
+        const struct scene_cell *cell = scene_cell(&area->scene, place.row, place.column);
+        const char *line = is_second ? cell->right_line : cell->left_line;
+        const char *verb = is_second ? area->scene.right_verb : area->scene.left_verb;
+        if (line) {
+            play_move(screen, line);
+        } else if (verb) {
+            buffer_print(&screen->message, "Nothing to %s here.", verb);
         }
     } else if (event.key == HOST_KEY_REDO) {
         play_line(screen, span_of(":redo"));
@@ -700,11 +682,14 @@ static void take_playing_key(struct game_screen *screen, struct event event)
         give_hint(screen);
     } else if (event.key == HOST_KEY_NOTES && session_game(screen->session)->notes) {
         autosave_stop_counting(screen->autosave);
-        screen->area.shows_notes = !screen->area.shows_notes;
-        game_area_refresh(&screen->area);
+        area->shows_notes = !area->shows_notes;
+        game_area_refresh(area);
         tell_problem(screen);
     } else if (event.key == HOST_KEY_PAUSE) {
-        pause_game(screen);
+        set_paused(screen, true);
+        window_next_event(screen->window, draw, screen);
+        set_paused(screen, false);
+        screen->is_beat_held = false;
     }
 }
 
@@ -778,8 +763,7 @@ static void take_event(struct game_screen *screen, struct event event)
 /* A board tells nothing of a game that was left, so the screen closes. Printed text stays. */
 static bool has_left(const struct game_screen *screen)
 {
-    return session_reply(screen->session)->result == GAMEHOST_LEFT &&
-           !game_area_shows_text(&screen->area);
+    return session_reply(screen->session)->result == GAMEHOST_LEFT && !screen->area.shows_text;
 }
 
 static void play(struct game_screen *screen)
@@ -788,7 +772,7 @@ static void play(struct game_screen *screen)
     while (!screen->has_failed && !screen->has_quit && !has_left(screen)) {
         bindings_update(bindings, &screen->area.scene, !session_is_over(screen->session));
         bindings->is_typing = screen->area.line.text.length > 0;
-        bindings->has_cursor = game_area_has_cursor(&screen->area);
+        bindings->has_cursor = screen->area.has_cursor;
         const struct event event = window_next_event(screen->window, draw, screen);
         if (event.key == INPUT_TIME) {
             autosave_update(screen->autosave, milliseconds(screen));

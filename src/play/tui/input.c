@@ -149,14 +149,6 @@ static void delete_bytes(struct field *field, size_t start, size_t end)
     }
 }
 
-static void insert_byte(struct field *field, char byte)
-{
-    buffer_add_byte(&field->text, byte);
-    char *gap = field->text.bytes + field->caret++;
-    memmove(gap + 1, gap, field->text.length - field->caret);
-    *gap = byte;
-}
-
 static void recall(struct field *field, size_t lines_back)
 {
     if (field->lines_back == 0) {
@@ -220,7 +212,10 @@ void field_take_key(struct field *field, int key)
         break;
     default:
         if (key >= ' ' && key < INPUT_NONE && field->text.length < INPUT_LINE_LIMIT) {
-            insert_byte(field, (char)key);
+            buffer_add_byte(&field->text, (char)key);
+            char *gap = field->text.bytes + field->caret++;
+            memmove(gap + 1, gap, field->text.length - field->caret);
+            *gap = (char)key;
         }
     }
 }
@@ -230,7 +225,6 @@ void field_free(struct field *field)
     buffer_free(&field->text);
     words_free(&field->sent);
     buffer_free(&field->draft);
-    *field = (struct field){0};
 }
 
 /* Rows of keys */
@@ -443,17 +437,7 @@ const char *owned_key_line(const struct scene *scene, int key, struct cell_index
     return line;
 }
 
-const char *owned_key_name(const struct scene *scene, int key)
-{
-    for (size_t i = 0; i < scene->key_count; i++) {
-        if (input_of(scene->keys[i].key) == key && scene->keys[i].name) {
-            return scene->keys[i].name;
-        }
-    }
-    return NULL;
-}
-
-void add_owned_keys(struct key_row *row, const struct scene *scene)
+const char *add_owned_keys(struct key_row *row, const struct scene *scene)
 {
     /* Each key once, with its first name, in the game's order. */
     int keys[INPUT_COUNT];
@@ -462,9 +446,9 @@ void add_owned_keys(struct key_row *row, const struct scene *scene)
     for (size_t i = 0; i < scene->key_count; i++) {
         const int key = input_of(scene->keys[i].key);
         if (!names[key] && scene->keys[i].name && key != INPUT_MIDDLE_CLICK) {
-            names[key] = scene->keys[i].name;
             keys[count++] = key;
         }
+        names[key] = names[key] ? names[key] : scene->keys[i].name;
     }
     for (size_t first = 0; first < count; first++) {
         const char *name = names[keys[first]];
@@ -478,6 +462,7 @@ void add_owned_keys(struct key_row *row, const struct scene *scene)
         }
         key_row_add_group(row, group, size, name);
     }
+    return names[INPUT_MIDDLE_CLICK];
 }
 
 /* The beat */

@@ -168,11 +168,9 @@ enum key_use bindings_use(const struct bindings *bindings, struct event event);
 const char *action_line(const struct bindings *bindings, const struct scene *scene, int key);
 const char *owned_key_line(const struct scene *scene, int key, struct cell_index cursor);
 
-/* Adds an entry for each name that the scene gives to its keys. The middle button is left out. */
-void add_owned_keys(struct key_row *row, const struct scene *scene);
-
-/* The name that the scene gives to a key, or NULL. */
-const char *owned_key_name(const struct scene *scene, int key);
+/* Adds an entry for each name that the scene gives to its keys. The middle button is left out, and
+ * its name is returned; or NULL. */
+const char *add_owned_keys(struct key_row *row, const struct scene *scene);
 
 /* The timer of a game in real time. Each beat is due one interval after the last was due, so being
  * late for one does not add up. A zeroed struct is stopped. All times are in seconds. */

@@ -31,35 +31,40 @@ bool axis_has_divider(struct axis axis, int index)
 }
 
 /* Wherever the board is scrolled to, so that it neither slides nor changes its size. */
-static int greatest_length(struct axis axis, int count, int total)
+static int greatest_length(struct axis axis, int total)
 {
     int length = 0;
-    for (int first = 0; first + count <= total; first++) {
-        length = larger(length, length_of(axis, first, count));
+    for (int first = 0; first + axis.count <= total; first++) {
+        length = larger(length, length_of(axis, first, axis.count));
     }
     return length;
 }
 
-static int count_that_fits(struct axis axis, int total, int room)
+/* Cuts the labels to the room that the cells leave, or to `least`, and then the cells to the rest.
+ */
+static void squeeze(struct axis *axis, int room, int least)
 {
-    int count = smaller(total, room / axis.pitch);
-    while (count > 0 && greatest_length(axis, count, total) > room) {
-        count--;
+    const int total = axis->count;
+    axis->start = smaller(axis->start, larger(room - length_of(*axis, 0, total), least));
+    axis->count = smaller(total, (room - axis->start) / axis->pitch);
+    while (axis->count > 0 && axis->start + greatest_length(*axis, total) > room) {
+        axis->count--;
     }
-    return count;
 }
 
-/* A character is about twice as tall as it is wide. */
+/* The whole board with all its labels, at the window's top left corner. A character is about twice
+ * as tall as it is wide. */
 static struct layout with_size(const struct board_shape *shape, enum cell_size size, int text_width)
 {
     static const struct point pitches[] = {{1, 2}, {2, 3}, {2, 4}, {3, 6}, {4, 8}};
     struct point pitch = pitches[size];
     pitch.x = shape->is_solid ? pitch.y * shape->text_width : larger(pitch.x, text_width + 1);
+    const int top = shape->label_lines[smaller(pitch.x, TEXT_WIDTH_LIMIT + 1)];
+    const int left = shape->is_solid && !shape->label_width ? 0 : shape->label_width + LABEL_GAP;
+    const int divider_width = shape->is_solid ? 1 : DIVIDER_WIDTH;
     return (struct layout){
-        .rows = {.pitch = pitch.y, .dividers = shape->row_dividers, .divider_size = 1},
-        .columns = {.pitch = pitch.x,
-                    .dividers = shape->column_dividers,
-                    .divider_size = shape->is_solid ? 1 : DIVIDER_WIDTH},
+        .rows = {top, pitch.y, 0, shape->rows, shape->row_dividers, 1},
+        .columns = {left, pitch.x, 0, shape->columns, shape->column_dividers, divider_width},
         .size = size,
         .is_solid = shape->is_solid,
     };
@@ -79,47 +84,10 @@ static int spare_lines(const struct layout *layout)
     return layout->rows.pitch == 2 && !layout->is_solid;
 }
 
-/* The room around the cells: the lines above them, and the columns on either side. */
-struct margins {
-    int top, left, right;
-};
-
-static struct margins whole_margins(const struct board_shape *shape, const struct layout *layout)
+static bool fits(const struct layout *layout, struct rect area, int margin)
 {
-    return (struct margins){
-        shape->label_lines[smaller(layout->columns.pitch, TEXT_WIDTH_LIMIT + 1)],
-        shape->is_solid && shape->label_width == 0 ? 0 : shape->label_width + LABEL_GAP,
-        shape->is_solid ? 0 : LAYOUT_MARGIN,
-    };
-}
-
-static bool fits(const struct board_shape *shape, const struct layout *layout, struct rect area)
-{
-    const struct margins margins = whole_margins(shape, layout);
-    const int height = length_of(layout->rows, 0, shape->rows) - spare_lines(layout);
-    const int width = length_of(layout->columns, 0, shape->columns);
-    return margins.top + height <= area.height &&
-           margins.left + width + margins.right <= area.width;
-}
-
-/* Counts the cells that are in sight of a board that does not fit. */
-static struct margins squeeze(const struct board_shape *shape, struct layout *layout,
-                              struct rect area)
-{
-    const struct margins whole = whole_margins(shape, layout);
-    const int free_lines = area.height - length_of(layout->rows, 0, shape->rows);
-    const int free_columns =
-        area.width - LAYOUT_MARGIN - length_of(layout->columns, 0, shape->columns);
-    const int half_width = larger(NUMBER_WIDTH + LABEL_GAP, area.width / 2);
-    const struct margins margins = {
-        smaller(whole.top, larger(free_lines, larger(1, area.height / 2))),
-        smaller(whole.left, larger(free_columns, half_width)),
-        LAYOUT_MARGIN,
-    };
-    layout->rows.count = count_that_fits(layout->rows, shape->rows, area.height - margins.top);
-    layout->columns.count =
-        count_that_fits(layout->columns, shape->columns, area.width - margins.left - margins.right);
-    return margins;
+    return axis_end(layout->rows) - spare_lines(layout) <= area.height &&
+           axis_end(layout->columns) + margin <= area.width;
 }
 
 static int follow(int first, int cursor, int context, int count, int total)
@@ -132,24 +100,25 @@ static int follow(int first, int cursor, int context, int count, int total)
 static struct layout fit_board(const struct board_shape *shape, struct rect area,
                                enum cell_size size, int text_width)
 {
+    int margin = shape->is_solid ? 0 : LAYOUT_MARGIN;
     struct layout layout = with_size(shape, size, text_width);
-    while (size > CELLS_SMALL && !(has_size(shape, size) && fits(shape, &layout, area))) {
+    while (size > CELLS_SMALL && !(has_size(shape, size) && fits(&layout, area, margin))) {
         size--;
         layout = with_size(shape, size, text_width);
     }
-    layout.rows.count = shape->rows;
-    layout.columns.count = shape->columns;
-    const struct margins margins =
-        fits(shape, &layout, area) ? whole_margins(shape, &layout) : squeeze(shape, &layout, area);
+    if (!fits(&layout, area, margin)) {
+        margin = LAYOUT_MARGIN;
+        squeeze(&layout.rows, area.height, larger(1, area.height / 2));
+        squeeze(&layout.columns, area.width - margin,
+                larger(NUMBER_WIDTH + LABEL_GAP, area.width / 2));
+    }
     if (layout.rows.count < 1 || layout.columns.count < 1) {
         return (struct layout){0};
     }
-    layout.rows.start = margins.top;
-    layout.columns.start = margins.left;
-    layout.bounds.height = margins.top - spare_lines(&layout) +
-                           greatest_length(layout.rows, layout.rows.count, shape->rows);
-    layout.bounds.width = margins.left + margins.right +
-                          greatest_length(layout.columns, layout.columns.count, shape->columns);
+    layout.bounds.height =
+        layout.rows.start + greatest_length(layout.rows, shape->rows) - spare_lines(&layout);
+    layout.bounds.width =
+        layout.columns.start + greatest_length(layout.columns, shape->columns) + margin;
     return layout;
 }
 

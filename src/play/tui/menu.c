@@ -83,21 +83,17 @@ static bool go_to_move(struct watch *watch, size_t count, struct error *error)
 
 static size_t goal_of(const struct watch *watch, int key)
 {
-    switch (key) {
-    case INPUT_HOME:
+    const bool is_at_end = watch->done == watch->lines.count;
+    if (key == INPUT_HOME || (key == INPUT_ENTER && is_at_end)) {
         return 0;
-    case INPUT_END:
-        return watch->lines.count;
-    case INPUT_LEFT:
-        return watch->done - (watch->done > 0);
-    case INPUT_RIGHT:
-    case INPUT_TIME:
-        return watch->done + (watch->done < watch->lines.count);
-    case INPUT_ENTER:
-        return watch->done < watch->lines.count ? watch->done : 0;
-    default:
-        return watch->done;
     }
+    if (key == INPUT_LEFT && watch->done > 0) {
+        return watch->done - 1;
+    }
+    if ((key == INPUT_RIGHT || key == INPUT_TIME) && !is_at_end) {
+        return watch->done + 1;
+    }
+    return key == INPUT_END ? watch->lines.count : watch->done;
 }
 
 /* `settings` names the game. Returns when the player leaves; false if it cannot be shown. */
@@ -165,35 +161,6 @@ static void draw_best_games(struct canvas *canvas, void *context)
     const struct rect column =
         centred_column(canvas, place.top + 1, place.height - 1, BEST_GAMES_WIDTH);
     frame_draw_bottom(canvas, &frame, list_draw(canvas, column, &page->list, LIST_FOCUSED));
-}
-
-/* `settings` names the game, and `preset` may be empty. Returns when the player leaves. */
-static void show_best_games(struct window *window, struct session_settings settings,
-                            const struct scores *scores, const char *preset)
-{
-    SCOPED_FREE char *heading = format_string(
-        "Best %s%s%s", scores->are_by_score ? "scores" : "times", preset[0] ? ": " : "", preset);
-    struct best_games page = {.game = settings.game, .heading = heading};
-    for (size_t i = 0; i < scores->best_count; i++) {
-        const struct best_game *best = &scores->best[i];
-        SCOPED_FREE char *name = format_string(
-            "%zu. %8s", i + 1,
-            format_result(scores->are_by_score, best->score, best->milliseconds).text);
-        list_add(&page.list, name, format_date(best->date).text);
-    }
-    struct event event = window_next_event(window, draw_best_games, &page);
-    while (!closes_page(event.key)) {
-        const bool is_picked = list_take_event(&page.list, event);
-        const char *path = scores->best[page.list.chosen].transcript;
-        struct error error;
-        buffer_clear(&page.message);
-        if (is_picked && !watch_file(window, settings, path, &error)) {
-            buffer_print(&page.message, "%s: %s", path, error.message);
-        }
-        event = window_next_event(window, draw_best_games, &page);
-    }
-    buffer_free(&page.message);
-    list_free(&page.list);
 }
 
 /* The menu. From the top down: "Continue" and the games, the choices that the chosen one offers,
@@ -502,14 +469,37 @@ static void start_game(struct menu *menu, struct session **session)
     }
 }
 
-static void show_chosen_best_games(const struct menu *menu)
+/* Returns when the player closes the page. */
+static void show_best_games(const struct menu *menu)
 {
-    const int chosen = menu->choices.chosen;
+    struct window *window = menu->player.window;
     struct session_settings settings = menu->settings;
     settings.game = chosen_game(menu)->name;
-    SCOPED(scores) scores = scores_of(settings.game, menu->arguments.items[chosen]);
-    show_best_games(menu->player.window, settings, &scores,
-                    has_choices(menu) ? menu->choices.names.items[chosen] : "");
+    SCOPED(scores) scores = scores_of(settings.game, menu->arguments.items[menu->choices.chosen]);
+    const char *preset = has_choices(menu) ? menu->choices.names.items[menu->choices.chosen] : "";
+    SCOPED_FREE char *heading = format_string(
+        "Best %s%s%s", scores.are_by_score ? "scores" : "times", preset[0] ? ": " : "", preset);
+    struct best_games page = {.game = settings.game, .heading = heading};
+    for (size_t i = 0; i < scores.best_count; i++) {
+        const struct best_game best = scores.best[i];
+        const struct time_text result =
+            format_result(scores.are_by_score, best.score, best.milliseconds);
+        SCOPED_FREE char *name = format_string("%zu. %8s", i + 1, result.text);
+        list_add(&page.list, name, format_date(best.date).text);
+    }
+    struct event event = window_next_event(window, draw_best_games, &page);
+    while (!closes_page(event.key)) {
+        const bool is_picked = list_take_event(&page.list, event);
+        const char *path = scores.best[page.list.chosen].transcript;
+        struct error error;
+        buffer_clear(&page.message);
+        if (is_picked && !watch_file(window, settings, path, &error)) {
+            buffer_print(&page.message, "%s: %s", path, error.message);
+        }
+        event = window_next_event(window, draw_best_games, &page);
+    }
+    buffer_free(&page.message);
+    list_clear(&page.list);
 }
 
 /* Each returns whether to start the chosen game. */
@@ -547,7 +537,7 @@ static bool take_event(struct menu *menu, struct event event)
         unfinished_game_discard(chosen_saved_game(menu)->transcript);
         load_games(menu);
     } else if (key == MENU_KEY_BEST_GAMES && best_label(menu)) {
-        show_chosen_best_games(menu);
+        show_best_games(menu);
     } else if (menu->focus == FOCUS_ARGUMENTS && !list_is_clicked(&menu->games, event)) {
         field_take_key(typed_arguments(menu), key);
         if (key == INPUT_ESCAPE || key == '\t') {
@@ -628,8 +618,8 @@ enum status tui_menu(const struct session_settings *settings, struct tui_options
         field_free(&menu.typed_arguments[i]);
     }
     free(menu.typed_arguments);
-    list_free(&menu.games);
-    list_free(&menu.choices);
+    list_clear(&menu.games);
+    list_clear(&menu.choices);
     unfinished_games_free(&menu.saved);
     words_free(&menu.arguments);
     buffer_free(&menu.player.message);

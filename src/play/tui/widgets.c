@@ -205,15 +205,9 @@ void list_add(struct list *list, const char *name, const char *text)
 
 void list_clear(struct list *list)
 {
-    words_clear(&list->names);
-    words_clear(&list->texts);
-    list->place = (struct rect){0};
-}
-
-void list_free(struct list *list)
-{
     words_free(&list->names);
     words_free(&list->texts);
+    list->place = (struct rect){0};
 }
 
 bool list_is_clicked(const struct list *list, struct event event)

@@ -67,9 +67,8 @@ struct list {
 
 void list_add(struct list *list, const char *name, const char *text);
 
-/* Keeps the place of the chosen row, for the rows that come next. */
+/* Frees the rows. Keeps the place of the chosen row, for the rows that come next. */
 void list_clear(struct list *list);
-void list_free(struct list *list);
 
 static inline int list_count(const struct list *list)
 {
