@@ -187,7 +187,6 @@ void checker_judge(const struct check_settings *settings, const struct test_case
                    struct play *play)
 {
     struct buffer *cause = &play->texts[PLAY_OBJECTION];
-    clear_verdict(play);
     if (play->is_whole) {
         buffer_add_text(cause, "the checker cannot be asked without knowing the turns");
         return;

@@ -35,6 +35,22 @@ struct mismatch {
     size_t part;
 };
 
+/* Under the settings' rules and wordings. A pair's output is not yet made plain. */
+static inline struct comparison comparison_of(const struct test_case *test_case,
+                                              const struct play *play,
+                                              const struct check_settings *settings)
+{
+    return (struct comparison){
+        .test_case = test_case,
+        .transcript = test_case->transcript,
+        .play = play,
+        .rules = case_rules(test_case, settings),
+        .wordings = settings->wordings,
+        .is_whole = play->is_whole || test_case->is_pair,
+        .whole_output = play_printed(play),
+    };
+}
+
 /* The same comparison, with more overlooked. */
 static inline struct comparison comparison_with(struct comparison comparison, struct rules more)
 {

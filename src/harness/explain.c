@@ -414,26 +414,22 @@ static void add_advice(struct explanation *out, struct rules rules)
     buffer_add_text(&out->advice, " accepts");
 }
 
-void advise_on_white_space(struct explanation *out, const struct comparison *comparison)
-{
-    const struct goal whole = {comparison, {MISMATCH_NONE, 0}};
-    add_advice(out, with_least_white_space(&whole, (struct rules){IGNORE_LINE_BREAKS, 0}));
-}
-
 void advise(struct explanation *out, const struct comparison *comparison, struct mismatch mismatch)
 {
+    const struct goal whole = {comparison, {MISMATCH_NONE, 0}};
+    const bool has_option = mismatch.kind == MISMATCH_OUTPUT || mismatch.kind == MISMATCH_ENDING;
     struct rules here;
     struct rules everywhere;
-    if ((mismatch.kind != MISMATCH_OUTPUT && mismatch.kind != MISMATCH_ENDING) ||
-        !find_least(&(struct goal){comparison, mismatch}, &here)) {
-        return;
-    }
-    add_advice(out, here);
-    buffer_add_text(&out->cause, " here");
-    if (find_least(&(struct goal){comparison, {MISMATCH_NONE, 0}}, &everywhere) &&
-        (everywhere.ignore != here.ignore || everywhere.tolerance != here.tolerance)) {
-        buffer_add_text(&out->advice, "; the whole test needs ");
-        add_options(&out->advice, everywhere);
+    if (mismatch.kind == MISMATCH_NONE) {
+        add_advice(out, with_least_white_space(&whole, (struct rules){IGNORE_LINE_BREAKS, 0}));
+    } else if (has_option && find_least(&(struct goal){comparison, mismatch}, &here)) {
+        add_advice(out, here);
+        buffer_add_text(&out->cause, " here");
+        if (find_least(&whole, &everywhere) &&
+            (everywhere.ignore != here.ignore || everywhere.tolerance != here.tolerance)) {
+            buffer_add_text(&out->advice, "; the whole test needs ");
+            add_options(&out->advice, everywhere);
+        }
     }
 }
 

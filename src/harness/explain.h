@@ -28,11 +28,9 @@ enum verdict explain_mismatch(struct explanation *out, const struct comparison *
 /* The same for a checker's verdict, or for a failure in the turns that it caused. */
 void explain_objection(struct explanation *out, const struct comparison *comparison);
 
-/* Names the smallest option that would accept this mismatch, if any would. */
+/* Names the smallest option that would accept this mismatch, if any would. MISMATCH_NONE stands for
+ * a play that --ignore=line-breaks would accept. */
 void advise(struct explanation *out, const struct comparison *comparison, struct mismatch mismatch);
-
-/* The same, for a play that --ignore=line-breaks would accept. */
-void advise_on_white_space(struct explanation *out, const struct comparison *comparison);
 
 /* Gives the place "FILE:LINE: turn 2, after the input '1 1': ". */
 void explain_turn(struct explanation *out, const struct test_case *test_case, size_t turn,

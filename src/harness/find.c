@@ -198,12 +198,12 @@ static const struct pair_group *find_other_half(const char *path, bool is_output
  * that the group lacks. Its `output` then points into `others`. */
 static void pair_group_complete(struct pair_group *group, struct pair_groups *others)
 {
-    const char *path = pair_group_path(group);
-    if (!group->output) {
-        const struct pair_group *other = find_other_half(path, false, others);
+    const char *start = group->input ? group->input : group->arguments;
+    if (start && !group->output) {
+        const struct pair_group *other = find_other_half(start, false, others);
         group->output = other && !other->input && !other->arguments ? other->output : NULL;
-    } else if (path == group->output) {
-        const struct pair_group *other = find_other_half(path, true, others);
+    } else if (!start && group->output) {
+        const struct pair_group *other = find_other_half(group->output, true, others);
         group->has_input_elsewhere = other && !other->output;
     }
 }
@@ -440,17 +440,15 @@ static void add_file(struct file_list *list, const char *path, struct pair_group
 {
     const bool is_in_pair = is_pair_name(path) && access(path, F_OK) == 0;
     struct pair_group *group = is_in_pair ? find_group(folder_of(path), path, neighbours) : NULL;
-    if (group && group->is_taken) {
-        return;
-    }
-    if (group) {
+    if (group && !group->is_taken) {
         pair_group_complete(group, others);
+        if (pair_group_path(group) != group->output) {
+            add_pair(list, group);
+        }
     }
     const bool is_repeated =
         list->count > 0 && strcmp(file_list_path(list, list->count - 1), path) == 0;
-    if (group && pair_group_path(group) != group->output) {
-        add_pair(list, group);
-    } else if (!is_repeated && !(group && group->has_input_elsewhere)) {
+    if (!is_repeated && !(group && (group->is_taken || group->has_input_elsewhere))) {
         file_list_add_transcript(list, path);
     }
 }

@@ -356,24 +356,6 @@ static bool deliver_batch(void *context, const struct pool_result *result)
     return hand_over(context, buffer_span(result->sent), batch_start(context, result->task + 1));
 }
 
-static bool run_in_workers(struct runner *runner, unsigned jobs, struct error *error)
-{
-    const size_t count = runner->plan->files->count;
-    runner->batch_size = MIN(count / FEWEST_BATCHES + 1, LARGEST_BATCH);
-    const struct pool_plan tasks = {
-        .task_count = (count + runner->batch_size - 1) / runner->batch_size,
-        .jobs = jobs,
-        .notes_size = sizeof(struct batch_notes),
-        .context = runner,
-        .run = run_batch,
-        .goes_on = batch_goes_on,
-        .deliver = deliver_batch,
-        .progress = &runner->progress,
-        .units_per_task = runner->batch_size,
-    };
-    return pool_run(&tasks, error);
-}
-
 /* A file's results wait until the next file's begin, since its edits are written as one. */
 static bool hold_result(void *context, const struct result *result)
 {
@@ -401,14 +383,28 @@ static void run_here(struct runner *runner)
 
 bool replay_files(const struct check_plan *plan, unsigned jobs, struct error *error)
 {
-    struct runner runner = {.plan = plan, .progress = progress_start("files", plan->files->count)};
+    const size_t count = plan->files->count;
+    struct runner runner = {.plan = plan,
+                            .batch_size = MIN(count / FEWEST_BATCHES + 1, LARGEST_BATCH),
+                            .progress = progress_start("files", count)};
+    const struct pool_plan batches = {
+        .task_count = (count + runner.batch_size - 1) / runner.batch_size,
+        .jobs = jobs,
+        .notes_size = sizeof(struct batch_notes),
+        .context = &runner,
+        .run = run_batch,
+        .goes_on = batch_goes_on,
+        .deliver = deliver_batch,
+        .progress = &runner.progress,
+        .units_per_task = runner.batch_size,
+    };
     if (jobs == 0) {
         run_here(&runner);
-    } else if (!run_in_workers(&runner, jobs, error)) {
+    } else if (!pool_run(&batches, error)) {
         return false;
     }
     progress_erase(&runner.progress);
-    return runner.is_cancelled || runner.files_done >= plan->files->count ||
+    return runner.is_cancelled || runner.files_done >= count ||
            FAIL(error, "a worker lost the result of %s",
                 file_list_path(plan->files, runner.files_done));
 }

@@ -71,19 +71,21 @@ static bool refuses_failure(struct explanation *out, const struct comparison *co
     return true;
 }
 
-/* The new NAME.out keeps the old one's byte-order mark and line ends. */
-static void add_new_output(struct buffer *text, struct span old, struct span output)
+/* The text with which the play passes. A pair's keeps the old one's byte-order mark and line ends.
+ */
+static void add_new_text(struct explanation *out, const struct comparison *comparison)
 {
-    buffer_add(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
-    if (uses_crlf(old)) {
-        add_with_crlf(text, output);
-    } else {
-        buffer_add(text, output);
+    struct buffer *text = &out->texts[RESULT_NEW_BYTES];
+    if (comparison->test_case->is_pair) {
+        const struct span old = comparison->test_case->file;
+        buffer_add(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
+        if (uses_crlf(old)) {
+            add_with_crlf(text, comparison->whole_output);
+        } else {
+            buffer_add(text, comparison->whole_output);
+        }
+        return;
     }
-}
-
-static void add_new_transcript(struct explanation *out, const struct comparison *comparison)
-{
     const struct transcript *transcript = comparison->transcript;
     const size_t count = transcript->turn_count + transcript->written.count;
     SCOPED_FREE struct span *outputs = allocate(count, sizeof *outputs);
@@ -99,7 +101,7 @@ static void add_new_transcript(struct explanation *out, const struct comparison 
         update.ending =
             (struct ending){end.kind == REPLY_WAITING ? ENDING_WAITING : ENDING_EXIT, end.status};
     }
-    transcript_update(&out->texts[RESULT_NEW_BYTES], &update, &out->texts[RESULT_WARNINGS]);
+    transcript_update(text, &update, &out->texts[RESULT_WARNINGS]);
 }
 
 static enum verdict update(struct explanation *out, const struct comparison *comparison)
@@ -122,12 +124,7 @@ static enum verdict update(struct explanation *out, const struct comparison *com
     if (find_missing_file(comparison).kind != MISMATCH_NONE) {
         return explain_mismatch(out, comparison, find_missing_file(comparison));
     }
-    if (comparison->test_case->is_pair) {
-        add_new_output(&out->texts[RESULT_NEW_BYTES], comparison->test_case->file,
-                       comparison->whole_output);
-    } else {
-        add_new_transcript(out, comparison);
-    }
+    add_new_text(out, comparison);
     return VERDICT_UPDATED;
 }
 
@@ -174,11 +171,14 @@ static bool list_part(struct buffer *out, const struct comparison *comparison, s
     SCOPED(buffer) name = {0};
     SCOPED(buffer) input = {0};
     add_case_name(&name, comparison->test_case, false);
-    buffer_print(&name, is_turn ? ", turn %zu" : is_file ? ", a written file" : "", part + 1);
+    if (is_file) {
+        buffer_add_text(&name, ", a written file");
+    } else if (is_turn) {
+        buffer_print(&name, ", turn %zu", part + 1);
+    }
     add_input_in_brief(&input, transcript,
                        &transcript->turns[is_turn ? part : transcript->turn_count - 1]);
-    struct wording_list list = {out, buffer_span(&name), buffer_span(&input),
-                                buffer_span(&transcript->output)};
+    struct wording_list list = {out, buffer_span(&name), buffer_span(&input), transcript};
     return wordings_list(comparison->wordings, &passage, &list);
 }
 
@@ -220,29 +220,16 @@ static enum verdict fail_at_worst(struct judge *judge, struct mismatch first)
         wider = comparison_with(*comparison, (struct rules){IGNORE_LINE_BREAKS, 0});
         worst = compare(&wider);
     }
-    enum verdict verdict = VERDICT_WHITE_SPACE;
-    if (worst.kind == MISMATCH_NONE) {
-        explain_mismatch(out, comparison, first);
-        advise_on_white_space(out, comparison);
-    } else {
-        verdict = explain_mismatch(out, comparison, worst);
-        advise(out, comparison, worst);
-    }
-    return is_nearly ? VERDICT_NEARLY : verdict;
+    const bool is_white_space = worst.kind == MISMATCH_NONE;
+    const enum verdict verdict = explain_mismatch(out, comparison, is_white_space ? first : worst);
+    advise(out, comparison, worst);
+    return is_nearly ? VERDICT_NEARLY : is_white_space ? VERDICT_WHITE_SPACE : verdict;
 }
 
 static void begin_comparison(struct judge *judge, const struct test_case *test_case,
                              const struct play *play)
 {
-    judge->comparison = (struct comparison){
-        .test_case = test_case,
-        .transcript = test_case->transcript,
-        .play = play,
-        .rules = case_rules(test_case, judge->settings),
-        .wordings = judge->settings->wordings,
-        .is_whole = play->is_whole || test_case->is_pair,
-        .whole_output = play_printed(play),
-    };
+    judge->comparison = comparison_of(test_case, play, judge->settings);
     if (test_case->is_pair) {
         buffer_clear(&judge->pair_output);
         add_with_lf(&judge->pair_output, without_byte_order_mark(play_printed(play)));
@@ -366,7 +353,6 @@ bool silence_passes(const struct test_case *test_case, const struct check_settin
     do {
         play_add_turn(&silence, span_of(""));
     } while (silence.turn_count < transcript->turn_count);
-    SCOPED(judge) judge = {.settings = settings};
-    begin_comparison(&judge, test_case, &silence);
-    return transcript->check.length == 0 && compare(&judge.comparison).kind == MISMATCH_NONE;
+    const struct comparison comparison = comparison_of(test_case, &silence, settings);
+    return transcript->check.length == 0 && compare(&comparison).kind == MISMATCH_NONE;
 }

@@ -17,8 +17,6 @@ struct running {
     const struct test_case *test_case;
     const struct transcript *transcript;
     struct launch launch;
-    struct rules rules;
-    bool stops_when_wrong;
     const struct check_settings *settings;
     struct check_progress *progress;
     struct reply fault;  /* For a turn that the subject is not given. */
@@ -93,8 +91,9 @@ static bool is_plainly_wrong(const struct running *run, size_t turn, struct span
         return false;
     }
     const struct expectation expected = transcript_expectation(transcript, turn);
+    const struct rules rules = rules_join(case_rules(run->test_case, run->settings), WIDEST_RULES);
     return expected.pattern_count == 0 && expected.ban_count == 0 &&
-           !output_matches(&expected, output, rules_join(run->rules, WIDEST_RULES), MATCH_ALL);
+           !output_matches(&expected, output, rules, MATCH_ALL);
 }
 
 /* Of a flood, only enough is kept to show where it went wrong. */
@@ -151,6 +150,9 @@ static void finish(struct running *run, const struct reply *last)
 static const struct reply *play_transcript(struct running *run)
 {
     const struct transcript *transcript = run->transcript;
+    const struct check_settings *settings = run->settings;
+    const bool stops_when_wrong =
+        !run->launch.is_pair && !settings->updates && !settings->plays_on && !settings->wordings;
     struct move move = {TURN_START};
     for (size_t next = 1;; next++) {
         const struct reply *reply = make_move(run, move);
@@ -166,35 +168,27 @@ static const struct reply *play_transcript(struct running *run)
         if (!can_go_on) {
             return reply;
         }
-        if (run->stops_when_wrong && is_plainly_wrong(run, next - 1, reply->output)) {
+        if (stops_when_wrong && is_plainly_wrong(run, next - 1, reply->output)) {
             run->play->is_partial = true;
             return reply;
         }
     }
 }
 
-/* Whether the turns so far would earn any points. */
-static bool has_matched(const struct running *run)
-{
-    const struct rules loose = {run->settings->loose_credit > 0 ? IGNORE_LOOSE : IGNORE_NOTHING, 0};
-    const struct comparison comparison = {.test_case = run->test_case,
-                                          .transcript = run->transcript,
-                                          .play = run->play,
-                                          .rules = rules_join(run->rules, loose),
-                                          .wordings = run->settings->wordings};
-    begin_matching(run->progress, run->test_case, run->play, run->settings);
-    const bool matches = compare(&comparison).kind == MISMATCH_NONE;
-    set_deadline(run->progress, 0);
-    run->progress->is_judging = false;
-    return matches;
-}
-
-/* The checker keeps its own time, so a plugin's starts afresh after each answer. */
+/* The checker starts only if the turns so far would earn points. It keeps its own time, so a
+ * plugin's starts afresh after each answer. */
 static const struct reply *play_on(struct running *run, const struct reply *reply)
 {
     struct play *play = run->play;
+    struct comparison so_far = comparison_of(run->test_case, play, run->settings);
+    so_far.rules.ignore |= run->settings->loose_credit > 0 ? IGNORE_LOOSE : IGNORE_NOTHING;
+    begin_matching(run->progress, run->test_case, play, run->settings);
+    const bool has_matched = compare(&so_far).kind == MISMATCH_NONE;
+    set_deadline(run->progress, 0);
+    run->progress->is_judging = false;
+
     const double seconds = run->subject->is_isolated ? 0 : run->settings->timeout;
-    if (has_matched(run)) {
+    if (has_matched) {
         SCOPED(checker) checker = checker_start(run->settings, run->test_case, play);
         for (struct move move; checker_next_move(&checker, play->turn_count - 1, &move);) {
             play_add_move(play, move);
@@ -214,7 +208,8 @@ static bool has_printed_enough(void *context, struct span output)
 {
     const struct running *run = context;
     const struct expectation expected = transcript_whole_expectation(run->transcript);
-    return output_matches(&expected, output, run->rules, MATCH_START);
+    return output_matches(&expected, output, case_rules(run->test_case, run->settings),
+                          MATCH_START);
 }
 
 static void run_whole(struct running *run)
@@ -262,9 +257,6 @@ void play_run(struct play *play, struct subject *subject, const struct test_case
         .test_case = test_case,
         .transcript = test_case->transcript,
         .launch = launch_of(test_case, settings),
-        .rules = case_rules(test_case, settings),
-        .stops_when_wrong =
-            !test_case->is_pair && !settings->updates && !settings->plays_on && !settings->wordings,
         .settings = settings,
         .progress = progress ? progress : &unwatched,
         .cause = &cause,

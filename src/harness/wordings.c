@@ -14,6 +14,8 @@
 #define BUCKET_COUNT 65536
 #define MOST_NAMES_SHOWN 30
 #define NAME_ENDS ",:#"
+#define HOW_TO_NAME                                                                                \
+    "; write each name as the table of marks does, in \"quotes\" if it holds a comma"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 /* When two differences are the same wording: under --ignore, and whatever their numbers */
@@ -326,13 +328,22 @@ static bool note_number(void *has_number, struct span expected, struct span actu
 }
 
 /* Other dice give another number; or a line that is right in another turn, as "Too low" is. */
-static bool looks_like_chance(struct span all_expected, struct span expected, struct span actual)
+static bool looks_like_chance(const struct transcript *transcript, struct span expected,
+                              struct span actual)
 {
-    SCOPED(buffer) line = plain_output(actual);
-    const bool is_misplaced =
-        expected.length > 0 && line.length > 1 &&
-        memmem(all_expected.bytes, all_expected.length, line.bytes, line.length);
-    return is_misplaced || differs_in_number(expected, actual);
+    SCOPED(buffer) plain = plain_output(actual);
+    struct span line = buffer_span(&plain);
+    const struct piece printed = take_actual(&line);
+    for (size_t turn = 0; expected.length > 0 && turn < transcript->turn_count; turn++) {
+        struct expectation rest = transcript_expectation(transcript, turn);
+        for (struct piece piece; (piece = take_expected(&rest)).kind != PIECE_END;) {
+            if (piece.kind == printed.kind && piece.text.length > 0 &&
+                span_equals(piece.text, printed.text)) {
+                return true;
+            }
+        }
+    }
+    return differs_in_number(expected, actual);
 }
 
 /* A difference is listed only once, as four fields with a NUL before each: its lines, its place,
@@ -357,7 +368,7 @@ static bool add_to_list(void *context, struct span expected, struct span actual)
     buffer_add_byte(out, '\0');
     buffer_add(out, list->input);
     buffer_add_byte(out, '\0');
-    buffer_add_text(out, looks_like_chance(list->all_expected, expected, actual) ? "chance" : "");
+    buffer_add_text(out, looks_like_chance(list->transcript, expected, actual) ? "chance" : "");
     return false;
 }
 
@@ -467,11 +478,6 @@ const char *decision_name(enum decision decision)
     return decision_names[decision];
 }
 
-static bool holds_for_all(enum decision decision)
-{
-    return decision != DECISION_UNDECIDED && decision != DECISION_ACCEPT_FOR;
-}
-
 static bool end_entry(struct wordings_reader *reader, struct error *error)
 {
     struct wording *entry = reader->entry;
@@ -484,7 +490,7 @@ static bool end_entry(struct wordings_reader *reader, struct error *error)
         reader->line = entry->line;
         return FAIL(error, "this entry has no '-' line and no '+' line");
     }
-    if (same && holds_for_all(same->decision) && holds_for_all(entry->decision) &&
+    if (same && same->decision >= DECISION_ACCEPT && entry->decision >= DECISION_ACCEPT &&
         (same->decision != entry->decision || same->cost != entry->cost)) {
         reader->line = entry->line;
         return FAIL(
@@ -644,33 +650,23 @@ bool wordings_load(struct wordings *wordings, const char *path, struct error *er
     return load(wordings, path, &file, error);
 }
 
-static bool check_name(const char *name, const struct words *known, struct error *error)
-{
-    if (words_contain(known, name)) {
-        return true;
-    }
-    struct suggestion suggestion = {.typed = span_of(name)};
-    for (size_t i = 0; i < known->count; i++) {
-        suggestion_offer(&suggestion, known->items[i]);
-    }
-    set_error(
-        error, "no submission is called '%s'%s", name,
-        suggestion.nearest
-            ? ""
-            : "; write each name as the table of marks does, in \"quotes\" if it holds a comma");
-    suggestion_add_to(&suggestion, error);
-    return false;
-}
-
 bool wordings_check_names(const struct wordings *wordings, const char *path,
                           const struct words *names, struct error *error)
 {
     for (size_t i = 0; i < wordings->count; i++) {
         const struct wording *entry = wordings->entries[i];
-        for (size_t n = 0; n < entry->names.count; n++) {
-            if (!check_name(entry->names.items[n], names, error)) {
-                return FAIL(error, "%s:%zu: %s", path, entry->line, error->message);
+        for (const char *const *name = words_argv(&entry->names); *name; name++) {
+            if (words_contain(names, *name)) {
+                continue;
             }
+            struct suggestion suggestion = {.typed = span_of(*name)};
+            for (size_t known = 0; known < names->count; known++) {
+                suggestion_offer(&suggestion, names->items[known]);
+            }
+            set_error(error, "%s:%zu: no submission is called '%s'%s", path, entry->line, *name,
+                      suggestion.nearest ? "" : HOW_TO_NAME);
+            suggestion_add_to(&suggestion, error);
+            return false;
         }
     }
     return true;

@@ -7,7 +7,7 @@
 #include "transcript/align.h"
 
 /* Where two entries are the same under --ignore, the later of these holds; but DECISION_ACCEPT_FOR
- * always holds for those whom it names. */
+ * always holds for those whom it names. From DECISION_ACCEPT on, they hold for all. */
 enum decision {
     DECISION_UNDECIDED,
     DECISION_ACCEPT_FOR,
@@ -78,7 +78,7 @@ bool wordings_align(const struct wordings *wordings, const struct passage *passa
 struct wording_list {
     struct buffer *out;       /* A result's RESULT_WORDINGS. */
     struct span place, input; /* Of the passage, as visible text. */
-    struct span all_expected; /* The output of the whole test. */
+    const struct transcript *transcript;
 };
 
 /* In a worker: adds the passage's differences to the list. False if one that is not accepted is in

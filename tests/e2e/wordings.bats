@@ -257,6 +257,14 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     assert_contains "$(<marks.html)" "random numbers are the likely cause"
 }
 
+@test "a part of an expected line is no sign of chance" {
+    enrol ann 'Men\nChoice:' 'Total: 5\nye\n'
+    echo 'import random' >class/ann/pig.py
+    grade
+    assert_contains "$(<words)" '+? Choice:'
+    assert_equal "$(grep -c 'random numbers' words)" 0
+}
+
 @test "a traceback is never an entry, whatever is ignored" {
     enrol ann 'Menu\nPick: ' 'Traceback (most recent call last):\n  File "a.py"\nValueError\n'
     enrol bob 'Menu\nPick: ' 'a.js:1\nTypeError: no\n    at main (a.js:1:1)\n'
