@@ -1,7 +1,7 @@
 #include "harness/checker.h"
 
 #include "harness/explain.h"
-#include "program/command.h"
+#include "program/program.h"
 
 #include <inttypes.h>
 
@@ -125,9 +125,10 @@ static bool launch(struct program **program, const struct check_settings *settin
     }
     plan.noun = "checker";
     plan.timeout_option = " (--timeout)";
-    plan.limits = (struct limits){.seconds = settings->timeout, .output = DEFAULT_MAX_OUTPUT};
+    plan.launch.timeout = settings->timeout;
+    plan.launch.output_limit = DEFAULT_MAX_OUTPUT;
     plan.errors = ERRORS_KEPT;
-    *program = command_start(&command, NULL, NULL, plan, error);
+    *program = program_start(&command, &plan, error);
     return *program != NULL;
 }
 
@@ -195,7 +196,8 @@ void checker_judge(const struct check_settings *settings, const struct test_case
     add_json_play(&json, test_case, play, play->turn_count - 1);
     buffer_add_byte(&json, '\n');
     const struct span input = buffer_span(&json);
-    const struct program_plan plan = {.input = &input, .is_pair = true, .is_unwatched = true};
+    const struct program_plan plan = {
+        .input = &input, .launch.is_pair = true, .is_unwatched = true};
     struct program *program = NULL;
     struct error error;
     if (!launch(&program, settings, plan, &error)) {
@@ -223,7 +225,8 @@ struct checker checker_start(const struct check_settings *settings,
 {
     /* With that variable, Python reads a terminal one byte at a time. */
     const struct program_plan plan = {
-        .conditions.format = 2, .emptied = "PYTHONUNBUFFERED", .notice = hand_over_at_once};
+        .launch = {.setup.conditions.format = 2, .watch = hand_over_at_once},
+        .emptied = "PYTHONUNBUFFERED"};
     struct play_series *series = test_case->series;
     struct checker checker = {settings, test_case, play, .program = NULL};
     struct error error;
@@ -359,7 +362,7 @@ bool checker_next_move(struct checker *checker, size_t turn, struct move *move)
         add_exit(&checker->json, play, turn);
         buffer_add_byte(&checker->json, '}');
     }
-    program_allow(checker->program, checker->settings->timeout, DEFAULT_MAX_OUTPUT);
+    program_allow(checker->program, checker->settings->timeout);
     program_type_line(checker->program, buffer_span(&checker->json));
     if (!take_answer(checker, move)) {
         return false;

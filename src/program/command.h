@@ -1,12 +1,10 @@
-/* A command line given by the user: the file that it names, and where it runs. */
+/* A command line given by the user: the file that it names, where it runs, and what it is given. */
 #ifndef PROGRAM_COMMAND_H
 #define PROGRAM_COMMAND_H
 
-#include "program/program.h"
+#include "host/subject.h"
+#include "program/runtime/variables.h"
 #include "program/sandbox.h"
-#include "util/base.h"
-
-#include <limits.h>
 
 enum executable_kind {
     EXECUTABLE_ORDINARY,   /* Or a script, or a file that cannot be read. */
@@ -26,7 +24,7 @@ struct executable {
  * would mislead: "No such file or directory", of a file that is there. */
 bool executable_read(struct executable *executable, const char *path, struct error *error);
 
-/* Where a submission's commands run. */
+/* Where a submission's commands run. A limit counts all that a command starts, and 0 means none. */
 struct workspace {
     const char *folder;
     const struct sandbox *sandbox; /* May be NULL. */
@@ -39,32 +37,11 @@ struct workspace {
 
 struct command {
     struct words words;
-    const struct workspace *workspace; /* NULL for here, with no limits. */
+    const struct workspace *workspace; /* Its folder is NULL for here, with no limits. */
     char *runtime;
     enum executable_kind kind;
     bool is_script;
 };
-
-/* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.
- * `workspace` must outlive the command. command_free() must follow, also after a failure. */
-bool command_prepare(struct command *command, const char *text, const struct workspace *workspace,
-                     struct error *error);
-void command_free(struct command *command);
-
-/* `arguments` may be NULL. With `seed`, the program is pinned to it. Fails as
- * program_start() does. */
-struct program *command_start(const struct command *command, const struct words *arguments,
-                              const uint64_t *seed, struct program_plan plan, struct error *error);
-
-/* The verdict for a start that has just failed. A submission answers for its own file, but not for
- * a machine that is out of processes. */
-enum verdict command_blame(const struct command *command);
-
-/* Whether the program is of a kind that cannot be pinned; if so, says why. */
-bool command_resists_pinning(const struct command *command, struct error *warning);
-
-/* Whether it is of a kind whose waits for input cannot be seen; if so, says why. */
-bool command_resists_watching(const struct command *command, struct error *warning);
 
 /* Splits the text into words, of which there must be at least one. */
 bool command_split(struct words *words, const char *text, struct error *error);
@@ -74,5 +51,55 @@ static inline bool command_is_local(const char *name)
 {
     return name[0] != '/' && strchr(name, '/');
 }
+
+/* Fails if the program is not there to run. In a sandbox, that is known only of a relative path.
+ * `workspace` is NULL or outlives the command. command_free() must follow, also after a failure. */
+bool command_prepare(struct command *command, const char *text, const struct workspace *workspace,
+                     struct error *error);
+void command_free(struct command *command);
+
+/* Whether the program is of a kind that cannot be pinned; if so, says why. */
+bool command_resists_pinning(const struct command *command, struct error *warning);
+
+/* The verdict for a start that has just failed. A submission answers for its own file, but not for
+ * a machine that is out of processes. */
+enum verdict command_blame(const struct command *command);
+
+/* One run of a command. */
+struct program_plan {
+    struct launch launch;       /* With `is_pair`, the output goes to a file. */
+    const char *noun;           /* "program" or "build", for messages. */
+    const char *timeout_option; /* " (--timeout)", or "". */
+    enum errors_to errors;
+    bool is_pinned;    /* To the launch's seed. */
+    bool is_unwatched; /* Nobody asks whether it waits for input. */
+
+    /* Each of these may be NULL. */
+    const struct span *input; /* The program reads it as a file, and nothing is typed. */
+    const char *folder;       /* A fresh one, in the place of the command's own. */
+    const char *emptied;      /* A variable of the environment. */
+};
+
+/* With all that makes a program behave the same wherever it is played. For the caller to free. */
+struct invocation command_invoke(const struct command *command, const struct program_plan *plan);
+
+/* An environment is a list of NAME=VALUE. A sandbox inherits few of this process's variables. */
+void environment_inherit(struct words *variables, bool is_sandboxed);
+void environment_set(struct words *variables, const char *name, const char *value);
+
+/* What the pinning library notes while a program is recorded. */
+struct pin_notes;
+
+/* NULL if the system has no room for them. The calls below take that as "nothing was noted". */
+struct pin_notes *pin_notes_open(void);
+void pin_notes_close(struct pin_notes *notes);
+
+/* For a launch; or NULL. */
+const char *pin_notes_path(const struct pin_notes *notes);
+
+bool pin_notes_has(const struct pin_notes *notes, enum pin_note note);
+
+/* Words the likely cause why a pinned program did not repeat itself, as "it ...". */
+void pin_notes_explain(const struct pin_notes *notes, struct error *cause);
 
 #endif

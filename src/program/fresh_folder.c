@@ -41,6 +41,10 @@ struct mirror {
     const char *spares;
     struct timespec last_filled;
 
+    /* The copy of a repository that is being made, and what all of those have taken. */
+    const char *repository;
+    size_t repository_entries, repository_bytes;
+
     struct words entries;     /* Each is "/sub/name". The nearest come first. */
     struct large_file *large; /* They wait until all are known, and the smallest go first. */
     size_t large_count, large_capacity;
@@ -102,29 +106,24 @@ static bool copy_file(const struct mirror *mirror, const char *from, const char 
     return true;
 }
 
-struct repository {
-    const char *copy;
-    size_t entries, bytes;
-};
-
 /* The objects are the bulk. Git reads them from an "alternate" folder, and never writes there. */
 static enum walk_step copy_from_repository(void *context, const struct folder_entry *entry,
                                            struct error *error)
 {
-    struct repository *repository = context;
+    struct mirror *mirror = context;
     if (strcmp(entry->below, "/hooks") == 0) {
         return WALK_SKIP;
     }
-    repository->bytes += (size_t)entry->status->st_size;
-    if (++repository->entries > ENTRY_LIMIT || repository->bytes > BYTE_LIMIT ||
-        S_ISLNK(entry->status->st_mode) || !folder_copy_entry(entry, repository->copy, error)) {
+    mirror->repository_bytes += (size_t)entry->status->st_size;
+    if (++mirror->repository_entries > ENTRY_LIMIT || mirror->repository_bytes > BYTE_LIMIT ||
+        S_ISLNK(entry->status->st_mode) || !folder_copy_entry(entry, mirror->repository, error)) {
         return WALK_FAILED;
     }
     SCOPED_FREE char *packs = format_string("%s/pack", entry->path);
     if (strcmp(entry->name, "objects") != 0 || !is_folder(packs)) {
         return WALK_ON;
     }
-    SCOPED_FREE char *info = format_string("%s%s/info", repository->copy, entry->below);
+    SCOPED_FREE char *info = format_string("%s%s/info", mirror->repository, entry->below);
     SCOPED_FREE char *list = format_string("%s/alternates", info);
     return mkdir(info, S_IRWXU) == 0 && write_new(list, span_of(entry->path)) ? WALK_SKIP
                                                                               : WALK_FAILED;
@@ -132,7 +131,7 @@ static enum walk_step copy_from_repository(void *context, const struct folder_en
 
 /* A .git is a link to its spare, so a play that has no use for it pays nothing. Git's lock files
  * change the spare's time. A link in the spare's place records that it could not be made. */
-static bool copy_repository(const struct mirror *mirror, const char *from, const char *to,
+static bool copy_repository(struct mirror *mirror, const char *from, const char *to,
                             const struct stat *folder)
 {
     SCOPED_FREE char *spare = spare_of(mirror, from);
@@ -142,8 +141,8 @@ static bool copy_repository(const struct mirror *mirror, const char *from, const
     }
     if (!old.st_mode || nanoseconds_in(old.st_mtim) != nanoseconds_in(folder->st_mtim)) {
         folder_remove(spare);
-        struct repository repository = {.copy = spare};
-        if (!folder_walk(from, copy_from_repository, &repository, &(struct error){0})) {
+        mirror->repository = spare;
+        if (!folder_walk(from, copy_from_repository, mirror, &(struct error){0})) {
             folder_remove(spare);
             return symlink(from, spare) == 0 && symlink(from, to) == 0;
         }
@@ -224,9 +223,8 @@ static bool copy_entry(struct mirror *mirror, const char *below)
         is_copied = copy_file(mirror, from, to, &file);
     } else if (S_ISREG(file.st_mode)) {
         const size_t cost = is_same_file(&file, &mirror->program) ? 0 : (size_t)file.st_size;
-        mirror->large = grow(mirror->large, &mirror->large_capacity, mirror->large_count + 1,
-                             sizeof *mirror->large);
-        mirror->large[mirror->large_count++] = (struct large_file){below, file, cost};
+        APPEND(mirror->large, mirror->large_count, mirror->large_capacity,
+               (struct large_file){below, file, cost});
         return true;
     }
     return is_copied ? true : link_instead(from, to);
@@ -312,7 +310,7 @@ static size_t levels_up(const struct words *words, size_t most)
         for (const char *up = words->items[i]; (up = strstr(up, "..")); up += 2) {
             levels++;
         }
-        most = levels > most ? levels : most;
+        most = MAX(levels, most);
     }
     return most;
 }
@@ -322,19 +320,10 @@ static bool holds(struct span bytes, const char *text)
     return memmem(bytes.bytes, bytes.length, text, strlen(text)) != NULL;
 }
 
-/* By these calls a program finds its own file, and from there its ../assets. */
-static bool may_find_itself(struct span binary)
-{
-    static const char *const signs[] = {"readlink",      "realpath",    "canonical",
-                                        "read_symlink",  "GetBasePath", "applicationDir",
-                                        "/proc/self/exe"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (holds(binary, signs[i])) {
-            return true;
-        }
-    }
-    return false;
-}
+/* By these a program finds its own file, and from there its ../assets. */
+static const char *const self_lookups[] = {"readlink",      "realpath",    "canonical",
+                                           "read_symlink",  "GetBasePath", "applicationDir",
+                                           "/proc/self/exe"};
 
 struct reach {
     struct stat program; /* Zeroed unless it is a binary of the folder. Then no other is run. */
@@ -351,9 +340,12 @@ static enum walk_step add_to_reach(void *context, const struct folder_entry *ent
         !span_starts_with(file.bytes, span_of(ELFMAG))) {
         return WALK_ON;
     }
+    bool looks_up = holds(file.bytes, "$ORIGIN/..") || holds(file.bytes, "${ORIGIN}/..");
     const bool may_be_run = !reach->program.st_mode || is_same_file(entry->status, &reach->program);
-    if (!(may_be_run && may_find_itself(file.bytes)) && !holds(file.bytes, "$ORIGIN/..") &&
-        !holds(file.bytes, "${ORIGIN}/..")) {
+    for (size_t i = 0; may_be_run && !looks_up && i < COUNT_OF(self_lookups); i++) {
+        looks_up = holds(file.bytes, self_lookups[i]);
+    }
+    if (!looks_up) {
         return WALK_ON;
     }
     /* One level needs no "..": a program may cut the last name off its path. */
@@ -448,6 +440,11 @@ struct folder_state {
     size_t reach;   /* Of its binaries. They are read only when it is first filled. */
 };
 
+static bool is_mirror(const struct fresh_folder *folder)
+{
+    return !folder->command->workspace->folder;
+}
+
 static void remove_store(void *store)
 {
     folder_remove(store);
@@ -455,11 +452,10 @@ static void remove_store(void *store)
 
 void fresh_folder_open(struct fresh_folder *folder, const struct command *command)
 {
-    const struct workspace *workspace = command->workspace;
     *folder = (struct fresh_folder){.command = command, .lock = -1};
-    folder->store =
-        workspace ? copy_string(workspace->temporary) : temporary_folder_create(&folder->failure);
-    if (!workspace && folder->store) {
+    folder->store = is_mirror(folder) ? temporary_folder_create(&folder->failure)
+                                      : copy_string(command->workspace->temporary);
+    if (is_mirror(folder) && folder->store) {
         folder->hook = (struct guard_hook){.run = remove_store, .context = folder->store};
         guard_add(&folder->hook);
     }
@@ -552,52 +548,52 @@ static bool refill_mirror(const struct fresh_folder *folder, const char *here, s
     return ok;
 }
 
-static bool refill_submission(const struct fresh_folder *folder, struct error *error)
+static bool refill(const struct fresh_folder *folder, const char *here, struct error *error)
 {
     const struct workspace *workspace = folder->command->workspace;
+    if (is_mirror(folder)) {
+        return refill_mirror(folder, here, error);
+    }
     if (!folder_remove(folder->top) && errno != ENOENT) {
         return FAIL(error, "%s", strerror(errno));
     }
     return folder_copy(workspace->built ? workspace->built : workspace->folder, folder->top, error);
 }
 
-/* Sets the path, and makes the folder anew unless it is as it was. */
+/* Sets the path, and makes the folder anew unless it is as it was. A mirror is made a second time
+ * if its binaries turn out to need more levels. */
 static bool refresh(struct fresh_folder *folder, size_t levels, struct error *error)
 {
-    const bool is_mirror = !folder->command->workspace;
-    SCOPED_FREE char *here = is_mirror ? getcwd(NULL, 0) : copy_string("");
+    SCOPED_FREE char *here = is_mirror(folder) ? getcwd(NULL, 0) : copy_string("");
     if (!here) {
         return FAIL(error, "%s", strerror(errno));
     }
     struct folder_state fresh = {0};
     const bool is_known = pread(folder->lock, &fresh, sizeof fresh, 0) == sizeof fresh;
-    levels = levels > fresh.reach ? levels : fresh.reach;
-    folder->path = format_string("%s%s", folder->top, last_names(here, levels));
-    struct folder_state now = {.hash = levels, .limit = fresh.count};
-    if (is_known && folder_walk(folder->top, add_to_state, &now, error) && now.hash == fresh.hash) {
-        return true;
-    }
-    if (is_mirror ? !refill_mirror(folder, here, error) : !refill_submission(folder, error)) {
-        return false;
-    }
-    const size_t reach = is_mirror && !is_known ? reach_of_binaries(folder) : fresh.reach;
-    if (reach > levels) {
-        levels = reach;
+    do {
+        levels = MAX(levels, fresh.reach);
         free(folder->path);
         folder->path = format_string("%s%s", folder->top, last_names(here, levels));
-        if (!refill_mirror(folder, here, error)) {
+        struct folder_state now = {.hash = levels, .limit = fresh.count};
+        if (is_known && folder_walk(folder->top, add_to_state, &now, error) &&
+            now.hash == fresh.hash) {
+            return true;
+        }
+        if (!refill(folder, here, error)) {
             return false;
         }
-    }
-    fresh = (struct folder_state){.hash = levels, .limit = UINT64_MAX, .reach = reach};
+        fresh.reach = is_mirror(folder) && !is_known ? reach_of_binaries(folder) : fresh.reach;
+    } while (fresh.reach > levels);
+
+    fresh = (struct folder_state){.hash = levels, .limit = UINT64_MAX, .reach = fresh.reach};
     if (!folder_walk(folder->top, add_to_state, &fresh, error)) {
         return false;
     }
+    if (is_mirror(folder)) {
+        name_links(folder, levels);
+    }
     if (pwrite(folder->lock, &fresh, sizeof fresh, 0) != sizeof fresh) {
         return FAIL(error, "%s", strerror(errno));
-    }
-    if (is_mirror) {
-        name_links(folder, levels);
     }
     return true;
 }
@@ -611,7 +607,7 @@ static bool clear_way(const struct fresh_folder *folder, char *path, bool makes_
         *slash = '\0';
         struct stat file;
         const bool is_there = lstat(path, &file) == 0;
-        if (is_there && S_ISLNK(file.st_mode) && !folder->command->workspace) {
+        if (is_there && S_ISLNK(file.st_mode) && is_mirror(folder)) {
             /* A folder of links can be changed at no harm. */
             SCOPED_FREE char *target = realpath(path, NULL);
             unlink(path);
@@ -633,7 +629,7 @@ static bool place_files(const struct fresh_folder *folder, const struct file_set
         SCOPED_FREE char *path = format_string("%s/%s", folder->path, file->name);
         if (!clear_way(folder, path, are_given) ||
             (are_given && !write_new(path, buffer_span(&file->bytes)))) {
-            return FAIL(error, "%s: %s", file->name, strerror(errno));
+            return FAIL_SYSTEM(error, "%s", file->name);
         }
     }
     return true;
@@ -649,10 +645,7 @@ bool fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup, 
     if (!lock_unused(folder, error) || !refresh(folder, levels, error) ||
         !place_files(folder, setup->written, false, error) ||
         !place_files(folder, setup->given, true, error)) {
-        const int cause = errno;
-        set_error(error, "cannot make the play's folder: %s", error->message);
-        errno = cause;
-        return false;
+        return FAIL(error, "cannot make the play's folder: %s", error->message);
     }
     return true;
 }
@@ -660,7 +653,7 @@ bool fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup, 
 bool fresh_folder_is_full(const struct fresh_folder *folder)
 {
     struct statvfs disk;
-    if (!folder->path || folder->command->workspace || fstatvfs(folder->lock, &disk) != 0) {
+    if (!folder->path || !is_mirror(folder) || fstatvfs(folder->lock, &disk) != 0) {
         return false;
     }
     const fsblkcnt_t blocks_left = geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
@@ -673,22 +666,20 @@ bool fresh_folder_read(const struct fresh_folder *folder, const char *name, stru
     if (!folder->path) {
         return FAIL(error, "the play has no folder of its own");
     }
-    int fd = open(folder->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    SCOPED_FD int fd = open(folder->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     for (struct span rest = span_of(name); fd >= 0 && rest.length > 0;) {
         SCOPED_FREE char *part = copy_span(span_take(&rest, '/'));
-        const int outer = fd;
+        SCOPED_FD const int outer = fd;
         fd = openat(outer, part, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-        close(outer);
     }
     if (fd < 0) {
         return FAIL(error, "%s",
                     errno == ELOOP ? "it is a link, or lies behind one" : strerror(errno));
     }
     SCOPED(contents) contents = {0};
-    const bool is_loaded = contents_load_open(&contents, fd, DEFAULT_MAX_OUTPUT, error);
-    close(fd);
-    if (is_loaded) {
-        buffer_add(out, contents.bytes);
+    if (!contents_load_open(&contents, fd, DEFAULT_MAX_OUTPUT, error)) {
+        return false;
     }
-    return is_loaded;
+    buffer_add(out, contents.bytes);
+    return true;
 }

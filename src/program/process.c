@@ -1,15 +1,11 @@
 #include "program/process.h"
 
-#include "util/text.h"
+#include "util/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -57,44 +53,26 @@ static void forget_thread(struct proc *proc, pid_t id)
     }
 }
 
-static const char *read_kept(struct proc *proc, struct thread thread, const char *name)
-{
-    for (const struct proc_file *file = proc->kept; file < proc->kept + proc->kept_count; file++) {
-        if (file->thread.id == thread.id && strcmp(file->name, name) == 0) {
-            const char *text = read_text(file->fd, &proc->text);
-            if (!text) {
-                forget_thread(proc, thread.id);
-            }
-            return text;
-        }
-    }
-    return NULL;
-}
-
 const char *proc_read(struct proc *proc, struct thread thread, const char *name)
 {
-    const char *text = read_kept(proc, thread, name);
-    const int fd = text ? -1 : open_file(thread, name);
-    if (fd < 0) {
-        return text;
+    for (size_t i = 0; i < proc->kept_count; i++) {
+        if (proc->kept[i].thread.id == thread.id && strcmp(proc->kept[i].name, name) == 0) {
+            if (read_text(proc->kept[i].fd, &proc->text)) {
+                return proc->text.bytes;
+            }
+            forget_thread(proc, thread.id);
+        }
     }
-    text = read_text(fd, &proc->text);
+    const int fd = open_file(thread, name);
+    const char *text = fd >= 0 ? read_text(fd, &proc->text) : NULL;
     if (text && proc->kept_count < PROC_KEPT_LIMIT) {
         struct proc_file *file = &proc->kept[proc->kept_count++];
         *file = (struct proc_file){.thread = thread, .fd = fd};
         snprintf(file->name, sizeof file->name, "%s", name);
     } else {
-        close(fd);
+        close_pointed_to(&fd);
     }
     return text;
-}
-
-static void proc_free(struct proc *proc)
-{
-    while (proc->kept_count > 0) {
-        close(proc->kept[--proc->kept_count].fd);
-    }
-    buffer_free(&proc->text);
 }
 
 bool proc_stat_descriptor(struct thread thread, int fd, struct stat *file)
@@ -106,26 +84,18 @@ bool proc_stat_descriptor(struct thread thread, int fd, struct stat *file)
 
 bool proc_read_memory(struct thread thread, uint64_t address, void *bytes, size_t length)
 {
-    const int fd = open_file(thread, "mem");
-    if (fd < 0) {
-        return false;
-    }
-    const bool ok = pread(fd, bytes, length, (off_t)address) == (ssize_t)length;
-    close(fd);
-    return ok;
+    SCOPED_FD const int fd = open_file(thread, "mem");
+    return fd >= 0 && pread(fd, bytes, length, (off_t)address) == (ssize_t)length;
 }
 
 /* The tree of processes. */
-
-#define LISTING_SIZE (4 * KIB)
 
 /* They share one list of children, so each must know of the others. */
 static struct process_tree *open_trees;
 
 void pids_add(struct pids *pids, pid_t pid)
 {
-    pids->items = grow(pids->items, &pids->capacity, pids->count + 1, sizeof *pids->items);
-    pids->items[pids->count++] = pid;
+    APPEND(pids->items, pids->count, pids->capacity, pid);
 }
 
 /* Takes a number and the space after it off `rest`. 0 at the end, and for a number cut short. */
@@ -137,12 +107,14 @@ static pid_t take_pid(struct span *rest)
     return digits.length < length && parse_whole(digits, &pid) ? (pid_t)pid : 0;
 }
 
-void pids_add_listed(struct pids *pids, const char *text)
+bool proc_add_children(struct proc *proc, struct thread thread, struct pids *children)
 {
-    struct span rest = span_of(text);
+    const char *text = proc_read(proc, thread, "children");
+    struct span rest = span_of(text ? text : "");
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
-        pids_add(pids, pid);
+        pids_add(children, pid);
     }
+    return text != NULL;
 }
 
 static bool pids_contain(const struct pids *pids, pid_t pid)
@@ -181,44 +153,21 @@ bool process_tree_list(struct process_tree *tree)
     return text != NULL;
 }
 
-enum wrapped_state process_tree_find_wrapped(struct process_tree *tree, size_t wrappers)
+int reap(pid_t child)
 {
-    if (tree->children.count != 1) {
-        return WRAPPED_UNSURE;
-    }
-    pid_t pid = tree->root;
-    for (size_t i = 0; i < wrappers; i++) {
-        const char *text = proc_read(&tree->proc, (struct thread){pid, pid}, "children");
-        struct span rest = span_of(text ? text : "");
-        pid = take_pid(&rest);
-        if (pid == 0 || rest.length > 0) {
-            return text && pid == 0 ? WRAPPED_ABSENT : WRAPPED_UNSURE;
-        }
-    }
-    /* Any other is an orphan that has outlived the command. */
-    tree->wrapped = tree->wrapped ? tree->wrapped : pid;
-    return pid == tree->wrapped ? WRAPPED_ALONE : WRAPPED_UNSURE;
-}
-
-static void reap(pid_t pid)
-{
-    while (waitpid(pid, NULL, 0) < 0 && errno == EINTR) {
-    }
+    int status = 0;
+    return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child ? status : -1;
 }
 
 /* Only children are killed, whose numbers cannot pass to another process before they are reaped.
  * Their own children are then adopted, and come next. False if there was none to kill. */
 static bool end_generation(const struct process_tree *tree)
 {
-    char listing[LISTING_SIZE];
-    const int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return false;
-    }
-    const ssize_t length = read(fd, listing, sizeof listing);
-    close(fd);
+    char listing[READ_SIZE];
+    SCOPED_FD const int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+    const ssize_t length = fd >= 0 ? read(fd, listing, sizeof listing) : 0;
 
-    pid_t killed[LISTING_SIZE / 2];
+    pid_t killed[READ_SIZE / 2];
     size_t count = 0;
     struct span rest = {listing, length > 0 ? (size_t)length : 0};
     for (pid_t pid = 0; (pid = take_pid(&rest));) {
@@ -271,9 +220,6 @@ void process_tree_open(struct process_tree *tree)
 
 void process_tree_close(struct process_tree *tree)
 {
-    if (tree->root > 0) {
-        process_tree_end(tree);
-    }
     guard_remove(&tree->hook);
     if (tree->leader > 0) {
         reap(tree->leader);
@@ -284,37 +230,20 @@ void process_tree_close(struct process_tree *tree)
     }
     *link = tree->next_open;
     prctl(PR_SET_CHILD_SUBREAPER, open_trees != NULL);
-    proc_free(&tree->proc);
+    for (size_t i = 0; i < tree->proc.kept_count; i++) {
+        close(tree->proc.kept[i].fd);
+    }
+    buffer_free(&tree->proc.text);
     free(tree->leader_memory);
     free(tree->children.items);
     free(tree->inherited.items);
 }
 
-/* Starting the program and its session's leader. Both share this process's memory, as after
- * vfork(): copying it would add a fifth to the cost of a short play. So they allocate nothing, and
- * this process waits until they are set up. */
+/* Finding what is to be run. */
 
 #define DEFAULT_PATH "/bin:/usr/bin"
-#define STACK_SIZE (32 * KIB)
-
-struct job {
-    const struct invocation *invocation;
-    const struct streams *streams;
-    pid_t parent, program;
-    int failure;       /* An errno. */
-    bool has_terminal; /* So what fails now is the file or the folder. */
-
-    /* The kernel clears it, and wakes the parent, once the program runs or either process ends. */
-    _Atomic pid_t is_starting;
-
-    _Alignas(max_align_t) char leader_stack[STACK_SIZE], program_stack[STACK_SIZE];
-};
-
-void invocation_free(struct invocation *invocation)
-{
-    words_free(&invocation->arguments);
-    words_free(&invocation->environment);
-}
+#define BUILT_RUNTIME "src/exec/runtime"
+#define INSTALLED_RUNTIME PKGLIBDIR "/runtime"
 
 const char *program_search_path(void)
 {
@@ -322,36 +251,97 @@ const char *program_search_path(void)
     return folders ? folders : DEFAULT_PATH;
 }
 
-/* Unlike execvp(), it never hands a file that cannot run to the shell. */
-static void execute(const struct invocation *invocation)
+bool is_runnable(const char *path)
 {
-    const char *name = invocation->file;
-    struct span rest = span_of(strchr(name, '/') ? "" : program_search_path());
-    do {
-        char path[PATH_MAX];
-        const struct span folder = span_take(&rest, ':');
-        snprintf(path, sizeof path, "%.*s%s%s", (int)folder.length, folder.bytes,
-                 folder.length > 0 ? "/" : "", name);
-        execve(path, invocation->arguments.items, invocation->environment.items);
-    } while (rest.length > 0 && errno != ENOEXEC);
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, X_OK) != 0) {
+        return false;
+    }
+    errno = S_ISDIR(file.st_mode) ? EISDIR : EACCES;
+    return S_ISREG(file.st_mode);
 }
 
-static bool attach_streams(const struct streams *streams)
+bool find_program(const char *name, char path[static PATH_MAX])
 {
+    struct span rest = span_of(strchr(name, '/') ? "" : program_search_path());
+    do {
+        const struct span folder = span_take(&rest, ':');
+        snprintf(path, PATH_MAX, "%.*s%s%s", SPAN_WHOLE(folder), folder.length > 0 ? "/" : "",
+                 name);
+        if (is_runnable(path)) {
+            return true;
+        }
+    } while (rest.length > 0);
+    return false;
+}
+
+char *find_runtime(struct error *error)
+{
+    SCOPED_FREE char *beside = executable_folder();
+    SCOPED_FREE char *built = format_string("%s/" BUILT_RUNTIME, beside ? beside : "");
+    SCOPED_FREE char *library = format_string("%s/" PIN_LIBRARY, built);
+    const char *folder = access(library, R_OK) == 0 ? built : INSTALLED_RUNTIME;
+    if (folder != built && access(INSTALLED_RUNTIME "/" PIN_LIBRARY, R_OK) != 0) {
+        set_error(error, "%s/" PIN_LIBRARY " is missing; run 'make' or 'make install' again",
+                  folder);
+        return NULL;
+    }
+    if (strchr(folder, ':')) {
+        set_error(error, "no library can be preloaded from %s, whose name has a colon", folder);
+        return NULL;
+    }
+    return copy_string(folder);
+}
+
+/* Starting the program and its session's leader. Both share this process's memory, as after
+ * vfork(): copying it would add a fifth to the cost of a short play. So they allocate nothing, and
+ * this process waits until they are set up. */
+
+#define STACK_SIZE (32 * KIB)
+#define MEMORY_KILLS "\noom_kill "
+
+struct job {
+    const struct invocation *invocation;
+    const struct terminal *terminal;
+    pid_t parent, program;
+    int failure;       /* An errno. */
+    bool has_terminal; /* So what fails now is the file or the folder. */
+
+    /* The kernel clears it, and wakes the parent, once the program runs or either process ends. */
+    _Atomic pid_t is_starting;
+
+    _Alignas(max_align_t) char stacks[][STACK_SIZE]; /* The leader's and the program's. */
+};
+
+static int64_t memory_kills_at_first = -1;
+
+void invocation_free(struct invocation *invocation)
+{
+    words_free(&invocation->arguments);
+    words_free(&invocation->environment);
+}
+
+static bool take_terminal(const struct terminal *terminal)
+{
+    if (setpgid(0, 0) != 0 || tcsetpgrp(terminal->slave, getpid()) != 0) {
+        return false;
+    }
+    const int input = terminal->input_file >= 0 ? terminal->input_file : terminal->slave;
     /* The terminal is opened anew, so that making the input never block leaves the output alone. */
     const int output =
-        streams->output_file >= 0 ? streams->output_file : open(streams->pty.path, O_RDWR);
-    return dup2(streams->input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-           dup2(streams->errors, STDERR_FILENO) >= 0;
+        terminal->output_file >= 0 ? terminal->output_file : open(terminal->path, O_RDWR);
+    return dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+           dup2(terminal->errors, STDERR_FILENO) >= 0;
 }
 
 static int become_program(void *context)
 {
     struct job *job = context;
-    const char *folder = job->invocation->folder;
-    job->has_terminal = setpgid(0, 0) == 0 && tcsetpgrp(job->streams->pty.slave, getpid()) == 0 &&
-                        attach_streams(job->streams);
-    if (job->has_terminal && (!folder || chdir(folder) == 0)) {
+    const struct invocation *invocation = job->invocation;
+    char path[PATH_MAX];
+    job->has_terminal = take_terminal(job->terminal);
+    if (job->has_terminal && (!invocation->folder || chdir(invocation->folder) == 0) &&
+        find_program(invocation->file, path)) {
         closefrom(STDERR_FILENO + 1);
         for (int number = 1; number < NSIG; number++) {
             signal(number, SIG_DFL);
@@ -359,7 +349,8 @@ static int become_program(void *context)
         sigset_t none;
         sigemptyset(&none);
         sigprocmask(SIG_SETMASK, &none, NULL);
-        execute(job->invocation);
+        /* execvp() would hand a file that cannot run to the shell. */
+        execve(path, invocation->arguments.items, invocation->environment.items);
     }
     job->failure = errno;
     return EXIT_FAILURE;
@@ -379,8 +370,8 @@ static int lead_session(void *context)
     sigemptyset(&hangup);
     sigaddset(&hangup, SIGHUP);
     if (prctl(PR_SET_PDEATHSIG, SIGHUP) != 0 || getppid() != job->parent || setsid() < 0 ||
-        ioctl(job->streams->pty.slave, TIOCSCTTY, 0) != 0 ||
-        start_process(become_program, job, job->program_stack, CLONE_VFORK | CLONE_PARENT,
+        ioctl(job->terminal->slave, TIOCSCTTY, 0) != 0 ||
+        start_process(become_program, job, job->stacks[1], CLONE_VFORK | CLONE_PARENT,
                       &job->program) < 0) {
         job->failure = errno;
         return EXIT_FAILURE;
@@ -390,13 +381,32 @@ static int lead_session(void *context)
     return kill(-job->program, SIGKILL);
 }
 
-static void start_job(struct job *job, struct process_tree *tree)
+static int64_t count_memory_kills(void)
 {
+    SCOPED(buffer) text = {0};
+    SCOPED_FD const int fd = open("/proc/vmstat", O_RDONLY | O_CLOEXEC);
+    const char *line = read_text(fd, &text) ? strstr(text.bytes, MEMORY_KILLS) : NULL;
+    return line ? strtoll(line + strlen(MEMORY_KILLS), NULL, 10) : 0;
+}
+
+bool has_killed_for_memory(void)
+{
+    return count_memory_kills() > memory_kills_at_first;
+}
+
+bool spawn(const struct invocation *invocation, const struct terminal *terminal,
+           struct process_tree *tree, struct error *error)
+{
+    if (memory_kills_at_first < 0) {
+        memory_kills_at_first = count_memory_kills();
+    }
+    struct job *job = tree->leader_memory = must_have(malloc(sizeof *job + 2 * STACK_SIZE));
+    *job = (struct job){invocation, terminal, .parent = getpid(), .is_starting = true};
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
-    if (start_process(lead_session, job, job->leader_stack, CLONE_FILES, &tree->leader) < 0) {
+    if (start_process(lead_session, job, job->stacks[0], CLONE_FILES, &tree->leader) < 0) {
         job->failure = errno;
         job->is_starting = false;
     }
@@ -405,44 +415,6 @@ static void start_job(struct job *job, struct process_tree *tree)
     }
     tree->root = job->program;
     sigprocmask(SIG_SETMASK, &before, NULL);
-}
-
-#define MEMORY_KILLS "\noom_kill "
-
-static int64_t memory_kills_at_first = -1;
-
-static int64_t count_memory_kills(void)
-{
-    SCOPED(buffer) text = {0};
-    const int fd = open("/proc/vmstat", O_RDONLY | O_CLOEXEC);
-    const char *all = fd >= 0 ? read_text(fd, &text) : NULL;
-    const char *line = all ? strstr(all, MEMORY_KILLS) : NULL;
-    const int64_t count = line ? strtoll(line + strlen(MEMORY_KILLS), NULL, 10) : 0;
-    if (fd >= 0) {
-        close(fd);
-    }
-    return count;
-}
-
-bool has_killed_for_memory(void)
-{
-    return count_memory_kills() > memory_kills_at_first;
-}
-
-bool spawn(const struct invocation *invocation, const struct streams *streams,
-           struct process_tree *tree, struct error *error)
-{
-    if (memory_kills_at_first < 0) {
-        memory_kills_at_first = count_memory_kills();
-    }
-    struct job *job = tree->leader_memory = must_have(malloc(sizeof *job));
-    job->invocation = invocation;
-    job->streams = streams;
-    job->parent = getpid();
-    job->program = job->failure = 0;
-    job->has_terminal = false;
-    job->is_starting = true;
-    start_job(job, tree);
     if (job->failure != 0) {
         set_error(
             error, "cannot run '%s': %s%s", invocation->arguments.items[0], strerror(job->failure),

@@ -6,9 +6,7 @@
 #include "util/guard.h"
 #include "util/words.h"
 
-#include <stdint.h>
-#include <sys/stat.h>
-#include <sys/types.h>
+#include <limits.h>
 
 struct thread {
     pid_t process, id;
@@ -44,6 +42,11 @@ struct pids {
     size_t count, capacity;
 };
 
+void pids_add(struct pids *pids, pid_t pid);
+
+/* False if the kernel does not tell. */
+bool proc_add_children(struct proc *proc, struct thread thread, struct pids *children);
+
 /* A program and all that it starts. This process adopts their orphans, so none can slip away by
  * forking twice or by leaving its process group. Several trees may be open, of which only one
  * should be at work: an orphan that has left its session goes to the tree that first sees it. */
@@ -53,8 +56,6 @@ struct process_tree {
     pid_t leader;        /* Of the terminal's session. It is no part of the program. */
     void *leader_memory; /* Freed once the leader is gone. */
 
-    pid_t wrapped; /* The command behind the root's wrappers, once it has been found. */
-
     struct pids children;  /* Its members that were children of this process when last listed. */
     struct pids inherited; /* Children from before, as a shell leaves for `> >(tee log)`. */
     struct proc proc;
@@ -62,30 +63,19 @@ struct process_tree {
     struct process_tree *next_open;
 };
 
-/* Comes before the root is started. Until it is closed, a stop signal ends the tree too. */
+/* Comes before the root is started. Until it is closed, a stop signal ends the tree too.
+ * A tree that has a root must be ended before it is closed. */
 void process_tree_open(struct process_tree *tree);
 void process_tree_close(struct process_tree *tree);
 
 /* Brings `children` up to date. False if the kernel does not tell. */
 bool process_tree_list(struct process_tree *tree);
 
-enum wrapped_state {
-    WRAPPED_ALONE,  /* The tree is just the wrappers, and `wrapped` with what is below it. */
-    WRAPPED_ABSENT, /* They are still starting it, or are ending. */
-    WRAPPED_UNSURE
-};
-
-/* For a root that is the first of `wrappers` processes, each of which starts the next and then only
- * waits. Follows process_tree_list(). */
-enum wrapped_state process_tree_find_wrapped(struct process_tree *tree, size_t wrappers);
-
 /* Kills every member and the leader, and reaps the members. Safe in a signal handler. */
 void process_tree_end(struct process_tree *tree);
 
-void pids_add(struct pids *pids, pid_t pid);
-
-/* Adds the numbers in a thread's "children" file. */
-void pids_add_listed(struct pids *pids, const char *text);
+/* Waits for its end. Returns the status of waitpid(), or -1. */
+int reap(pid_t child);
 
 /* A zeroed struct is empty. */
 struct invocation {
@@ -99,6 +89,18 @@ void invocation_free(struct invocation *invocation);
 /* The folders of PATH, with colons between them. */
 const char *program_search_path(void);
 
+/* Sets errno if not. */
+bool is_runnable(const char *path);
+
+/* Looks a name with no slash up in PATH. Sets errno on failure. */
+bool find_program(const char *name, char path[static PATH_MAX]);
+
+#define PIN_LIBRARY "gamehost-pin.so"
+
+/* The folder of what is loaded into programs, in the build tree or installed. For the caller to
+ * free; or NULL. */
+char *find_runtime(struct error *error);
+
 /* Starts a program as a shell starts a job: in the foreground of a terminal whose session another
  * process leads. If the program led it, its exit would hang up on a `tee` that still has its last
  * words to pass on. The program gets nothing else of this process's.
@@ -106,7 +108,7 @@ const char *program_search_path(void);
  * Sets the tree's root and leader, both children of this process. After a failure, errno tells what
  * is wrong with the file or the folder, and is 0 if the machine has failed before it came to those.
  */
-bool spawn(const struct invocation *invocation, const struct streams *streams,
+bool spawn(const struct invocation *invocation, const struct terminal *terminal,
            struct process_tree *tree, struct error *error);
 
 /* Whether the kernel has killed any process for want of memory since the first spawn(). */

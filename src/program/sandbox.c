@@ -1,18 +1,14 @@
 #include "program/sandbox.h"
 
-#include "program/environment.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <limits.h>
 #include <linux/nsfs.h>
 #include <sched.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -45,42 +41,22 @@ static bool lies_in_any(const char *path, const struct words *folders, size_t fi
     return false;
 }
 
-static void mask(struct view *view, const char *secret)
-{
-    if (is_folder(secret)) {
-        WORDS_ADD(view->options, "--tmpfs", secret);
-        WORDS_ADD(&view->masks, secret);
-    } else {
-        WORDS_ADD(view->options, "--ro-bind", "/dev/null", secret);
-    }
-}
-
 static void show(struct view *view, const char *path)
 {
     WORDS_ADD(view->options, "--ro-bind", path, path);
     const size_t first = view->masks.count;
     for (size_t i = 0; i < view->secrets.count; i++) {
         const char *secret = view->secrets.items[i];
-        if (path_lies_in(secret, path) && !lies_in_any(secret, &view->masks, first)) {
-            mask(view, secret);
+        if (!path_lies_in(secret, path) || lies_in_any(secret, &view->masks, first)) {
+            continue;
         }
-    }
-}
-
-static void show_system(struct view *view)
-{
-    glob_t found = {0};
-    glob(SYSTEM_PATHS, GLOB_BRACE, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        char target[PATH_MAX] = "";
-        if (readlink(path, target, sizeof target - 1) > 0) {
-            WORDS_ADD(view->options, "--symlink", target, path);
+        if (is_folder(secret)) {
+            WORDS_ADD(view->options, "--tmpfs", secret);
+            WORDS_ADD(&view->masks, secret);
         } else {
-            show(view, path);
+            WORDS_ADD(view->options, "--ro-bind", "/dev/null", secret);
         }
     }
-    globfree(&found);
 }
 
 void mounts_add(struct words *options, const struct words *exposed, const struct words *secrets)
@@ -88,7 +64,17 @@ void mounts_add(struct words *options, const struct words *exposed, const struct
     struct view view = {.options = options};
     words_add_all(&view.secrets, secrets);
     words_sort(&view.secrets);
-    show_system(&view);
+    glob_t system = {0};
+    glob(SYSTEM_PATHS, GLOB_BRACE, NULL, &system);
+    for (size_t i = 0; i < system.gl_pathc; i++) {
+        char target[PATH_MAX] = "";
+        if (readlink(system.gl_pathv[i], target, sizeof target - 1) > 0) {
+            WORDS_ADD(options, "--symlink", target, system.gl_pathv[i]);
+        } else {
+            show(&view, system.gl_pathv[i]);
+        }
+    }
+    globfree(&system);
     for (size_t i = 0; i < exposed->count; i++) {
         show(&view, exposed->items[i]);
     }
@@ -106,28 +92,15 @@ void mounts_add(struct words *options, const struct words *exposed, const struct
 #define HOSTS "127.0.0.1 localhost " SANDBOX_HOST_NAME "\n::1 localhost\n"
 #define PID_FIELD "\"child-pid\":"
 
+#define DISK 0
+
 struct sandbox {
-    int failures; /* A file in memory, for bubblewrap's messages and those of gamehost-enter. */
-    int owner_namespace, mount_namespace, network_namespace, user_namespace, disk;
+    /* The DISK, and then what gamehost-enter opens, by enum enter_argument. Its failures are a file
+     * in memory, which takes bubblewrap's messages too. */
+    int descriptors[ENTER_FOLDER];
     char *disk_path, *enter_path;
     size_t allowance;
 };
-
-/* Bubblewrap's descriptors, beyond its messages. It runs cat, which answers once all is set up. */
-struct bubblewrap {
-    pid_t pid;
-    int talk[2]; /* Ours, and its input and output. */
-    int info, hosts;
-};
-
-static void close_all(const int *descriptors, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (descriptors[i] >= 0) {
-            close(descriptors[i]);
-        }
-    }
-}
 
 static void add_formatted(struct words *line, char *word)
 {
@@ -135,9 +108,9 @@ static void add_formatted(struct words *line, char *word)
     free(word);
 }
 
-/* Only options that bubblewrap 0.6.1 has. */
-static void add_options(struct words *line, const struct bubblewrap *bubblewrap,
-                        const struct words *mounts, const char *runtime)
+/* Only options that bubblewrap 0.6.1 has. It runs cat, which answers once all is set up. */
+static void add_options(struct words *line, const struct words *mounts, const char *runtime,
+                        int hosts, int info)
 {
     WORDS_ADD(line, BUBBLEWRAP, "--unshare-user", "--unshare-net", "--unshare-pid", "--as-pid-1");
     WORDS_ADD(line, "--cap-drop", "ALL", "--die-with-parent", "--proc", "/proc", "--dev", "/dev");
@@ -145,135 +118,109 @@ static void add_options(struct words *line, const struct bubblewrap *bubblewrap,
     words_add_all(line, mounts);
     WORDS_ADD(line, "--ro-bind", runtime, SANDBOX_RUNTIME);
     WORDS_ADD(line, "--tmpfs", SANDBOX_DISK, "--dev-bind", "/dev/pts", SANDBOX_TERMINALS, "--file");
-    add_formatted(line, format_string("%d", bubblewrap->hosts));
+    add_formatted(line, format_string("%d", hosts));
     WORDS_ADD(line, "/etc/hosts", "--remount-ro", "/dev", "--remount-ro", "/", "--info-fd");
-    add_formatted(line, format_string("%d", bubblewrap->info));
+    add_formatted(line, format_string("%d", info));
     WORDS_ADD(line, "/bin/cat");
 }
 
-/* Sets errno on failure. */
-static bool start_bubblewrap(struct bubblewrap *bubblewrap, const struct words *line, int failures)
+/* Returns a socket that is its input and output; or -1, with errno set. */
+static int start_bubblewrap(const struct words *line, int failures, pid_t *pid)
 {
-    if (failures < 0 || bubblewrap->info < 0 ||
-        pwrite(bubblewrap->hosts, HOSTS, strlen(HOSTS), 0) <= 0) {
-        return false;
-    }
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, bubblewrap->talk) != 0) {
-        return false;
+    int talk[2];
+    if (failures < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, talk) != 0) {
+        return -1;
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const bool is_planned =
-        posix_spawn_file_actions_adddup2(&actions, bubblewrap->talk[1], STDIN_FILENO) == 0 &&
-        posix_spawn_file_actions_adddup2(&actions, bubblewrap->talk[1], STDOUT_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, talk[1], STDIN_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, talk[1], STDOUT_FILENO) == 0 &&
         posix_spawn_file_actions_adddup2(&actions, failures, STDERR_FILENO) == 0;
     char *no_variables[] = {NULL};
-    const int failure = is_planned ? posix_spawnp(&bubblewrap->pid, BUBBLEWRAP, &actions, NULL,
-                                                  line->items, no_variables)
-                                   : ENOMEM;
+    const int failure =
+        is_planned ? posix_spawnp(pid, BUBBLEWRAP, &actions, NULL, line->items, no_variables)
+                   : ENOMEM;
     posix_spawn_file_actions_destroy(&actions);
-    close(bubblewrap->talk[1]);
-    bubblewrap->talk[1] = -1;
+    close(talk[1]);
+    if (failure != 0) {
+        close(talk[0]);
+    }
     errno = failure;
-    return failure == 0;
+    return failure == 0 ? talk[0] : -1;
 }
 
-static bool is_ready(const struct bubblewrap *bubblewrap)
+static bool open_namespaces(int *descriptors, int info, struct error *error)
 {
-    char byte = '\n';
-    return send(bubblewrap->talk[0], &byte, 1, MSG_NOSIGNAL) == 1 &&
-           TEMP_FAILURE_RETRY(read(bubblewrap->talk[0], &byte, 1)) == 1;
-}
-
-static int open_in_proc(long pid, const char *name, int flags)
-{
-    SCOPED_FREE char *path = format_string("/proc/%ld/%s", pid, name);
-    return open(path, flags | O_CLOEXEC);
-}
-
-static bool open_namespaces(struct sandbox *sandbox, int info, struct error *error)
-{
+    static const char *const names[] = {[DISK] = "root" SANDBOX_DISK,
+                                        [ENTER_MOUNT_NAMESPACE] = "ns/mnt",
+                                        [ENTER_NETWORK_NAMESPACE] = "ns/net",
+                                        [ENTER_USER_NAMESPACE] = "ns/user"};
     char text[KIB] = "";
     const char *field = pread(info, text, sizeof text - 1, 0) > 0 ? strstr(text, PID_FIELD) : NULL;
     const long pid = field ? strtol(field + strlen(PID_FIELD), NULL, 0) : 0;
-    sandbox->user_namespace = open_in_proc(pid, "ns/user", O_RDONLY);
-    sandbox->disk = open_in_proc(pid, "root" SANDBOX_DISK, O_PATH);
-    sandbox->mount_namespace = open_in_proc(pid, "ns/mnt", O_RDONLY);
-    sandbox->network_namespace = open_in_proc(pid, "ns/net", O_RDONLY);
-    if (sandbox->user_namespace >= 0 && sandbox->disk >= 0 && sandbox->mount_namespace >= 0 &&
-        sandbox->network_namespace >= 0) {
-        sandbox->owner_namespace = ioctl(sandbox->mount_namespace, NS_GET_USERNS);
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
+        if (names[i]) {
+            SCOPED_FREE char *path = format_string("/proc/%ld/%s", pid, names[i]);
+            descriptors[i] = open(path, (i == DISK ? O_PATH : O_RDONLY) | O_CLOEXEC);
+            ok = descriptors[i] >= 0;
+        }
     }
-    sandbox->disk_path = format_string("/proc/self/fd/%d", sandbox->disk);
-    if (sandbox->owner_namespace < 0) {
-        return FAIL(error, "cannot open bubblewrap's namespaces: %s", strerror(errno));
-    }
-    return true;
-}
-
-/* 0 for success. */
-static int wait_for(pid_t pid)
-{
-    int status = 0;
-    return TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid ? status : -1;
-}
-
-static bool run_bubblewrap(struct sandbox *sandbox, struct bubblewrap *bubblewrap,
-                           const struct words *line, struct error *error)
-{
-    if (!start_bubblewrap(bubblewrap, line, sandbox->failures)) {
-        return FAIL(error, "cannot run '" BUBBLEWRAP "': %s", strerror(errno));
-    }
-    set_error(error, "bubblewrap ended without a word");
-    const bool ok = is_ready(bubblewrap) && open_namespaces(sandbox, bubblewrap->info, error);
-    shutdown(bubblewrap->talk[0], SHUT_WR);
-    if (wait_for(bubblewrap->pid) != 0 && !ok) {
-        sandbox_has_worked(sandbox, error);
-    }
-    return ok;
+    descriptors[ENTER_OWNER_NAMESPACE] =
+        ok ? ioctl(descriptors[ENTER_MOUNT_NAMESPACE], NS_GET_USERNS) : -1;
+    return descriptors[ENTER_OWNER_NAMESPACE] >= 0 ||
+           FAIL_SYSTEM(error, "cannot open bubblewrap's namespaces");
 }
 
 static bool set_up(struct sandbox *sandbox, const struct words *mounts, const char *runtime,
                    struct error *error)
 {
-    struct bubblewrap bubblewrap = {
-        .talk = {-1, -1}, .info = memfd_create("info", 0), .hosts = memfd_create("hosts", 0)};
+    SCOPED_FD const int info = memfd_create("info", 0);
+    SCOPED_FD const int hosts = memfd_create("hosts", 0);
     SCOPED(words) line = {0};
-    add_options(&line, &bubblewrap, mounts, runtime);
-    const bool ok = run_bubblewrap(sandbox, &bubblewrap, &line, error);
-    const int all[] = {bubblewrap.talk[0], bubblewrap.talk[1], bubblewrap.info, bubblewrap.hosts};
-    close_all(all, COUNT_OF(all));
+    add_options(&line, mounts, runtime, hosts, info);
+    pid_t pid = 0;
+    SCOPED_FD int talk = -1;
+    if (info >= 0 && pwrite(hosts, HOSTS, strlen(HOSTS), 0) > 0) {
+        talk = start_bubblewrap(&line, sandbox->descriptors[ENTER_FAILURES], &pid);
+    }
+    if (talk < 0) {
+        return FAIL(error, "cannot run '" BUBBLEWRAP "': %s", strerror(errno));
+    }
+    char byte = '\n';
+    const bool is_ready =
+        send(talk, &byte, 1, MSG_NOSIGNAL) == 1 && TEMP_FAILURE_RETRY(read(talk, &byte, 1)) == 1;
+    const bool ok = is_ready ? open_namespaces(sandbox->descriptors, info, error)
+                             : FAIL(error, "bubblewrap ended without a word");
+    shutdown(talk, SHUT_WR);
+    if (reap(pid) != 0 && !ok) {
+        sandbox_has_worked(sandbox, error);
+    }
     return ok;
 }
 
 struct sandbox *sandbox_open(const struct words *mounts, struct error *error)
 {
     struct sandbox *sandbox = allocate(1, sizeof *sandbox);
-    *sandbox = (struct sandbox){
-        .failures = memfd_create("failures", MFD_CLOEXEC),
-        .owner_namespace = -1,
-        .mount_namespace = -1,
-        .network_namespace = -1,
-        .user_namespace = -1,
-        .disk = -1,
-        .enter_path = find_helper_program(ENTER_PROGRAM),
-    };
-    char *runtime = environment_find_runtime(error);
-    const bool ok = runtime && set_up(sandbox, mounts, runtime, error);
-    free(runtime);
-    if (!ok) {
+    memset(sandbox->descriptors, -1, sizeof sandbox->descriptors);
+    sandbox->descriptors[ENTER_FAILURES] = memfd_create("failures", MFD_CLOEXEC);
+    SCOPED_FREE char *runtime = find_runtime(error);
+    if (!runtime || !set_up(sandbox, mounts, runtime, error)) {
         sandbox_close(sandbox);
+        return NULL;
     }
-    return ok ? sandbox : NULL;
+    sandbox->disk_path = format_string("/proc/self/fd/%d", sandbox->descriptors[DISK]);
+    sandbox->enter_path = find_helper_program(ENTER_PROGRAM);
+    return sandbox;
 }
 
 void sandbox_close(struct sandbox *sandbox)
 {
     if (sandbox) {
-        const int all[] = {sandbox->failures,        sandbox->owner_namespace,
-                           sandbox->mount_namespace, sandbox->network_namespace,
-                           sandbox->user_namespace,  sandbox->disk};
-        close_all(all, COUNT_OF(all));
+        for (size_t i = 0; i < COUNT_OF(sandbox->descriptors); i++) {
+            close_fd(&sandbox->descriptors[i]);
+        }
         free(sandbox->disk_path);
         free(sandbox->enter_path);
         free(sandbox);
@@ -291,12 +238,12 @@ static bool remount_disk(const struct sandbox *sandbox, const char *options)
     const pid_t pid = fork();
     if (pid == 0) {
         const bool ok =
-            setns(sandbox->owner_namespace, CLONE_NEWUSER) == 0 &&
-            setns(sandbox->mount_namespace, CLONE_NEWNS) == 0 &&
+            setns(sandbox->descriptors[ENTER_OWNER_NAMESPACE], CLONE_NEWUSER) == 0 &&
+            setns(sandbox->descriptors[ENTER_MOUNT_NAMESPACE], CLONE_NEWNS) == 0 &&
             mount(NULL, SANDBOX_DISK, NULL, MS_REMOUNT | MS_NOSUID | MS_NODEV, options) == 0;
         _exit(ok ? 0 : errno);
     }
-    const int status = pid > 0 ? wait_for(pid) : -1;
+    const int status = pid > 0 ? reap(pid) : -1;
     errno = status > 0 ? WEXITSTATUS(status) : errno;
     return status == 0;
 }
@@ -304,46 +251,28 @@ static bool remount_disk(const struct sandbox *sandbox, const char *options)
 bool sandbox_allow(struct sandbox *sandbox, size_t bytes, size_t copies, struct error *error)
 {
     struct statvfs disk = {0};
-    if (fstatvfs(sandbox->disk, &disk) != 0) {
-        return FAIL(error, "cannot measure the sandbox's disk: %s", strerror(errno));
+    if (fstatvfs(sandbox->descriptors[DISK], &disk) != 0) {
+        return FAIL_SYSTEM(error, "cannot measure the sandbox's disk");
     }
     const size_t used = (disk.f_blocks - disk.f_bfree) * disk.f_frsize;
     const size_t files = disk.f_files - disk.f_ffree;
     /* One block more, so that a disk that is full has had too much written to it. */
-    char *options =
+    SCOPED_FREE char *options =
         format_string("size=%zu,nr_inodes=%zu", used * (1 + copies) + bytes + disk.f_frsize,
                       files * (1 + copies) + SANDBOX_FILE_LIMIT);
-    const bool ok = remount_disk(sandbox, options);
-    if (!ok) {
-        set_error(error, "cannot limit the sandbox's disk: %s", strerror(errno));
+    if (!remount_disk(sandbox, options)) {
+        return FAIL_SYSTEM(error, "cannot limit the sandbox's disk");
     }
-    free(options);
     sandbox->allowance = bytes;
-    return ok;
-}
-
-void sandbox_add_environment(struct words *variables)
-{
-    static const char *const kept[] = {"PATH", "LANG", "LC_ALL", "LC_CTYPE", "JAVA_HOME"};
-    for (size_t i = 0; i < COUNT_OF(kept); i++) {
-        const char *value = getenv(kept[i]);
-        if (value) {
-            environment_set(variables, kept[i], value);
-        }
-    }
-    environment_set(variables, "HOME", "/tmp");
-    environment_set(variables, "PWD", SANDBOX_WORK);
+    return true;
 }
 
 void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation, size_t max_threads)
 {
     struct words line = {0};
     WORDS_ADD(&line, ENTER_PROGRAM);
-    /* In the order of enum enter_argument. */
-    const int opened[] = {sandbox->failures, sandbox->owner_namespace, sandbox->mount_namespace,
-                          sandbox->network_namespace, sandbox->user_namespace};
-    for (size_t i = 0; i < COUNT_OF(opened); i++) {
-        add_formatted(&line, format_string("/proc/%d/fd/%d", getpid(), opened[i]));
+    for (size_t i = ENTER_FAILURES; i < ENTER_FOLDER; i++) {
+        add_formatted(&line, format_string("/proc/%d/fd/%d", getpid(), sandbox->descriptors[i]));
     }
     add_formatted(
         &line, format_string(SANDBOX_DISK "%s", invocation->folder + strlen(sandbox->disk_path)));
@@ -356,13 +285,13 @@ void sandbox_wrap(const struct sandbox *sandbox, struct invocation *invocation, 
 
     invocation_free(invocation);
     *invocation = (struct invocation){.file = sandbox->enter_path, .arguments = line};
-    environment_set(&invocation->environment, "TERM", "dumb");
+    WORDS_ADD(&invocation->environment, "TERM=dumb");
 }
 
 bool sandbox_has_worked(const struct sandbox *sandbox, struct error *error)
 {
     char text[KIB] = "";
-    if (pread(sandbox->failures, text, sizeof text - 1, 0) > 0) {
+    if (pread(sandbox->descriptors[ENTER_FAILURES], text, sizeof text - 1, 0) > 0) {
         return FAIL(error, "%.*s", (int)strcspn(text, "\n"), text);
     }
     return true;
@@ -406,6 +335,5 @@ size_t sandbox_share_threads(unsigned *jobs, size_t processes, struct error *err
         *jobs = most_jobs > 1 ? (unsigned)most_jobs : 1;
         complain("warning: your limit on processes (ulimit -u) leaves room for only -j%u", *jobs);
     }
-    const size_t share = room / *jobs - THREADS_AROUND_JOB;
-    return share < SANDBOX_THREAD_LIMIT ? share : SANDBOX_THREAD_LIMIT;
+    return MIN(room / *jobs - THREADS_AROUND_JOB, SANDBOX_THREAD_LIMIT);
 }

@@ -7,7 +7,6 @@
 #define PROGRAM_SANDBOX_H
 
 #include "program/process.h"
-#include "util/words.h"
 
 /* Adds the options of bubblewrap that show the system's programs and libraries, and each folder of
  * `exposed` under its own name. The files and folders of `secrets` cannot be read, even where they
@@ -43,9 +42,6 @@ const char *sandbox_disk(const struct sandbox *sandbox);
 /* Lets commands write `bytes` more from now on, and as much in /tmp. There is room besides for
  * `copies` of what the disk holds now. Must come before the first command. */
 bool sandbox_allow(struct sandbox *sandbox, size_t bytes, size_t copies, struct error *error);
-
-/* The few of this process's variables that a command inside may see. */
-void sandbox_add_environment(struct words *variables);
 
 /* Makes the invocation run inside, with an empty /tmp. Its folder must lie on the disk, and is all
  * of the disk that it sees. */

@@ -6,21 +6,16 @@
  * bubblewrap, this takes three processes: the one outside, process 1 and the command. Death by a
  * signal is reported as a shell does. */
 #include "program/sandbox.h"
-#include "util/guard.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <linux/capability.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -38,11 +33,6 @@ static int must(long outcome, const char *what)
         _exit(EXIT_FAILURE);
     }
     return (int)outcome;
-}
-
-static int open_namespace(const char *path)
-{
-    return must(open(path, O_RDONLY | O_CLOEXEC), "open a namespace");
 }
 
 /* Where the kernel allows it. */
@@ -197,15 +187,15 @@ int main(int count, char **arguments)
     sigprocmask(SIG_SETMASK, &all, NULL);
 
     failures = must(open(arguments[ENTER_FAILURES], O_WRONLY | O_CLOEXEC), "open the failures");
-    const int owner = open_namespace(arguments[ENTER_OWNER_NAMESPACE]);
-    const int mounts = open_namespace(arguments[ENTER_MOUNT_NAMESPACE]);
-    const int network = open_namespace(arguments[ENTER_NETWORK_NAMESPACE]);
-    const int user = open_namespace(arguments[ENTER_USER_NAMESPACE]);
+    int namespaces[ENTER_FOLDER];
+    for (int i = ENTER_OWNER_NAMESPACE; i <= ENTER_USER_NAMESPACE; i++) {
+        namespaces[i] = must(open(arguments[i], O_RDONLY | O_CLOEXEC), "open a namespace");
+    }
     const char *terminal = ttyname(STDOUT_FILENO);
 
-    must(setns(owner, CLONE_NEWUSER), "enter the user namespace");
-    must(setns(mounts, CLONE_NEWNS), "enter the mount namespace");
-    must(setns(network, CLONE_NEWNET), "enter the network namespace");
+    must(setns(namespaces[ENTER_OWNER_NAMESPACE], CLONE_NEWUSER), "enter the user namespace");
+    must(setns(namespaces[ENTER_MOUNT_NAMESPACE], CLONE_NEWNS), "enter the mount namespace");
+    must(setns(namespaces[ENTER_NETWORK_NAMESPACE], CLONE_NEWNET), "enter the network namespace");
     must(unshare(NEW_NAMESPACES), "make namespaces");
     must(sethostname(SANDBOX_HOST_NAME, strlen(SANDBOX_HOST_NAME)), "name the host");
 
@@ -213,7 +203,7 @@ int main(int count, char **arguments)
     must(pipe2(early, O_CLOEXEC), "make a pipe");
     const pid_t first = must(fork(), "start process 1");
     if (first == 0) {
-        return be_process_one(arguments, terminal, user, early[1]);
+        return be_process_one(arguments, terminal, namespaces[ENTER_USER_NAMESPACE], early[1]);
     }
     close(early[1]);
     unsigned char status = 0;

@@ -5,8 +5,6 @@
 #include "util/hash.h"
 #include "util/text.h"
 
-#include <stdint.h>
-#include <stdlib.h>
 #include <vterm.h>
 
 #define SECOND_HALF UINT32_MAX /* Of a wide character. */
@@ -14,15 +12,7 @@
 #define NOWHERE ((VTermPos){-1, -1})
 #define BASIC_COLORS 8
 
-enum attribute {
-    BOLD = 1 << 0,
-    ITALIC = 1 << 1,
-    UNDERLINE = 1 << 2,
-    BLINK = 1 << 3,
-    REVERSE = 1 << 4,
-    STRIKE = 1 << 5
-};
-
+/* A style has a bit for each of these, in this order. */
 static const struct {
     const char *name;
     int code;
@@ -32,6 +22,8 @@ static const struct {
     {"underline", 4, VTERM_ATTR_UNDERLINE}, {"blink", 5, VTERM_ATTR_BLINK},
     {"reverse", 7, VTERM_ATTR_REVERSE},     {"strike", 9, VTERM_ATTR_STRIKE},
 };
+
+#define SEEN_ON_BLANKS (1U << 2 | 1U << 4 | 1U << 5) /* Underline, reverse and strike. */
 
 static const char *const color_names[BASIC_COLORS] = {"black", "red",     "green", "yellow",
                                                       "blue",  "magenta", "cyan",  "white"};
@@ -72,7 +64,7 @@ struct emulator {
 
     struct buffer text, styles;
     uint64_t hash_when_asked;
-    bool is_text_stale;
+    bool is_text_current;
     struct buffer *painted; /* The codes that each row was last drawn with. */
     struct buffer codes;
 };
@@ -400,8 +392,8 @@ static bool is_useful_code(struct span code)
 
 static size_t pass_code(struct emulator *emulator, struct span text)
 {
-    if (text.length > 1 && is_one_of(text.bytes[1], "]PX^_")) {
-        emulator->is_in_string = true;
+    emulator->is_in_string = text.length > 1 && is_one_of(text.bytes[1], "]PX^_");
+    if (emulator->is_in_string) {
         return 2;
     }
     text.length = text.length < LONGEST_CODE ? text.length : LONGEST_CODE;
@@ -409,7 +401,6 @@ static size_t pass_code(struct emulator *emulator, struct span text)
     if (code.length == 0) {
         return may_become_code(text) ? 0 : 1;
     }
-
     if (code.bytes[1] == '[') {
         pass_control_sequence(emulator, code);
     } else if (is_useful_code(code)) {
@@ -420,6 +411,10 @@ static size_t pass_code(struct emulator *emulator, struct span text)
 
 static size_t pass_character(struct emulator *emulator, struct span text)
 {
+    if (emulator->is_in_string) {
+        emulator->is_in_string = text.bytes[0] != '\a';
+        return 1;
+    }
     uint32_t character = 0;
     const size_t length = utf8_decode(text, &character);
     if (length == 0 && utf8_is_unfinished(text)) {
@@ -433,28 +428,15 @@ static size_t pass_character(struct emulator *emulator, struct span text)
     return length > 0 ? length : 1;
 }
 
-static size_t pass_one(struct emulator *emulator, struct span text)
-{
-    if (text.bytes[0] == ESCAPE) {
-        emulator->is_in_string = false;
-        return pass_code(emulator, text);
-    }
-    if (emulator->is_in_string) {
-        emulator->is_in_string = text.bytes[0] != '\a';
-        return 1;
-    }
-    return pass_character(emulator, text);
-}
-
 /* What it draws does not depend on how the output is cut into pieces. */
 void emulator_take(struct emulator *emulator, struct span output)
 {
     struct buffer *held = &emulator->unfinished;
-    emulator->is_text_stale = true;
+    emulator->is_text_current = false;
     buffer_add(held, output);
     struct span rest = buffer_span(held);
-    for (size_t length = 0; rest.length > 0 && (length = pass_one(emulator, rest)) > 0;) {
-        rest = span_from(rest, length);
+    for (size_t length = 1; rest.length > 0 && length > 0; rest = span_from(rest, length)) {
+        length = (rest.bytes[0] == ESCAPE ? pass_code : pass_character)(emulator, rest);
     }
     memmove(held->bytes, rest.bytes, rest.length);
     held->length = rest.length;
@@ -462,12 +444,6 @@ void emulator_take(struct emulator *emulator, struct span output)
 
 /* A row of cells: as text, as its styles in words, and as codes for a terminal.
  * Transcripts hold the first two, so their notation is frozen. */
-
-struct cell_row {
-    const struct screen_cell *cells;
-    int count;
-    int number; /* From 1. */
-};
 
 static bool is_same(struct cell_style a, struct cell_style b)
 {
@@ -477,7 +453,7 @@ static bool is_same(struct cell_style a, struct cell_style b)
 /* What can be seen of a style where there is no character. */
 static struct cell_style on_a_blank(struct cell_style style)
 {
-    style.attributes &= UNDERLINE | REVERSE | STRIKE;
+    style.attributes &= SEEN_ON_BLANKS;
     style.ink = style.attributes ? style.ink : DEFAULT_COLOR;
     return style;
 }
@@ -498,28 +474,6 @@ static int width_of(const struct screen_cell *cell)
     return cell->is_wide ? 2 : 1;
 }
 
-static void add_characters(struct buffer *out, const struct screen_cell *cell)
-{
-    if (is_blank_cell(cell)) {
-        buffer_add_byte(out, ' ');
-        return;
-    }
-    for (int i = 0; i < CHARACTERS_IN_CELL && cell->characters[i]; i++) {
-        add_utf8(out, cell->characters[i]);
-    }
-}
-
-/* Without its trailing spaces, and with no newline. */
-static void add_row_text(struct buffer *out, struct cell_row row)
-{
-    while (row.count > 0 && is_blank_cell(&row.cells[row.count - 1])) {
-        row.count--;
-    }
-    for (int column = 0; column < row.count; column += width_of(&row.cells[column])) {
-        add_characters(out, &row.cells[column]);
-    }
-}
-
 static void add_color_name(struct buffer *out, const char *before, int color)
 {
     if (color >= TRUE_COLOR) {
@@ -532,29 +486,12 @@ static void add_color_name(struct buffer *out, const char *before, int color)
     }
 }
 
-static void add_stretch(struct buffer *out, int row, int first, int last, struct cell_style style)
-{
-    if (first == last) {
-        buffer_print(out, "-- row %d, column %d:", row, first);
-    } else {
-        buffer_print(out, "-- row %d, columns %d-%d:", row, first, last);
-    }
-    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
-        if (style.attributes & 1U << i) {
-            buffer_print(out, " %s", attributes[i].name);
-        }
-    }
-    add_color_name(out, " ", style.ink);
-    add_color_name(out, " on ", style.paper);
-    buffer_add_byte(out, '\n');
-}
-
 /* A stretch goes on across blanks that would look the same in its style, as between bold words. */
-static int end_of_stretch(struct cell_row row, int start, struct cell_style style)
+static int end_of_stretch(const struct screen_cell *cells, int count, struct cell_style style)
 {
-    int end = start;
-    for (int column = start; column < row.count; column += width_of(&row.cells[column])) {
-        const struct screen_cell *cell = &row.cells[column];
+    int end = 0;
+    for (int column = 0; column < count; column += width_of(&cells[column])) {
+        const struct screen_cell *cell = &cells[column];
         if (is_same(style_of(cell), style)) {
             end = column + width_of(cell);
         } else if (!is_blank_cell(cell) || !is_same(style_of(cell), on_a_blank(style))) {
@@ -565,15 +502,29 @@ static int end_of_stretch(struct cell_row row, int start, struct cell_style styl
 }
 
 /* A line for each stretch that does not look plain. */
-static void add_row_styles(struct buffer *out, struct cell_row row)
+static void add_row_styles(struct buffer *out, const struct emulator *emulator, int row)
 {
-    for (int column = 0; column < row.count;) {
-        const struct cell_style style = style_of(&row.cells[column]);
-        const int end = end_of_stretch(row, column, style);
-        if (!is_same(style, plain)) {
-            add_stretch(out, row.number, column + 1, end, style);
+    const int count = (int)emulator->choice.columns;
+    for (int start = 0, end = 0; start < count; start = end) {
+        const struct screen_cell *first = cell_at(emulator, row, start);
+        const struct cell_style style = style_of(first);
+        end = start + end_of_stretch(first, count - start, style);
+        if (is_same(style, plain)) {
+            continue;
         }
-        column = end;
+        if (end == start + 1) {
+            buffer_print(out, "-- row %d, column %d:", row + 1, end);
+        } else {
+            buffer_print(out, "-- row %d, columns %d-%d:", row + 1, start + 1, end);
+        }
+        for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+            if (style.attributes & 1U << i) {
+                buffer_print(out, " %s", attributes[i].name);
+            }
+        }
+        add_color_name(out, " ", style.ink);
+        add_color_name(out, " on ", style.paper);
+        buffer_add_byte(out, '\n');
     }
 }
 
@@ -603,36 +554,33 @@ static void add_style_code(struct buffer *out, struct cell_style style)
     buffer_add_byte(out, 'm');
 }
 
-/* Draws all of the row in its place. */
-static void add_row_codes(struct buffer *out, struct cell_row row)
+/* Without the blanks at its end, and with no newline. With `has_codes`, it has its styles too. */
+static void add_row(struct buffer *out, const struct emulator *emulator, int row, bool has_codes)
 {
-    while (row.count > 0 && is_blank_cell(&row.cells[row.count - 1]) &&
-           is_same(style_of(&row.cells[row.count - 1]), plain)) {
-        row.count--;
+    const struct screen_cell *cell = cell_at(emulator, row, 0);
+    const struct screen_cell *end = cell + emulator->choice.columns;
+    while (end > cell && is_blank_cell(end - 1) &&
+           (!has_codes || is_same(style_of(end - 1), plain))) {
+        end--;
     }
-    buffer_print(out, "\033[%dH\033[K", row.number);
-    struct cell_style last = plain;
-    for (int column = 0; column < row.count; column += width_of(&row.cells[column])) {
-        const struct cell_style style = style_of(&row.cells[column]);
-        if (!is_same(style, last)) {
-            add_style_code(out, style);
+    for (struct cell_style last = plain; cell < end; cell += width_of(cell)) {
+        if (has_codes && !is_same(style_of(cell), last)) {
+            last = style_of(cell);
+            add_style_code(out, last);
         }
-        add_characters(out, &row.cells[column]);
-        last = style;
+        add_utf8(out, is_blank_cell(cell) ? ' ' : cell->characters[0]);
+        for (int i = 1; i < CHARACTERS_IN_CELL && cell->characters[i]; i++) {
+            add_utf8(out, cell->characters[i]);
+        }
     }
-    buffer_add_text(out, "\033[0m");
 }
 
 /* The emulator. */
 
-bool emulator_is_built(struct error *error)
+struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard,
+                                 struct error *error)
 {
     (void)error;
-    return true;
-}
-
-struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard)
-{
     static const VTermStateCallbacks callbacks = {.putglyph = on_character,
                                                   .scrollrect = on_scroll,
                                                   .erase = on_erase,
@@ -645,7 +593,6 @@ struct emulator *emulator_create(struct screen_choice choice, struct buffer *key
         .terminal = must_have(vterm_new((int)choice.rows, (int)choice.columns)),
         .screens = allocate((size_t)2 * choice.rows * choice.columns, sizeof *emulator->screens),
         .row_filled_at = NOWHERE,
-        .is_text_stale = true,
         .painted = allocate(choice.rows, sizeof *emulator->painted),
     };
     emulator->cells = emulator->screens;
@@ -663,7 +610,6 @@ void emulator_destroy(struct emulator *emulator)
         return;
     }
     vterm_free(emulator->terminal);
-
     for (unsigned row = 0; row < emulator->choice.rows; row++) {
         buffer_free(&emulator->painted[row]);
     }
@@ -676,49 +622,34 @@ void emulator_destroy(struct emulator *emulator)
     free(emulator);
 }
 
-static struct cell_row row_at(const struct emulator *emulator, int row)
-{
-    return (struct cell_row){cell_at(emulator, row, 0), (int)emulator->choice.columns, row + 1};
-}
-
-static void add_cursor(struct buffer *out, const struct emulator *emulator)
-{
-    const VTermPos cursor = cursor_of(emulator);
-    if (emulator->is_cursor_shown) {
-        buffer_print(out, "-- cursor: row %d, column %d\n", cursor.row + 1, cursor.col + 1);
-    } else {
-        buffer_add_text(out, "-- cursor: hidden\n");
-    }
-}
-
-static void write_text(struct emulator *emulator)
+struct span emulator_screen(struct emulator *emulator)
 {
     struct buffer *text = &emulator->text;
+    if (emulator->is_text_current) {
+        return buffer_span(text);
+    }
+    emulator->is_text_current = true;
     buffer_clear(text);
     buffer_clear(&emulator->styles);
     size_t end = 0;
-    for (int number = 0; number < (int)emulator->choice.rows; number++) {
-        const struct cell_row row = row_at(emulator, number);
+    for (int row = 0; row < (int)emulator->choice.rows; row++) {
         const size_t start = text->length;
-        add_row_text(text, row);
+        add_row(text, emulator, row, false);
         end = text->length > start ? text->length + 1 : end;
         buffer_add_byte(text, '\n');
-        add_row_styles(&emulator->styles, row);
+        add_row_styles(&emulator->styles, emulator, row);
     }
     text->length = end;
     if (emulator->choice.has_styles) {
-        add_cursor(text, emulator);
+        const VTermPos cursor = cursor_of(emulator);
+        if (emulator->is_cursor_shown) {
+            buffer_print(text, "-- cursor: row %d, column %d\n", cursor.row + 1, cursor.col + 1);
+        } else {
+            buffer_add_text(text, "-- cursor: hidden\n");
+        }
         buffer_add(text, buffer_span(&emulator->styles));
     }
-}
-
-struct span emulator_screen(struct emulator *emulator)
-{
-    if (emulator->is_text_stale) {
-        write_text(emulator);
-        emulator->is_text_stale = false;
-    }
-    return buffer_span(&emulator->text);
+    return buffer_span(text);
 }
 
 bool emulator_has_changed(struct emulator *emulator)
@@ -737,7 +668,9 @@ struct span emulator_paint(struct emulator *emulator)
     emulator->has_rung = false;
     for (int row = 0; row < (int)emulator->choice.rows; row++) {
         const size_t start = codes->length;
-        add_row_codes(codes, row_at(emulator, row));
+        buffer_print(codes, "\033[%dH\033[K", row + 1);
+        add_row(codes, emulator, row, true);
+        buffer_add_text(codes, "\033[0m");
         const struct span fresh = span_from(buffer_span(codes), start);
         if (span_equals(fresh, buffer_span(&emulator->painted[row]))) {
             codes->length = start;

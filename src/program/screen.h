@@ -6,11 +6,10 @@
 
 struct emulator;
 
-/* Fails in a build without libvterm, where nothing else here may be called. */
-bool emulator_is_built(struct error *error);
-
-/* Its answers to the program's queries are added to `keyboard`, which must outlive it. */
-struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard);
+/* Its answers to the program's queries are added to `keyboard`, which must outlive it. NULL in a
+ * build without libvterm. */
+struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard,
+                                 struct error *error);
 void emulator_destroy(struct emulator *emulator);
 
 void emulator_take(struct emulator *emulator, struct span output);

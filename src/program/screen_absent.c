@@ -1,18 +1,13 @@
 /* Stands in for the emulator in a build without libvterm. */
 #include "program/screen.h"
 
-#include <stdlib.h>
-
-bool emulator_is_built(struct error *error)
-{
-    return FAIL(error, "a screen needs libvterm, and this gamehost was built without it; install "
-                       "libvterm-dev and build again");
-}
-
-struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard)
+struct emulator *emulator_create(struct screen_choice choice, struct buffer *keyboard,
+                                 struct error *error)
 {
     (void)choice, (void)keyboard;
-    abort();
+    set_error(error, "a screen needs libvterm, and this gamehost was built without it; install "
+                     "libvterm-dev and build again");
+    return NULL;
 }
 
 void emulator_destroy(struct emulator *emulator)

@@ -1,16 +1,13 @@
 #include "program/terminal.h"
 
 #include "util/file.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/sysmacros.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -83,18 +80,6 @@ void key_add_bytes(struct buffer *out, struct key key, bool has_cursor_keys_on)
         buffer_add_byte(out, key_codes[key.code - NAMED_KEY_ENTER].byte);
     } else {
         add_utf8(out, key.modifiers & WITH_CTRL ? key.code & CONTROL_MASK : key.code);
-    }
-}
-
-void keys_follow_mode(bool *has_cursor_keys_on, struct span output)
-{
-    const struct span start = span_of("\033[?1");
-    for (const char *found;
-         (found = memmem(output.bytes, output.length, start.bytes, start.length));) {
-        output = span_from(output, (size_t)(found - output.bytes) + start.length);
-        if (output.length > 0 && (output.bytes[0] == 'h' || output.bytes[0] == 'l')) {
-            *has_cursor_keys_on = output.bytes[0] == 'h';
-        }
     }
 }
 
@@ -172,302 +157,232 @@ enum key_bytes key_take_bytes(struct span *rest, bool is_all, struct key *key)
 /* The kernel cuts a line at 4,095 bytes, so a longer one is pushed through in parts by Ctrl-D. */
 #define LONGEST_PART 4000
 
-#define ROWS 24
-#define COLUMNS 80
-#define CONTROLLING_TERMINAL makedev(5, 0) /* /dev/tty */
-
-/* Line by line, as programs expect, but with no special key other than Ctrl-D and Ctrl-V. */
-static void make_plain(struct termios *modes)
+/* Sets errno on failure, as does the next. */
+static bool open_pty(struct terminal *terminal, struct screen_choice screen)
 {
-    modes->c_iflag = 0;
-    modes->c_oflag = 0;
-    modes->c_lflag = ICANON | IEXTEN;
-    memset(modes->c_cc, _POSIX_VDISABLE, sizeof modes->c_cc);
-    modes->c_cc[VEOF] = END_KEY;
-    modes->c_cc[VLNEXT] = QUOTE_KEY;
-    modes->c_cc[VMIN] = 1;
-}
-
-static bool set_modes_and_size(const struct pty *pty, struct screen_choice screen)
-{
+    const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    terminal->master = posix_openpt(flags | O_NONBLOCK);
+    if (terminal->master < 0 || unlockpt(terminal->master) != 0 ||
+        ptsname_r(terminal->master, terminal->path, sizeof terminal->path) != 0) {
+        return false;
+    }
     struct termios modes;
-    if (tcgetattr(pty->slave, &modes) != 0) {
+    terminal->slave = open(terminal->path, flags);
+    if (terminal->slave < 0 || fstat(terminal->slave, &terminal->identity) != 0 ||
+        tcgetattr(terminal->slave, &modes) != 0) {
         return false;
     }
     /* The kernel's own modes, but Ctrl-S does not hold up the output: no turn could end then. */
     modes.c_iflag = ICRNL | IUTF8;
-    if (!pty->has_keyboard) {
-        make_plain(&modes);
+    if (!terminal->has_keyboard) {
+        /* Line by line, as programs expect, but with no special key other than these two. */
+        modes.c_iflag = 0;
+        modes.c_lflag = ICANON | IEXTEN;
+        memset(modes.c_cc, _POSIX_VDISABLE, sizeof modes.c_cc);
+        modes.c_cc[VEOF] = END_KEY;
+        modes.c_cc[VLNEXT] = QUOTE_KEY;
+        modes.c_cc[VMIN] = 1;
     }
     struct winsize size = {.ws_row = (unsigned short)screen.rows,
                            .ws_col = (unsigned short)screen.columns};
     if (screen.columns == 0) {
         modes.c_oflag = 0;
         modes.c_lflag &= ~(tcflag_t)ECHO;
-        size = (struct winsize){.ws_row = ROWS, .ws_col = COLUMNS};
+        size = (struct winsize){.ws_row = 24, .ws_col = 80};
     }
-    return tcsetattr(pty->slave, TCSANOW, &modes) == 0 && ioctl(pty->slave, TIOCSWINSZ, &size) == 0;
+    return tcsetattr(terminal->slave, TCSANOW, &modes) == 0 &&
+           ioctl(terminal->slave, TIOCSWINSZ, &size) == 0;
 }
 
-/* Without a screen, it echoes nothing and changes no byte of the output.
- * Sets errno on failure. */
-static bool pty_open(struct pty *pty, const struct conditions *conditions)
+static bool redirect(struct terminal *terminal, const struct span *input, bool output_is_file,
+                     enum errors_to errors)
 {
-    const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
-    *pty = (struct pty){
-        .master = posix_openpt(flags | O_NONBLOCK),
-        .slave = -1,
-        .has_keyboard =
-            conditions->format > 1 || conditions->has_keys || conditions->screen.columns > 0,
-    };
-    if (pty->master < 0 || unlockpt(pty->master) != 0 ||
-        ptsname_r(pty->master, pty->path, sizeof pty->path) != 0) {
+    if (input) {
+        terminal->input_file = memfd_create("input", MFD_CLOEXEC);
+        if (terminal->input_file < 0 || !write_all(terminal->input_file, *input)) {
+            return false;
+        }
+        lseek(terminal->input_file, 0, SEEK_SET);
+    }
+    if (output_is_file && (terminal->output_file = memfd_create("output", MFD_CLOEXEC)) < 0) {
         return false;
     }
-    pty->slave = open(pty->path, flags);
-    if (pty->slave < 0 || fstat(pty->slave, &pty->identity) != 0) {
+    if (errors != ERRORS_KEPT) {
+        terminal->errors = errors == ERRORS_IN_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+        return true;
+    }
+    if (pipe2(terminal->error_pipe, O_CLOEXEC) != 0) {
         return false;
     }
-    return set_modes_and_size(pty, conditions->screen);
+    terminal->errors = terminal->error_pipe[1];
+    return fcntl(terminal->error_pipe[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* As the program has set them. */
-static struct termios modes_of(const struct pty *pty)
+bool terminal_open(struct terminal *terminal, const struct conditions *conditions,
+                   const struct span *input, bool output_is_file, enum errors_to errors,
+                   struct error *error)
+{
+    const bool has_screen = conditions->screen.columns > 0;
+    *terminal =
+        (struct terminal){.slave = -1, .input_file = -1, .output_file = -1, .error_pipe = {-1, -1}};
+    terminal->has_keyboard = conditions->format > 1 || conditions->has_keys || has_screen;
+    if (!open_pty(terminal, conditions->screen)) {
+        return FAIL_SYSTEM(error, "cannot open a terminal");
+    }
+    if (!redirect(terminal, input, output_is_file, errors)) {
+        return FAIL_SYSTEM(error, "cannot open the program's streams");
+    }
+    if (has_screen) {
+        terminal->emulator = emulator_create(conditions->screen, &terminal->typed, error);
+    }
+    return !has_screen || terminal->emulator;
+}
+
+void terminal_close(struct terminal *terminal)
+{
+    const int owned[] = {terminal->input_file,    terminal->output_file, terminal->error_pipe[0],
+                         terminal->error_pipe[1], terminal->slave,       terminal->master};
+    for (size_t i = 0; i < COUNT_OF(owned); i++) {
+        close_pointed_to(&owned[i]);
+    }
+    emulator_destroy(terminal->emulator);
+    buffer_free(&terminal->typed);
+    buffer_free(&terminal->output);
+    buffer_free(&terminal->error_tail);
+}
+
+struct terminal_modes terminal_modes(const struct terminal *terminal)
 {
     struct termios modes = {.c_lflag = ICANON};
-    tcgetattr(pty->slave, &modes);
-    return modes;
+    tcgetattr(terminal->slave, &modes);
+    const bool is_raw = !(modes.c_lflag & ICANON);
+    const bool may_give_up = is_raw && modes.c_cc[VMIN] == 0;
+    return (struct terminal_modes){is_raw, modes.c_lflag & ECHO, may_give_up,
+                                   may_give_up ? modes.c_cc[VTIME] / 10.0 : 0};
 }
 
-static bool needs_quoting(const struct pty *pty, char byte)
-{
-    const bool is_control = ((unsigned char)byte < ' ' && byte != '\t') || byte == DELETE_KEY;
-    return byte == END_KEY || byte == QUOTE_KEY || (pty->has_keyboard && is_control);
-}
+/* Typing. */
 
-void pty_type_line(struct pty *pty, struct span line)
+void terminal_type_line(struct terminal *terminal, struct span line)
 {
-    if (pty_is_raw(pty)) {
-        buffer_add(&pty->typed, line);
-        buffer_add_byte(&pty->typed, pty->has_keyboard ? '\r' : '\n');
+    struct buffer *typed = &terminal->typed;
+    if (terminal_modes(terminal).is_raw) {
+        buffer_add(typed, line);
+        buffer_add_byte(typed, terminal->has_keyboard ? '\r' : '\n');
         return;
     }
     for (size_t i = 0; i < line.length; i++) {
+        const char byte = line.bytes[i];
+        const bool is_control = ((unsigned char)byte < ' ' && byte != '\t') || byte == DELETE_KEY;
         if (i > 0 && i % LONGEST_PART == 0) {
-            buffer_add_byte(&pty->typed, END_KEY);
+            buffer_add_byte(typed, END_KEY);
         }
-        if (needs_quoting(pty, line.bytes[i])) {
-            buffer_add_byte(&pty->typed, QUOTE_KEY);
+        if (byte == END_KEY || byte == QUOTE_KEY || (terminal->has_keyboard && is_control)) {
+            buffer_add_byte(typed, QUOTE_KEY);
         }
-        buffer_add_byte(&pty->typed, line.bytes[i]);
+        buffer_add_byte(typed, byte);
     }
-    buffer_add_byte(&pty->typed, '\n');
+    buffer_add_byte(typed, '\n');
 }
 
-void pty_type_end(struct pty *pty)
+void terminal_type_end(struct terminal *terminal)
 {
-    buffer_add_byte(&pty->typed, END_KEY);
+    buffer_add_byte(&terminal->typed, END_KEY);
+}
+
+/* The output switches the cursor keys, which matters to the next key. */
+void terminal_clear_output(struct terminal *terminal)
+{
+    const struct span start = span_of("\033[?1");
+    struct span rest = buffer_span(&terminal->output);
+    for (const char *found; (found = memmem(rest.bytes, rest.length, start.bytes, start.length));) {
+        rest = span_from(rest, (size_t)(found - rest.bytes) + start.length);
+        if (rest.length > 0 && (rest.bytes[0] == 'h' || rest.bytes[0] == 'l')) {
+            terminal->has_cursor_keys_on = rest.bytes[0] == 'h';
+        }
+    }
+    buffer_clear(&terminal->output);
 }
 
 static int signal_of(const struct termios *modes, struct span bytes)
 {
-    static const struct {
-        int key, signal;
-    } keys[] = {{VINTR, SIGINT}, {VQUIT, SIGQUIT}, {VSUSP, SIGTSTP}};
-    for (size_t i = 0; i < COUNT_OF(keys) && bytes.length == 1 && (modes->c_lflag & ISIG); i++) {
-        const cc_t key = modes->c_cc[keys[i].key];
-        if (key != _POSIX_VDISABLE && key == (cc_t)bytes.bytes[0]) {
-            return keys[i].signal;
-        }
+    if (bytes.length != 1 || !(modes->c_lflag & ISIG) || bytes.bytes[0] == _POSIX_VDISABLE) {
+        return 0;
     }
-    return 0;
+    const cc_t key = (cc_t)bytes.bytes[0];
+    return key == modes->c_cc[VINTR]   ? SIGINT
+           : key == modes->c_cc[VQUIT] ? SIGQUIT
+           : key == modes->c_cc[VSUSP] ? SIGTSTP
+                                       : 0;
 }
 
-int pty_type_key(struct pty *pty, struct span bytes)
+int terminal_type_key(struct terminal *terminal, struct key key)
 {
-    const struct termios modes = modes_of(pty);
-    const int number = signal_of(&modes, bytes);
+    terminal_clear_output(terminal);
+    SCOPED(buffer) bytes = {0};
+    key_add_bytes(&bytes, key, terminal->has_cursor_keys_on);
+    struct termios modes = {0};
+    tcgetattr(terminal->slave, &modes);
+    const int number = signal_of(&modes, buffer_span(&bytes));
     if (number == 0) {
-        buffer_add(&pty->typed, bytes);
+        buffer_add(&terminal->typed, buffer_span(&bytes));
         return 0;
     }
     /* The kernel would echo "^C" only after the signal, in a race with the program's answer. */
     if (!(modes.c_lflag & NOFLSH)) {
-        tcflush(pty->slave, TCIFLUSH);
+        tcflush(terminal->slave, TCIFLUSH);
     }
     if ((modes.c_lflag & ECHO) && (modes.c_lflag & ECHOCTL)) {
         const char echo[] = {'^', (char)(bytes.bytes[0] ^ CONTROL_BIT)};
-        write_all(pty->slave, (struct span){echo, sizeof echo});
+        write_all(terminal->slave, (struct span){echo, sizeof echo});
     }
-    ioctl(pty->master, TIOCSIG, number);
+    ioctl(terminal->master, TIOCSIG, number);
     return number;
 }
 
-static bool has_unsent(const struct pty *pty)
-{
-    return pty->sent < pty->typed.length;
-}
-
-/* Hands the kernel as much of what was typed as it will take. */
-static void send_typed(struct pty *pty)
-{
-    if (has_unsent(pty)) {
-        const struct span rest = span_from(buffer_span(&pty->typed), pty->sent);
-        const ssize_t count = write(pty->master, rest.bytes, rest.length);
-        pty->sent += count > 0 ? (size_t)count : 0;
-    }
-    if (!has_unsent(pty)) {
-        buffer_clear(&pty->typed);
-        pty->sent = 0;
-    }
-}
-
-bool pty_has_unread(const struct pty *pty)
+bool terminal_has_unread(const struct terminal *terminal)
 {
     /* Unlike FIONREAD, poll() first waits for the bytes that are on their way inside the kernel. */
-    return has_unsent(pty) || poll(&(struct pollfd){.fd = pty->slave, .events = POLLIN}, 1, 0) != 0;
+    return terminal->typed.length > 0 ||
+           poll(&(struct pollfd){.fd = terminal->slave, .events = POLLIN}, 1, 0) != 0;
 }
 
-bool pty_is_raw(const struct pty *pty)
-{
-    return !(modes_of(pty).c_lflag & ICANON);
-}
-
-bool pty_echoes(const struct pty *pty)
-{
-    return modes_of(pty).c_lflag & ECHO;
-}
-
-/* Whether a read may return with no byte. */
-static bool may_give_up(const struct termios *modes)
-{
-    return !(modes->c_lflag & ICANON) && modes->c_cc[VMIN] == 0;
-}
-
-bool pty_never_blocks(const struct pty *pty)
-{
-    const struct termios modes = modes_of(pty);
-    return (fcntl(pty->slave, F_GETFL) & O_NONBLOCK) ||
-           (may_give_up(&modes) && modes.c_cc[VTIME] == 0);
-}
-
-double pty_read_timeout(const struct pty *pty)
-{
-    const struct termios modes = modes_of(pty);
-    return may_give_up(&modes) ? modes.c_cc[VTIME] / 10.0 : 0;
-}
-
-bool pty_is_file(const struct pty *pty, const struct stat *file)
-{
-    return is_same_file(file, &pty->identity) ||
-           (S_ISCHR(file->st_mode) && file->st_rdev == CONTROLLING_TERMINAL);
-}
-
-/* The program's three streams, as seen from outside. */
+/* Reading. Each of the first three is false if there was nothing. */
 
 #define OUTPUT_READ_SIZE (4 * KIB) /* A terminal gives no more at once. */
-#define ERROR_READ_SIZE (64 * KIB) /* All that a pipe holds. */
-#define FILE_READ_SIZE (64 * KIB)
+#define READ_SIZE (64 * KIB)       /* All that a pipe holds. */
 #define ERROR_TAIL_SIZE (16 * KIB) /* Enough for a sanitizer's whole report. */
 #define LONGEST_DRAWING 0.01       /* In seconds, between two checks of the limits. */
 
-/* Sets errno on failure. */
-static bool redirect(struct streams *streams, struct redirection redirection)
+static bool read_pty(struct terminal *terminal)
 {
-    if (redirection.input) {
-        streams->input = streams->input_file = memfd_create("input", MFD_CLOEXEC);
-        if (streams->input < 0 || !write_all(streams->input, *redirection.input)) {
-            return false;
-        }
-        lseek(streams->input, 0, SEEK_SET);
-    }
-    if (redirection.output_is_file) {
-        streams->output_file = memfd_create("output", MFD_CLOEXEC);
-        if (streams->output_file < 0) {
-            return false;
-        }
-    }
-    if (redirection.errors != ERRORS_KEPT) {
-        return true;
-    }
-    if (pipe2(streams->error_pipe, O_CLOEXEC) != 0) {
-        return false;
-    }
-    streams->errors = streams->error_pipe[1];
-    return fcntl(streams->error_pipe[0], F_SETFL, O_NONBLOCK) == 0;
-}
-
-bool streams_open(struct streams *streams, const struct conditions *conditions,
-                  struct redirection redirection, struct error *error)
-{
-    *streams = (struct streams){.input_file = -1, .output_file = -1, .error_pipe = {-1, -1}};
-    if (!pty_open(&streams->pty, conditions)) {
-        return FAIL(error, "cannot open a terminal: %s", strerror(errno));
-    }
-    if (conditions->screen.columns > 0) {
-        streams->emulator = emulator_create(conditions->screen, &streams->pty.typed);
-    }
-    streams->input = streams->pty.slave;
-    streams->errors = redirection.errors == ERRORS_IN_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
-    if (!redirect(streams, redirection)) {
-        return FAIL(error, "cannot open the program's streams: %s", strerror(errno));
-    }
-    return true;
-}
-
-void streams_close(struct streams *streams)
-{
-    const int owned[] = {streams->input_file,    streams->output_file, streams->error_pipe[0],
-                         streams->error_pipe[1], streams->pty.slave,   streams->pty.master};
-    for (size_t i = 0; i < COUNT_OF(owned); i++) {
-        if (owned[i] >= 0) {
-            close(owned[i]);
-        }
-    }
-    emulator_destroy(streams->emulator);
-    buffer_free(&streams->pty.typed);
-    buffer_free(&streams->output);
-    buffer_free(&streams->error_tail);
-}
-
-static double processor_seconds(void)
-{
-    struct timespec used = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
-/* Each of these three is false if there was nothing. */
-
-static bool read_terminal(struct streams *streams)
-{
-    char *end = buffer_reserve(&streams->output, OUTPUT_READ_SIZE);
-    const ssize_t count = read(streams->pty.master, end, OUTPUT_READ_SIZE);
-    if (count > 0 && streams->emulator) {
-        const double before = processor_seconds();
-        emulator_take(streams->emulator, (struct span){end, (size_t)count});
-        streams->drawing_seconds += processor_seconds() - before;
+    char *end = buffer_reserve(&terminal->output, OUTPUT_READ_SIZE);
+    const ssize_t count = read(terminal->master, end, OUTPUT_READ_SIZE);
+    if (count > 0 && terminal->emulator) {
+        const clock_t before = clock();
+        emulator_take(terminal->emulator, (struct span){end, (size_t)count});
+        terminal->drawing_seconds += (double)(clock() - before) / CLOCKS_PER_SEC;
     }
     /* Beside a file, what goes to /dev/tty is no part of the output. */
-    streams->output.length += count > 0 && streams->output_file < 0 ? (size_t)count : 0;
+    terminal->output.length += count > 0 && terminal->output_file < 0 ? (size_t)count : 0;
     return count > 0;
 }
 
-static bool read_output_file(struct streams *streams)
+static bool read_output_file(struct terminal *terminal)
 {
-    struct buffer *output = &streams->output;
-    const ssize_t count = pread(streams->output_file, buffer_reserve(output, FILE_READ_SIZE),
-                                FILE_READ_SIZE, (off_t)output->length);
+    struct buffer *output = &terminal->output;
+    const ssize_t count = pread(terminal->output_file, buffer_reserve(output, READ_SIZE), READ_SIZE,
+                                (off_t)output->length);
     output->length += count > 0 ? (size_t)count : 0;
     return count > 0;
 }
 
-static bool read_errors(struct streams *streams)
+static bool read_errors(struct terminal *terminal)
 {
-    char bytes[ERROR_READ_SIZE];
-    const int fd = streams->error_pipe[0];
+    char bytes[READ_SIZE];
+    const int fd = terminal->error_pipe[0];
     const ssize_t count = fd >= 0 ? read(fd, bytes, sizeof bytes) : 0;
-    struct buffer *tail = &streams->error_tail;
+    struct buffer *tail = &terminal->error_tail;
     if (count > 0) {
         buffer_add(tail, (struct span){bytes, (size_t)count});
     }
@@ -478,40 +393,46 @@ static bool read_errors(struct streams *streams)
     return count > 0;
 }
 
-void streams_pump(struct streams *streams, int wake, double seconds)
+void terminal_pump(struct terminal *terminal, int wake, double seconds)
 {
-    struct pty *pty = &streams->pty;
-    send_typed(pty);
+    struct buffer *typed = &terminal->typed;
+    if (typed->length > 0) {
+        const ssize_t count =
+            write(terminal->master, typed->bytes + terminal->sent, typed->length - terminal->sent);
+        terminal->sent += count > 0 ? (size_t)count : 0;
+    }
+    if (terminal->sent == typed->length) {
+        typed->length = terminal->sent = 0;
+    }
     struct pollfd polled[] = {
-        {.fd = pty->master, .events = has_unsent(pty) ? POLLIN | POLLOUT : POLLIN},
-        {.fd = streams->error_pipe[0], .events = POLLIN},
+        {.fd = terminal->master, .events = typed->length > 0 ? POLLIN | POLLOUT : POLLIN},
+        {.fd = terminal->error_pipe[0], .events = POLLIN},
         {.fd = wake, .events = POLLIN},
     };
-    const struct timespec pause = {.tv_nsec = (long)(seconds * 1e9)};
-    ppoll(polled, COUNT_OF(polled), &pause, NULL);
+    ppoll(polled, COUNT_OF(polled), &(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
     if (polled[0].revents & POLLIN) {
-        read_terminal(streams);
+        read_pty(terminal);
     }
     if (polled[1].revents & POLLIN) {
-        read_errors(streams);
+        read_errors(terminal);
     }
 }
 
-bool streams_drain(struct streams *streams, size_t limit)
+bool terminal_drain(struct terminal *terminal, size_t limit)
 {
-    const size_t length = streams->output.length;
-    const double enough = streams->drawing_seconds + LONGEST_DRAWING;
+    const size_t length = terminal->output.length;
+    const double enough = terminal->drawing_seconds + LONGEST_DRAWING;
     /* A read finds nothing only once no byte is on its way inside the kernel. */
-    while (streams->output.length <= limit && streams->drawing_seconds < enough &&
-           (streams->output_file >= 0 ? read_output_file : read_terminal)(streams)) {
+    while (terminal->output.length <= limit && terminal->drawing_seconds < enough &&
+           (terminal->output_file >= 0 ? read_output_file : read_pty)(terminal)) {
     }
-    return read_errors(streams) || streams->output.length > length;
+    return read_errors(terminal) || terminal->output.length > length;
 }
 
-size_t streams_output_length(const struct streams *streams)
+size_t terminal_output_length(const struct terminal *terminal)
 {
     struct stat file;
-    return streams->output_file >= 0 && fstat(streams->output_file, &file) == 0
+    return terminal->output_file >= 0 && fstat(terminal->output_file, &file) == 0
                ? (size_t)file.st_size
-               : streams->output.length;
+               : terminal->output.length;
 }

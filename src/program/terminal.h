@@ -13,9 +13,6 @@
  * on to get other codes for the arrows. */
 void key_add_bytes(struct buffer *out, struct key key, bool has_cursor_keys_on);
 
-/* Keeps that switch up to date with what the program has printed. */
-void keys_follow_mode(bool *has_cursor_keys_on, struct span output);
-
 enum key_bytes {
     KEY_BYTES_TAKEN,
     KEY_BYTES_CLICK,     /* Taken too, but they are the mouse's. */
@@ -27,80 +24,68 @@ enum key_bytes {
  * come. */
 enum key_bytes key_take_bytes(struct span *rest, bool is_all, struct key *key);
 
-struct pty {
-    int master; /* Never blocks. */
-    int slave;  /* Kept open, to ask the kernel what the program has yet to read. */
-    char path[32];
-    struct stat identity;
-    bool has_keyboard;   /* Enter is a carriage return, and Ctrl-C and the editing keys work. */
-    struct buffer typed; /* Keys, of which the kernel has taken the first `sent`. */
-    size_t sent;
-};
-
-/* Types a line of any bytes and any length, and Enter. */
-void pty_type_line(struct pty *pty, struct span line);
-
-/* Types Ctrl-D, which ends the input for one read unless the terminal is in raw mode. */
-void pty_type_end(struct pty *pty);
-
-/* Types the bytes of one key, with whatever meaning the terminal's modes give them. Returns the
- * signal that it raised, or 0. */
-int pty_type_key(struct pty *pty, struct span bytes);
-
-/* Whether the program has yet to read anything that was typed. */
-bool pty_has_unread(const struct pty *pty);
-
-/* Whether the program has set the terminal to hand over each key at once; to echo. */
-bool pty_is_raw(const struct pty *pty);
-bool pty_echoes(const struct pty *pty);
-
-/* Whether it has set the terminal so that a read returns without waiting. */
-bool pty_never_blocks(const struct pty *pty);
-
-/* The seconds after which it has set a read to give up, or 0. */
-double pty_read_timeout(const struct pty *pty);
-
-/* Whether `file` is this terminal, under any name. */
-bool pty_is_file(const struct pty *pty, const struct stat *file);
-
 enum errors_to {
     ERRORS_KEPT, /* Their end is kept apart from the output. */
     ERRORS_IN_OUTPUT,
     ERRORS_PASSED_ON /* To this process's standard error. */
 };
 
-/* What takes the place of the terminal, as in a shell. */
-struct redirection {
-    const struct span *input; /* If not NULL, the program reads this as a file. */
-    bool output_is_file;      /* It is then read only when the turn is over. */
-    enum errors_to errors;
-};
+struct terminal {
+    int master; /* Never blocks. */
+    int slave;  /* Kept open, to ask the kernel what the program has yet to read. */
+    char path[32];
+    struct stat identity;
+    bool has_keyboard; /* Enter is a carriage return, and Ctrl-C and the editing keys work. */
+    bool has_cursor_keys_on;
+    struct buffer typed; /* Keys, of which the kernel has taken the first `sent`. */
+    size_t sent;
 
-/* A program's three streams, as seen from outside. */
-struct streams {
-    struct pty pty;
-    struct emulator *emulator;   /* It is shown the output. NULL without a screen. */
-    int input_file, output_file; /* Or -1. */
-    int error_pipe[2];           /* For ERRORS_KEPT, or -1. */
-    int input, errors;           /* What the program gets: one of the above, or a standard one. */
+    int input_file, output_file, error_pipe[2]; /* Each may be -1. */
+    int errors;                                 /* What the program gets as its standard error. */
     struct buffer output, error_tail;
-    double drawing_seconds; /* The processor time that the emulator has taken. */
+    struct emulator *emulator; /* It is shown the output. NULL without a screen. */
+    double drawing_seconds;    /* The processor time that the emulator has taken. */
 };
 
-/* streams_close() follows also after a failure. */
-bool streams_open(struct streams *streams, const struct conditions *conditions,
-                  struct redirection redirection, struct error *error);
-void streams_close(struct streams *streams);
+/* Without a screen, it echoes nothing and changes no byte of the output. As in a shell, files may
+ * take its place: `input`, unless it is NULL, and one for the output, which is then read only when
+ * the turn is over. terminal_close() follows also after a failure. */
+bool terminal_open(struct terminal *terminal, const struct conditions *conditions,
+                   const struct span *input, bool output_is_file, enum errors_to errors,
+                   struct error *error);
+void terminal_close(struct terminal *terminal);
+
+/* As the program has set them. */
+struct terminal_modes {
+    bool is_raw, echoes;
+    bool may_give_up;    /* A read may return with no byte, */
+    double read_timeout; /* after so many seconds. */
+};
+
+struct terminal_modes terminal_modes(const struct terminal *terminal);
+
+/* Types a line of any bytes and any length, and Enter. */
+void terminal_type_line(struct terminal *terminal, struct span line);
+
+/* Types Ctrl-D, which ends the input for one read unless the terminal is in raw mode. */
+void terminal_type_end(struct terminal *terminal);
+
+/* With whatever meaning the terminal's modes give it. Returns the signal that it raised, or 0. */
+int terminal_type_key(struct terminal *terminal, struct key key);
+
+/* Whether the program has yet to read anything that was typed. */
+bool terminal_has_unread(const struct terminal *terminal);
 
 /* Moves bytes both ways. Returns once any have moved, `wake` is readable or `seconds`, which are
  * less than 1, are over. */
-void streams_pump(struct streams *streams, int wake, double seconds);
+void terminal_pump(struct terminal *terminal, int wake, double seconds);
 
 /* Takes in all that the program has written by now, but stops soon after `limit` bytes, or
  * after a moment of drawing. False if there was nothing. */
-bool streams_drain(struct streams *streams, size_t limit);
+bool terminal_drain(struct terminal *terminal, size_t limit);
 
 /* The length of the output, with what a file holds that has not been read yet. */
-size_t streams_output_length(const struct streams *streams);
+size_t terminal_output_length(const struct terminal *terminal);
+void terminal_clear_output(struct terminal *terminal);
 
 #endif

@@ -1,18 +1,17 @@
 #include "program/waiting.h"
 
 #include "util/clock.h"
+#include "util/file.h"
+#include "util/folder.h"
 #include "util/hash.h"
-#include "util/text.h"
 
-#include <dirent.h>
+#include <fcntl.h>
 #include <linux/futex.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
-#include <time.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 /* What a sleeping thread is blocked on, going by the system call that it is in. */
@@ -38,10 +37,11 @@ struct blocked {
 #define DESCRIPTOR_LIMIT FD_SETSIZE
 
 #define SHORTEST_TIMER 1e-6
+#define CONTROLLING_TERMINAL makedev(5, 0) /* /dev/tty */
 
 struct system_call {
     struct thread thread;
-    const struct pty *pty;
+    const struct terminal *terminal;
     struct proc *proc;
     uint64_t arguments[5];
     struct blocked found;
@@ -49,7 +49,7 @@ struct system_call {
 
 static void add_timer(struct system_call *call, double seconds)
 {
-    seconds = seconds > SHORTEST_TIMER ? seconds : SHORTEST_TIMER;
+    seconds = MAX(seconds, SHORTEST_TIMER);
     if (call->found.timer == 0 || seconds < call->found.timer) {
         call->found.timer = seconds;
     }
@@ -85,23 +85,20 @@ static void add_descriptor(struct system_call *call, int fd)
     if (!proc_stat_descriptor(call->thread, fd, &file)) {
         return;
     }
-    if (pty_is_file(call->pty, &file)) {
+    if (is_same_file(&file, &call->terminal->identity) ||
+        (S_ISCHR(file.st_mode) && file.st_rdev == CONTROLLING_TERMINAL)) {
         call->found.on = BLOCKED_ON_TERMINAL;
     } else if ((file.st_mode & S_IFMT) == 0) {
         add_timerfd(call, fd);
     }
 }
 
-static size_t at_most_the_limit(uint64_t count)
-{
-    return count < DESCRIPTOR_LIMIT ? (size_t)count : DESCRIPTOR_LIMIT;
-}
-
 static void in_read(struct system_call *call)
 {
     call->found.is_plain_read = true;
     add_descriptor(call, (int)call->arguments[0]);
-    const double seconds = call->found.on == BLOCKED_ON_TERMINAL ? pty_read_timeout(call->pty) : 0;
+    const double seconds =
+        call->found.on == BLOCKED_ON_TERMINAL ? terminal_modes(call->terminal).read_timeout : 0;
     if (seconds > 0) {
         add_timer(call, seconds);
     }
@@ -110,7 +107,7 @@ static void in_read(struct system_call *call)
 static void in_poll(struct system_call *call)
 {
     struct pollfd polled[DESCRIPTOR_LIMIT];
-    const size_t count = at_most_the_limit(call->arguments[1]);
+    const size_t count = (size_t)MIN(call->arguments[1], DESCRIPTOR_LIMIT);
     if (!proc_read_memory(call->thread, call->arguments[0], polled, count * sizeof *polled)) {
         call->found.on = BLOCKED_UNSEEN;
         return;
@@ -127,7 +124,7 @@ static void in_select(struct system_call *call)
 {
     fd_set readers;
     FD_ZERO(&readers);
-    const size_t count = at_most_the_limit((uint32_t)call->arguments[0]);
+    const size_t count = MIN((uint32_t)call->arguments[0], DESCRIPTOR_LIMIT);
     const size_t size = (count + NFDBITS - 1) / NFDBITS * sizeof(fd_mask);
     if (call->arguments[1] && !proc_read_memory(call->thread, call->arguments[1], &readers, size)) {
         call->found.on = BLOCKED_UNSEEN;
@@ -159,25 +156,6 @@ static void in_epoll(struct system_call *call)
     }
 }
 
-static void in_sleep(struct system_call *call)
-{
-    call->found.on = BLOCKED_ON_TIMER;
-}
-
-static void in_futex(struct system_call *call)
-{
-    call->found.on = BLOCKED_ON_LOCK;
-}
-
-/* The forms that a call's timeout takes. Each is given the argument that holds it. */
-
-static void milliseconds(struct system_call *call, uint64_t count)
-{
-    if ((int)count >= 0) {
-        add_timer(call, (int)count / 1e3);
-    }
-}
-
 /* At `address` stand whole seconds and then a fraction, as in a timespec or a timeval. */
 static void add_time_at(struct system_call *call, uint64_t address, double unit, double since)
 {
@@ -187,19 +165,7 @@ static void add_time_at(struct system_call *call, uint64_t address, double unit,
     }
 }
 
-static void timespec(struct system_call *call, uint64_t address)
-{
-    add_time_at(call, address, 1e-9, 0);
-}
-
-#if defined SYS_select || defined SYS__newselect
-static void timeval(struct system_call *call, uint64_t address)
-{
-    add_time_at(call, address, 1e-6, 0);
-}
-#endif
-
-static void deadline(struct system_call *call, uint64_t address, clockid_t clock)
+static void add_deadline(struct system_call *call, uint64_t address, clockid_t clock)
 {
     struct timespec now;
     if (clock_gettime(clock, &now) == 0) {
@@ -207,82 +173,89 @@ static void deadline(struct system_call *call, uint64_t address, clockid_t clock
     }
 }
 
-static void sleep_time(struct system_call *call, uint64_t address)
+static void in_sleep(struct system_call *call)
 {
+    call->found.on = BLOCKED_ON_TIMER;
+}
+
+static void in_clock_sleep(struct system_call *call)
+{
+    call->found.on = BLOCKED_ON_TIMER;
     if (call->arguments[1] & TIMER_ABSTIME) {
-        deadline(call, address, (clockid_t)call->arguments[0]);
+        add_deadline(call, call->arguments[2], (clockid_t)call->arguments[0]);
     } else {
-        timespec(call, address);
+        add_time_at(call, call->arguments[2], 1e-9, 0);
     }
 }
 
-static void futex_time(struct system_call *call, uint64_t address)
+static void in_futex(struct system_call *call)
 {
     const int operation = (int)call->arguments[1];
+    call->found.on = BLOCKED_ON_LOCK;
     if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT) {
-        timespec(call, address);
+        add_time_at(call, call->arguments[3], 1e-9, 0);
     } else if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) {
-        deadline(call, address,
-                 operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC);
+        add_deadline(call, call->arguments[3],
+                     operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC);
     }
 }
 
-static const struct {
+/* A timeout that is NOT_PLAIN is left to `examine`. */
+static const struct known_call {
     long number;
     void (*examine)(struct system_call *call);
-    void (*add_timeout)(struct system_call *call, uint64_t argument);
+    enum {
+        NOT_PLAIN,
+        MILLISECONDS,
+        TIMESPEC,
+        TIMEVAL
+    } timeout;
     size_t timeout_argument;
 } calls[] = {
-    {SYS_read, in_read, NULL, 0},
-    {SYS_readv, in_read, NULL, 0},
-    {SYS_splice, in_read, NULL, 0},
-    {SYS_ppoll, in_poll, timespec, 2},
-    {SYS_pselect6, in_select, timespec, 4},
-    {SYS_epoll_pwait, in_epoll, milliseconds, 3},
-    {SYS_nanosleep, in_sleep, timespec, 0},
-    {SYS_clock_nanosleep, in_sleep, sleep_time, 2},
-    {SYS_futex, in_futex, futex_time, 3},
-/* Not every architecture has the rest. */
+    {SYS_read, in_read, NOT_PLAIN, 0},         {SYS_readv, in_read, NOT_PLAIN, 0},
+    {SYS_splice, in_read, NOT_PLAIN, 0},       {SYS_ppoll, in_poll, TIMESPEC, 2},
+    {SYS_pselect6, in_select, TIMESPEC, 4},    {SYS_epoll_pwait, in_epoll, MILLISECONDS, 3},
+    {SYS_nanosleep, in_sleep, TIMESPEC, 0},    {SYS_clock_nanosleep, in_clock_sleep, NOT_PLAIN, 0},
+    {SYS_futex, in_futex, NOT_PLAIN, 0},
+/* Not every architecture has the rest. The first two come together. */
 #ifdef SYS_poll
-    {SYS_poll, in_poll, milliseconds, 2},
+    {SYS_poll, in_poll, MILLISECONDS, 2},      {SYS_epoll_wait, in_epoll, MILLISECONDS, 3},
 #endif
 #ifdef SYS_select
-    {SYS_select, in_select, timeval, 4},
+    {SYS_select, in_select, TIMEVAL, 4},
 #endif
 #ifdef SYS__newselect
-    {SYS__newselect, in_select, timeval, 4},
-#endif
-#ifdef SYS_epoll_wait
-    {SYS_epoll_wait, in_epoll, milliseconds, 3},
+    {SYS__newselect, in_select, TIMEVAL, 4},
 #endif
 #ifdef SYS_epoll_pwait2
-    {SYS_epoll_pwait2, in_epoll, timespec, 3},
+    {SYS_epoll_pwait2, in_epoll, TIMESPEC, 3},
 #endif
 };
 
-static struct blocked examine_sleeper(struct proc *proc, struct thread thread,
-                                      const struct pty *pty)
+static struct blocked examine_sleeper(const struct observer *observer, struct thread thread)
 {
+    struct system_call call = {thread, observer->terminal, &observer->tree->proc,
+                               .found.on = BLOCKED_ON_OTHER};
     /* "running", or the call's number and then its arguments in hexadecimal. */
-    const char *text = proc_read(proc, thread, "syscall");
-    if (!text) {
-        return (struct blocked){.on = BLOCKED_UNSEEN};
-    }
+    const char *text = proc_read(call.proc, thread, "syscall");
     char *rest = NULL;
-    const long number = strtol(text, &rest, 10);
-    if (rest == text) {
-        return (struct blocked){.on = BLOCKED_NO_LONGER};
+    const long number = text ? strtol(text, &rest, 10) : 0;
+    if (!text || rest == text) {
+        return (struct blocked){.on = text ? BLOCKED_NO_LONGER : BLOCKED_UNSEEN};
     }
-    struct system_call call = {thread, pty, proc, .found.on = BLOCKED_ON_OTHER};
     for (size_t i = 0; i < COUNT_OF(call.arguments); i++) {
         call.arguments[i] = strtoull(rest, &rest, 16);
     }
-    for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        if (calls[i].number == number) {
-            calls[i].examine(&call);
-            if (calls[i].add_timeout) {
-                calls[i].add_timeout(&call, call.arguments[calls[i].timeout_argument]);
-            }
+    for (const struct known_call *known = calls; known < calls + COUNT_OF(calls); known++) {
+        if (known->number != number) {
+            continue;
+        }
+        known->examine(&call);
+        const uint64_t timeout = call.arguments[known->timeout_argument];
+        if (known->timeout == MILLISECONDS && (int)timeout >= 0) {
+            add_timer(&call, (int)timeout / 1e3);
+        } else if (known->timeout == TIMESPEC || known->timeout == TIMEVAL) {
+            add_time_at(&call, timeout, known->timeout == TIMESPEC ? 1e-9 : 1e-6, 0);
         }
     }
     return call.found;
@@ -296,13 +269,6 @@ enum {
     STAT_USER_TIME = 14,
     STAT_CHILDREN_SYSTEM_TIME = 17,
     STAT_THREADS = 20
-};
-
-struct walk {
-    const struct pty *pty;
-    struct pids processes; /* Those found so far; each is looked at in turn. */
-    struct proc *proc;
-    struct threads found;
 };
 
 /* What the threads of one process add up to. */
@@ -322,11 +288,6 @@ static const char *field(const char *status, const char *label)
 static uint64_t number_field(const char *status, const char *label)
 {
     return strtoull(field(status, label), NULL, 10);
-}
-
-static void add_to_fingerprint(struct threads *found, uint64_t value)
-{
-    found->fingerprint = hash_number(found->fingerprint, value);
 }
 
 static void keep_longest(double *longest, double seconds, double limit)
@@ -351,7 +312,8 @@ static bool keeps_house(struct span name)
     return false;
 }
 
-static struct blocked state_of(struct walk *walk, struct thread thread, const char *status)
+static struct blocked state_of(const struct observer *observer, struct thread thread,
+                               const char *status)
 {
     const char letter = *field(status, "\nState:\t");
     if (letter != 'S') {
@@ -360,29 +322,31 @@ static struct blocked state_of(struct walk *walk, struct thread thread, const ch
         return (struct blocked){.on = is_running ? BLOCKED_NO_LONGER : BLOCKED_ON_OTHER};
     }
     const bool is_housekeeper = keeps_house(span_of(field(status, "Name:\t")));
-    struct blocked blocked = examine_sleeper(walk->proc, thread, walk->pty);
+    struct blocked blocked = examine_sleeper(observer, thread);
     if (is_housekeeper && blocked.on == BLOCKED_ON_LOCK) {
         blocked.timer = 0;
     }
     return blocked;
 }
 
-static void visit_thread(struct walk *walk, struct thread thread, struct process *process)
+/* Its children are added to the `queue` of processes. */
+static void visit_thread(struct observer *observer, struct thread thread, struct process *process,
+                         struct pids *queue)
 {
-    struct threads *found = &walk->found;
-    const char *status = proc_read(walk->proc, thread, "status");
+    struct threads *found = &observer->threads;
+    const char *status = proc_read(&observer->tree->proc, thread, "status");
     if (!status) {
         found->running++; /* It has ended only just now. */
         return;
     }
     found->count++;
-    add_to_fingerprint(found, (uint64_t)thread.id);
-    add_to_fingerprint(found, number_field(status, "\nvoluntary_ctxt_switches:"));
-    add_to_fingerprint(found, number_field(status, "\nnonvoluntary_ctxt_switches:"));
+    uint64_t hash = hash_number(found->fingerprint, (uint64_t)thread.id);
+    hash = hash_number(hash, number_field(status, "\nvoluntary_ctxt_switches:"));
+    found->fingerprint = hash_number(hash, number_field(status, "\nnonvoluntary_ctxt_switches:"));
     const uint64_t resident = number_field(status, "\nVmRSS:") * KIB;
     process->resident_bytes = resident > 0 ? resident : process->resident_bytes;
 
-    const struct blocked blocked = state_of(walk, thread, status);
+    const struct blocked blocked = state_of(observer, thread, status);
     found->has_reader |= blocked.on == BLOCKED_ON_TERMINAL;
     found->running += blocked.on == BLOCKED_NO_LONGER;
     found->has_unseen |= blocked.on == BLOCKED_UNSEEN;
@@ -395,94 +359,94 @@ static void visit_thread(struct walk *walk, struct thread thread, struct process
         keep_longest(&found->nap, blocked.timer, LONGEST_NAP);
         keep_longest(&process->longest_sleep, blocked.timer, LONGEST_TIMER);
     }
-
-    const char *children = proc_read(walk->proc, thread, "children");
-    pids_add_listed(&walk->processes, children ? children : "");
-}
-
-static void visit_other_threads(struct walk *walk, pid_t pid, struct process *process)
-{
-    char path[sizeof "/proc/-2147483648/task"];
-    snprintf(path, sizeof path, "/proc/%d/task", pid);
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        uint64_t id = 0;
-        if (parse_whole(span_of(entry->d_name), &id) && (pid_t)id != pid) {
-            visit_thread(walk, (struct thread){pid, (pid_t)id}, process);
-        }
-    }
-    closedir(folder);
+    proc_add_children(&observer->tree->proc, thread, queue);
 }
 
 /* Adds the time of the process and of the children that it has reaped. Returns its thread count. */
-static uint64_t visit_totals(struct walk *walk, struct thread first)
+static uint64_t visit_totals(struct observer *observer, struct thread first)
 {
-    const char *text = proc_read(walk->proc, first, "stat");
+    const char *text = proc_read(&observer->tree->proc, first, "stat");
     const char *name_end = text ? strrchr(text, ')') : NULL;
     struct span rest = span_of(name_end ? name_end : "");
     uint64_t value = 0;
     for (int number = STAT_NAME; number <= STAT_THREADS; number++) {
         if (parse_whole(span_take(&rest, ' '), &value) && number >= STAT_USER_TIME &&
             number <= STAT_CHILDREN_SYSTEM_TIME) {
-            walk->found.processor_seconds += (double)value / (double)sysconf(_SC_CLK_TCK);
+            observer->threads.processor_seconds += (double)value / (double)sysconf(_SC_CLK_TCK);
         }
     }
     return value;
 }
 
-static bool reads_from_pipe(struct thread thread)
+static void visit_process(struct observer *observer, pid_t pid, struct pids *queue)
 {
-    struct stat input;
-    return proc_stat_descriptor(thread, STDIN_FILENO, &input) && S_ISFIFO(input.st_mode);
-}
-
-static void visit_process(struct walk *walk, pid_t pid)
-{
+    struct threads *found = &observer->threads;
     const struct thread first = {pid, pid};
     struct process process = {0};
-    visit_thread(walk, first, &process);
+    visit_thread(observer, first, &process, queue);
     /* Counted only now: it may have started a thread just before it was found asleep. */
-    if (visit_totals(walk, first) > 1) {
-        visit_other_threads(walk, pid, &process);
+    SCOPED(words) ids = {0};
+    if (visit_totals(observer, first) > 1) {
+        SCOPED_FREE char *folder = format_string("/proc/%d/task", pid);
+        folder_list(folder, &ids);
     }
-    walk->found.processes += process.resident_bytes > 0; /* A zombie has no memory. */
-    walk->found.resident_bytes += process.resident_bytes;
-    if (process.is_busy && walk->processes.count > 1 && reads_from_pipe(first)) {
-        walk->found.has_busy_filter = true;
-        keep_longest(&walk->found.nap, process.longest_sleep, LONGEST_TIMER);
+    for (size_t i = 0; i < ids.count; i++) {
+        const struct thread other = {pid, (pid_t)strtol(ids.items[i], NULL, 10)};
+        if (other.id != pid) {
+            visit_thread(observer, other, &process, queue);
+        }
+    }
+    found->processes += process.resident_bytes > 0; /* A zombie has no memory. */
+    found->resident_bytes += process.resident_bytes;
+    struct stat input;
+    if (process.is_busy && queue->count > 1 && proc_stat_descriptor(first, STDIN_FILENO, &input) &&
+        S_ISFIFO(input.st_mode)) {
+        found->has_busy_filter = true;
+        keep_longest(&found->nap, process.longest_sleep, LONGEST_TIMER);
     }
 }
 
-/* Stops counting soon after `process_limit`, unless that is 0. So many `wrappers` around the
- * program are passed over where that is safe; their time and memory are then left out. */
-static struct threads inspect_threads(struct process_tree *tree, const struct pty *pty,
-                                      size_t process_limit, size_t wrappers)
+/* The command behind the wrappers, if the tree holds nothing but what is below that. 0 if they are
+ * still starting it, or are ending. -1 if that is not sure. */
+static pid_t find_wrapped(struct observer *observer)
 {
-    struct walk walk = {.pty = pty, .proc = &tree->proc};
-    walk.found.has_unseen = !process_tree_list(tree);
-    const enum wrapped_state state =
-        wrappers > 0 ? process_tree_find_wrapped(tree, wrappers) : WRAPPED_UNSURE;
-    if (state == WRAPPED_ABSENT) {
-        return (struct threads){.count = 1, .running = 1};
+    pid_t pid = observer->tree->children.count == 1 ? observer->tree->root : -1;
+    for (size_t i = 0; i < observer->wrappers && pid > 0; i++) {
+        struct pids next = {0};
+        const bool is_told =
+            proc_add_children(&observer->tree->proc, (struct thread){pid, pid}, &next);
+        pid = !is_told || next.count > 1 ? -1 : next.count == 1 ? next.items[0] : 0;
+        free(next.items);
     }
-    if (state == WRAPPED_ALONE) {
-        walk.found.processes = wrappers;
-        pids_add(&walk.processes, tree->wrapped);
+    if (pid > 0 && observer->wrapped == 0) {
+        observer->wrapped = pid;
     }
-    for (size_t i = 0; state == WRAPPED_UNSURE && i < tree->children.count; i++) {
-        pids_add(&walk.processes, tree->children.items[i]);
+    /* Any other is an orphan that has outlived the command. */
+    return pid == 0 || pid == observer->wrapped ? pid : -1;
+}
+
+/* A quick look passes over the wrappers where that is safe, and leaves out their time and memory.
+ */
+static void inspect_threads(struct observer *observer, bool is_quick)
+{
+    struct threads *found = &observer->threads;
+    *found = (struct threads){.has_unseen = !process_tree_list(observer->tree)};
+    const pid_t wrapped = is_quick && observer->wrappers > 0 ? find_wrapped(observer) : -1;
+    struct pids queue = {0};
+    if (wrapped == 0) {
+        *found = (struct threads){.count = 1, .running = 1};
+    } else if (wrapped > 0) {
+        found->processes = observer->wrappers;
+        pids_add(&queue, wrapped);
     }
-    for (size_t i = 0; i < walk.processes.count; i++) {
-        if (process_limit > 0 && walk.found.processes > process_limit) {
-            break;
-        }
-        visit_process(&walk, walk.processes.items[i]);
+    for (size_t i = 0; wrapped < 0 && i < observer->tree->children.count; i++) {
+        pids_add(&queue, observer->tree->children.items[i]);
     }
-    free(walk.processes.items);
-    return walk.found;
+    const size_t limit = observer->process_limit;
+    for (size_t i = 0; i < queue.count && (limit == 0 || found->processes <= limit); i++) {
+        visit_process(observer, queue.items[i], &queue);
+    }
+    free(queue.items);
 }
 
 /* The stopwatch. */
@@ -502,31 +466,21 @@ static void lap_add(struct lap *sum, struct lap lap)
     *sum = (struct lap){sum->asleep + lap.asleep, sum->running + lap.running, sum->wall + lap.wall};
 }
 
-static double running_since_last_lap(struct stopwatch *stopwatch, const struct threads *threads)
-{
-    /* The sum dips while a parent is reaping a child, so only a new height counts. */
-    const double gain = threads->processor_seconds - stopwatch->processor_seconds;
-    if (gain <= 0) {
-        return 0;
-    }
-    stopwatch->processor_seconds = threads->processor_seconds;
-    const size_t most =
-        threads->running > stopwatch->running ? threads->running : stopwatch->running;
-    return most > 1 ? gain / (double)most : gain;
-}
-
 struct lap stopwatch_lap(struct stopwatch *stopwatch, const struct threads *threads)
 {
     const double wall = clock_seconds() - stopwatch->lap_began;
+    /* The sum dips while a parent is reaping a child, so only a new height counts. */
+    const double height = MAX(threads->processor_seconds, stopwatch->processor_seconds);
+    const size_t side_by_side = MAX(threads->running, stopwatch->running);
     const struct lap lap = {
         .asleep = stopwatch->is_asleep ? stopwatch->paused : 0,
-        .running = running_since_last_lap(stopwatch, threads),
-        .wall = wall < LONGEST_LAP ? wall : LONGEST_LAP,
+        .running = (height - stopwatch->processor_seconds) / (double)MAX(side_by_side, 1),
+        .wall = MIN(wall, LONGEST_LAP),
     };
-    stopwatch->lap_began += wall;
-    stopwatch->paused = 0;
-    stopwatch->running = threads->running;
-    stopwatch->is_asleep = threads->running == 0;
+    *stopwatch = (struct stopwatch){.lap_began = stopwatch->lap_began + wall,
+                                    .processor_seconds = height,
+                                    .running = threads->running,
+                                    .is_asleep = threads->running == 0};
     return lap;
 }
 
@@ -611,7 +565,7 @@ enum wait_state wait_detector_judge(struct wait_detector *detector, const struct
     if (!now->has_reader) {
         return has_slept_on && threads->has_unseen ? WAIT_UNSEEN : WAIT_NOT_YET;
     }
-    turn->longest_timer = timer > turn->longest_timer ? timer : turn->longest_timer;
+    turn->longest_timer = MAX(timer, turn->longest_timer);
     /* The fingerprint vouches for the earlier look: a thread may wake during this one. */
     const bool is_sure = threads->needs_one_look || (last.is_idle && has_slept_on);
     if ((now->is_idle && is_sure) || is_out_of_patience(detector, threads)) {
@@ -651,12 +605,20 @@ void observer_repeat_end(struct observer *observer)
     observer->used.asleep += END_OF_INPUT_SECONDS;
 }
 
+/* Whether the program has set its terminal so that a read returns without waiting. */
+static bool never_blocks(const struct terminal *terminal)
+{
+    const struct terminal_modes modes = terminal_modes(terminal);
+    return (fcntl(terminal->slave, F_GETFL) & O_NONBLOCK) ||
+           (modes.may_give_up && modes.read_timeout == 0);
+}
+
 /* A game loop asks for a key without waiting, and then sleeps for a moment. */
 static bool polls_for_keys(const struct observer *observer)
 {
     const double timer = observer->threads.timer;
     return observer->detector.heeds_timers && timer > 0 && timer <= LONGEST_POLLING_PAUSE &&
-           (pty_is_raw(observer->pty) || pty_never_blocks(observer->pty));
+           (terminal_modes(observer->terminal).is_raw || never_blocks(observer->terminal));
 }
 
 static enum wait_state look_once(struct observer *observer, enum program_phase phase)
@@ -665,10 +627,8 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
     const bool has_exited = phase == PHASE_EXITED;
     /* This comes first: until a line has been taken, the wait for it is still to be seen. */
     const bool may_wait =
-        has_exited || (phase != PHASE_UNWATCHED && !pty_has_unread(observer->pty));
-    const bool is_quick = !has_exited && observer->looks++ < QUICK_LOOKS;
-    *threads = inspect_threads(observer->tree, observer->pty, observer->process_limit,
-                               is_quick ? observer->wrappers : 0);
+        has_exited || (phase != PHASE_UNWATCHED && !terminal_has_unread(observer->terminal));
+    inspect_threads(observer, !has_exited && observer->looks++ < QUICK_LOOKS);
     const struct lap lap = stopwatch_lap(&observer->stopwatch, threads);
     threads->needs_one_look |= has_exited && threads->count <= 1;
     threads->has_busy_filter &= !has_exited;
@@ -681,7 +641,7 @@ static enum wait_state look_once(struct observer *observer, enum program_phase p
         lap_add(&observer->used, lap);
         observer->pausing += threads->has_sleeper ? lap.asleep : 0;
     }
-    const bool is_polling = !threads->has_reader && pty_never_blocks(observer->pty);
+    const bool is_polling = !threads->has_reader && never_blocks(observer->terminal);
     observer->polling = is_polling ? observer->polling + lap_own_time(lap) : 0;
     return !may_wait                             ? WAIT_NOT_YET
            : observer->polling > POLLING_SECONDS ? WAIT_NEVER_BLOCKS

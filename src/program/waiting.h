@@ -4,8 +4,6 @@
 
 #include "program/process.h"
 
-#include <stdint.h>
-
 /* A longer timer is taken for a time limit, as in a quiz, and not for a pause before an answer. */
 #define LONGEST_TIMER 3.0
 
@@ -133,10 +131,12 @@ enum program_phase {
 /* Zeroed when the program starts, but for the first four and the detector's setting. */
 struct observer {
     struct process_tree *tree;
-    const struct pty *pty;
-    size_t process_limit, wrappers;
+    const struct terminal *terminal;
+    size_t process_limit; /* Counting stops soon after it, unless it is 0. */
+    size_t wrappers;      /* So many processes each start the next, and then only wait. */
 
-    size_t looks; /* In this turn. */
+    pid_t wrapped; /* The command behind the wrappers, once it has been found. */
+    size_t looks;  /* In this turn. */
     struct wait_detector detector;
     struct stopwatch stopwatch;
     struct threads threads; /* As they were at the last look. */

@@ -7,7 +7,7 @@ static struct buffer answers;
 
 static struct emulator *emulator_of(bool has_styles)
 {
-    return emulator_create((struct screen_choice){8, 3, has_styles}, &answers);
+    return emulator_create((struct screen_choice){8, 3, has_styles}, &answers, &(struct error){0});
 }
 
 static const struct {
@@ -218,7 +218,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_key_has_the_bytes_of_an_xterm_and_is_read_back_from_them, 0,
                         COUNT_OF(keys));
     tcase_add_test(tests, a_code_is_waited_for_and_one_that_is_no_key_is_skipped);
-    if (emulator_is_built(&(struct error){0})) {
+    struct emulator *emulator = emulator_of(false);
+    const bool is_built = emulator != NULL;
+    emulator_destroy(emulator);
+    if (is_built) {
         tcase_add_loop_test(tests, a_screen_is_the_same_whole_or_byte_by_byte, 0,
                             COUNT_OF(drawings));
         tcase_add_loop_test(tests,

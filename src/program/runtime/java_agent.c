@@ -91,11 +91,6 @@ static void JNICALL start_thread(jvmtiEnv *unused, JNIEnv *jni, jthread thread)
     gamehost_pin_program_thread();
 }
 
-static jvmtiError listen_to(jvmtiEvent event)
-{
-    return (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, event, NULL);
-}
-
 /* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it so. */
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserved)
 {
@@ -109,10 +104,12 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *machine, char *options, void *reserv
     }
     seed = (jlong)strtoull(text, NULL, 10);
     gamehost_pin_program_thread(); /* This one goes on to run main(). */
-    const bool has_failed = (*machine)->GetEnv(machine, (void **)&tools, JVMTI_VERSION_1_0) ||
-                            (*tools)->AddCapabilities(tools, &wanted) ||
-                            (*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks) ||
-                            listen_to(JVMTI_EVENT_NATIVE_METHOD_BIND) ||
-                            listen_to(JVMTI_EVENT_THREAD_START);
+    const bool has_failed =
+        (*machine)->GetEnv(machine, (void **)&tools, JVMTI_VERSION_1_0) ||
+        (*tools)->AddCapabilities(tools, &wanted) ||
+        (*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks) ||
+        (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND,
+                                           NULL) ||
+        (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, JVMTI_EVENT_THREAD_START, NULL);
     return has_failed ? JNI_ERR : JNI_OK;
 }

@@ -140,19 +140,6 @@ STAND_IN int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_
                         unsigned char is_tool, unsigned char has_wildcards,
                         unsigned char is_windowed, int ergonomics);
 
-/* Returns how many words there are now, or -1 when out of memory. A tool hands on to its JVM
- * the options that start with -J. */
-static int add_options(char **words, int count, const char *options, const char *prefix)
-{
-    for (const char *end; count <= MAX_OPTIONS && (end = strchr(options, '\n'));
-         options = end + 1) {
-        if (asprintf(&words[count++], "%s%.*s", prefix, (int)(end - options), options) < 0) {
-            return -1;
-        }
-    }
-    return count;
-}
-
 int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_argv, int class_count,
                const char **classes, const char *full_version, const char *version,
                const char *program, const char *launcher, unsigned char is_tool,
@@ -164,8 +151,15 @@ int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_argv, int
     /* With no arguments, a tool prints how to use it. */
     if (options && argc > 1) {
         words = calloc((size_t)argc + MAX_OPTIONS + 1, sizeof *words);
-        const int count = words ? add_options(words, 1, options, is_tool ? "-J" : "") : -1;
-        if (count < 0) {
+        bool ok = words != NULL;
+        int count = 1;
+        for (const char *end; ok && count <= MAX_OPTIONS && (end = strchr(options, '\n'));
+             options = end + 1) {
+            /* A tool hands on to its JVM the options that start with -J. */
+            ok = asprintf(&words[count++], "%s%.*s", is_tool ? "-J" : "", (int)(end - options),
+                          options) >= 0;
+        }
+        if (!ok) {
             perror(argv[0]);
             return EXIT_FAILURE;
         }

@@ -52,11 +52,6 @@ STAND_IN pid_t getpid(void)
     return number;
 }
 
-static bool is_small(uint32_t signed_number)
-{
-    return signed_number + SMALL < 2 * SMALL;
-}
-
 /* The value itself, in a coarser unit or shifted. */
 static bool is_part(uint32_t seed, uint64_t value)
 {
@@ -101,7 +96,8 @@ static bool is_mixed_with_constant(uint32_t seed, uint64_t value)
         return is_remainder(seed, value);
     }
     const uint64_t divisor = value / seed;
-    return is_small(seed - (uint32_t)value) || is_small_multiple(seed, (uint32_t)value) ||
+    const bool is_near = seed - (uint32_t)value + SMALL < 2 * SMALL; /* Above it, or below. */
+    return is_near || is_small_multiple(seed, (uint32_t)value) ||
            (divisor > 0 && divisor < seed / SMALL && value / divisor == seed) ||
            is_remainder(seed, value);
 }
@@ -266,27 +262,19 @@ static bool is_in_text(uint32_t seed, const char *text, const char *end)
     return false;
 }
 
-/* The pinned clock's first microsecond is 1, and so is many a seed. */
-static bool is_written_out(uint32_t seed, struct caller caller)
+/* One that is written out is its own even if it could have been computed: the pinned clock's first
+ * microsecond is 1, and so is many a seed. */
+static bool is_own_seed(uint32_t seed, struct caller caller)
 {
+    if (!is_computed(seed)) {
+        return true;
+    }
     for (char *const *word = arguments; word && *word; word++) {
         if (is_in_text(seed, *word, strchr(*word, '\0'))) {
             return true;
         }
     }
     return is_in_code(seed, caller) || is_in_text(seed, stdin->_IO_read_base, stdin->_IO_read_ptr);
-}
-
-static bool is_own_seed(uint32_t seed, struct caller caller)
-{
-    return !is_computed(seed) || is_written_out(seed, caller);
-}
-
-/* Whether the seed would differ in the next run, although the clock is pinned. */
-static bool is_unsteady_seed(uint32_t seed, struct caller caller)
-{
-    return (sources[SOURCE_PROCESS_NUMBER] != 0 || sources[SOURCE_RUNNING_MOMENT] != 0) &&
-           !is_own_seed(seed, caller);
 }
 
 /* The C library's generators. rand() has a stream to itself, which no other source disturbs. */
@@ -354,10 +342,13 @@ STAND_IN char *initstate(unsigned seed, char *state, size_t size)
     return REAL(initstate)(seed, state, size);
 }
 
-/* The numbers of drand48() are the same everywhere, so only an unsteady seed is replaced. */
+/* The numbers of drand48() are the same everywhere, so a seed is replaced only if it would differ
+ * in the next run, although the clock is pinned. */
 STAND_IN void srand48(long seed)
 {
-    const bool is_replaced = !is_format_1() && is_unsteady_seed((uint32_t)seed, CALLER);
+    const bool may_differ =
+        sources[SOURCE_PROCESS_NUMBER] != 0 || sources[SOURCE_RUNNING_MOMENT] != 0;
+    const bool is_replaced = !is_format_1() && may_differ && !is_own_seed((uint32_t)seed, CALLER);
     REAL(srand48)(is_replaced ? (long)pinned_seed() : seed);
 }
 

@@ -127,7 +127,12 @@ STAND_IN clock_t clock(void)
     return now;
 }
 
-static struct time_point steady_now(void)
+struct time_point gnu_system_now(void)
+{
+    return (struct time_point){read_moment(1)};
+}
+
+struct time_point gnu_steady_now(void)
 {
     if (!is_format_1()) {
         return (struct time_point){read_moment(1)};
@@ -137,16 +142,6 @@ static struct time_point steady_now(void)
     return (struct time_point){now};
 }
 
-struct time_point gnu_system_now(void)
-{
-    return (struct time_point){read_moment(1)};
-}
-
-struct time_point gnu_steady_now(void)
-{
-    return steady_now();
-}
-
 struct time_point llvm_system_now(void)
 {
     return (struct time_point){read_moment(MICROSECOND)};
@@ -154,15 +149,10 @@ struct time_point llvm_system_now(void)
 
 struct time_point llvm_steady_now(void)
 {
-    return steady_now();
+    return gnu_steady_now();
 }
 
 /* Sleeps and timeouts. They last as long as ever, and then move the pinned clock. */
-
-static int64_t length_until(int64_t deadline, int64_t now)
-{
-    return deadline > now ? deadline - now : 0;
-}
 
 STAND_IN int clock_nanosleep(clockid_t clock, int flags, const struct timespec *request,
                              struct timespec *left)
@@ -173,7 +163,8 @@ STAND_IN int clock_nanosleep(clockid_t clock, int flags, const struct timespec *
     struct timespec real = *request;
     int64_t length = nanoseconds_of(real);
     if (flags & TIMER_ABSTIME && (is_wall_clock(clock) || clock_is_pinned_moment(length))) {
-        length = length_until(length, clock_read());
+        const int64_t now = clock_read();
+        length = length > now ? length - now : 0;
         real = timespec_of(length);
         flags = 0;
         left = NULL;
@@ -441,16 +432,12 @@ _Static_assert(TFD_TIMER_ABSTIME == TIMER_ABSTIME, "one flag serves both kinds o
 /* A longer alarm is taken for a time limit. */
 #define LONGEST_MOVE (3 * SECOND)
 
-/* The host cannot see in /proc that a signal is on its way. */
-static void note_alarm(int64_t first)
+static void follow_alarm(int64_t first, int64_t interval)
 {
+    /* The host cannot see in /proc that a signal is on its way. */
     if (first > 0 && first <= LONGEST_MOVE) {
         leave_note(PIN_NOTE_ALARM);
     }
-}
-
-static void follow_timer(int64_t first, int64_t interval)
-{
     if (!is_format_1()) {
         clock_follow_timer(first, interval);
     }
@@ -465,9 +452,10 @@ static const struct itimerspec *prepare_timer(const struct itimerspec *asked, in
     }
     const int64_t first = nanoseconds_of(asked->it_value);
     const int64_t interval = nanoseconds_of(asked->it_interval);
-    if (!(*flags & TIMER_ABSTIME)) {
-        follow_timer(first, interval);
-    } else if (clock_is_pinned_moment(first)) {
+    const bool is_date = *flags & TIMER_ABSTIME;
+    if (!is_date && !is_format_1()) {
+        clock_follow_timer(first, interval);
+    } else if (is_date && clock_is_pinned_moment(first)) {
         const int64_t now = clock_peek();
         const int64_t length = first > now ? first - now : 1; /* 0 would stop the timer. */
         clock_follow_timer(length, interval);
@@ -498,8 +486,7 @@ STAND_IN int setitimer(__itimer_which_t which, const struct itimerval *restrict 
                        struct itimerval *restrict old)
 {
     if (which == ITIMER_REAL && asked) {
-        note_alarm(nanoseconds_of_timeval(asked->it_value));
-        follow_timer(nanoseconds_of_timeval(asked->it_value),
+        follow_alarm(nanoseconds_of_timeval(asked->it_value),
                      nanoseconds_of_timeval(asked->it_interval));
     }
     return REAL(setitimer)(which, asked, old);
@@ -507,8 +494,6 @@ STAND_IN int setitimer(__itimer_which_t which, const struct itimerval *restrict 
 
 STAND_IN unsigned alarm(unsigned seconds)
 {
-    const int64_t length = nanoseconds_of((struct timespec){.tv_sec = (time_t)seconds});
-    note_alarm(length);
-    follow_timer(length, 0);
+    follow_alarm(nanoseconds_of((struct timespec){.tv_sec = (time_t)seconds}), 0);
     return REAL(alarm)(seconds);
 }

@@ -1,6 +1,5 @@
 #include "tools/grade/build.h"
 
-#include "program/environment.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -111,8 +110,9 @@ static bool run_command(struct build *build, const char *text, double timeout)
     const struct program_plan plan = {
         .noun = "build",
         .timeout_option = " (--build-timeout)",
-        .limits = {.seconds = timeout, .output = DEFAULT_MAX_OUTPUT},
-        .conditions.format = 2, /* For its locale. */
+        .launch.timeout = timeout,
+        .launch.output_limit = DEFAULT_MAX_OUTPUT,
+        .launch.setup.conditions.format = 2, /* For its locale. */
         .errors = ERRORS_IN_OUTPUT,
         .input = &no_input,
         .is_unwatched = true,
@@ -125,7 +125,7 @@ static bool run_command(struct build *build, const char *text, double timeout)
         failure->is_refusal = true;
         return false;
     }
-    struct program *program = command_start(&command, NULL, NULL, plan, &failure->cause);
+    struct program *program = program_start(&command, &plan, &failure->cause);
     if (!program) {
         failure->is_refusal = command_blame(&command) != VERDICT_UNUSABLE;
         return false;
@@ -250,7 +250,7 @@ bool build_try_commands(const struct assignment *assignment, struct error *error
     if (settings->is_unsandboxed && settings->max_disk != DEFAULT_MAX_DISK) {
         complain("warning: --max-disk cannot be enforced without the sandbox");
     }
-    SCOPED_FREE char *runtime = environment_find_runtime(error);
+    SCOPED_FREE char *runtime = find_runtime(error);
     if (!runtime) {
         return false;
     }

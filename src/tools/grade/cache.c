@@ -1,6 +1,5 @@
 #include "tools/grade/cache.h"
 
-#include "program/environment.h"
 #include "program/sandbox.h"
 #include "tools/grade/unpack.h"
 #include "util/file.h"
@@ -126,7 +125,7 @@ static void add_system(struct hashing *hashing)
     add_folder(hashing, "/usr/local/include", NEAR_DEPTH);
     add_folder(hashing, "/usr/local/lib", NEAR_DEPTH);
     struct error unused;
-    SCOPED_FREE char *runtime = environment_find_runtime(&unused);
+    SCOPED_FREE char *runtime = find_runtime(&unused);
     if (runtime) {
         add_folder(hashing, runtime, ANY_DEPTH);
     }
@@ -136,16 +135,15 @@ static void add_system(struct hashing *hashing)
 static void add_inherited(struct hashing *hashing)
 {
     SCOPED(words) variables = {0};
-    if (hashing->assignment->settings->is_unsandboxed) {
-        environment_inherit(&variables);
+    const bool is_sandboxed = !hashing->assignment->settings->is_unsandboxed;
+    environment_inherit(&variables, is_sandboxed);
+    if (!is_sandboxed) {
         /* A shell changes these from one command to the next. */
         environment_set(&variables, "_", "");
         environment_set(&variables, "OLDPWD", "");
         environment_set(&variables, "PWD", "");
         environment_set(&variables, "SHLVL", "");
         words_sort(&variables);
-    } else {
-        sandbox_add_environment(&variables);
     }
     add_words(hashing, &variables);
     for (int resource = 0; resource < RLIM_NLIMITS; resource++) {

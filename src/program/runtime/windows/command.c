@@ -4,20 +4,6 @@
 
 #include <strings.h>
 
-static void pause_for_key(void)
-{
-    fputs("Press any key to continue . . . ", stdout);
-    _getch();
-    putchar('\n');
-}
-
-/* Two hexadecimal digits: the background, and the text. */
-static void set_colors(const char *digits)
-{
-    gamehost_set_colors(digits ? (int)strtol(digits, NULL, 16) : GAMEHOST_PLAIN_COLORS);
-    gamehost_console.has_colors = 0; /* They are to outlast this process. */
-}
-
 int main(int argc, char **argv)
 {
     if (argc == 0 || !gamehost_has_screen()) {
@@ -26,11 +12,16 @@ int main(int argc, char **argv)
     const char *name = basename(argv[0]);
     name += name[0] == '@';
     if (strcasecmp(name, "cls") == 0 || strcasecmp(name, "clear") == 0) {
-        gamehost_clear_screen();
+        gamehost_draw("\033[2J");
+        gamehost_move_cursor(0, 0);
     } else if (strcasecmp(name, "pause") == 0) {
-        pause_for_key();
+        fputs("Press any key to continue . . . ", stdout);
+        _getch();
+        putchar('\n');
     } else if (strcasecmp(name, "color") == 0) {
-        set_colors(argv[1]);
+        /* Two hexadecimal digits: the background, and the text. */
+        gamehost_set_colors(argv[1] ? (int)strtol(argv[1], NULL, 16) : GAMEHOST_PLAIN_COLORS);
+        gamehost_console.has_colors = 0; /* They are to outlast this process. */
     }
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,12 +28,6 @@ struct gamehost_console {
 /* Weak, so that all of a program's files share one. */
 __attribute__((weak)) struct gamehost_console gamehost_console;
 
-GAMEHOST_INLINE int gamehost_is_terminal(int fd)
-{
-    struct termios modes;
-    return tcgetattr(fd, &modes) == 0;
-}
-
 /* A transcript of lines has a dumb terminal. */
 GAMEHOST_INLINE int gamehost_has_screen(void)
 {
@@ -43,7 +37,8 @@ GAMEHOST_INLINE int gamehost_has_screen(void)
 
 GAMEHOST_INLINE int gamehost_can_draw(void)
 {
-    return gamehost_has_screen() && gamehost_is_terminal(1);
+    struct termios modes;
+    return gamehost_has_screen() && tcgetattr(1, &modes) == 0;
 }
 
 GAMEHOST_INLINE void gamehost_draw(const char *code)
@@ -60,12 +55,6 @@ GAMEHOST_INLINE void gamehost_move_cursor(int x, int y)
     if (gamehost_can_draw()) {
         printf("\033[%d;%dH", y + 1, x + 1);
     }
-}
-
-GAMEHOST_INLINE void gamehost_clear_screen(void)
-{
-    gamehost_draw("\033[2J");
-    gamehost_move_cursor(0, 0);
 }
 
 /* The bits of a colour are blue, green, red and bright. A terminal has red and blue swapped. */
@@ -120,9 +109,9 @@ GAMEHOST_INLINE int gamehost_read_byte(void)
     return gamehost_read(0, &byte, 1) == 1 ? byte : EOF;
 }
 
-/* Lets system("CLS") work without gamehost too. The commands lie in a folder beside this file's. */
-GAMEHOST_INLINE void gamehost_add_commands(void)
+__attribute__((constructor)) static void gamehost_open_console(void)
 {
+    /* Lets system("CLS") work without gamehost too. The commands lie in a folder beside this. */
     static const char header[] = __FILE__;
     const char *old = getenv("PATH");
     char *path = old && header[0] == '/' ? (char *)malloc(strlen(old) + sizeof header) : NULL;
@@ -131,11 +120,6 @@ GAMEHOST_INLINE void gamehost_add_commands(void)
         gamehost_setenv("PATH", path, 1);
         free(path);
     }
-}
-
-__attribute__((constructor)) static void gamehost_open_console(void)
-{
-    gamehost_add_commands();
     /* Programs count on Windows showing each character at once. */
     if (gamehost_can_draw()) {
         setvbuf(stdout, NULL, _IONBF, 0);

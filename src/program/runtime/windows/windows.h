@@ -125,11 +125,6 @@ GAMEHOST_INLINE COORD gamehost_screen_size(void)
     return size;
 }
 
-GAMEHOST_INLINE WORD gamehost_colors(void)
-{
-    return (WORD)(gamehost_console.has_colors ? gamehost_console.colors : GAMEHOST_PLAIN_COLORS);
-}
-
 GAMEHOST_INLINE BOOL GetConsoleScreenBufferInfo(GAMEHOST_HANDLE, CONSOLE_SCREEN_BUFFER_INFO *info)
 {
     gamehost_find_cursor();
@@ -137,7 +132,8 @@ GAMEHOST_INLINE BOOL GetConsoleScreenBufferInfo(GAMEHOST_HANDLE, CONSOLE_SCREEN_
     info->dwSize = info->dwMaximumWindowSize = gamehost_screen_size();
     info->dwCursorPosition.X = (SHORT)gamehost_console.x;
     info->dwCursorPosition.Y = (SHORT)gamehost_console.y;
-    info->wAttributes = gamehost_colors();
+    info->wAttributes =
+        (WORD)(gamehost_console.has_colors ? gamehost_console.colors : GAMEHOST_PLAIN_COLORS);
     info->srWindow.Right = (SHORT)(info->dwSize.X - 1);
     info->srWindow.Bottom = (SHORT)(info->dwSize.Y - 1);
     return TRUE;
