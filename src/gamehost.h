@@ -174,9 +174,9 @@ struct gamehost_view {
      * key types it again, so that the player gets the same board. */
     void (*opening)(const struct gamehost_view *view, const char *line);
 
-    /* Real time: has the host type the game's `beat_line` every 10 to 60000 milliseconds, for as
-     * long as each view asks for it. The first beat waits for a key, and the whole board must fit
-     * the window. On a pipe there is no timer, and the line is typed like any other. */
+    /* Real time: the host types the game's `beat_line` at this interval, 10 to 60000, for as long
+     * as each view asks for it. The first beat waits for a key, and none comes unless the whole
+     * board fits the window. On a pipe there is no timer, and the line is typed like any other. */
     void (*beat)(const struct gamehost_view *view, int milliseconds);
 
     /* Adds one of up to 4 panels beside the board, and returns a view of it, which lasts for this
@@ -186,17 +186,16 @@ struct gamehost_view {
     const struct gamehost_view *(*panel)(const struct gamehost_view *view, const char *title);
 
     /* The width of the grid's cells, 1 to 16. With 1 they are the characters of a map, and with 2
-     * squares that grow with the window; both touch. From 3 up they are tiles with room for so
-     * many columns of text. */
+     * squares that grow with the window; neither kind has gaps between them. From 3 up they are
+     * tiles with room for so many columns of text. */
     void (*cell_width)(const struct gamehost_view *view, int columns);
 
     /* The cell on which the cursor starts. */
     void (*cursor)(const struct gamehost_view *view, int row, int column);
 
-    /* What only the full screen knows, for `view` to show. How long the game took, or 0 until it
-     * is over; and the line that has just been rejected, or NULL. */
-    uint64_t milliseconds;
-    const char *rejected;
+    /* What only the full screen knows, for the game's `view` to read and show. */
+    uint64_t milliseconds; /* How long the game took, or 0 until it is over. */
+    const char *rejected;  /* The line that `feed` has just rejected, or NULL. */
 };
 
 struct gamehost_hint_cell {
@@ -279,12 +278,13 @@ struct gamehost_game {
     const char *notes_name; /* For the footer: "chances". */
     void (*notes)(const void *state, const struct gamehost_view *view);
 
-    /* May be NULL. The line that a view's `beat` has typed: "tick". It must not be rejected while
-     * the view asks for it. Undo takes back the last other line, and all the beats after it. */
+    /* May be NULL. The line that the host types on a view's `beat`, such as "tick"; `feed` must not
+     * reject it while the view asks for it. Undo takes back the player's last move, and with it all
+     * the beats since. So no key should type this line. */
     const char *beat_line;
 
-    /* May be NULL. Called between lines, and also after the game has ended. The menu then ranks
-     * the highest scores in the place of the best times, whether a game was won or not. */
+    /* May be NULL. Called between lines, and also after the game has ended: returns the score. The
+     * menu then ranks the highest scores in the place of the best times, won or not. */
     int64_t (*score)(const void *state);
 };
 

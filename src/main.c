@@ -176,7 +176,7 @@ static void suggest_host_option(const struct play_options *options, struct error
     struct error unused;
     struct plugin *plugin = plugin_load(&options->folders, options->session.game, &unused);
     for (size_t i = 0; plugin && i < line->operands.count && !strchr(error->message, '?'); i++) {
-        const char *known = plugin_game(plugin)->options;
+        const char *known = plugin->game.options;
         const char *word = line->operands.items[i];
         if (!known || !memmem(known, strlen(known), word, strcspn(word, "="))) {
             options_suggest(line, word, error);
@@ -233,12 +233,12 @@ static enum status play_main(char **arguments, const char *linked_game)
         return list_games(&options.folders);
     }
     if (options.exec.command) {
-        const struct record_settings in_format_1 = {.exec = options.exec,
-                                                    .program = {.records_end = true},
-                                                    .arguments = session->arguments,
-                                                    .seed = session->seed,
-                                                    .path = session->record,
-                                                    .force = session->force};
+        const struct record_settings in_format_1 = {
+            .exec = options.exec,
+            .setup = {.arguments = session->arguments, .seed = session->seed},
+            .records_end = true,
+            .path = session->record,
+            .force = session->force};
         return record_run(&in_format_1);
     }
     if (session->game || session->resume) {

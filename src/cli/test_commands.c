@@ -46,7 +46,7 @@ enum status record_main(char **arguments)
     SCOPED(test_options) options = {0};
     const struct command_line *line = &options.line;
     struct record_settings *settings = &options.record;
-    struct conditions *conditions = &settings->program.conditions;
+    struct conditions *conditions = &settings->setup.conditions;
     add_record_options(&options);
     if (!test_options_parse(&options, arguments)) {
         return line->status;
@@ -74,11 +74,11 @@ enum status record_main(char **arguments)
     }
 
     settings->path = line->operands.items[0];
-    settings->arguments =
+    settings->setup.arguments =
         &(struct words){.items = line->operands.items + 1, .count = line->operands.count - 1};
-    settings->seed = seed_of(options.seed);
-    settings->given = &given;
-    settings->program.written = &options.written;
+    settings->setup.seed = seed_of(options.seed);
+    settings->setup.given = &given;
+    settings->setup.written = &options.written;
     conditions->format = 2;
     conditions->is_unpinned = settings->exec.is_unpinned;
     return record_run(settings);

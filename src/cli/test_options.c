@@ -57,7 +57,7 @@ static bool read_screen(const char *value, void *target, struct error *error)
 void add_record_options(struct test_options *options)
 {
     struct record_settings *settings = &options->record;
-    struct program_settings *program = &settings->program;
+    struct conditions *conditions = &settings->setup.conditions;
     options->line = (struct command_line){.command = "record", .usage = record_usage};
     const struct option table[] = {
         {"--exec", "COMMAND", "the program to record", read_text, &settings->exec.command},
@@ -66,22 +66,22 @@ void add_record_options(struct test_options *options)
         {"--from", "SAMPLE", "take the input from a sample run, pasted from a handout", read_text,
          &settings->sample},
         {"--eof", NULL, "record what the program does at the end of input too", read_flag,
-         &program->records_end},
+         &settings->records_end},
         {"--given", "FILE", "the program finds this file in its folder; may be repeated", read_path,
          &options->given_paths},
         {"--written", "NAME", "record what it leaves in this file; may be repeated", read_written,
          &options->written},
         {"--screen", "[=" DEFAULT_SCREEN "]", "record keys, and the screen after each", read_screen,
-         &program->conditions.screen},
+         &conditions->screen},
         {"--styles", NULL, "record the screen's colours, attributes and cursor too", read_flag,
-         &program->conditions.screen.has_styles},
-        {"--title", "TEXT", "the test's title", read_text, &program->heading.title},
+         &conditions->screen.has_styles},
+        {"--title", "TEXT", "the test's title", read_text, &settings->heading.title},
         {"--points", "N", "what the test is worth (default: 1)", read_points,
-         &program->heading.points},
+         &settings->heading.points},
         {"--no-pin", NULL, "leave the program's random numbers and clock alone", read_flag,
          &settings->exec.is_unpinned},
         {"--no-stderr", NULL, "leave standard error out of the test", read_flag,
-         &program->conditions.ignores_errors},
+         &conditions->ignores_errors},
         {"--no-check", NULL, "skip the replay, for a program that must not run twice", read_flag,
          &settings->skips_check},
         color_option(&settings->color),

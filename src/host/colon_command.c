@@ -28,9 +28,8 @@ enum colon_command colon_command_parse(struct span line, struct span *rest, stru
     if (span_ends_with(line, "\r")) {
         line.length--;
     }
-    const bool has_colon = span_starts_with(line, span_of(":"));
-    if (!has_colon || span_starts_with(line, span_of("::"))) {
-        *rest = span_from(line, has_colon ? 1 : 0);
+    *rest = line;
+    if (!span_skip(rest, ":") || span_starts_with(*rest, span_of(":"))) {
         return COMMAND_NONE;
     }
     size_t name_length = 0;
@@ -44,11 +43,6 @@ enum colon_command colon_command_parse(struct span line, struct span *rest, stru
         return COMMAND_UNKNOWN;
     }
     return command;
-}
-
-const char *colon_command_name(enum colon_command command)
-{
-    return names[command];
 }
 
 void colon_command_quote(struct buffer *line, const char *move)

@@ -21,9 +21,6 @@ enum colon_command {
  * command, `error` says what is wrong. */
 enum colon_command colon_command_parse(struct span line, struct span *rest, struct error *error);
 
-/* With its colon. */
-const char *colon_command_name(enum colon_command command);
-
 /* Sets `line` to what a player types to send `move` to the game, which a hint or a view gave. */
 void colon_command_quote(struct buffer *line, const char *move);
 

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #define STYLE_LIMIT MIB
+#define DATA_FILE_LIMIT 16
+#define DATA_SIZE_LIMIT (16 * MIB) /* For all of them. */
 
 enum stage {
     STAGE_EMPTY,
@@ -39,7 +41,9 @@ struct instance {
     struct gamehost_hint *hint; /* The caller's. */
     enum call call;             /* The one in progress. */
 
-    struct data_files files;
+    struct file_set files;
+    char *plugin_folder;  /* NULL while no path may be read. */
+    struct words missing; /* The paths that could not be read. */
     bool has_read_late;
     struct error file_error; /* Of the last file that this start could not read, or empty. */
 
@@ -54,10 +58,15 @@ struct instance {
 
 /* Data files */
 
-void data_files_allow_reading(struct data_files *files, const char *plugin_path)
+struct file_set *instance_files(struct instance *instance)
 {
-    free(files->plugin_folder);
-    files->plugin_folder =
+    return &instance->files;
+}
+
+void instance_allow_reading(struct instance *instance, const char *plugin_path)
+{
+    free(instance->plugin_folder);
+    instance->plugin_folder =
         copy_span((struct span){plugin_path, (size_t)(file_name_of(plugin_path) - plugin_path)});
 }
 
@@ -86,22 +95,22 @@ static bool add_copy(struct file_set *copies, const char *path, struct span byte
     return file_set_add(copies, span_of(file_name_of(path)), buffer_span(&text), error);
 }
 
-static bool load_file(struct data_files *files, const char *path, struct error *error)
+static bool load_file(struct instance *instance, const char *path, struct error *error)
 {
-    if (!files->plugin_folder) {
+    if (!instance->plugin_folder) {
         return FAIL(error, "the transcript holds no copy of it");
     }
     /* A path that failed stays failed, as it will in a replay. */
-    if (words_contain(&files->missing, path)) {
+    if (words_contain(&instance->missing, path)) {
         return FAIL(error, "it could not be read before");
     }
     const bool is_beside_plugin = path[0] != '/' && access(path, F_OK) != 0;
     SCOPED_FREE char *found =
-        format_string("%s%s", is_beside_plugin ? files->plugin_folder : "", path);
+        format_string("%s%s", is_beside_plugin ? instance->plugin_folder : "", path);
     SCOPED(contents) contents = {0};
     if (!contents_load(&contents, found, DATA_SIZE_LIMIT, error) ||
-        !add_copy(&files->copies, path, contents.bytes, error)) {
-        words_add(&files->missing, span_of(path));
+        !add_copy(&instance->files, path, contents.bytes, error)) {
+        words_add(&instance->missing, span_of(path));
         return false;
     }
     return true;
@@ -145,12 +154,9 @@ static uint64_t serve_random_below(const struct gamehost_host *host, uint64_t bo
 
 static void add_style(struct instance *instance, struct style_change change)
 {
-    size_t *count = &instance->answer.style_count;
-    if (instance->keeps_styles && *count < STYLE_LIMIT) {
+    if (instance->keeps_styles && instance->answer.style_count < STYLE_LIMIT) {
         change.offset = instance->output.length;
-        instance->styles =
-            grow(instance->styles, &instance->style_capacity, *count + 1, sizeof change);
-        instance->styles[(*count)++] = change;
+        APPEND(instance->styles, instance->answer.style_count, instance->style_capacity, change);
     }
 }
 
@@ -171,12 +177,11 @@ static const char *serve_read_file(const struct gamehost_host *host, const char 
     if (instance->has_read_late || !path) {
         return NULL;
     }
-    struct data_files *files = &instance->files;
-    if (!find_text(&files->copies, path) && !load_file(files, path, &instance->file_error)) {
+    if (!find_text(&instance->files, path) && !load_file(instance, path, &instance->file_error)) {
         set_error(&instance->file_error, "%s: %s", path, instance->file_error.message);
         return NULL;
     }
-    return find_text(&files->copies, path);
+    return find_text(&instance->files, path);
 }
 
 /* The instance and its settings */
@@ -201,13 +206,10 @@ struct instance *instance_create(const struct gamehost_game *game)
 
 void instance_destroy(struct instance *instance)
 {
-    if (!instance) {
-        return;
-    }
     instance_finish(instance);
-    file_set_free(&instance->files.copies);
-    words_free(&instance->files.missing);
-    free(instance->files.plugin_folder);
+    file_set_free(&instance->files);
+    words_free(&instance->missing);
+    free(instance->plugin_folder);
     buffer_free(&instance->line);
     buffer_free(&instance->output);
     free(instance->styles);
@@ -228,11 +230,6 @@ void instance_set_muted(struct instance *instance, bool muted)
 void instance_set_output_limit(struct instance *instance, size_t bytes_a_call)
 {
     instance->output_limit = bytes_a_call;
-}
-
-struct data_files *instance_files(struct instance *instance)
-{
-    return &instance->files;
 }
 
 /* Calling the game */
@@ -302,17 +299,6 @@ static const struct answer *call_game(struct instance *instance, enum call call)
     return answer;
 }
 
-/* The game knows only that it got no file, so the cause is added to its one line. */
-static void add_file_error(struct instance *instance)
-{
-    struct span said = instance->answer.output;
-    if (instance->file_error.message[0] && said.length > 0) {
-        instance->output.length = span_take(&said, '\n').length;
-        buffer_print(&instance->output, " (%s)\n", instance->file_error.message);
-        instance->answer.output = buffer_span(&instance->output);
-    }
-}
-
 const struct answer *instance_start(struct instance *instance, uint64_t seed,
                                     const struct words *arguments)
 {
@@ -323,10 +309,17 @@ const struct answer *instance_start(struct instance *instance, uint64_t seed,
     instance->arguments = arguments;
     instance->stage = STAGE_PLAYING;
     instance->file_error.message[0] = '\0';
-    if (call_game(instance, CALL_START)->result == GAMEHOST_REJECTED) {
-        add_file_error(instance);
-        instance->stage = STAGE_OVER;
+    if (call_game(instance, CALL_START)->result != GAMEHOST_REJECTED) {
+        return &instance->answer;
     }
+    /* The game knows only that it got no file, so the cause is added to its one line. */
+    struct span said = instance->answer.output;
+    if (instance->file_error.message[0] && said.length > 0) {
+        instance->output.length = span_take(&said, '\n').length;
+        buffer_print(&instance->output, " (%s)\n", instance->file_error.message);
+        instance->answer.output = buffer_span(&instance->output);
+    }
+    instance->stage = STAGE_OVER;
     return &instance->answer;
 }
 

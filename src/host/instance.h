@@ -8,20 +8,6 @@
 #include "util/words.h"
 
 #define DEFAULT_OUTPUT_LIMIT (16 * MIB)
-#define DATA_FILE_LIMIT 16
-#define DATA_SIZE_LIMIT (16 * MIB) /* For all of them. */
-
-/* The files that a game reads through the host. Each is read once and kept, so undo and a replay
- * see the very same text. */
-struct data_files {
-    struct file_set copies; /* Each under the last part of its path. */
-    char *plugin_folder;    /* NULL while no path may be read. */
-    struct words missing;   /* The paths that could not be read. */
-};
-
-/* From now on, a file that is not here yet is looked for in the current folder, and then beside
- * the plugin. */
-void data_files_allow_reading(struct data_files *files, const char *plugin_path);
 
 /* A request to style what follows `offset` in the output, or to clear the screen there. */
 struct style_change {
@@ -57,9 +43,14 @@ void instance_keep_styles(struct instance *instance);
 void instance_set_muted(struct instance *instance, bool muted);
 void instance_set_output_limit(struct instance *instance, size_t bytes_a_call);
 
-/* What `read_file` serves. They too last from one start to the next; at first there are none, and
- * no path is read. Change them only while there is no game. */
-struct data_files *instance_files(struct instance *instance);
+/* What `read_file` serves, each under the last part of its path. A file is read once and kept from
+ * one start to the next, so undo and a replay see the very same text. At first there are none.
+ * Change them only while there is no game. */
+struct file_set *instance_files(struct instance *instance);
+
+/* From now on, a file that is not there yet is looked for in the current folder, and then beside
+ * the plugin. */
+void instance_allow_reading(struct instance *instance, const char *plugin_path);
 
 /* Starts afresh, finishing any game in progress. `arguments` must last until the game is
  * finished. If they are rejected, the output says why. */

@@ -3,13 +3,10 @@
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/pool.h"
-#include "util/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Finding */
@@ -20,7 +17,7 @@ static void add_below(struct words *folders, const char *parent, const char *chi
     words_add(folders, span_of(folder));
 }
 
-static void add_environment_path(struct words *folders)
+void search_add_standard_folders(struct words *folders)
 {
     const char *path = getenv("GAMEHOST_PATH");
     for (struct span rest = span_of(path ? path : ""); rest.length > 0;) {
@@ -30,10 +27,10 @@ static void add_environment_path(struct words *folders)
             words_add(folders, folder);
         }
     }
-}
-
-static void add_data_home(struct words *folders)
-{
+    SCOPED_FREE char *beside = executable_folder();
+    if (beside) {
+        add_below(folders, beside, "plugins");
+    }
     /* The XDG specification has a relative path ignored. */
     const char *data_home = getenv("XDG_DATA_HOME");
     const char *home = getenv("HOME");
@@ -42,18 +39,12 @@ static void add_data_home(struct words *folders)
     } else if (home && home[0] == '/') {
         add_below(folders, home, ".local/share/gamehost/plugins");
     }
+    words_add(folders, span_of(PLUGINDIR));
 }
 
-void search_add_standard_folders(struct words *folders)
+bool search_is_plugin(const char *path)
 {
-    add_environment_path(folders);
-    char *beside = executable_folder();
-    if (beside) {
-        add_below(folders, beside, "plugins");
-        free(beside);
-    }
-    add_data_home(folders);
-    words_add(folders, span_of(PLUGINDIR));
+    return span_ends_with(span_of(path), PLUGIN_SUFFIX);
 }
 
 bool search_is_program(const char *path)
@@ -61,30 +52,31 @@ bool search_is_program(const char *path)
     return span_ends_with(span_of(path), PROGRAM_SUFFIX);
 }
 
+static bool is_executable_file(const char *path)
+{
+    struct stat file;
+    return access(path, X_OK) == 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+}
+
 /* Other programs keep their data in files named NAME.game. */
 static bool is_game_file(const char *path)
 {
-    struct stat file;
-    if (search_is_program(path)) {
-        return access(path, X_OK) == 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    }
-    return span_ends_with(span_of(path), PLUGIN_SUFFIX);
+    return search_is_plugin(path) || (search_is_program(path) && is_executable_file(path));
 }
 
 static void explain_unknown(const struct words *folders, const char *game, struct error *error)
 {
     SCOPED(words) names = {0};
     SCOPED(buffer) listed = {0};
-    struct stat file;
     struct suggestion suggestion = {.typed = span_of(game)};
     search_list(folders, &names);
     for (size_t i = 0; i < names.count; i++) {
         suggestion_offer(&suggestion, names.items[i]);
         buffer_print(&listed, "%s%s", i > 0 ? ", " : "", names.items[i]);
     }
-    if (span_ends_with(span_of(game), PLUGIN_SUFFIX) || search_is_program(game)) {
+    if (search_is_plugin(game) || search_is_program(game)) {
         set_error(error, "unknown game '%s'; to load a file, write ./%s", game, game);
-    } else if (access(game, X_OK) == 0 && stat(game, &file) == 0 && S_ISREG(file.st_mode)) {
+    } else if (is_executable_file(game)) {
         set_error(error, "unknown game '%s'; to play the program here, give --game=./%s", game,
                   game);
     } else if (suggestion.nearest) {
@@ -127,93 +119,46 @@ char *search_find(const struct words *folders, const char *game, struct error *e
 char *search_whole_path(const char *file)
 {
     SCOPED_FREE char *here = file[0] == '/' ? NULL : getcwd(NULL, 0);
-    const size_t skipped = span_starts_with(span_of(file), span_of("./")) ? strlen("./") : 0;
-    return here ? format_string("%s/%s", here, file + skipped) : copy_string(file);
+    struct span below = span_of(file);
+    span_skip(&below, "./");
+    return here ? format_string("%s/%s", here, below.bytes) : copy_string(file);
 }
 
 char *search_find_again(const struct words *folders, const char *path)
 {
     struct error unused;
-    struct stat earlier;
-    struct stat now;
-    char *name = search_name_of(path);
-    char *found = search_find(folders, name, &unused);
-    const bool name_serves = stat(path, &earlier) != 0 ||
-                             (found && stat(found, &now) == 0 && is_same_file(&earlier, &now));
-    free(found);
-    if (name_serves) {
-        return name;
-    }
-    free(name);
-    return copy_string(path);
-}
-
-static void list_folder(const char *folder, struct words *names)
-{
-    SCOPED(words) entries = {0};
-    folder_list(folder, &entries);
-    for (size_t i = 0; i < entries.count; i++) {
-        SCOPED_FREE char *path = format_string("%s/%s", folder, entries.items[i]);
-        SCOPED_FREE char *name = search_name_of(path);
-        if (entries.items[i][0] != '.' && is_game_file(path) && !words_contain(names, name)) {
-            words_add(names, span_of(name));
-        }
-    }
+    SCOPED_FREE char *name = search_name_of(path);
+    SCOPED_FREE char *found = search_find(folders, name, &unused);
+    return copy_string(access(path, F_OK) != 0 || is_same_path(path, found) ? name : path);
 }
 
 void search_list(const struct words *folders, struct words *names)
 {
     for (size_t i = 0; i < folders->count; i++) {
-        list_folder(folders->items[i], names);
+        SCOPED(words) entries = {0};
+        folder_list(folders->items[i], &entries);
+        for (size_t j = 0; j < entries.count; j++) {
+            SCOPED_FREE char *path = format_string("%s/%s", folders->items[i], entries.items[j]);
+            SCOPED_FREE char *name = search_name_of(path);
+            if (entries.items[j][0] != '.' && is_game_file(path) && !words_contain(names, name)) {
+                words_add(names, span_of(name));
+            }
+        }
     }
     words_sort(names);
 }
 
 char *search_name_of(const char *path)
 {
-    struct span name = span_of(file_name_of(path));
-    if (span_ends_with(name, PLUGIN_SUFFIX)) {
-        name.length -= strlen(PLUGIN_SUFFIX);
-    } else if (span_ends_with(name, PROGRAM_SUFFIX)) {
-        name.length -= strlen(PROGRAM_SUFFIX);
-    }
-    return copy_span(name);
+    const char *name = file_name_of(path);
+    const bool has_suffix = search_is_plugin(name) || search_is_program(name);
+    return has_suffix ? copy_span((struct span){name, (size_t)(strrchr(name, '.') - name)})
+                      : copy_string(name);
 }
 
 /* Loading */
 
 #define STATE_SIZE_LIMIT GIB
-
-struct plugin {
-    void *library;
-    char *path;
-    struct gamehost_game game;
-};
-
-static bool open_library(struct plugin *plugin, struct error *error)
-{
-    struct stat status;
-    if (stat(plugin->path, &status) != 0) {
-        return FAIL(error, "%s", strerror(errno));
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return FAIL(error, "not a regular file");
-    }
-    if (search_is_program(plugin->path)) {
-        return FAIL(error, "a program, and this takes a plugin");
-    }
-    plugin->library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL);
-    if (plugin->library) {
-        return true;
-    }
-    /* The loader's message starts with the path, which the caller adds too. */
-    const char *cause = dlerror();
-    const size_t length = strlen(plugin->path);
-    if (strncmp(cause, plugin->path, length) == 0 && strncmp(cause + length, ": ", 2) == 0) {
-        cause += length + 2;
-    }
-    return FAIL(error, "not a shared library that can be loaded: %s", cause);
-}
 
 size_t vtable_size(uint32_t abi_version)
 {
@@ -225,30 +170,6 @@ size_t vtable_size(uint32_t abi_version)
     default:
         return sizeof(struct gamehost_game);
     }
-}
-
-static bool copy_vtable(struct plugin *plugin, struct error *error)
-{
-    const struct gamehost_game *exported = dlsym(plugin->library, PLUGIN_SYMBOL);
-    if (!exported) {
-        return FAIL(error, "not a gamehost plugin: it lacks the symbol " PLUGIN_SYMBOL);
-    }
-    if (exported->abi_version > GAMEHOST_ABI_VERSION) {
-        return FAIL(error,
-                    "built for ABI version %" PRIu32 ", but this host knows only up to %d; "
-                    "use a newer gamehost, or rebuild the plugin",
-                    exported->abi_version, GAMEHOST_ABI_VERSION);
-    }
-    if (exported->abi_version == 0) {
-        return FAIL(error, "its ABI version is 0; set .abi_version = GAMEHOST_ABI_VERSION");
-    }
-    if (exported->size < vtable_size(1)) {
-        return FAIL(error,
-                    "its vtable's size is too small; set .size = sizeof(struct gamehost_game)");
-    }
-    const size_t known = vtable_size(exported->abi_version);
-    memcpy(&plugin->game, exported, exported->size < known ? exported->size : known);
-    return true;
 }
 
 static bool check_presets(const struct gamehost_preset *presets, struct error *error)
@@ -294,6 +215,53 @@ static bool check_entries(const struct gamehost_game *game, struct error *error)
     return true;
 }
 
+static bool copy_vtable(struct plugin *plugin, struct error *error)
+{
+    const struct gamehost_game *exported = dlsym(plugin->library, PLUGIN_SYMBOL);
+    if (!exported) {
+        return FAIL(error, "not a gamehost plugin: it lacks the symbol " PLUGIN_SYMBOL);
+    }
+    if (exported->abi_version > GAMEHOST_ABI_VERSION) {
+        return FAIL(error,
+                    "built for ABI version %" PRIu32 ", but this host knows only up to %d; "
+                    "use a newer gamehost, or rebuild the plugin",
+                    exported->abi_version, GAMEHOST_ABI_VERSION);
+    }
+    if (exported->abi_version == 0) {
+        return FAIL(error, "its ABI version is 0; set .abi_version = GAMEHOST_ABI_VERSION");
+    }
+    if (exported->size < vtable_size(1)) {
+        return FAIL(error,
+                    "its vtable's size is too small; set .size = sizeof(struct gamehost_game)");
+    }
+    const size_t known = vtable_size(exported->abi_version);
+    memcpy(&plugin->game, exported, MIN(exported->size, known));
+    return check_entries(&plugin->game, error) && check_presets(plugin->game.presets, error);
+}
+
+static bool open_library(struct plugin *plugin, struct error *error)
+{
+    struct stat status;
+    if (stat(plugin->path, &status) != 0) {
+        return FAIL(error, "%s", strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return FAIL(error, "not a regular file");
+    }
+    if (search_is_program(plugin->path)) {
+        return FAIL(error, "a program, and this takes a plugin");
+    }
+    plugin->library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL);
+    if (plugin->library) {
+        return copy_vtable(plugin, error);
+    }
+    /* The loader's message starts with the path, which the caller adds too. */
+    struct span cause = span_of(dlerror());
+    SCOPED_FREE char *prefix = format_string("%s: ", plugin->path);
+    span_skip(&cause, prefix);
+    return FAIL(error, "not a shared library that can be loaded: %s", cause.bytes);
+}
+
 struct plugin *plugin_load(const struct words *folders, const char *game, struct error *error)
 {
     char *path = search_find(folders, game, error);
@@ -302,8 +270,7 @@ struct plugin *plugin_load(const struct words *folders, const char *game, struct
     }
     struct plugin *plugin = allocate(1, sizeof *plugin);
     plugin->path = path;
-    if (open_library(plugin, error) && copy_vtable(plugin, error) &&
-        check_entries(&plugin->game, error) && check_presets(plugin->game.presets, error)) {
+    if (open_library(plugin, error)) {
         return plugin;
     }
     set_error(error, "%s: %s", path, error->message);
@@ -323,16 +290,6 @@ void plugin_unload(struct plugin *plugin)
     free(plugin);
 }
 
-const char *plugin_path(const struct plugin *plugin)
-{
-    return plugin->path;
-}
-
-const struct gamehost_game *plugin_game(const struct plugin *plugin)
-{
-    return &plugin->game;
-}
-
 uint32_t game_flags(const struct gamehost_game *game)
 {
     const uint32_t since_2 = GAMEHOST_NO_UNDO | GAMEHOST_NO_CURSOR | GAMEHOST_SHOWS_TEXT;
@@ -345,72 +302,53 @@ uint32_t game_flags(const struct gamehost_game *game)
 /* More than there are cores, so that hanging plugins are waited for together. */
 #define LOADS_AT_ONCE 8
 
-struct catalog_load {
-    const struct words *folders;
-    struct words names;
-    struct catalog *catalog;
-};
-
 static void send_field(struct worker *worker, const char *text)
 {
     worker_send(worker, (struct span){text, strlen(text) + 1});
 }
 
-static void send_game(struct worker *worker, const struct gamehost_game *game)
-{
-    send_field(worker, game->summary);
-    send_field(worker, game->options ? game->options : "");
-    for (const struct gamehost_preset *preset = game->presets; preset && preset->name; preset++) {
-        send_field(worker, preset->name);
-        send_field(worker, preset->arguments);
-    }
-}
-
 static void load_game(void *context, size_t task, struct worker *worker)
 {
-    const struct catalog_load *load = context;
+    const struct catalog *catalog = context;
     bool *has_loaded = worker_notes(worker);
     struct error error;
     worker_set_deadline(worker, LOAD_SECONDS);
-    SCOPED_FREE char *path = search_find(load->folders, load->names.items[task], &error);
+    SCOPED_FREE char *path = search_find(catalog->folders, catalog->entries[task].name, &error);
     const bool is_program = path && search_is_program(path);
-    const struct plugin *plugin =
-        path && !is_program ? plugin_load(load->folders, path, &error) : NULL;
+    const struct plugin *plugin = path && !is_program ? plugin_load(NULL, path, &error) : NULL;
     if (plugin) {
-        send_game(worker, plugin_game(plugin));
+        const struct gamehost_preset *preset = plugin->game.presets;
+        send_field(worker, plugin->game.summary);
+        send_field(worker, plugin->game.options ? plugin->game.options : "");
+        for (; preset && preset->name; preset++) {
+            send_field(worker, preset->name);
+            send_field(worker, preset->arguments);
+        }
     } else {
         send_field(worker, is_program ? PROGRAM_SUMMARY : error.message);
     }
     *has_loaded = plugin || is_program;
 }
 
-static void describe_fault(const struct catalog_load *load, const struct pool_result *result)
+static bool fill_entry(void *context, const struct pool_result *result)
 {
-    struct error fault;
-    SCOPED_FREE char *path = search_find(load->folders, load->names.items[result->task], &fault);
-    worker_describe_end(result->end, &fault);
-    buffer_clear(result->sent);
-    buffer_print(result->sent, "%s: %s while loading", path ? path : "it", fault.message);
-}
-
-static bool add_entry(void *context, const struct pool_result *result)
-{
-    const struct catalog_load *load = context;
+    const struct catalog *catalog = context;
     const bool *has_loaded = result->notes;
+    struct catalog_entry *entry = &catalog->entries[result->task];
     if (result->end.fate != WORKER_RETURNED) {
-        describe_fault(load, result);
+        struct error fault;
+        SCOPED_FREE char *path = search_find(catalog->folders, entry->name, &fault);
+        worker_describe_end(result->end, &fault);
+        buffer_clear(result->sent);
+        buffer_print(result->sent, "%s: %s while loading", path ? path : "it", fault.message);
     }
     struct span fields = buffer_span(result->sent);
     struct span lines = span_take(&fields, '\0');
     SCOPED(buffer) text = {0};
     add_visible(&text, span_take(&lines, '\n'));
-    struct catalog_entry *entry = &load->catalog->entries[load->catalog->count++];
-    *entry = (struct catalog_entry){
-        .name = copy_string(load->names.items[result->task]),
-        .is_broken = !*has_loaded,
-        .text = copy_span(buffer_span(&text)),
-        .options = copy_span(span_take(&fields, '\0')),
-    };
+    entry->is_broken = !*has_loaded;
+    entry->text = copy_span(buffer_span(&text));
+    entry->options = copy_span(span_take(&fields, '\0'));
     while (fields.length > 0) {
         words_add(&entry->preset_names, span_take(&fields, '\0'));
         words_add(&entry->preset_arguments, span_take(&fields, '\0'));
@@ -420,24 +358,26 @@ static bool add_entry(void *context, const struct pool_result *result)
 
 bool catalog_load(struct catalog *catalog, const struct words *folders, struct error *error)
 {
-    struct catalog_load load = {.folders = folders, .catalog = catalog};
-    search_list(folders, &load.names);
-    *catalog = (struct catalog){.folders = folders,
-                                .entries = allocate(load.names.count, sizeof *catalog->entries)};
+    SCOPED(words) names = {0};
+    search_list(folders, &names);
+    *catalog =
+        (struct catalog){folders, allocate(names.count, sizeof *catalog->entries), names.count};
+    for (size_t i = 0; i < names.count; i++) {
+        catalog->entries[i].name = copy_string(names.items[i]);
+    }
     const struct pool_plan plan = {
-        .task_count = load.names.count,
+        .task_count = names.count,
         .jobs = LOADS_AT_ONCE,
         .notes_size = sizeof(bool),
-        .context = &load,
+        .context = catalog,
         .run = load_game,
-        .deliver = add_entry,
+        .deliver = fill_entry,
     };
-    const bool ok = pool_run(&plan, error);
-    words_free(&load.names);
-    if (!ok) {
+    if (!pool_run(&plan, error)) {
         catalog_free(catalog);
+        return false;
     }
-    return ok;
+    return true;
 }
 
 void catalog_free(struct catalog *catalog)

@@ -30,7 +30,8 @@ char *search_find_again(const struct words *folders, const char *path);
 /* Adds the names of all games, sorted, each once. */
 void search_list(const struct words *folders, struct words *names);
 
-/* Whether the file's name offers it as a game. No other program is ever found by name. */
+/* By the file's suffix. No program without it is ever found by name. */
+bool search_is_plugin(const char *path);
 bool search_is_program(const char *path);
 
 /* The game's name for its file, for the caller to free. */
@@ -38,16 +39,16 @@ char *search_name_of(const char *path);
 
 /* Loading. This runs the plugin's code, and checks its vtable. */
 
-struct plugin;
+struct plugin {
+    void *library;
+    char *path;
+    struct gamehost_game
+        game; /* Always of today's size: entries that an older one lacks are zero. */
+};
 
 /* `game` is a name to look up in `folders`, or a file if it has a slash. NULL on failure. */
 struct plugin *plugin_load(const struct words *folders, const char *game, struct error *error);
 void plugin_unload(struct plugin *plugin);
-
-const char *plugin_path(const struct plugin *plugin);
-
-/* Always of today's size: entries that an older plugin lacks are zero. */
-const struct gamehost_game *plugin_game(const struct plugin *plugin);
 
 /* The size of the vtable in the header of that ABI version. */
 size_t vtable_size(uint32_t abi_version);

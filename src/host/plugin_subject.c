@@ -85,9 +85,8 @@ static void keep_screen(struct rewind *rewind, struct answer screen)
     screen.styles = styles;
     screen.output.bytes =
         memcpy(styles + screen.style_count, screen.output.bytes, screen.output.length);
-    rewind->screens = grow(rewind->screens, &rewind->screen_capacity, rewind->screen_count + 1,
-                           sizeof *rewind->screens);
-    rewind->screens[rewind->screen_count++] = (struct kept_screen){screen, styles};
+    APPEND(rewind->screens, rewind->screen_count, rewind->screen_capacity,
+           (struct kept_screen){screen, styles});
     rewind->screen_bytes += size;
 }
 
@@ -115,8 +114,8 @@ static void gather_screens(struct plugin_subject *self)
     struct rewind *rewind = &self->rewind;
     const size_t count = rewind->screens_wanted;
     const size_t end = rewind->history->done + is_before_step(rewind->history);
-    rewind->screens_wanted = (count == 0 ? 1 : count < end ? count : end) * SCREENS_GROWTH;
-    drop_screens(rewind, count < end ? end - count : 0);
+    rewind->screens_wanted = (count == 0 ? 1 : MIN(count, end)) * SCREENS_GROWTH;
+    drop_screens(rewind, end - MIN(count, end));
     for (size_t step = rewind->first_step; step < end; step++) {
         feed_up_to(self, rewind->history->steps[step].move_start);
         const struct answer *screen = instance_show(self->instance);
@@ -199,7 +198,7 @@ static const struct reply *start(struct subject *subject, const struct launch *l
         file_set_copy(self->as_game.files, launch->setup.given);
     }
     if (launch->plugin_file) {
-        data_files_allow_reading(instance_files(self->instance), launch->plugin_file);
+        instance_allow_reading(self->instance, launch->plugin_file);
     }
     instance_set_output_limit(self->instance, launch->output_limit);
     const struct answer *answer =
@@ -275,7 +274,7 @@ struct subject *plugin_subject_create(const struct gamehost_game *game)
     struct plugin_subject *self = allocate(1, sizeof *self);
     self->instance = instance_create(game);
     self->as_game = (struct as_game){.vtable = game,
-                                     .files = &instance_files(self->instance)->copies,
+                                     .files = instance_files(self->instance),
                                      .instance = caught_up_instance,
                                      .go_to = go_to,
                                      .show = show};

@@ -1,10 +1,8 @@
 #include "host/scene.h"
 
 #include "host/plugin.h"
-#include "util/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define BLOCK_SIZE (4 * KIB)
 #define SHORTEST_BEAT 10
@@ -39,7 +37,7 @@ static const char *keep(struct scene *scene, const char *text)
     const size_t size = strlen(text) + 1;
     struct string_block *block = scene->strings;
     if (!block || block->used + size > BLOCK_SIZE) {
-        block = allocate(1, sizeof *block + (size > BLOCK_SIZE ? size : BLOCK_SIZE));
+        block = allocate(1, sizeof *block + MAX(size, BLOCK_SIZE));
         block->earlier = scene->strings;
         scene->strings = block;
     }
@@ -169,8 +167,7 @@ static void add_key(struct scene *scene, struct scene_key key)
         require(scene, is_one_line(key.line), "a key's line holds a newline")) {
         key.name = keep(scene, key.name);
         key.line = keep(scene, key.line);
-        scene->keys = grow(scene->keys, &scene->key_capacity, scene->key_count + 1, sizeof key);
-        scene->keys[scene->key_count++] = key;
+        APPEND(scene->keys, scene->key_count, scene->key_capacity, key);
     }
 }
 
@@ -290,15 +287,6 @@ static void take_cursor(const struct gamehost_view *view, int row, int column)
     }
 }
 
-static void check_panel(struct scene *scene, const struct scene *panel)
-{
-    const bool has_more = panel->status[0] || panel->action_count > 0 || panel->key_count > 0 ||
-                          panel->prompt || panel->opening || panel->beat_milliseconds > 0 ||
-                          panel->has_cursor_start;
-    require(scene, !panel->problem, panel->problem);
-    require(scene, !has_more, PANEL_PROBLEM);
-}
-
 typedef void view_entry(const struct instance *instance, const struct gamehost_view *view);
 
 static void call_into(struct scene *scene, view_entry *entry, const struct instance *instance,
@@ -316,7 +304,12 @@ static void call_into(struct scene *scene, view_entry *entry, const struct insta
     };
     entry(instance, &capture.view);
     for (size_t i = 0; i < scene->panel_count; i++) {
-        check_panel(scene, scene->panels[i]);
+        const struct scene *panel = scene->panels[i];
+        const bool has_more = panel->status[0] || panel->action_count > 0 || panel->key_count > 0 ||
+                              panel->prompt || panel->opening || panel->beat_milliseconds > 0 ||
+                              panel->has_cursor_start;
+        require(scene, !panel->problem, panel->problem);
+        require(scene, !has_more, PANEL_PROBLEM);
     }
 }
 

@@ -27,10 +27,8 @@ static void close_step(struct history *history)
     const size_t start = history_step_lines(history).length;
     history->text.length = start;
     buffer_add(&history->text, buffer_span(&history->loose));
-    history->steps =
-        grow(history->steps, &history->step_capacity, history->done + 1, sizeof *history->steps);
-    history->steps[history->done++] =
-        (struct history_step){start + history->half_start, history->text.length};
+    APPEND(history->steps, history->done, history->step_capacity,
+           (struct history_step){start + history->half_start, history->text.length});
     history->step_count = history->done;
     set_loose(history, span_of(""));
 }
@@ -143,51 +141,42 @@ static const struct reply *refuse(struct undoable *play, enum verdict verdict)
     return &play->refusal;
 }
 
-static bool move_in(struct history *history, bool is_back)
+static const char *const verbs[] = {
+    [COMMAND_UNDO] = "undo", [COMMAND_REDO] = "redo", [COMMAND_RESTART] = "restart"};
+
+static bool history_go(struct history *history, bool is_back)
 {
     return is_back ? history_undo(history) : history_redo(history);
 }
 
-static const struct reply *go_one_step(struct undoable *play, bool is_back)
+static const struct reply *go_one_step(struct undoable *play, enum colon_command command)
 {
-    const char *verb = is_back ? "undo" : "redo";
-    if (!move_in(&play->history, is_back)) {
-        set_error(&play->cause, "there is nothing to %s", verb);
+    struct history *history = &play->history;
+    const bool is_back = command == COMMAND_UNDO;
+    const bool drops_half = is_back && history_is_mid_move(history);
+    if (!history_go(history, is_back)) {
+        set_error(&play->cause, "there is nothing to %s", verbs[command]);
         return refuse(play, VERDICT_WRONG_OUTPUT);
     }
-    const struct reply *reply = play->subject->game->go_to(play->subject, &play->history);
-    if (!reply->is_refusal) {
-        return count_output(play, reply);
+    const struct reply *reply = play->subject->game->go_to(play->subject, history);
+    if (reply->is_refusal) {
+        history_go(history, !is_back);
+        set_error(&play->cause, "cannot %s: %s", verbs[command], reply->cause);
+        return refuse(play, reply->fault);
     }
-    move_in(&play->history, !is_back);
-    set_error(&play->cause, "cannot %s: %s", verb, reply->cause);
-    return refuse(play, reply->fault);
-}
-
-static const struct reply *carry_out(struct undoable *play, enum colon_command command)
-{
-    const struct gamehost_game *game = play->subject->game->vtable;
-    if (!game_has_undo(game)) {
-        set_error(&play->cause, "this game has no %s%s", colon_command_name(command) + 1,
-                  game->flags & GAMEHOST_KEEPS_SECRET ? ", since that would show the answer" : "");
-        return refuse(play, VERDICT_WRONG_OUTPUT);
-    }
-    const bool drops_half = command == COMMAND_UNDO && history_is_mid_move(&play->history);
-    const struct reply *reply = command == COMMAND_RESTART
-                                    ? undoable_start(play, play->subject, &play->launch)
-                                    : go_one_step(play, command == COMMAND_UNDO);
-    play->has_undone = play->has_undone || !(reply->is_refusal || drops_half);
-    return reply;
+    play->has_undone = play->has_undone || !drops_half;
+    return count_output(play, reply);
 }
 
 const struct reply *undoable_line(struct undoable *play, struct span line)
 {
     struct subject *subject = play->subject;
+    const struct gamehost_game *game = subject->game->vtable;
     struct span move;
     const enum colon_command command = colon_command_parse(line, &move, &play->cause);
     if (command == COMMAND_NONE) {
         const struct reply *reply = subject->send(subject, move);
-        if (game_is_beat(subject->game->vtable, move)) {
+        if (game_is_beat(game, move)) {
             add_beat(&play->history, move, reply->result);
         } else {
             history_add(&play->history, move, reply->result);
@@ -199,7 +188,17 @@ const struct reply *undoable_line(struct undoable *play, struct span line)
                                 "and :restart; write :: to send the game a colon");
         return refuse(play, VERDICT_UNUSABLE);
     }
-    return carry_out(play, command);
+    if (!game_has_undo(game)) {
+        set_error(&play->cause, "this game has no %s%s", verbs[command],
+                  game->flags & GAMEHOST_KEEPS_SECRET ? ", since that would show the answer" : "");
+        return refuse(play, VERDICT_WRONG_OUTPUT);
+    }
+    if (command != COMMAND_RESTART) {
+        return go_one_step(play, command);
+    }
+    const struct reply *reply = undoable_start(play, subject, &play->launch);
+    play->has_undone = true;
+    return reply;
 }
 
 void undoable_hint(struct undoable *play, struct gamehost_hint *hint)

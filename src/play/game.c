@@ -261,19 +261,16 @@ static bool is_plugin_by_another_name(const char *path)
 
 static bool is_program(const char *path)
 {
-    return search_is_program(path) || (!span_ends_with(span_of(path), PLUGIN_SUFFIX) &&
-                                       access(path, X_OK) == 0 && !is_plugin_by_another_name(path));
+    return search_is_program(path) ||
+           (!search_is_plugin(path) && access(path, X_OK) == 0 && !is_plugin_by_another_name(path));
 }
 
 static void open_plugin(struct game *game, const char *path, struct error *error)
 {
     game->plugin = plugin_load(NULL, path, error);
     if (game->plugin) {
-        game->subject = plugin_subject_create(plugin_game(game->plugin));
-        game->turn_limit = TRANSCRIPT_SIZE_LIMIT;
-        game->format = 1;
-    } else if (!span_ends_with(span_of(path), PLUGIN_SUFFIX) && access(path, X_OK) != 0 &&
-               errno == EACCES) {
+        game->subject = plugin_subject_create(&game->plugin->game);
+    } else if (!search_is_plugin(path) && access(path, X_OK) != 0 && errno == EACCES) {
         set_error(error, "%s: neither a plugin nor an executable; a program needs 'chmod +x'",
                   path);
     }
@@ -286,8 +283,6 @@ static void open_program(struct game *game, const char *path, struct error *erro
                          !search_is_program(path);
     SCOPED_FREE char *whole_path = is_here ? NULL : realpath(path, NULL);
     game->subject = program_game_create(whole_path ? whole_path : path, error);
-    game->turn_limit = DEFAULT_MAX_OUTPUT;
-    game->format = 2;
 }
 
 bool game_open(struct game *game, const struct words *folders, const char *name,
@@ -305,6 +300,17 @@ bool game_open(struct game *game, const struct words *folders, const char *name,
     }
     game->name = search_name_of(game->file);
     game->vtable = game->subject->game->vtable;
+    game->format = game->plugin ? 1 : 2;
+    game->launch = (struct launch){
+        .setup = {.game = game->name,
+                  .arguments = &game->arguments,
+                  .given = game->subject->game->files},
+        .output_limit = game->plugin ? TRANSCRIPT_SIZE_LIMIT : DEFAULT_MAX_OUTPUT,
+        .timeout = DEFAULT_TIMEOUT,
+        .is_live = true,
+        .watch = echo_output,
+        .context = &game->echo,
+    };
     return true;
 }
 
@@ -327,6 +333,8 @@ void game_close(struct game *game)
     }
     plugin_unload(game->plugin);
     buffer_free(&game->log);
+    words_free(&game->arguments);
+    free(game->title);
     free(game->name);
     free(game->file);
     *game = (struct game){0};
@@ -334,9 +342,26 @@ void game_close(struct game *game)
 
 /* Playing it, and writing the play down */
 
-const struct reply *game_start(struct game *game, const struct launch *launch)
+/* A turn that ends in a fault may have no output, whatever was echoed. */
+struct span echo_rest(const struct echo *echo, struct span output)
 {
-    game->reply = undoable_start(&game->play, game->subject, launch);
+    return span_from(output, MIN(echo->length, output.length));
+}
+
+/* What cannot be written is left for the caller, who will meet the same error and report it. */
+bool echo_output(void *context, struct span output)
+{
+    struct echo *echo = context;
+    if (echo->is_on && write_all(STDOUT_FILENO, echo_rest(echo, output))) {
+        echo->length = output.length;
+    }
+    return false;
+}
+
+const struct reply *game_start(struct game *game)
+{
+    game->echo.length = 0;
+    game->reply = undoable_start(&game->play, game->subject, &game->launch);
     buffer_clear(&game->log);
     if (!game->plugin) {
         write_output(&game->log, game->reply->output);
@@ -346,6 +371,7 @@ const struct reply *game_start(struct game *game, const struct launch *launch)
 
 const struct reply *game_play(struct game *game, struct span line)
 {
+    game->echo.length = 0;
     const struct reply *reply = undoable_line(&game->play, line);
     game->reply = reply->is_refusal ? game->reply : reply;
     if (!reply_is_played(reply)) {
@@ -373,46 +399,38 @@ bool game_check_repeats(struct game *game, struct error *error)
     return true;
 }
 
-/* A second instance plays the logged lines, with only the files that the first has read. */
-static enum recorded_end write_plugin_play(const struct game *game, struct launch launch,
-                                           const char *title, struct buffer *out,
-                                           struct error *error)
+bool game_write(struct game *game, struct buffer *out, struct error *error)
 {
-    const struct lines_to_record request = {
-        .out = out, .title = title, .lines = buffer_span(&game->log)};
-    struct subject *second = plugin_subject_create(game->vtable);
-    launch.plugin_file = NULL;
-    const enum recorded_end end = record_lines(&request, second, &launch, error);
-    second->destroy(second);
-    return end;
-}
-
-enum step_outcome game_write(const struct game *game, const struct launch *launch,
-                             const char *title, struct buffer *out, struct error *error)
-{
+    if (!check_game_name(span_of(game->name), error)) {
+        return false;
+    }
     const enum recorded_end expected =
         game->reply->kind == REPLY_WAITING ? RECORDED_WAITING : RECORDED_EXITED;
     enum recorded_end end = expected;
     if (game->plugin) {
-        end = write_plugin_play(game, *launch, title, out, error);
+        /* A second instance plays the logged lines, with only the files that the first has read. */
+        const struct lines_to_record request = {
+            .out = out, .title = game->title, .lines = buffer_span(&game->log)};
+        struct launch launch = game->launch;
+        launch.plugin_file = NULL;
+        struct subject *second = plugin_subject_create(game->vtable);
+        end = record_lines(&request, second, &launch, error);
+        second->destroy(second);
     } else {
-        write_heading(out, &(struct heading){.title = title}, &launch->setup);
+        write_heading(out, &(struct heading){.title = game->title}, &game->launch.setup);
         buffer_add(out, buffer_span(&game->log));
         write_ending(out, reply_ending(game->reply));
     }
     if (out->length > TRANSCRIPT_SIZE_LIMIT) {
-        set_error(error, "the transcript would pass the limit of %s",
-                  format_size(TRANSCRIPT_SIZE_LIMIT).text);
-        return STEP_REFUSED;
+        return FAIL(error, "the transcript would pass the limit of %s",
+                    format_size(TRANSCRIPT_SIZE_LIMIT).text);
     }
     if (end == RECORDED_FAULT) {
-        return STEP_FAILED;
+        game->has_faulted = true;
+        return false;
     }
-    if (end != expected) {
-        set_error(error, "the game does not play the same way twice; see 'gamehost validate'");
-        return STEP_REFUSED;
-    }
-    return STEP_DONE;
+    return end == expected ||
+           FAIL(error, "the game does not play the same way twice; see 'gamehost validate'");
 }
 
 /* Whichever game a transcript names */
@@ -443,14 +461,15 @@ static struct subject *subject_of(struct game_subject *self, const char *name)
             return loaded->game.subject;
         }
     }
-    struct game game;
-    if (!game_open(&game, self->folders, name, &self->cause)) {
+    struct loaded_game *loaded = allocate(1, sizeof *loaded);
+    if (!game_open(&loaded->game, self->folders, name, &self->cause)) {
+        free(loaded);
         return NULL;
     }
-    struct loaded_game *loaded = allocate(1, sizeof *loaded);
-    *loaded = (struct loaded_game){self->games, copy_string(name), game};
+    loaded->name = copy_string(name);
+    loaded->next = self->games;
     self->games = loaded;
-    return game.subject;
+    return loaded->game.subject;
 }
 
 static void choose(struct subject *subject, const char *name)

@@ -6,29 +6,47 @@
 #include "host/plugin.h"
 #include "host/undo.h"
 
-/* A zeroed struct is no game. It must not move during a play. */
+/* A program's output goes to standard output as it is printed, and not only when its turn ends. */
+struct echo {
+    bool is_on;
+    size_t length; /* What has been written of this turn's output. */
+};
+
+/* A launch's `watch`, with a struct echo for its context. */
+bool echo_output(void *context, struct span output);
+
+/* What of a turn's output is still to be shown. */
+struct span echo_rest(const struct echo *echo, struct span output);
+
+/* A zeroed struct is no game. One that is open must not move. */
 struct game {
     char *name; /* As a transcript gives it. */
     char *file; /* Where it was found. */
     struct subject *subject;
     const struct gamehost_game *vtable; /* A program's has no entries. */
-    size_t turn_limit;                  /* On what it prints to a person in one turn. */
-    unsigned format;       /* The oldest format of transcript that can hold its plays. */
-    struct plugin *plugin; /* NULL for a program. */
+    struct plugin *plugin;              /* NULL for a program. */
+    unsigned format;                    /* The oldest format of transcript that holds its plays. */
 
+    /* A person's play. Its arguments, its title, and the launch's seed and conditions are the
+     * caller's to set. */
+    struct launch launch;
+    struct words arguments;
+    char *title; /* Owned; may be NULL. */
+    struct echo echo;
     struct undoable play;
     const struct reply *reply; /* The last that was no refusal. */
 
     /* What it takes to write a person's play down later. A plugin can print its output again, so
      * its lines will do; of a program, the turns are kept as a transcript has them. */
     struct buffer log;
+    bool has_faulted; /* In game_write(), which the play outlives. */
 };
 
 /* What a step of a person's play came to. */
 enum step_outcome {
     STEP_DONE,
     STEP_REFUSED, /* Nothing changed; tell the player why. */
-    STEP_FAILED   /* The game faulted or the recording failed; complain, and end with status 1. */
+    STEP_FAILED   /* The game faulted, or a file could not be written. */
 };
 
 /* `name` is looked up in `folders`, or is a file if it has a slash. A failure leaves no game. */
@@ -41,15 +59,14 @@ bool game_open_guarded(struct game *game, const struct words *folders, const cha
 void game_close(struct game *game);
 
 /* As undoable_start() and undoable_line(). */
-const struct reply *game_start(struct game *game, const struct launch *launch);
+const struct reply *game_start(struct game *game);
 const struct reply *game_play(struct game *game, struct span line);
 
 /* Whether a transcript of the play so far would resume. */
 bool game_check_repeats(struct game *game, struct error *error);
 
-/* Adds the whole transcript of a person's play, with an ending. `title` may be NULL. */
-enum step_outcome game_write(const struct game *game, const struct launch *launch,
-                             const char *title, struct buffer *out, struct error *error);
+/* Adds the whole transcript of the play, with an ending. */
+bool game_write(struct game *game, struct buffer *out, struct error *error);
 
 /* Plays each transcript against the game that it names, which is loaded once, when it is needed.
  * `folders` must outlive the subject. */

@@ -3,13 +3,8 @@
 #include "play/line_mode.h"
 
 #include "host/colon_command.h"
-#include "host/plugin.h"
-#include "util/file.h"
-#include "util/text.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -42,9 +37,9 @@ void add_game_help(struct buffer *out, const char *heading, const char *lines)
     }
 }
 
-static void reply_with_help(struct buffer *out, const struct session *session)
+static void reply_with_help(struct buffer *out, const struct gamehost_game *game)
 {
-    add_game_help(out, "Moves", session_game(session)->moves);
+    add_game_help(out, "Moves", game->moves);
     buffer_add_text(out, "Commands:\n"
                          "  :hint        suggest a move, and say why\n"
                          "  :undo :redo  take back a move, or play it again\n"
@@ -54,24 +49,19 @@ static void reply_with_help(struct buffer *out, const struct session *session)
                          "  :help        show this\n"
                          "  :quit        leave\n"
                          "  ::TEXT       send :TEXT to the game\n");
-    if (session_game(session)->flags & GAMEHOST_KEEPS_SECRET) {
+    if (game->flags & GAMEHOST_KEEPS_SECRET) {
         buffer_add_text(out, "This game keeps a secret, so it has no undo, redo or restart.\n");
-    } else if (!game_has_undo(session_game(session))) {
+    } else if (!game_has_undo(game)) {
         buffer_add_text(out, "This game has no undo, redo or restart.\n");
     }
 }
 
-void reply_with_seed(struct buffer *out, const struct session *session)
-{
-    session_add_command_line(session, out);
-    buffer_add_byte(out, '\n');
-}
-
 void reply_to_undo(struct buffer *out, const struct session *session)
 {
-    if (!session_game(session)->feed) {
+    const struct game *game = session_game(session);
+    if (!game->plugin) {
         buffer_add_text(out, "Took back '");
-        add_visible(out, session_undone_move(session));
+        add_visible(out, history_next_move(&game->play.history));
         buffer_add_text(out, "'.\n");
     }
 }
@@ -98,16 +88,15 @@ void reply_to_save(struct buffer *out, struct session *session, struct span file
     }
     SCOPED_FREE char *path = path_of(file);
     struct error error;
-    const enum save_outcome outcome = session_save(session, path, false, &error);
-    if (outcome == SAVE_DONE) {
+    const enum step_outcome outcome = session_save(session, path, false, &error);
+    if (outcome == STEP_DONE) {
         buffer_add_text(out, "Saved. To go on later: ");
         session_add_resume_line(session, path, out);
     } else {
         buffer_add_text(out, "Not saved: ");
         add_visible(out, span_of(error.message));
-        buffer_add_text(out, outcome == SAVE_WOULD_REPLACE ? "; choose another name" : "");
+        buffer_add_text(out, outcome == STEP_REFUSED ? "; choose another name\n" : "\n");
     }
-    buffer_add_byte(out, '\n');
 }
 
 void reply_with_refusal(struct buffer *out, const struct error *refusal)
@@ -118,14 +107,20 @@ void reply_with_refusal(struct buffer *out, const struct error *refusal)
     out->bytes[start] = (char)toupper((unsigned char)out->bytes[start]);
 }
 
-/* A game's styles and new pages, as escape codes */
+/* The console */
+
+struct console {
+    struct session *session;
+    bool has_color, clears_screen;
+    bool gives_tips; /* Which lead a player on a terminal to :help and to the full screen. */
+    struct buffer out;
+    struct buffer prompt; /* The last line that the game printed, if it has no newline. */
+    bool has_quit;
+    enum status status;
+    struct error error;
+};
 
 #define CLEAR_SCREEN "\033[H\033[2J"
-
-struct paint {
-    bool has_color;
-    bool clears_screen;
-};
 
 /* The terminal's own palette suits its background; the hues that it lacks are mid-tones. */
 static const char *code_of(enum gamehost_style style)
@@ -169,26 +164,35 @@ static void set_style(struct buffer *out, enum gamehost_style *current, enum gam
     }
 }
 
-/* With neither setting, this adds the reply's output exactly. */
-static void paint_reply(struct buffer *out, const struct reply *reply, struct paint paint)
+/* With no colour and no clearing, this adds the game's output exactly. */
+static void add_reply(struct console *console)
 {
+    const struct game *game = session_game(console->session);
+    const struct reply *reply = game->reply;
+    const struct span output = echo_rest(&game->echo, reply->output);
+    struct buffer *out = &console->out;
     enum gamehost_style style = GAMEHOST_PLAIN;
     size_t done = 0;
     for (size_t i = 0; i < reply->style_count; i++) {
         const struct style_change *change = &reply->styles[i];
-        buffer_add(out, span_slice(reply->output, done, change->offset));
+        buffer_add(out, span_slice(output, done, change->offset));
         done = change->offset;
         if (change->is_new_page) {
-            buffer_add_text(out, paint.clears_screen ? CLEAR_SCREEN : "");
-        } else if (paint.has_color) {
+            buffer_add_text(out, console->clears_screen ? CLEAR_SCREEN : "");
+        } else if (console->has_color) {
             set_style(out, &style, change->style);
         }
     }
-    buffer_add(out, span_from(reply->output, done));
+    buffer_add(out, span_from(output, done));
     set_style(out, &style, GAMEHOST_PLAIN);
+    if (reply->output.length > 0) {
+        buffer_set(&console->prompt, span_last_line(reply->output));
+    }
+    const char *notice = session_take_notice(console->session);
+    if (notice) {
+        complain("%s", notice);
+    }
 }
-
-/* The faint tip that leads a player on a terminal to :help and to the full screen */
 
 #ifdef HAVE_CURSES
 #define USUAL_TIP "Type :help for the commands, or start with --tui for the full screen."
@@ -198,15 +202,6 @@ static void paint_reply(struct buffer *out, const struct reply *reply, struct pa
 #define CRAMPED_TIP "The board does not fit this window. Type :help for the commands."
 #endif
 
-static struct span last_page(const struct reply *reply)
-{
-    size_t start = 0;
-    for (size_t i = 0; i < reply->style_count; i++) {
-        start = reply->styles[i].is_new_page ? reply->styles[i].offset : start;
-    }
-    return span_from(reply->output, start);
-}
-
 /* Zeroed if the output goes to no terminal. */
 static struct winsize window_size(void)
 {
@@ -214,13 +209,16 @@ static struct winsize window_size(void)
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 ? window : (struct winsize){0};
 }
 
-static bool fits_window(struct span page)
+static bool last_page_fits(const struct reply *reply)
 {
     const struct winsize window = window_size();
-    if (window.ws_col == 0) {
-        return true;
+    struct span page = reply->output;
+    for (size_t i = 0; i < reply->style_count; i++) {
+        if (reply->styles[i].is_new_page) {
+            page = span_from(reply->output, reply->styles[i].offset);
+        }
     }
-    for (size_t rows = 1; page.length > 0; rows++) {
+    for (size_t rows = 1; window.ws_col > 0 && page.length > 0; rows++) {
         if (columns_of(span_take(&page, '\n')) > window.ws_col || rows > window.ws_row) {
             return false;
         }
@@ -234,68 +232,19 @@ static bool seems_lost(struct span typed)
     return span_is_any_case(word, "help") || span_is(word, "?") || span_is_any_case(word, "q");
 }
 
-/* The tip that is due with the last reply, or NULL. `typed` is NULL at the start. A game with no
- * view prints prose, which may well wrap. */
-static const char *tip_for(const struct session *session, const struct span *typed)
+/* A tip takes the place of the prompt that the cursor stands after, and then that comes again. A
+ * game with no view prints prose, which may well wrap. */
+static void add_tip(struct console *console, bool needs_usual_tip)
 {
-    if (session_is_over(session)) {
-        return NULL;
+    const struct game *game = session_game(console->session);
+    if (!console->gives_tips || console->status != STATUS_OK || session_is_over(console->session)) {
+        return;
     }
-    const struct reply *reply = session_reply(session);
-    if (session_game(session)->view && reply->result != GAMEHOST_REJECTED &&
-        !fits_window(last_page(reply))) {
-        return CRAMPED_TIP;
-    }
-    return !typed || seems_lost(*typed) ? USUAL_TIP : NULL;
-}
-
-/* The loop */
-
-struct console {
-    struct session *session;
-    struct paint paint;
-    struct line_reader input;
-    struct buffer out;
-    struct buffer prompt; /* The last line that the game printed, if it has no newline. */
-    bool gives_tips;
-    bool has_quit;
-    enum status status;
-    struct error error;
-};
-
-static void flush(struct console *console)
-{
-    if (!write_all(STDOUT_FILENO, buffer_span(&console->out)) && console->status == STATUS_OK) {
-        set_error(&console->error, "cannot write the output: %s", strerror(errno));
-        console->status = STATUS_FAILED;
-    }
-    buffer_clear(&console->out);
-}
-
-static void add_reply(struct console *console)
-{
-    struct reply rest = *session_reply(console->session);
-    if (rest.output.length > 0) {
-        buffer_set(&console->prompt, span_last_line(rest.output));
-    }
-    rest.output = session_unechoed(console->session);
-    paint_reply(&console->out, &rest, console->paint);
-    const char *notice = session_take_notice(console->session);
-    if (notice) {
-        complain("%s", notice);
-    }
-}
-
-/* A tip takes the place of the prompt that the cursor stands after, and then that comes again. */
-static void add_tip(struct console *console, const struct span *typed)
-{
-    const char *tip = console->gives_tips && console->status == STATUS_OK
-                          ? tip_for(console->session, typed)
-                          : NULL;
-    if (tip) {
-        const bool has_color = console->paint.has_color;
-        buffer_print(&console->out, "\r\033[K%s%s%s\n", has_color ? "\033[2m" : "", tip,
-                     has_color ? "\033[0m" : "");
+    const bool is_cramped = game->vtable->view && game->reply->result != GAMEHOST_REJECTED &&
+                            !last_page_fits(game->reply);
+    if (is_cramped || needs_usual_tip) {
+        buffer_print(&console->out, "\r\033[K%s%s%s\n", console->has_color ? "\033[2m" : "",
+                     is_cramped ? CRAMPED_TIP : USUAL_TIP, console->has_color ? "\033[0m" : "");
         buffer_add(&console->out, buffer_span(&console->prompt));
     }
 }
@@ -319,6 +268,8 @@ static void add_hint(struct buffer *out, const struct gamehost_hint *hint)
         last_space = i;
     }
 }
+
+/* The loop */
 
 /* False if the line was refused. */
 static bool play_step(struct console *console, struct span line, enum colon_command command)
@@ -350,10 +301,10 @@ static void take_line(struct console *console, struct span line)
         add_hint(&console->out, &hint);
         break;
     case COMMAND_HELP:
-        reply_with_help(&console->out, console->session);
+        reply_with_help(&console->out, session_game(console->session)->vtable);
         break;
     case COMMAND_SEED:
-        reply_with_seed(&console->out, console->session);
+        session_add_command_line(console->session, &console->out);
         break;
     case COMMAND_SAVE:
         reply_to_save(&console->out, console->session, argument);
@@ -364,7 +315,7 @@ static void take_line(struct console *console, struct span line)
         return;
     default:
         if (command != COMMAND_UNKNOWN && play_step(console, line, command)) {
-            add_tip(console, &line);
+            add_tip(console, seems_lost(line));
             return;
         }
         reply_with_refusal(&console->out, &console->error);
@@ -372,41 +323,40 @@ static void take_line(struct console *console, struct span line)
     buffer_add(&console->out, buffer_span(&console->prompt));
 }
 
-static void read_line(struct console *console)
+static void flush(struct console *console)
 {
-    struct span line;
-    const enum line_status status = line_reader_next(&console->input, &line, &console->error);
-    if (status == LINE_FAILED) {
-        console->status = STATUS_USAGE;
-    } else if (status == LINE_END_OF_INPUT) {
-        console->has_quit = true;
-    } else {
-        take_line(console, line);
+    if (!write_all(STDOUT_FILENO, buffer_span(&console->out)) && console->status == STATUS_OK) {
+        set_system_error(&console->error, "cannot write the output");
+        console->status = STATUS_FAILED;
     }
+    buffer_clear(&console->out);
 }
 
 enum status line_mode_play(struct session *session, enum color_choice color)
 {
-    struct console console = {
-        .session = session,
-        .paint = {terminal_wants_color(STDOUT_FILENO, color), terminal_is_capable(STDOUT_FILENO)},
-        .input = {.fd = STDIN_FILENO},
-    };
-    console.gives_tips = console.paint.clears_screen && isatty(STDIN_FILENO);
+    SCOPED(line_reader) input = {.fd = STDIN_FILENO};
+    struct console console = {.session = session,
+                              .has_color = terminal_wants_color(STDOUT_FILENO, color),
+                              .clears_screen = terminal_is_capable(STDOUT_FILENO)};
+    console.gives_tips = console.clears_screen && isatty(STDIN_FILENO);
     add_reply(&console);
-    add_tip(&console, NULL);
+    add_tip(&console, true);
     flush(&console);
     while (console.status == STATUS_OK && !console.has_quit && !session_is_over(session)) {
-        read_line(&console);
+        struct span line;
+        const enum line_status read = line_reader_next(&input, &line, &console.error);
+        if (read != LINE_READ) {
+            console.status = read == LINE_FAILED ? STATUS_USAGE : STATUS_OK;
+            break;
+        }
+        take_line(&console, line);
         flush(&console);
     }
-    /* Ctrl-D echoes nothing, and neither a message nor the shell's prompt should follow a prompt.
-     */
+    /* Ctrl-D echoes nothing, and no message or shell's prompt should follow a prompt. */
     terminal_end_line(STDOUT_FILENO, buffer_span(&console.prompt));
     if (console.status != STATUS_OK) {
         complain("%s", console.error.message);
     }
-    line_reader_free(&console.input);
     buffer_free(&console.out);
     buffer_free(&console.prompt);
     return console.status;

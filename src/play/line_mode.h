@@ -14,8 +14,6 @@ enum status line_mode_play(struct session *session, enum color_choice color);
 /* "Hint: MOVE (reason)", or "No hint: reason". */
 void reply_with_hint(struct buffer *out, const struct gamehost_hint *hint);
 
-void reply_with_seed(struct buffer *out, const struct session *session);
-
 /* A plugin shows its screen again after an undo, but a program only what it last printed. So for a
  * program, this says which line was taken back. */
 void reply_to_undo(struct buffer *out, const struct session *session);

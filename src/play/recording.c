@@ -81,13 +81,13 @@ void write_reply(struct buffer *out, const struct reply *reply)
     }
 }
 
-enum record_outcome recording_add(struct recording *recording, struct span lines,
-                                  bool ends_transcript, struct error *error)
+enum step_outcome recording_add(struct recording *recording, struct span lines,
+                                bool ends_transcript, struct error *error)
 {
     if (recording->length + lines.length + strlen(WAITING_LINE) > TRANSCRIPT_SIZE_LIMIT) {
         set_error(error, "%s: the recording stops here, before it passes the limit of %s",
                   recording->path, format_size(TRANSCRIPT_SIZE_LIMIT).text);
-        return RECORD_TOO_LONG;
+        return STEP_REFUSED;
     }
     if (!recording->is_unfinished) {
         recording->format_at = recording->length + find_format(lines);
@@ -98,9 +98,9 @@ enum record_outcome recording_add(struct recording *recording, struct span lines
     }
     if (!append(recording, lines, ends_transcript)) {
         fail_to_write(recording, error);
-        return RECORD_FAILED;
+        return STEP_FAILED;
     }
-    return RECORD_DONE;
+    return STEP_DONE;
 }
 
 bool recording_end_waiting(struct recording *recording, struct error *error)
@@ -118,11 +118,12 @@ static bool go_on_from(struct recording *recording, size_t length, struct span t
                        struct error *error)
 {
     const sigset_t before = signals_hold();
-    if (!cut_to(recording, length) || !append(recording, tail, false)) {
-        fail_to_write(recording, error);
+    bool is_done = cut_to(recording, length);
+    if (is_done) {
+        is_done = append(recording, tail, false);
     }
     signals_release(&before);
-    return !recording->has_failed;
+    return is_done || fail_to_write(recording, error);
 }
 
 bool recording_can_reopen(const struct recording *recording)
@@ -137,15 +138,6 @@ bool recording_reopen(struct recording *recording, unsigned format, struct error
         return fail_to_write(recording, error);
     }
     return go_on_from(recording, recording->ending_at, span_of(""), error);
-}
-
-bool recording_load(const struct recording *recording, struct contents *contents,
-                    struct error *error)
-{
-    if (!contents_load_open(contents, recording->fd, TRANSCRIPT_SIZE_LIMIT, error)) {
-        return FAIL(error, "%s: %s", recording->path, error->message);
-    }
-    return true;
 }
 
 bool recording_go_on(struct recording *recording, struct span kept, size_t transcript_at,
@@ -269,18 +261,24 @@ static bool holds_failure_to_start(const char *path)
 /* A program that fails at once, with nothing but errors to show, has most often not been started at
  * all: its interpreter found no script. That replaces only a recording of such a failure. In
  * format 2 the errors are in the output, where they cannot be told from the rest. */
-bool recording_may_replace(const struct recording *recording, const struct reply *first,
-                           unsigned format, struct error *error)
+enum status recording_check_start(const struct recording *recording, const struct reply *first,
+                                  unsigned format, struct error *error)
 {
+    if (first->kind == REPLY_FAULT && first->fault == VERDICT_UNUSABLE) {
+        set_error(error, "%s", first->cause);
+        return STATUS_USAGE;
+    }
+    const bool replaces = recording && recording->draft && recording->length == 0;
     const bool has_failed = first->kind == REPLY_EXITED && first->status != 0 &&
                             (first->output.length == 0 || format > 1);
-    if (!recording->draft || !has_failed || holds_failure_to_start(recording->path)) {
-        return true;
+    if (replaces && has_failed && !holds_failure_to_start(recording->path)) {
+        set_error(error,
+                  "the program ended with status %d before it read any input, so %s is left as it "
+                  "was; if that is the test, remove the file first",
+                  first->status, recording->path);
+        return STATUS_FAILED;
     }
-    return FAIL(error,
-                "the program ended with status %d before it read any input, so %s is left as it "
-                "was; if that is the test, remove the file first",
-                first->status, recording->path);
+    return STATUS_OK;
 }
 
 static bool close_file(struct recording *recording, struct error *error)

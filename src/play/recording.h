@@ -4,7 +4,7 @@
 #ifndef PLAY_RECORDING_H
 #define PLAY_RECORDING_H
 
-#include "host/subject.h"
+#include "play/game.h"
 #include "util/file.h"
 
 struct recording;
@@ -15,12 +15,6 @@ enum record_mode {
     RECORD_RESUME   /* The file must exist, and is not changed until recording_go_on(). */
 };
 
-enum record_outcome {
-    RECORD_DONE,
-    RECORD_TOO_LONG, /* Nothing was added: the file would grow too large to read. */
-    RECORD_FAILED    /* Nothing was added: it could not be written. */
-};
-
 /* Locks the file, so that no other host records into it. The status is 2 for a file that exists,
  * is missing or is in use. */
 enum status recording_open(struct recording **recording, const char *path, enum record_mode mode,
@@ -28,25 +22,25 @@ enum status recording_open(struct recording **recording, const char *path, enum 
 
 const char *recording_path(const struct recording *recording);
 
-/* Refuses to put a program that has failed to start, with this reply, in the place of a test. */
-bool recording_may_replace(const struct recording *recording, const struct reply *first,
-                           unsigned format, struct error *error);
+/* Refuses, by its first reply, a play that could not be started; and one that most likely was not,
+ * if it would take the place of a test. `recording` may be NULL. */
+enum status recording_check_start(const struct recording *recording, const struct reply *first,
+                                  unsigned format, struct error *error);
 
 /* Ends a turn's lines with its output, and with the ending if the subject has exited. */
 void write_reply(struct buffer *out, const struct reply *reply);
 
-/* Adds whole lines. `ends_transcript` says that the last of them is an ending. */
-enum record_outcome recording_add(struct recording *recording, struct span lines,
-                                  bool ends_transcript, struct error *error);
+/* Adds whole lines, all or none; it refuses those that would make the file too large to read.
+ * `ends_transcript` says that the last of them is an ending. */
+enum step_outcome recording_add(struct recording *recording, struct span lines,
+                                bool ends_transcript, struct error *error);
 
 /* Takes the ending off the last transcript, and puts that in another format. */
 bool recording_can_reopen(const struct recording *recording);
 bool recording_reopen(struct recording *recording, unsigned format, struct error *error);
 
-/* For a file that is resumed: reads it; keeps only its start, in which the last transcript begins
- * at `transcript_at` and has no ending, and adds `tail` to that. */
-bool recording_load(const struct recording *recording, struct contents *contents,
-                    struct error *error);
+/* For a file that is resumed: keeps only its start, and adds `tail`. The last transcript begins at
+ * `transcript_at`, and has no ending then. */
 bool recording_go_on(struct recording *recording, struct span kept, size_t transcript_at,
                      struct span tail, struct error *error);
 

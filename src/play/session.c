@@ -22,21 +22,17 @@ struct session {
     const struct words *folders;
     size_t named_folders;
     char *asked_for;
-    struct words arguments;
     bool needs_dashes; /* Without a "--" before them, the host might take some for its own. */
     bool is_on_full_screen;
 
     struct game game;
-    struct launch launch;
-    struct echo echo;
-    char *title;
 
     struct recording *files[RECORDING_KINDS]; /* Each may be NULL. */
     char *resumed;                            /* The path that was resumed, or NULL. */
     struct buffer turn;                       /* The text that is being added to the files. */
     struct error notice;
     bool has_notice;
-    bool has_failed; /* The recording stopped, or the game faulted in a save. Play went on. */
+    bool has_failed; /* The recording stopped, and play went on. */
 
     struct stat *saves; /* The files that :save wrote, as it left them. */
     size_t save_count, save_capacity;
@@ -44,14 +40,9 @@ struct session {
 
 /* What there is to know */
 
-const struct reply *session_reply(const struct session *session)
+const struct game *session_game(const struct session *session)
 {
-    return session->game.reply;
-}
-
-struct span session_unechoed(const struct session *session)
-{
-    return echo_rest(&session->echo, session->game.reply->output);
+    return &session->game;
 }
 
 const char *session_take_notice(struct session *session)
@@ -61,59 +52,14 @@ const char *session_take_notice(struct session *session)
     return has_notice ? session->notice.message : NULL;
 }
 
-const char *session_game_name(const struct session *session)
-{
-    return session->game.name;
-}
-
-const char *session_game_file(const struct session *session)
-{
-    return session->game.file;
-}
-
-const struct gamehost_game *session_game(const struct session *session)
-{
-    return session->game.vtable;
-}
-
 const struct instance *session_instance(const struct session *session)
 {
     return session->game.subject->game->instance(session->game.subject);
 }
 
-const struct words *session_arguments(const struct session *session)
-{
-    return &session->arguments;
-}
-
-uint64_t session_seed(const struct session *session)
-{
-    return session->launch.setup.seed;
-}
-
 const char *session_resumed_file(const struct session *session)
 {
     return session->resumed;
-}
-
-size_t session_step_count(const struct session *session)
-{
-    return session->game.play.history.done;
-}
-
-struct span session_undone_move(const struct session *session)
-{
-    return history_next_move(&session->game.play.history);
-}
-
-bool session_has_undone(const struct session *session)
-{
-    return session->game.play.has_undone;
-}
-
-bool session_is_mid_move(const struct session *session)
-{
-    return history_is_mid_move(&session->game.play.history);
 }
 
 bool session_is_recorded(const struct session *session)
@@ -149,9 +95,10 @@ void session_add_command_line(const struct session *session, struct buffer *out)
 {
     add_program(session, out);
     add_option(out, "--game", session->asked_for);
-    buffer_print(out, " --seed=%" PRIu64 "%s", session_seed(session),
+    buffer_print(out, " --seed=%" PRIu64 "%s", session->game.launch.setup.seed,
                  session->needs_dashes ? " --" : "");
-    add_quoted_words(out, &session->arguments);
+    add_quoted_words(out, &session->game.arguments);
+    buffer_add_byte(out, '\n');
 }
 
 void session_add_resume_line(const struct session *session, const char *path, struct buffer *out)
@@ -162,7 +109,7 @@ void session_add_resume_line(const struct session *session, const char *path, st
         add_option(out, "--game", session->asked_for);
     }
     add_option(out, "--resume", path);
-    buffer_add_text(out, session->is_on_full_screen ? " --tui" : "");
+    buffer_add_text(out, session->is_on_full_screen ? " --tui\n" : "\n");
 }
 
 void session_set_full_screen(struct session *session)
@@ -172,30 +119,16 @@ void session_set_full_screen(struct session *session)
 
 /* Recording */
 
-static enum status open_recording(struct session *session, enum recording_kind kind,
-                                  const char *path, enum record_mode mode, struct error *error)
-{
-    if (!check_game_name(span_of(session->game.name), error)) {
-        return STATUS_USAGE;
-    }
-    return recording_open(&session->files[kind], path, mode, error);
-}
-
 /* Gives up a file that could not be written, and returns whether play goes on. A game is worth
  * playing on for its own sake, unless the player asked for the file and the disk has failed. */
-static bool give_up(struct session *session, enum recording_kind kind, enum record_outcome outcome,
+static bool give_up(struct session *session, enum recording_kind kind, enum step_outcome outcome,
                     const struct error *error)
 {
     recording_give_up(&session->files[kind]);
     session->has_failed = session->has_failed || kind == NAMED;
     session->notice = *error;
-    session->has_notice = kind == AUTOSAVE || outcome == RECORD_TOO_LONG;
+    session->has_notice = kind == AUTOSAVE || outcome == STEP_REFUSED;
     return session->has_notice;
-}
-
-static bool has_recording(const struct session *session)
-{
-    return session_is_recorded(session) || session_is_autosaved(session);
 }
 
 /* Ends the text of the turn with the last reply, and adds it to each file. */
@@ -206,9 +139,9 @@ static bool record_turn(struct session *session, struct error *error)
         if (!session->files[kind]) {
             continue;
         }
-        const enum record_outcome outcome = recording_add(
+        const enum step_outcome outcome = recording_add(
             session->files[kind], buffer_span(&session->turn), session_is_over(session), error);
-        if (outcome != RECORD_DONE && !give_up(session, kind, outcome, error)) {
+        if (outcome != STEP_DONE && !give_up(session, kind, outcome, error)) {
             return false;
         }
     }
@@ -218,33 +151,22 @@ static bool record_turn(struct session *session, struct error *error)
 /* `gap` goes between this transcript and the one before it. */
 static bool record_start(struct session *session, const char *gap, struct error *error)
 {
-    if (!has_recording(session)) {
+    if (!session_is_recorded(session)) {
         return true;
     }
     buffer_set(&session->turn, span_of(gap));
-    write_heading(&session->turn, &(struct heading){.title = session->title},
-                  &session->launch.setup);
-    return record_turn(session, error);
-}
-
-static bool record_line(struct session *session, struct span line, struct error *error)
-{
-    if (!has_recording(session)) {
-        return true;
-    }
-    buffer_clear(&session->turn);
-    write_input(&session->turn, line);
+    write_heading(&session->turn, NULL, &session->game.launch.setup);
     return record_turn(session, error);
 }
 
 /* Takes the ending off each file, for an undo of the move that ended the game. */
 static bool reopen_recordings(struct session *session, struct error *error)
 {
-    session->launch.setup.conditions.format = FORMAT_OF_UNDO_AFTER_END;
+    session->game.launch.setup.conditions.format = FORMAT_OF_UNDO_AFTER_END;
     for (enum recording_kind kind = 0; kind < RECORDING_KINDS; kind++) {
         struct recording *file = session->files[kind];
         if (file && !recording_reopen(file, FORMAT_OF_UNDO_AFTER_END, error) &&
-            !give_up(session, kind, RECORD_FAILED, error)) {
+            !give_up(session, kind, STEP_FAILED, error)) {
             return false;
         }
     }
@@ -266,22 +188,6 @@ static bool end_recordings(struct session *session, struct error *error)
 }
 
 /* Playing */
-
-/* A turn that ends in a fault may have no output, whatever was echoed. */
-struct span echo_rest(const struct echo *echo, struct span output)
-{
-    return span_from(output, echo->length < output.length ? echo->length : output.length);
-}
-
-/* What cannot be written is left for the caller, who will meet the same error and report it. */
-bool echo_output(void *context, struct span output)
-{
-    struct echo *echo = context;
-    if (echo->is_on && write_all(STDOUT_FILENO, echo_rest(echo, output))) {
-        echo->length = output.length;
-    }
-    return false;
-}
 
 static bool check_instance(const struct session *session, struct error *error)
 {
@@ -306,14 +212,14 @@ static bool check_reply(const struct session *session, struct error *error)
                 session_is_recorded(session) ? "; this turn is not recorded" : "");
 }
 
-static enum status start_game(struct session *session, uint64_t seed, struct error *error)
+static enum status start_game(struct session *session, uint64_t seed, const char *gap,
+                              struct error *error)
 {
-    struct setup *setup = &session->launch.setup;
+    struct setup *setup = &session->game.launch.setup;
     setup->seed = seed;
     setup->conditions.format = session->game.format;
-    session->launch.plugin_file = session->game.file;
-    session->echo.length = 0;
-    const struct reply *reply = game_start(&session->game, &session->launch);
+    session->game.launch.plugin_file = session->game.file;
+    const struct reply *reply = game_start(&session->game);
     /* Only a start tells whether the game reads files, which format 1 cannot hold. */
     if (setup->given->count > 0) {
         setup->conditions.format = 2;
@@ -322,31 +228,28 @@ static enum status start_game(struct session *session, uint64_t seed, struct err
         instance_describe_rejection(reply->errors, session->game.name, error);
         return STATUS_USAGE;
     }
-    if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE) {
-        set_error(error, "%s", reply->cause);
-        return STATUS_USAGE;
+    const enum status status =
+        recording_check_start(session->files[NAMED], reply, session->game.format, error);
+    if (status != STATUS_OK) {
+        return status;
     }
-    return check_reply(session, error) ? STATUS_OK : STATUS_FAILED;
-}
-
-static bool may_follow_end(const struct session *session, struct span line, struct error *error)
-{
-    if (!undoable_takes(FORMAT_OF_UNDO_AFTER_END, session->game.reply, line)) {
-        return FAIL(error, "the game is over");
+    if (!check_reply(session, error)) {
+        return STATUS_FAILED;
     }
-    if (session_is_recorded(session) && !recording_can_reopen(session->files[NAMED])) {
-        return FAIL(error, "the game's end has gone down a pipe, and cannot be taken back");
-    }
-    return true;
+    return record_start(session, gap, error) ? STATUS_OK : STATUS_FAILED;
 }
 
 enum step_outcome session_play(struct session *session, struct span line, struct error *error)
 {
     const bool was_over = session_is_over(session);
-    if (was_over && !may_follow_end(session, line, error)) {
+    if (was_over && !undoable_takes(FORMAT_OF_UNDO_AFTER_END, session->game.reply, line)) {
+        set_error(error, "the game is over");
         return STEP_REFUSED;
     }
-    session->echo.length = 0;
+    if (was_over && session_is_recorded(session) && !recording_can_reopen(session->files[NAMED])) {
+        set_error(error, "the game's end has gone down a pipe, and cannot be taken back");
+        return STEP_REFUSED;
+    }
     const struct reply *reply = game_play(&session->game, line);
     if (reply->is_refusal) {
         set_error(error, "%s", reply->cause);
@@ -358,20 +261,22 @@ enum step_outcome session_play(struct session *session, struct span line, struct
     if (was_over && !reopen_recordings(session, error)) {
         return STEP_FAILED;
     }
-    return record_line(session, line, error) ? STEP_DONE : STEP_FAILED;
+    if (!session_is_recorded(session) && !session_is_autosaved(session)) {
+        return STEP_DONE;
+    }
+    buffer_clear(&session->turn);
+    write_input(&session->turn, line);
+    return record_turn(session, error) ? STEP_DONE : STEP_FAILED;
 }
 
 enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error)
 {
-    free(session->title);
-    session->title = NULL;
+    free(session->game.title);
+    session->game.title = NULL;
     if (!end_recordings(session, error)) {
         return STEP_FAILED;
     }
-    if (start_game(session, seed, error) != STATUS_OK) {
-        return STEP_FAILED;
-    }
-    return record_start(session, "\n", error) ? STEP_DONE : STEP_FAILED;
+    return start_game(session, seed, "\n", error) == STATUS_OK ? STEP_DONE : STEP_FAILED;
 }
 
 bool session_hint(struct session *session, struct gamehost_hint *hint, struct error *error)
@@ -382,35 +287,24 @@ bool session_hint(struct session *session, struct gamehost_hint *hint, struct er
 
 /* Saving */
 
-static bool write_transcript(struct session *session, struct buffer *out, struct error *error)
+bool session_autosave(struct session *session, const char *path, struct error *error)
 {
-    const enum step_outcome outcome =
-        game_write(&session->game, &session->launch, session->title, out, error);
-    session->has_failed = session->has_failed || outcome == STEP_FAILED;
-    return outcome == STEP_DONE;
-}
-
-static bool write_autosave(struct session *session, struct error *error)
-{
+    struct recording **file = &session->files[AUTOSAVE];
+    const bool is_closed = recording_close(file, error);
+    if (!is_closed || !path) {
+        return is_closed;
+    }
     SCOPED(buffer) text = {0};
-    if (!write_transcript(session, &text, error)) {
+    if (!game_write(&session->game, &text, error)) {
+        return false;
+    }
+    if (recording_open(file, path, RECORD_NEW, error) != STATUS_OK) {
         return false;
     }
     const bool has_ended = session->game.reply->kind == REPLY_EXITED;
     text.length -= has_ended ? 0 : strlen(WAITING_LINE);
-    return recording_add(session->files[AUTOSAVE], buffer_span(&text), has_ended, error) ==
-           RECORD_DONE;
-}
-
-bool session_autosave(struct session *session, const char *path, struct error *error)
-{
-    const bool is_closed = recording_close(&session->files[AUTOSAVE], error);
-    if (!is_closed || !path) {
-        return is_closed;
-    }
-    if (open_recording(session, AUTOSAVE, path, RECORD_NEW, error) != STATUS_OK ||
-        !write_autosave(session, error)) {
-        recording_give_up(&session->files[AUTOSAVE]);
+    if (recording_add(*file, buffer_span(&text), has_ended, error) != STEP_DONE) {
+        recording_give_up(file);
         return false;
     }
     return true;
@@ -439,46 +333,42 @@ static bool is_own_save(const struct session *session, const char *path)
     return false;
 }
 
-static bool write_save(struct session *session, const char *path, struct error *error)
+static bool write_save(struct game *game, const char *path, struct error *error)
 {
     SCOPED(buffer) text = {0};
-    if (!check_game_name(span_of(session->game.name), error) ||
-        !game_check_repeats(&session->game, error)) {
+    if (!game_check_repeats(game, error)) {
         return false;
     }
-    if (!write_transcript(session, &text, error) ||
-        !replace_file(path, buffer_span(&text), error)) {
+    if (!game_write(game, &text, error)) {
         return false;
     }
-    session->saves = grow(session->saves, &session->save_capacity, session->save_count + 1,
-                          sizeof *session->saves);
-    if (stat(path, &session->saves[session->save_count]) == 0) {
-        session->save_count++;
-    }
-    return true;
+    return replace_file(path, buffer_span(&text), error);
 }
 
-enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
+enum step_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error)
 {
     struct stat file;
     if (session_is_recorded(session) && is_same_path(path, recording_path(session->files[NAMED]))) {
         /* The file that was resumed has every move already. */
         if (session->resumed) {
-            return SAVE_DONE;
+            return STEP_DONE;
         }
         set_error(error, "%s: this game is being recorded there already, move by move", path);
-        return SAVE_FAILED;
+        return STEP_FAILED;
     }
     if (!may_replace && lstat(path, &file) == 0 && !is_own_save(session, path)) {
         set_error(error, "%s: the file exists", path);
-        return SAVE_WOULD_REPLACE;
+        return STEP_REFUSED;
     }
-    if (!write_save(session, path, error)) {
+    if (!write_save(&session->game, path, error)) {
         set_error(error, "%s: %s", path, error->message);
-        return SAVE_FAILED;
+        return STEP_FAILED;
     }
-    return SAVE_DONE;
+    if (stat(path, &file) == 0) {
+        APPEND(session->saves, session->save_count, session->save_capacity, file);
+    }
+    return STEP_DONE;
 }
 
 /* Resuming */
@@ -518,10 +408,10 @@ static bool parse_saved(struct saved_game *saved, struct error *error)
     return true;
 }
 
-static bool load_saved(struct saved_game *saved, const struct recording *file, struct error *error)
+static bool load_saved(struct saved_game *saved, struct error *error)
 {
-    if (!recording_load(file, &saved->contents, error)) {
-        return false;
+    if (!contents_load(&saved->contents, saved->path, TRANSCRIPT_SIZE_LIMIT, error)) {
+        return FAIL(error, "%s: %s", saved->path, error->message);
     }
     saved->bytes = saved->contents.bytes;
     const bool is_parsed = parse_saved(saved, error);
@@ -582,7 +472,7 @@ static bool play_saved_turn(struct session *session, const struct saved_game *sa
 {
     const struct transcript *transcript = &saved->transcript;
     const struct reply *reply = turn == 0
-                                    ? game_start(&session->game, &session->launch)
+                                    ? game_start(&session->game)
                                     : game_play(&session->game, transcript_input(transcript, turn));
     return reply_is_played(reply) ||
            refuse_saved(saved, transcript->turns[turn].line, reply->cause, error);
@@ -665,22 +555,13 @@ static bool load_game(struct session *session, const char *name, const struct wo
                       const struct file_set *given, struct error *error)
 {
     session->asked_for = copy_string(name);
-    words_add_all(&session->arguments, arguments);
     if (!game_open_guarded(&session->game, session->folders, name, error)) {
         return false;
     }
-    struct file_set *files = session->game.subject->game->files;
+    words_add_all(&session->game.arguments, arguments);
     if (given) {
-        file_set_copy(files, given);
+        file_set_copy(session->game.subject->game->files, given);
     }
-    session->launch = (struct launch){
-        .setup = {.game = session->game.name, .arguments = &session->arguments, .given = files},
-        .output_limit = session->game.turn_limit,
-        .timeout = DEFAULT_TIMEOUT,
-        .is_live = true,
-        .watch = echo_output,
-        .context = &session->echo,
-    };
     return true;
 }
 
@@ -691,23 +572,19 @@ static enum status begin(struct session *session, const struct session_settings 
         return STATUS_USAGE;
     }
     session->needs_dashes = settings->had_dashes;
-    session->echo.is_on = settings->echoes_programs;
-    enum status status = STATUS_OK;
+    session->game.echo.is_on = settings->echoes_programs;
     if (settings->record) {
-        status = open_recording(session, NAMED, settings->record,
-                                settings->force ? RECORD_REPLACE : RECORD_NEW, error);
+        if (!check_game_name(span_of(session->game.name), error)) {
+            return STATUS_USAGE;
+        }
+        const enum status status =
+            recording_open(&session->files[NAMED], settings->record,
+                           settings->force ? RECORD_REPLACE : RECORD_NEW, error);
+        if (status != STATUS_OK) {
+            return status;
+        }
     }
-    if (status == STATUS_OK) {
-        status = start_game(session, settings->seed, error);
-    }
-    if (status != STATUS_OK) {
-        return status;
-    }
-    const struct recording *file = session->files[NAMED];
-    if (file && !recording_may_replace(file, session->game.reply, session->game.format, error)) {
-        return STATUS_FAILED;
-    }
-    return record_start(session, "", error) ? STATUS_OK : STATUS_FAILED;
+    return start_game(session, settings->seed, "", error);
 }
 
 /* The file is changed only once all of the output has matched. */
@@ -719,8 +596,10 @@ static enum status resume(struct session *session, const struct session_settings
     if (recording_open(&session->files[NAMED], saved.path, RECORD_RESUME, error) != STATUS_OK) {
         return STATUS_USAGE;
     }
-    if (!load_saved(&saved, session->files[NAMED], error) || !check_resumable(&saved, error) ||
-        (!settings->game && !check_is_found(&saved, session->folders, error))) {
+    if (!load_saved(&saved, error) || !check_resumable(&saved, error)) {
+        return STATUS_USAGE;
+    }
+    if (!settings->game && !check_is_found(&saved, session->folders, error)) {
         return STATUS_USAGE;
     }
     const struct setup setup = transcript_setup(&saved.transcript);
@@ -729,9 +608,9 @@ static enum status resume(struct session *session, const struct session_settings
         return STATUS_USAGE;
     }
     session->needs_dashes = setup.arguments->count > 0;
-    session->title = copy_span(saved.transcript.title);
-    session->launch.setup.seed = setup.seed;
-    session->launch.setup.conditions = setup.conditions;
+    game->title = copy_span(saved.transcript.title);
+    game->launch.setup.seed = setup.seed;
+    game->launch.setup.conditions = setup.conditions;
     if (!play_saved(session, &saved, error)) {
         return game->reply->kind == REPLY_FAULT ? STATUS_FAILED : STATUS_USAGE;
     }
@@ -739,7 +618,7 @@ static enum status resume(struct session *session, const struct session_settings
         return STATUS_FAILED;
     }
     session->resumed = copy_string(saved.path);
-    session->echo.is_on = settings->echoes_programs;
+    game->echo.is_on = settings->echoes_programs;
     game->reply = game->subject->game->show(game->subject);
     return check_reply(session, error) ? STATUS_OK : STATUS_FAILED;
 }
@@ -756,8 +635,8 @@ enum status session_open(struct session **session, const struct session_settings
         *session = fresh;
         return status;
     }
-    /* The message is not to follow what a program printed before it failed on the same line. */
-    if (fresh->echo.length > 0) {
+    /* A program may have printed half a line before it failed. */
+    if (fresh->game.echo.length > 0) {
         terminal_end_line(STDOUT_FILENO, fresh->game.reply->output);
     }
     session_close(fresh);
@@ -769,16 +648,14 @@ enum status session_close(struct session *session)
     struct error error;
     recording_give_up(&session->files[AUTOSAVE]);
     const bool is_closed = recording_close(&session->files[NAMED], &error);
-    const bool is_whole = is_closed && !session->has_failed;
+    const bool is_whole = is_closed && !session->has_failed && !session->game.has_faulted;
     if (!is_closed) {
         complain("%s", error.message);
     }
     game_close(&session->game);
     guard_blame(NULL);
-    words_free(&session->arguments);
     buffer_free(&session->turn);
     free(session->asked_for);
-    free(session->title);
     free(session->resumed);
     free(session->saves);
     free(session);

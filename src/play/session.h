@@ -6,18 +6,6 @@
 #include "play/game.h"
 #include "util/file.h"
 
-/* A program's output goes to standard output as it is printed, and not only when its turn ends. */
-struct echo {
-    bool is_on;
-    size_t length; /* What has been written of this turn's output. Zero it before each turn. */
-};
-
-/* A launch's `watch`, with a struct echo for its context. */
-bool echo_output(void *context, struct span output);
-
-/* What of a turn's output is still to be shown. */
-struct span echo_rest(const struct echo *echo, struct span output);
-
 struct session_settings {
     const struct words *folders; /* They must outlive the session. */
     size_t named_folders;        /* How many of them, at the start, are from --plugin-dir. */
@@ -50,11 +38,11 @@ enum step_outcome session_play(struct session *session, struct span line, struct
  * file is left with the game that it holds, and an autosave ends. */
 enum step_outcome session_new_game(struct session *session, uint64_t seed, struct error *error);
 
-/* What opening the session, or its last step, printed. Valid until the next step or hint. */
-const struct reply *session_reply(const struct session *session);
-
-/* What of that output has not been echoed. */
-struct span session_unechoed(const struct session *session);
+/* The game and its play, to look at. Its reply is what opening the session, or the last step,
+ * printed, and is valid until the next step or hint. */
+const struct game *session_game(const struct session *session);
+const struct instance *session_instance(const struct session *session); /* NULL for a program. */
+bool session_is_over(const struct session *session);
 
 /* Something that the player should be told, once: that the recording has stopped. Or NULL. */
 const char *session_take_notice(struct session *session);
@@ -63,46 +51,26 @@ const char *session_take_notice(struct session *session);
 bool session_hint(struct session *session, struct gamehost_hint *hint, struct error *error);
 
 /* Writes the transcript so far into a new file of the host's choice, and goes on recording there,
- * beside any other recording. NULL ends that. So does a write that fails later on, with a notice.
- */
+ * beside any other recording. NULL ends that, and so does a later failure, with a notice. */
 bool session_autosave(struct session *session, const char *path, struct error *error);
 bool session_is_autosaved(const struct session *session);
 
 /* Says that the file that was resumed is such a file, and not the player's own. */
 void session_adopt_autosave(struct session *session);
 
-enum save_outcome {
-    SAVE_DONE,
-    SAVE_WOULD_REPLACE, /* The file exists, and is not one that this session saved. */
-    SAVE_FAILED
-};
-
-/* Writes this game's transcript so far, atomically. Both failures set `error`. */
-enum save_outcome session_save(struct session *session, const char *path, bool may_replace,
+/* Writes this game's transcript so far, atomically. Unless it `may_replace`, it refuses a file that
+ * this session has not saved. */
+enum step_outcome session_save(struct session *session, const char *path, bool may_replace,
                                struct error *error);
 
-/* Add the command line that starts this game again; that goes on with it from a saved file. */
+/* Add a line: the command that starts this game again; that goes on with it from a saved file. */
 void session_add_command_line(const struct session *session, struct buffer *out);
 void session_add_resume_line(const struct session *session, const char *path, struct buffer *out);
 
 /* From now on, the second of those asks for the full screen. */
 void session_set_full_screen(struct session *session);
 
-const char *session_game_name(const struct session *session);
-const char *session_game_file(const struct session *session);
-
-/* A program that is played as a game has a vtable with no entries, and NULL for its instance. */
-const struct gamehost_game *session_game(const struct session *session);
-const struct instance *session_instance(const struct session *session);
-
-const struct words *session_arguments(const struct session *session);
-uint64_t session_seed(const struct session *session);
 const char *session_resumed_file(const struct session *session); /* NULL for a new game. */
-size_t session_step_count(const struct session *session);
-struct span session_undone_move(const struct session *session); /* Only just after an undo. */
-bool session_has_undone(const struct session *session);  /* Or redone or restarted, in this game. */
 bool session_is_recorded(const struct session *session); /* Into a file that the player named. */
-bool session_is_mid_move(const struct session *session);
-bool session_is_over(const struct session *session);
 
 #endif

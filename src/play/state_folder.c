@@ -312,13 +312,13 @@ void scores_free(struct scores *scores)
 static bool append_result(const struct session *session, struct best_game game, struct error *error)
 {
     SCOPED(buffer) line = {0};
-    buffer_add_text(&line, session_reply(session)->result == GAMEHOST_WON ? "won" : "lost");
-    if (session_game(session)->score) {
+    buffer_add_text(&line, session_game(session)->reply->result == GAMEHOST_WON ? "won" : "lost");
+    if (session_game(session)->vtable->score) {
         buffer_print(&line, ":%" PRId64, game.score);
     }
     buffer_print(&line, " %jd %" PRIu64 " %s", (intmax_t)time(NULL), game.milliseconds,
                  game.transcript ? file_name_of(game.transcript) : NO_TRANSCRIPT);
-    add_quoted_words(&line, session_arguments(session));
+    add_quoted_words(&line, &session_game(session)->arguments);
     buffer_add_byte(&line, '\n');
 
     SCOPED_FREE char *folder = make_folder(SCORES_FOLDER, error);
@@ -326,7 +326,7 @@ static bool append_result(const struct session *session, struct best_game game, 
         return false;
     }
     SCOPED_FREE char *path =
-        format_string("%s/%s" RESULTS_SUFFIX, folder, session_game_name(session));
+        format_string("%s/%s" RESULTS_SUFFIX, folder, session_game(session)->name);
     const int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_CLOEXEC, RESULTS_MODE);
     const bool is_written = fd >= 0 && write_all(fd, buffer_span(&line));
     const bool is_closed = fd >= 0 && close(fd) == 0;
@@ -337,12 +337,12 @@ static bool append_result(const struct session *session, struct best_game game, 
 static bool add_to_scores(struct session *session, uint64_t milliseconds, size_t *place,
                           struct error *error)
 {
-    const char *name = session_game_name(session);
-    const bool has_score = session_game(session)->score != NULL;
-    const bool is_ranked = has_score || session_reply(session)->result == GAMEHOST_WON;
+    const char *name = session_game(session)->name;
+    const bool has_score = session_game(session)->vtable->score != NULL;
+    const bool is_ranked = has_score || session_game(session)->reply->result == GAMEHOST_WON;
     struct best_game game = {.score = has_score ? instance_score(session_instance(session)) : 0,
                              .milliseconds = milliseconds};
-    SCOPED(scores) before = read_results(name, session_arguments(session), has_score, false);
+    SCOPED(scores) before = read_results(name, &session_game(session)->arguments, has_score, false);
     const size_t index = index_for(&before, game);
     if (!is_ranked || index == BEST_GAMES) {
         return append_result(session, game, error);
@@ -355,12 +355,12 @@ static bool add_to_scores(struct session *session, uint64_t milliseconds, size_t
     }
     close(fd);
     game.transcript = transcript;
-    if (session_save(session, transcript, true, error) != SAVE_DONE ||
+    if (session_save(session, transcript, true, error) != STEP_DONE ||
         !append_result(session, game, error)) {
         unlink(transcript);
         return false;
     }
-    struct scores pruned = read_results(name, session_arguments(session), has_score, true);
+    struct scores pruned = read_results(name, &session_game(session)->arguments, has_score, true);
     scores_free(&pruned);
     *place = index + 1;
     return true;
@@ -421,7 +421,7 @@ uint64_t autosave_begin(struct autosave *autosave, struct session *session)
     if (resumed && is_unfinished_game(resumed)) {
         reopen_files(autosave, resumed);
     }
-    autosave->progress.moves = session_step_count(session);
+    autosave->progress.moves = session_game(session)->play.history.done;
     return autosave->progress.milliseconds;
 }
 
@@ -455,7 +455,7 @@ static bool create_files(struct autosave *autosave, struct error *error)
     struct session *session = autosave->session;
     SCOPED_FREE char *path = NULL;
     autosave->progress_fd =
-        make_file(GAMES_FOLDER, session_game_name(session), PROGRESS_SUFFIX, &path, error);
+        make_file(GAMES_FOLDER, session_game(session)->name, PROGRESS_SUFFIX, &path, error);
     if (!path) {
         return false;
     }
@@ -465,10 +465,10 @@ static bool create_files(struct autosave *autosave, struct error *error)
     for (size_t i = MAX_UNFINISHED_GAMES - 1; i < others.count; i++) {
         remove_game(others.items[i].transcript);
     }
-    SCOPED_FREE char *game = search_whole_path(session_game_file(session));
+    SCOPED_FREE char *game = search_whole_path(session_game(session)->file);
     SCOPED(buffer) command = {0};
     add_quoted(&command, game);
-    add_quoted_words(&command, session_arguments(session));
+    add_quoted_words(&command, &session_game(session)->arguments);
     buffer_add_byte(&command, '\n');
     if (!write_progress(autosave, buffer_string(&command), error)) {
         return false;
@@ -499,15 +499,15 @@ size_t autosave_update(struct autosave *autosave, uint64_t milliseconds)
 {
     struct session *session = autosave->session;
     struct game_progress *progress = &autosave->progress;
-    autosave->has_moved |= session_step_count(session) != progress->moves;
+    autosave->has_moved |= session_game(session)->play.history.done != progress->moves;
     progress->milliseconds = milliseconds;
-    progress->moves = session_step_count(session);
-    progress->counts &= !session_has_undone(session);
+    progress->moves = session_game(session)->play.history.done;
+    progress->counts &= !session_game(session)->play.has_undone;
     if (!session_is_over(session)) {
         save(autosave);
         return 0;
     }
-    const enum gamehost_result result = session_reply(session)->result;
+    const enum gamehost_result result = session_game(session)->reply->result;
     progress->counts &= result >= GAMEHOST_WON && result != GAMEHOST_LEFT;
     size_t place = 0;
     struct error error;

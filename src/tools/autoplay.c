@@ -124,8 +124,8 @@ static void play_games(const struct series *series, size_t task, const struct pl
     const struct autoplay *autoplay = series->autoplay;
     struct tally *tally = worker_notes(worker);
     const uint64_t first = task * series->task_size;
-    struct instance *instance = instance_create(plugin_game(plugin));
-    data_files_allow_reading(instance_files(instance), plugin_path(plugin));
+    struct instance *instance = instance_create(&plugin->game);
+    instance_allow_reading(instance, plugin->path);
     instance_set_muted(instance, true);
     for (uint64_t i = first;
          i - first < series->task_size && i < autoplay->games && tally->status == STATUS_OK; i++) {
@@ -144,7 +144,7 @@ static void run_task(void *context, size_t task, struct worker *worker)
     tally->seed = autoplay->first_seed + task * series->task_size;
     worker_set_deadline(worker, MOVE_SECONDS);
     struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &tally->error);
-    if (plugin && plugin_game(plugin)->hint) {
+    if (plugin && plugin->game.hint) {
         play_games(series, task, plugin, worker);
     } else {
         tally->status = STATUS_USAGE;

@@ -3,13 +3,11 @@
 #include "harness/explain.h"
 #include "harness/harness.h"
 #include "play/recording.h"
-#include "play/session.h"
 #include "program/environment.h"
 #include "tools/live_screen.h"
 #include "transcript/diff.h"
 #include "util/clock.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 struct recorder {
@@ -38,13 +36,13 @@ static bool write_turns(struct recorder *recorder, struct error *error)
     if (!recorder->file || recorder->unwritten.length == 0) {
         return true;
     }
-    const enum record_outcome outcome =
+    const enum step_outcome outcome =
         recording_add(recorder->file, buffer_span(&recorder->unwritten), is_over(recorder), error);
     buffer_clear(&recorder->unwritten);
-    if (outcome != RECORD_DONE) {
+    if (outcome != STEP_DONE) {
         recording_give_up(&recorder->file);
     }
-    return outcome == RECORD_DONE;
+    return outcome == STEP_DONE;
 }
 
 static enum status open_file(struct recorder *recorder, struct error *error)
@@ -75,21 +73,17 @@ static bool end_turn(struct recorder *recorder, struct error *error)
 static enum status start(struct recorder *recorder, struct error *error)
 {
     const struct setup *setup = &recorder->launch.setup;
-    const enum status status = recorder->settings->sample ? STATUS_OK : open_file(recorder, error);
+    enum status status = recorder->settings->sample ? STATUS_OK : open_file(recorder, error);
     if (status != STATUS_OK) {
         return status;
     }
-    const struct reply *reply = recorder->subject->start(recorder->subject, &recorder->launch);
-    recorder->reply = reply;
-    if (reply->kind == REPLY_FAULT && reply->fault == VERDICT_UNUSABLE) {
-        set_error(error, "%s", reply->cause);
-        return STATUS_USAGE;
+    recorder->reply = recorder->subject->start(recorder->subject, &recorder->launch);
+    status =
+        recording_check_start(recorder->file, recorder->reply, setup->conditions.format, error);
+    if (status != STATUS_OK) {
+        return status;
     }
-    if (recorder->file &&
-        !recording_may_replace(recorder->file, reply, setup->conditions.format, error)) {
-        return STATUS_FAILED;
-    }
-    write_heading(&recorder->unwritten, &recorder->settings->program.heading, setup);
+    write_heading(&recorder->unwritten, &recorder->settings->heading, setup);
     return end_turn(recorder, error) ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -151,7 +145,7 @@ static enum step_outcome show_reply(const struct recorder *recorder, enum step_o
         buffer_set(prompt, span_last_line(output));
     }
     if (!write_all(STDOUT_FILENO, echo_rest(&recorder->echo, output)) && outcome != STEP_FAILED) {
-        set_error(error, "cannot write the output: %s", strerror(errno));
+        set_system_error(error, "cannot write the output");
         return STEP_FAILED;
     }
     return outcome;
@@ -175,7 +169,7 @@ static enum status play_lines(struct recorder *recorder)
         read = line_reader_next(&input, &typed.line, &error);
         if (read == LINE_READ) {
             buffer_clear(&prompt);
-        } else if (read == LINE_END_OF_INPUT && recorder->settings->program.records_end) {
+        } else if (read == LINE_END_OF_INPUT && recorder->settings->records_end) {
             typed.cause = TURN_END_OF_INPUT;
         } else {
             break;
@@ -204,7 +198,7 @@ static enum status play_screen(struct recorder *recorder)
     while (outcome == STEP_DONE && typed.cause != TURN_END_OF_INPUT && !is_over(recorder)) {
         if (!live_screen_next(live, recorder->reply, &typed, &error)) {
             outcome = STEP_FAILED;
-        } else if (typed.cause != TURN_END_OF_INPUT || recorder->settings->program.records_end) {
+        } else if (typed.cause != TURN_END_OF_INPUT || recorder->settings->records_end) {
             outcome = play_turn(recorder, typed, &error);
         }
     }
@@ -295,7 +289,7 @@ static void add_line(struct buffer *out, char sign, struct span text, struct spa
         return;
     }
     const size_t before = span_last_line(span_slice(text, 0, text.length - rest.length)).length;
-    const size_t shown = before < SHOWN_BEFORE ? before : SHOWN_BEFORE;
+    const size_t shown = MIN(before, SHOWN_BEFORE);
     struct span lines = span_from(text, text.length - rest.length - shown);
     buffer_print(out, "%c| ", sign);
     add_visible_start(out, span_trim(span_take(&lines, '\n')), SHOWN_IN_ALL);
@@ -399,51 +393,43 @@ static enum diff_form diff_form_of(const struct record_settings *settings)
     return terminal_wants_color(STDERR_FILENO, settings->color) ? DIFF_COLORED : DIFF_CARETS;
 }
 
-/* Types the sample's input into a program that has just been started. Complains, and is false, if
- * the output differs from the sample's in more than white space. */
-static bool type_sample(struct sample *sample, struct recorder *recorder)
+/* Where the program waits, types the rest of the sample's line. */
+static bool type_next_line(struct recorder *recorder, struct sample *sample, struct error *error)
 {
-    while (true) {
+    skip_printed_line_ends(sample, recorder->reply->output);
+    const struct span line = span_trim(span_take(&sample->rest, '\n'));
+    const struct typed typed = {.cause = TURN_INPUT, .line = line};
+    sample->bare_enter = line.length == 0 ? line.bytes : NULL;
+    if (!check_input(sample, line, error) || play_turn(recorder, typed, error) != STEP_DONE) {
+        return FAIL(error, "%s:%zu: %s; nothing is written", sample->path,
+                    line_number(sample, line.bytes), error->message);
+    }
+    return true;
+}
+
+/* Nothing is written until the output has matched the whole sample, in all but white space. */
+static enum status play_sample(struct recorder *recorder, struct sample *sample)
+{
+    struct error error;
+    enum status status = start(recorder, &error);
+    while (status == STATUS_OK) {
         const struct span output = recorder->reply->output;
         const struct span unmatched = match_output(sample, output);
         const bool has_more = skip_white_space(sample->rest).length > 0;
         if (unmatched.length > 0 || (has_more && is_over(recorder))) {
             show_difference(sample, output, unmatched, diff_form_of(recorder->settings));
-            return false;
+            return STATUS_FAILED;
         }
         if (!has_more) {
-            return true;
+            status = open_file(recorder, &error);
+            break;
         }
-        skip_printed_line_ends(sample, output);
-        const struct span line = span_trim(span_take(&sample->rest, '\n'));
-        sample->bare_enter = line.length == 0 ? line.bytes : NULL;
-        struct error error;
-        if (!check_input(sample, line, &error) ||
-            play_turn(recorder, (struct typed){.cause = TURN_INPUT, .line = line}, &error) !=
-                STEP_DONE) {
-            complain("%s:%zu: %s; nothing is written", sample->path,
-                     line_number(sample, line.bytes), error.message);
-            return false;
-        }
+        status = type_next_line(recorder, sample, &error) ? STATUS_OK : STATUS_FAILED;
     }
-}
-
-/* Nothing is written until the whole sample has matched. */
-static enum status play_sample(struct recorder *recorder, struct sample *sample)
-{
-    struct error error;
-    enum status status = start(recorder, &error);
     if (status != STATUS_OK) {
         return fail(status, &error);
     }
-    if (!type_sample(sample, recorder)) {
-        return STATUS_FAILED;
-    }
-    status = open_file(recorder, &error);
-    if (status != STATUS_OK) {
-        return fail(status, &error);
-    }
-    if (is_over(recorder) || !recorder->settings->program.records_end) {
+    if (is_over(recorder) || !recorder->settings->records_end) {
         return STATUS_OK;
     }
     const struct typed end = {.cause = TURN_END_OF_INPUT};
@@ -462,7 +448,7 @@ static enum status play_sample(struct recorder *recorder, struct sample *sample)
 static void review_last_turn(const struct recorder *recorder)
 {
     const struct reply *reply = recorder->reply;
-    if (reply->kind == REPLY_WAITING && !recorder->settings->program.records_end) {
+    if (reply->kind == REPLY_WAITING && !recorder->settings->records_end) {
         complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
                  "what the program does then");
     }
@@ -482,7 +468,7 @@ static void review_last_turn(const struct recorder *recorder)
 /* Warns of a program that needs a screen, and was recorded as lines. */
 static void review_curses(const struct recorder *recorder)
 {
-    if (recorder->settings->program.conditions.screen.columns > 0) {
+    if (recorder->settings->setup.conditions.screen.columns > 0) {
         return;
     }
     if (pin_notes_has(recorder->notes, PIN_NOTE_CURSES)) {
@@ -594,7 +580,7 @@ static enum status review_recording(struct recorder *recorder, double played_sec
 
 static bool is_older_spelling(const struct record_settings *settings)
 {
-    return settings->program.conditions.format < 2;
+    return settings->setup.conditions.format < 2;
 }
 
 /* Ends the transcript, and adds what the program has left in this file. */
@@ -602,12 +588,14 @@ static bool add_written_file(struct recorder *recorder, const char *name, struct
 {
     SCOPED(buffer) bytes = {0};
     SCOPED(buffer) text = {0};
-    if (!recording_end_waiting(recorder->file, error) ||
-        !recorder->subject->program->read_file(recorder->subject, name, &bytes, error)) {
+    if (!recording_end_waiting(recorder->file, error)) {
+        return false;
+    }
+    if (!recorder->subject->program->read_file(recorder->subject, name, &bytes, error)) {
         return false;
     }
     write_written_file(&text, name, buffer_span(&bytes));
-    return recording_add(recorder->file, buffer_span(&text), true, error) == RECORD_DONE;
+    return recording_add(recorder->file, buffer_span(&text), true, error) == STEP_DONE;
 }
 
 static enum status play(struct recorder *recorder, struct sample *sample)
@@ -669,11 +657,7 @@ enum status record_run(const struct record_settings *settings)
         return fail(STATUS_USAGE, &error);
     }
     recorder.notes = pin_notes_open();
-    recorder.launch = (struct launch){.setup = {.arguments = settings->arguments,
-                                                .seed = settings->seed,
-                                                .conditions = settings->program.conditions,
-                                                .given = settings->given,
-                                                .written = settings->program.written},
+    recorder.launch = (struct launch){.setup = settings->setup,
                                       .output_limit = DEFAULT_MAX_OUTPUT,
                                       .timeout = DEFAULT_TIMEOUT,
                                       .notes = pin_notes_path(recorder.notes),

@@ -6,19 +6,11 @@
 #include "transcript/writer.h"
 #include "util/terminal.h"
 
-struct program_settings {
-    struct heading heading;
-    struct conditions conditions;
-    const struct file_set *written;
-    bool records_end; /* What it does at the end of input is part of the test. */
-};
-
 struct record_settings {
     struct exec_settings exec;
-    struct program_settings program;
-    const struct words *arguments;
-    const struct file_set *given; /* May be NULL. */
-    uint64_t seed;
+    struct setup setup; /* From format 2 on, its sets of files are not NULL. */
+    struct heading heading;
+    bool records_end; /* What the program does at the end of input is part of the test. */
     const char *path;
     bool force;
     const char *sample; /* The file to take the input from; NULL for standard input. */

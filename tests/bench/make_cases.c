@@ -84,7 +84,7 @@ int main(int argc, char **argv)
         complain("%s", error.message);
         return STATUS_USAGE;
     }
-    struct instance *instance = instance_create(plugin_game(plugin));
+    struct instance *instance = instance_create(&plugin->game);
     struct random random = {1};
     bool ok = true;
     for (uint64_t number = 0; ok && number < count; number++) {

@@ -56,7 +56,7 @@ START_TEST(a_data_file_is_found_here_or_beside_the_plugin_and_read_once)
     struct instance *instance = instance_create(&reader);
     ck_assert_str_eq(start_with(instance, "a"),
                      "no levels (a: the transcript holds no copy of it)\n");
-    data_files_allow_reading(instance_files(instance), "games/reader.so");
+    instance_allow_reading(instance, "games/reader.so");
     ck_assert_str_eq(start_with(instance, "a"), "here\n");
     ck_assert_str_eq(start_with(instance, "b"), "beside");
     ck_assert_str_eq(start_with(instance, "c"), "no levels (c: No such file or directory)\n");
@@ -73,8 +73,7 @@ START_TEST(a_replay_finds_its_copy_by_the_last_part_of_the_path)
 {
     struct instance *instance = instance_create(&reader);
     struct error error;
-    ck_assert(
-        file_set_add(&instance_files(instance)->copies, span_of("words"), span_of("copy"), &error));
+    ck_assert(file_set_add(instance_files(instance), span_of("words"), span_of("copy"), &error));
     ck_assert_str_eq(start_with(instance, "/usr/share/dict/words"), "copy");
     ck_assert_int_eq(instance_feed(instance, span_of("words"))->fault, FAULT_LATE_READ);
     instance_destroy(instance);

@@ -141,7 +141,7 @@ START_TEST(a_game_goes_on_with_its_clock_after_a_kill)
     }
     wait_for_child(SIGKILL);
     ck_assert_uint_eq(continue_latest(), 5000);
-    ck_assert_uint_eq(session_step_count(session), 1);
+    ck_assert_uint_eq(session_game(session)->play.history.done, 1);
     ck_assert_uint_eq(type(WINNING, 6000), 1);
     leave(6000);
     assert_scores(1, 1, 1, 1);
@@ -324,7 +324,7 @@ START_TEST(a_file_of_the_players_own_is_kept_and_does_not_count)
 {
     begin("mines", NULL);
     type(FIRST, 1000);
-    ck_assert_int_eq(session_save(session, "mine.transcript", false, &error), SAVE_DONE);
+    ck_assert_int_eq(session_save(session, "mine.transcript", false, &error), STEP_DONE);
     leave(1000);
     append_to("mine.progress", "1 1 1 mines\n");
     ck_assert_uint_eq(begin(NULL, "mine.transcript"), 0);
@@ -372,7 +372,7 @@ START_TEST(a_disk_that_fills_costs_one_notice_and_the_game_goes_on_unsaved)
     ck_assert_ptr_null(session_take_notice(session));
     leave(2000);
     ck_assert_uint_eq(continue_latest(), 1000);
-    ck_assert_uint_eq(session_step_count(session), 1);
+    ck_assert_uint_eq(session_game(session)->play.history.done, 1);
     leave(1000);
 }
 END_TEST

@@ -63,16 +63,16 @@ START_TEST(the_last_move_can_be_undone_and_the_recording_goes_on_in_format_2)
     play(session, "a win");
     assert_file("first", HEADING("1") MOVE WIN "! exit 0\n");
     ck_assert_int_eq(session_play(session, span_of("a"), &error), STEP_REFUSED);
-    ck_assert(!session_has_undone(session));
+    ck_assert(!session_game(session)->play.has_undone);
     play(session, ":undo :redo :restart");
-    ck_assert_int_eq(session_save(session, "second", false, &error), SAVE_DONE);
+    ck_assert_int_eq(session_save(session, "second", false, &error), STEP_DONE);
     ck_assert_int_eq(session_close(session), STATUS_OK);
     const char *text =
         HEADING("2") MOVE WIN "> :undo\n? 1> $\n> :redo\n| win\n> :restart\n? 0> $\n! waiting\n";
     assert_file("first", text);
     assert_file("second", text);
     session = open_parrot(NULL, "first");
-    ck_assert(session_has_undone(session));
+    ck_assert(session_game(session)->play.has_undone);
     session_close(session);
 }
 END_TEST
@@ -95,11 +95,11 @@ START_TEST(a_new_game_leaves_the_resumed_file_alone)
     session_close(open_parrot("first", NULL));
     struct session *session = open_parrot(NULL, "first");
     play(session, "a");
-    ck_assert_int_eq(session_save(session, "first", false, &error), SAVE_DONE);
+    ck_assert_int_eq(session_save(session, "first", false, &error), STEP_DONE);
     ck_assert_int_eq(session_new_game(session, 1, &error), STEP_DONE);
     play(session, "b");
     ck_assert_ptr_null(session_resumed_file(session));
-    ck_assert_int_eq(session_save(session, "first", false, &error), SAVE_WOULD_REPLACE);
+    ck_assert_int_eq(session_save(session, "first", false, &error), STEP_REFUSED);
     session_close(session);
     assert_file("first", HEADING("1") MOVE "! waiting\n");
 }

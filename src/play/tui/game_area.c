@@ -151,7 +151,7 @@ void game_area_refresh(struct game_area *area)
     if (!area->shows_notes) {
         area->board.grid.note_width = 0;
     }
-    const uint32_t flags = game_flags(session_game(area->session));
+    const uint32_t flags = game_flags(session_game(area->session)->vtable);
     area->has_cursor = area->scene.cells && !(flags & GAMEHOST_NO_CURSOR);
     area->shows_text = !area->scene.cells || (flags & GAMEHOST_SHOWS_TEXT);
     cursor_follow(&area->board, area->has_cursor ? NULL : &before);
@@ -185,14 +185,15 @@ void game_area_begin(struct game_area *area)
     area->shows_notes = false;
     area->board = (struct board){.scene = &area->scene};
     free_text(&area->text);
-    add_output(&area->text, session_reply(area->session));
+    add_output(&area->text, session_game(area->session)->reply);
     game_area_refresh(area);
     cursor_reset(&area->board);
 }
 
 void game_area_recall_text(struct game_area *area, const char *path)
 {
-    if (!area->shows_text || (game_flags(session_game(area->session)) & GAMEHOST_KEEPS_SECRET)) {
+    if (!area->shows_text ||
+        (game_flags(session_game(area->session)->vtable) & GAMEHOST_KEEPS_SECRET)) {
         return;
     }
     SCOPED(contents) contents = {0};
@@ -211,15 +212,15 @@ void game_area_recall_text(struct game_area *area, const char *path)
         add_typed_line(&area->text, transcript_input(&transcript, turn));
     }
     /* The last turn is the session's to show, since a transcript holds no styles. */
-    add_output(&area->text, session_reply(area->session));
+    add_output(&area->text, session_game(area->session)->reply);
 }
 
 void game_area_add_text(struct game_area *area, struct span line)
 {
-    if (!game_is_beat(session_game(area->session), line)) {
+    if (!game_is_beat(session_game(area->session)->vtable, line)) {
         add_typed_line(&area->text, line);
     }
-    add_output(&area->text, session_reply(area->session));
+    add_output(&area->text, session_game(area->session)->reply);
 }
 
 void game_area_free(struct game_area *area)
@@ -243,11 +244,11 @@ bool game_area_take_key(struct game_area *area, int key)
 
 void game_area_describe(const struct game_area *area, struct frame *frame)
 {
-    const enum gamehost_result result = session_reply(area->session)->result;
+    const enum gamehost_result result = session_game(area->session)->reply->result;
     frame->bar = result == GAMEHOST_WON    ? ROLE_BAR_WON
                  : result == GAMEHOST_LOST ? ROLE_BAR_LOST
                                            : ROLE_BAR;
-    frame->title = session_game_name(area->session);
+    frame->title = session_game(area->session)->name;
     frame->status = area->scene.status;
 }
 

@@ -111,8 +111,8 @@ static void tell_ending(struct game_screen *screen, size_t place)
         [GAMEHOST_DRAWN] = "It is a draw.",
         [GAMEHOST_ENDED] = "Game over.",
     };
-    const enum gamehost_result result = session_reply(screen->session)->result;
-    const bool has_score = session_game(screen->session)->score && result != GAMEHOST_LEFT;
+    const enum gamehost_result result = session_game(screen->session)->reply->result;
+    const bool has_score = session_game(screen->session)->vtable->score && result != GAMEHOST_LEFT;
     const int64_t score = has_score ? instance_score(session_instance(screen->session)) : 0;
     const struct time_text value = format_result(has_score, score, milliseconds(screen));
     const char *kind = has_score ? "score" : "time";
@@ -192,7 +192,7 @@ static bool take_step(struct game_screen *screen, struct span line)
     screen->is_beat_held |= command != COMMAND_NONE;
     screen->has_failed = outcome == STEP_FAILED;
     if (outcome == STEP_DONE) {
-        const bool is_rejected = session_reply(screen->session)->result == GAMEHOST_REJECTED;
+        const bool is_rejected = session_game(screen->session)->reply->result == GAMEHOST_REJECTED;
         free(screen->area.rejected);
         screen->area.rejected = is_rejected ? copy_span(move) : NULL;
     }
@@ -207,7 +207,7 @@ static bool play_line(struct game_screen *screen, struct span line)
         return false;
     }
     game_area_add_text(area, line);
-    const struct reply *reply = session_reply(area->session);
+    const struct reply *reply = session_game(area->session)->reply;
     const bool is_taken = reply->result != GAMEHOST_REJECTED;
     if (is_taken) {
         run_clock(screen, true);
@@ -219,7 +219,7 @@ static bool play_line(struct game_screen *screen, struct span line)
     area->milliseconds = milliseconds(screen);
     game_area_refresh(area);
     /* Showing it anywhere but on the move would tell where the move was not. */
-    const struct gamehost_game *game = session_game(area->session);
+    const struct gamehost_game *game = session_game(area->session)->vtable;
     if (is_taken && (game_flags(game) & GAMEHOST_KEEPS_SECRET) && !game_is_beat(game, line)) {
         cursor_reset(&area->board);
         area->board.hides_cursor = true;
@@ -242,7 +242,7 @@ static void keep_beat(struct game_screen *screen)
     follow_beat(screen);
     if (beat_take(&screen->beat, window_seconds(screen->window))) {
         const size_t said = screen->message.length;
-        const bool is_taken = play_move(screen, session_game(screen->session)->beat_line);
+        const bool is_taken = play_move(screen, session_game(screen->session)->vtable->beat_line);
         screen->is_beat_held = !is_taken || screen->message.length > said;
         follow_beat(screen);
     }
@@ -291,9 +291,9 @@ static void restart(struct game_screen *screen)
 {
     struct game_area *area = &screen->area;
     SCOPED_FREE char *opening = area->scene.opening ? copy_string(area->scene.opening) : NULL;
-    if (session_is_over(area->session) && game_has_undo(session_game(area->session))) {
+    if (session_is_over(area->session) && game_has_undo(session_game(area->session)->vtable)) {
         /* From its seed, so that the finished game's recording stays finished. */
-        start_new_game(screen, session_seed(area->session));
+        start_new_game(screen, session_game(area->session)->launch.setup.seed);
     } else if (take_step(screen, span_of(":restart"))) {
         start_at(screen, 0);
     } else {
@@ -336,15 +336,16 @@ static const struct host_command {
 static bool applies(const struct host_command *command, const struct session *session)
 {
     const unsigned offered = (session_is_over(session) ? 0 : NEEDS_PLAY) |
-                             (game_has_undo(session_game(session)) ? NEEDS_UNDO : 0) |
-                             (session_game(session)->hint ? NEEDS_HINT : 0);
+                             (game_has_undo(session_game(session)->vtable) ? NEEDS_UNDO : 0) |
+                             (session_game(session)->vtable->hint ? NEEDS_HINT : 0);
     return (command->needs & ~offered) == 0;
 }
 
 /* The first half of a move may show something, so a game that has no undo keeps it. */
 static bool can_drop_move(const struct session *session)
 {
-    return session_is_mid_move(session) && game_has_undo(session_game(session));
+    return history_is_mid_move(&session_game(session)->play.history) &&
+           game_has_undo(session_game(session)->vtable);
 }
 
 static bool works_as(const struct bindings *bindings, int key, enum key_use use)
@@ -367,7 +368,7 @@ static void add_game_keys(struct game_screen *screen, struct key_row *row)
 {
     static const int page_keys[] = {INPUT_PAGE_UP, INPUT_PAGE_DOWN};
     const struct bindings *bindings = &screen->bindings;
-    const struct gamehost_game *game = session_game(screen->session);
+    const struct gamehost_game *game = session_game(screen->session)->vtable;
     const struct game_area *area = &screen->area;
     const struct scene *scene = &area->scene;
     if (area->has_cursor && works_as(bindings, INPUT_LEFT, USE_HOST)) {
@@ -498,9 +499,9 @@ static void draw_help(struct canvas *canvas, void *context)
 /* Returns when the player closes the page. */
 static void show_help(struct game_screen *screen)
 {
-    const struct gamehost_game *game = session_game(screen->session);
+    const struct gamehost_game *game = session_game(screen->session)->vtable;
     struct bindings *bindings = &screen->bindings;
-    struct help_page page = {.title = session_game_name(screen->session)};
+    struct help_page page = {.title = session_game(screen->session)->name};
     bindings->is_after_escape = false;
     buffer_print(&page.text, "%s\n\nKeys:\n", game->summary);
     explain_game_keys(&page.text, &screen->area, bindings);
@@ -511,7 +512,7 @@ static void show_help(struct game_screen *screen)
         explain_key(&page.text, bindings, commands[i].key, USE_HOST, meaning);
     }
     buffer_add_text(&page.text, "\nTo get this game again:\n  ");
-    reply_with_seed(&page.text, screen->session);
+    session_add_command_line(screen->session, &page.text);
     add_game_help(&page.text, "\nThe moves, as hints and saved games spell them", game->moves);
 
     set_paused(screen, true);
@@ -543,7 +544,7 @@ static void draw_beat(struct canvas *canvas, struct frame *frame, struct game_sc
     if (screen->is_too_small) {
         frame->message = span_of("Paused: the window is too small for the board.");
     } else if (screen->is_beat_held && frame->message.length == 0) {
-        const bool is_new = session_step_count(screen->session) == 0;
+        const bool is_new = session_game(screen->session)->play.history.done == 0;
         frame->message = span_of(is_new ? "Press a key to start." : PAUSED);
     }
     /* The clock is drawn with each beat, but a slow beat must not keep it waiting. */
@@ -562,7 +563,8 @@ static void draw(struct canvas *canvas, void *context)
     frame.is_message_faint = screen->is_message_faint;
     frame.banner = buffer_span(&screen->ending);
     snprintf(frame.counters, sizeof frame.counters, "Moves: %zu  Time: %s ",
-             session_step_count(screen->session), format_time(milliseconds(screen)).text);
+             session_game(screen->session)->play.history.done,
+             format_time(milliseconds(screen)).text);
     if (screen->is_paused) {
         frame.status = "";
         struct rect middle = frame_draw_top(canvas, &frame);
@@ -584,7 +586,7 @@ static void draw(struct canvas *canvas, void *context)
 /* Asks for the file, and suggests the last one, or else a name that is free. */
 static void save(struct game_screen *screen)
 {
-    const char *game = session_game_name(screen->session);
+    const char *game = session_game(screen->session)->name;
     for (unsigned number = 1; screen->file_name.text.length == 0; number++) {
         SCOPED_FREE char *name = number == 1 ? format_string("%s.transcript", game)
                                              : format_string("%s-%u.transcript", game, number);
@@ -607,7 +609,7 @@ static void save(struct game_screen *screen)
 /* A slip of the finger must not cost a game: with moves at stake, the key is pressed twice. */
 static bool may_give_up(struct game_screen *screen, int key, int key_before, const char *purpose)
 {
-    if (session_is_over(screen->session) || session_step_count(screen->session) == 0 ||
+    if (session_is_over(screen->session) || session_game(screen->session)->play.history.done == 0 ||
         key == key_before) {
         return true;
     }
@@ -627,7 +629,7 @@ static bool take_session_key(struct game_screen *screen, int key, int key_before
             start_new_game(screen, random_fresh_seed());
         }
     } else if (key == HOST_KEY_RESTART) {
-        if (!game_has_undo(session_game(screen->session)) ||
+        if (!game_has_undo(session_game(screen->session)->vtable) ||
             may_give_up(screen, key, key_before, "start it again")) {
             restart(screen);
         }
@@ -680,7 +682,7 @@ static void take_playing_key(struct game_screen *screen, struct event event)
         play_line(screen, span_of(":redo"));
     } else if (event.key == HOST_KEY_HINT) {
         give_hint(screen);
-    } else if (event.key == HOST_KEY_NOTES && session_game(screen->session)->notes) {
+    } else if (event.key == HOST_KEY_NOTES && session_game(screen->session)->vtable->notes) {
         autosave_stop_counting(screen->autosave);
         area->shows_notes = !area->shows_notes;
         game_area_refresh(area);
@@ -716,7 +718,7 @@ static void send_line(struct game_screen *screen, struct span line)
     } else if (command == COMMAND_HELP) {
         show_help(screen);
     } else if (command == COMMAND_SEED) {
-        reply_with_seed(&screen->message, screen->session);
+        session_add_command_line(screen->session, &screen->message);
     } else if (command == COMMAND_SAVE) {
         reply_to_save(&screen->message, screen->session, rest);
     } else if (command == COMMAND_QUIT) {
@@ -763,7 +765,8 @@ static void take_event(struct game_screen *screen, struct event event)
 /* A board tells nothing of a game that was left, so the screen closes. Printed text stays. */
 static bool has_left(const struct game_screen *screen)
 {
-    return session_reply(screen->session)->result == GAMEHOST_LEFT && !screen->area.shows_text;
+    return session_game(screen->session)->reply->result == GAMEHOST_LEFT &&
+           !screen->area.shows_text;
 }
 
 static void play(struct game_screen *screen)
@@ -815,7 +818,7 @@ bool game_screen_play(struct player *player, struct session *session, struct err
     player->is_seed_known = false;
     play(&screen);
     if (!screen.has_failed && has_left(&screen)) {
-        struct span words = session_reply(session)->output;
+        struct span words = session_game(session)->reply->output;
         words = span_from(words, span_run_length(words, '\n'));
         add_visible_lines(&player->message, words);
         buffer_add_text(&player->message, span_last_line(words).length > 0 ? "\n" : "");

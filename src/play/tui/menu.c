@@ -30,7 +30,7 @@ static double seconds_to_next_move(const struct watch *watch)
         return SECONDS_A_MOVE;
     }
     const struct span next = span_of(watch->lines.items[watch->done]);
-    return (game_is_beat(session_game(watch->area.session), next) ? beat : 1) / 1000.0;
+    return (game_is_beat(session_game(watch->area.session)->vtable, next) ? beat : 1) / 1000.0;
 }
 
 static void draw_watch(struct canvas *canvas, void *context)
@@ -57,7 +57,8 @@ static bool go_to_move(struct watch *watch, size_t count, struct error *error)
 {
     struct game_area *area = &watch->area;
     if (count < watch->done) {
-        if (session_new_game(area->session, session_seed(area->session), error) != STEP_DONE) {
+        if (session_new_game(area->session, session_game(area->session)->launch.setup.seed,
+                             error) != STEP_DONE) {
             return false;
         }
         game_area_begin(area);

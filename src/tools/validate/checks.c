@@ -217,7 +217,7 @@ static const char *pick_legal(struct random_player *player)
 /* A game that reads a list of words takes little else. */
 static struct span pick_vocabulary(struct random_player *player)
 {
-    const struct file_set *files = &instance_files(player->checked->instance)->copies;
+    const struct file_set *files = instance_files(player->checked->instance);
     const uint64_t index = files->count > 0 ? random_below(&player->random, 2 * files->count) : 0;
     return buffer_span(index < files->count ? &files->files[index].bytes : &player->vocabulary);
 }

@@ -89,7 +89,7 @@ static void run_child(void *context, size_t index, struct worker *worker)
         CHILD_FAIL(&child, "%s", error.message);
     }
     child_enter(&child, ENTRY_NONE);
-    child.game = plugin_game(plugin);
+    child.game = &plugin->game;
     job->task->work(&child, job->task->context);
 }
 
@@ -153,7 +153,7 @@ struct checked_instance *checked_create(struct child *child)
     checked->game = *child->game;
     checked->game.state_size += MARGIN_SIZE;
     checked->instance = instance_create(&checked->game);
-    data_files_allow_reading(instance_files(checked->instance), child->settings->path);
+    instance_allow_reading(checked->instance, child->settings->path);
     child_add_arguments(child, &checked->arguments);
     return checked;
 }
