@@ -338,14 +338,13 @@ static void draw_arrows(struct canvas *canvas, const struct grid *grid)
     const int right = axis_end(columns) + LAYOUT_MARGIN - 1;
     const struct arrow {
         bool is_shown;
-        int y, x;
+        int y, x, key;
         const char *unicode, *ascii;
-        int key;
     } arrows[] = {
-        {rows.first > 0, rows.start, right, "\u2191", "^", INPUT_PAGE_UP},
-        {rows.first + rows.count < scene->rows, bottom, right, "\u2193", "v", INPUT_PAGE_DOWN},
-        {columns.first > 0, y, larger(0, columns.start - 2), "\u2190", "<", INPUT_PAGE_LEFT},
-        {columns.first + columns.count < scene->columns, y, right, "\u2192", ">", INPUT_PAGE_RIGHT},
+        {rows.first > 0, rows.start, right, INPUT_PAGE_UP, "\u2191", "^"},
+        {rows.first + rows.count < scene->rows, bottom, right, INPUT_PAGE_DOWN, "\u2193", "v"},
+        {columns.first > 0, y, larger(0, columns.start - 2), INPUT_PAGE_LEFT, "\u2190", "<"},
+        {columns.first + columns.count < scene->columns, y, right, INPUT_PAGE_RIGHT, "\u2192", ">"},
     };
     for (const struct arrow *arrow = arrows; arrow < arrows + COUNT_OF(arrows); arrow++) {
         if (arrow->is_shown) {
