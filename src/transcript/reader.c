@@ -265,15 +265,8 @@ static bool read_pattern(struct parse *parse, const struct line *line)
         APPEND(transcript->patterns, transcript->pattern_count, transcript->pattern_capacity,
                pattern);
     }
-    return true;
-}
-
-static inline bool read_output(struct parse *parse, const struct line *line)
-{
-    const bool ok = line_is_text(line) ? line_decode(line, &parse->transcript->output, parse->error)
-                                       : read_pattern(parse, line);
     extend_turn(parse, line);
-    return ok;
+    return true;
 }
 
 static bool read_given_line(struct parse *parse, const struct line *line)
@@ -361,8 +354,11 @@ static bool read_ending(struct parse *parse, const struct line *line)
 static bool read_line(struct parse *parse, const struct line *line)
 {
     /* Nearly every line is one of these, so they are asked about first. */
-    if (parse->part == PART_BODY && line_is_text(line)) {
-        return read_output(parse, line);
+    if (line_is_text(line) && parse->part != PART_GIVEN && parse->part != PART_AFTER_ENDING) {
+        const bool ok = line_decode(line, &parse->transcript->output, parse->error);
+        parse->part = MAX(parse->part, PART_BODY);
+        extend_turn(parse, line);
+        return ok;
     }
     if (line->kind == LINE_EMPTY && parse->part == PART_HEADERS) {
         begin_first_turn(parse, line);
@@ -399,7 +395,7 @@ static bool read_line(struct parse *parse, const struct line *line)
     const bool is_input =
         line->kind == LINE_INPUT || line->kind == LINE_INPUT_END || line->kind == LINE_KEY;
     if (!is_input && line->kind != LINE_ENDING) {
-        return read_output(parse, line);
+        return read_pattern(parse, line);
     }
     if (parse->part == PART_WRITTEN) {
         return FAIL(parse->error, "a written file holds only lines of output and patterns");
