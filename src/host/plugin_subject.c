@@ -193,7 +193,7 @@ static const struct reply *start(struct subject *subject, const struct launch *l
     }
     /* A setup may point at the instance's own copies, to learn what the game reads. */
     if (!launch->setup.given) {
-        file_set_clear(self->as_game.files);
+        file_set_free(self->as_game.files);
     } else if (launch->setup.given != self->as_game.files) {
         file_set_copy(self->as_game.files, launch->setup.given);
     }

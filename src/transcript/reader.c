@@ -168,6 +168,7 @@ struct parse {
     enum part part;
     unsigned headers_seen;
     size_t given_size;
+    size_t last_line; /* That belongs to a turn. */
 };
 
 /* Or the last written file. */
@@ -188,10 +189,7 @@ static inline void extend_turn(struct parse *parse, const struct line *line)
     turn->output_end = transcript->output.length;
     turn->pattern_end = transcript->pattern_count;
     turn->ban_end = transcript->ban_count;
-    if (parse->part != PART_WRITTEN) {
-        transcript->ending_line = parse->reader->line;
-        transcript->ending_source = (struct span){end, 0};
-    }
+    parse->last_line = parse->reader->line;
 }
 
 static void begin_turn(struct parse *parse, enum turn_cause cause, const struct line *line)
@@ -446,6 +444,11 @@ bool reader_next(struct reader *reader, struct transcript *transcript, struct er
         if (!read_line(&parse, &line)) {
             return false;
         }
+    }
+    if (transcript->ending.kind == ENDING_NONE) {
+        const struct span last = last_turn(&parse)->source;
+        transcript->ending_line = parse.last_line;
+        transcript->ending_source = span_from(last, last.length);
     }
     transcript->source =
         (struct span){first.raw.bytes, (size_t)(reader->rest.bytes - first.raw.bytes)};

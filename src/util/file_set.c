@@ -81,7 +81,7 @@ const struct named_file *file_set_find(const struct file_set *set, const char *n
 
 void file_set_copy(struct file_set *set, const struct file_set *original)
 {
-    file_set_clear(set);
+    file_set_free(set);
     struct error never;
     for (size_t i = 0; i < original->count; i++) {
         const struct named_file *file = &original->files[i];
@@ -89,18 +89,12 @@ void file_set_copy(struct file_set *set, const struct file_set *original)
     }
 }
 
-void file_set_clear(struct file_set *set)
+void file_set_free(struct file_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {
         free(set->files[i].name);
         buffer_free(&set->files[i].bytes);
     }
-    set->count = 0;
-}
-
-void file_set_free(struct file_set *set)
-{
-    file_set_clear(set);
     free(set->files);
     *set = (struct file_set){0};
 }

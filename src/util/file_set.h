@@ -27,7 +27,6 @@ const struct named_file *file_set_find(const struct file_set *set, const char *n
 /* Replaces all that `set` holds. */
 void file_set_copy(struct file_set *set, const struct file_set *original);
 
-void file_set_clear(struct file_set *set);
 void file_set_free(struct file_set *set);
 
 #endif
