@@ -170,6 +170,9 @@ enum status replay_main(char **arguments)
         complain("warning: there is no %s yet, so no wording is accepted; grade writes it",
                  settings->check.wordings_path);
     }
+    if (settings->check.updates) {
+        file_list_drop_other_names(&options.files);
+    }
     if (settings->shard.count > 0) {
         file_list_keep_shard(&options.files, settings->shard);
     }

@@ -530,8 +530,10 @@ static size_t find_any(struct span text, const char *const *signs, size_t count)
 
 struct span find_sanitizer_report(struct span text)
 {
-    /* The last is all that a screen keeps of a long report. */
-    static const char *const signs[] = {"Sanitizer: ", ": runtime error: ", "==ABORTING"};
+    /* The third is the second as a terminal gets it. The last is all that a screen keeps of a long
+     * report. */
+    static const char *const signs[] = {
+        "Sanitizer: ", ": runtime error: ", "\033[31m runtime error: ", "==ABORTING"};
     const size_t at = find_any(text, signs, COUNT_OF(signs));
     return span_from(text,
                      at < text.length ? at - span_last_line(span_slice(text, 0, at)).length : at);

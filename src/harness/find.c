@@ -332,8 +332,8 @@ void file_list_free(struct file_list *list)
 struct search {
     struct file_list *list;
     bool takes_lone_input;
-    struct words folders; /* Those found so far; each is read in turn. */
-    void *entered; /* For tsearch(), each "DEVICE INODE": there may be a folder for every file. */
+    struct words folders;       /* Those found so far; each is read in turn. */
+    void *entered;              /* A tree, since there may be a folder for every file. */
     struct pair_groups *others; /* For pair_group_complete(). */
 };
 
@@ -342,19 +342,41 @@ static int compare_identities(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-static bool is_first_visit(struct search *search, DIR *folder)
+/* `seen` is a tree for tsearch(), of each "DEVICE INODE". */
+static bool is_first_sight(void **seen, const struct stat *status)
 {
-    struct stat status;
-    if (fstat(dirfd(folder), &status) != 0) {
-        return true;
-    }
-    char *identity = format_string("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    void *const *kept = must_have(tsearch(identity, &search->entered, compare_identities));
+    char *identity = format_string("%ju %ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
+    void *const *kept = must_have(tsearch(identity, seen, compare_identities));
     if (*kept == identity) {
         return true;
     }
     free(identity);
     return false;
+}
+
+static bool is_first_visit(struct search *search, DIR *folder)
+{
+    struct stat status;
+    return fstat(dirfd(folder), &status) != 0 || is_first_sight(&search->entered, &status);
+}
+
+void file_list_drop_other_names(struct file_list *list)
+{
+    void *seen = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const char *path = file_list_path(list, i);
+        struct stat status;
+        /* An update parts a read-only file from its hard links. */
+        if (file_list_pair(list, i, &(struct pair_files){0}) || stat(path, &status) != 0 ||
+            !(status.st_mode & S_IWUSR) || is_first_sight(&seen, &status)) {
+            list->starts[kept++] = list->starts[i];
+        } else {
+            complain("warning: %s is skipped: it is another name of an earlier test", path);
+        }
+    }
+    list->count = kept;
+    tdestroy(seen, free);
 }
 
 /* What could be a program's data, such as input.txt, is a test only if it is named. */

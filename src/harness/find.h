@@ -41,6 +41,9 @@ void file_list_add_transcript(struct file_list *list, const char *path);
  * part of, as when an option's value is left out and it takes the first test for one. */
 bool file_list_covers(const struct file_list *list, const char *path);
 
+/* Keeps one name of each transcript, so that an update never changes one that is being read. */
+void file_list_drop_other_names(struct file_list *list);
+
 /* Sorts the whole list, and keeps one slice. */
 void file_list_keep_shard(struct file_list *list, struct shard shard);
 

@@ -125,6 +125,24 @@ with status 2"$'\nstandard error:\n  no such file'
     assert_equal "$(find . -name '.gamehost-*')" ""
 }
 
+@test "a transcript with several names is updated once" {
+    printf '%s\n' 'gamehost transcript 2' '| old' '! exit 0' >a.transcript
+    ln a.transcript b.transcript
+    ln -s a.transcript c.transcript
+    run -0 gamehost replay --update --exec='echo new' .
+    assert_contains "$output" "b.transcript is skipped: it is another name of an earlier test"
+    assert_contains "$output" "1 passed, 0 failed"
+    grep -qx '| new' b.transcript
+}
+
+@test "a report of undefined behaviour is refused in the colours that a terminal gets" {
+    printf '\e[1mu.c:3:9:\e[1m\e[31m runtime error: \e[1m\e[0m\e[1msigned overflow\e[0m\n' >report
+    printf '%s\n' 'gamehost transcript 2' '| old' '! exit 0' | tee before >t.transcript
+    run -1 gamehost replay --update --exec="cat $PWD/report" t.transcript
+    assert_contains "$output" "not updated: the program crashed with a sanitizer's report"
+    cmp before t.transcript
+}
+
 @test "a sanitizer's report is refused as a crash, with its first lines" {
     cat >overflow.c <<'EOF'
 #include <stdio.h>
