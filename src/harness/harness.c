@@ -20,8 +20,8 @@ static void run_subject(const struct check_plan *plan, const struct test_case *t
     /* A plugin can hang even as it is loaded. A program keeps its own time. */
     struct subject *subject = plan->subject;
     set_deadline(progress, plan->settings->timeout);
-    if (subject->many_games) {
-        subject->many_games->choose(subject, case_game(test_case, plan->settings));
+    if (subject->choose_game) {
+        subject->choose_game(subject, case_game(test_case, plan->settings));
     }
     if (subject->is_isolated) {
         set_deadline(progress, 0);

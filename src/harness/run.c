@@ -163,7 +163,7 @@ static const struct reply *play_transcript(struct running *run)
         move = (struct move){transcript->turns[next].cause, transcript_input(transcript, next)};
         const bool can_go_on =
             reply->kind == REPLY_WAITING ||
-            (run->subject->many_games && !run->launch.is_pair && move.cause == TURN_INPUT &&
+            (run->subject->choose_game && !run->launch.is_pair && move.cause == TURN_INPUT &&
              undoable_takes(transcript->conditions.format, reply, move.text));
         if (!can_go_on) {
             return reply;

@@ -2,26 +2,9 @@
 
 #include "util/text.h"
 
-static const char *const names[COMMAND_UNKNOWN] = {
-    [COMMAND_UNDO] = ":undo", [COMMAND_REDO] = ":redo", [COMMAND_RESTART] = ":restart",
-    [COMMAND_HINT] = ":hint", [COMMAND_HELP] = ":help", [COMMAND_SEED] = ":seed",
-    [COMMAND_SAVE] = ":save", [COMMAND_QUIT] = ":quit",
-};
-
-static enum colon_command find_command(struct span name, struct error *error)
-{
-    struct suggestion suggestion = {.typed = name};
-    for (enum colon_command command = COMMAND_UNDO; command < COMMAND_UNKNOWN; command++) {
-        if (span_is_any_case(name, names[command])) {
-            return command;
-        }
-        suggestion_offer(&suggestion, names[command]);
-    }
-    set_error(error, "there is no command '%.*s'%s", SPAN_SHOWN(name),
-              suggestion.nearest ? "" : "; :help lists them");
-    suggestion_add_to(&suggestion, error);
-    return COMMAND_UNKNOWN;
-}
+/* In the order of the enum, from COMMAND_UNDO on. */
+static const char *const names[] = {":undo", ":redo", ":restart", ":hint",
+                                    ":help", ":seed", ":save",    ":quit"};
 
 enum colon_command colon_command_parse(struct span line, struct span *rest, struct error *error)
 {
@@ -37,9 +20,15 @@ enum colon_command colon_command_parse(struct span line, struct span *rest, stru
         name_length++;
     }
     *rest = span_trim(span_from(line, name_length));
-    const enum colon_command command = find_command(span_slice(line, 0, name_length), error);
-    if (command != COMMAND_UNKNOWN && command != COMMAND_SAVE && rest->length > 0) {
-        set_error(error, "%s takes nothing after it", names[command]);
+    struct suggestion suggestion = {.typed = span_slice(line, 0, name_length)};
+    const size_t index = find_or_suggest(&suggestion, names, COUNT_OF(names));
+    const enum colon_command command = (enum colon_command)(COMMAND_UNDO + index);
+    if (command == COMMAND_UNKNOWN) {
+        set_error(error, "there is no command '%.*s'%s", SPAN_SHOWN(suggestion.typed),
+                  suggestion.nearest ? "" : "; :help lists them");
+        suggestion_add_to(&suggestion, error);
+    } else if (command != COMMAND_SAVE && rest->length > 0) {
+        set_error(error, "%s takes nothing after it", names[index]);
         return COMMAND_UNKNOWN;
     }
     return command;

@@ -108,12 +108,14 @@ static bool load_file(struct instance *instance, const char *path, struct error 
     SCOPED_FREE char *found =
         format_string("%s%s", is_beside_plugin ? instance->plugin_folder : "", path);
     SCOPED(contents) contents = {0};
-    if (!contents_load(&contents, found, DATA_SIZE_LIMIT, error) ||
-        !add_copy(&instance->files, path, contents.bytes, error)) {
-        words_add(&instance->missing, span_of(path));
-        return false;
+    bool is_loaded = contents_load(&contents, found, DATA_SIZE_LIMIT, error);
+    if (is_loaded) {
+        is_loaded = add_copy(&instance->files, path, contents.bytes, error);
     }
-    return true;
+    if (!is_loaded) {
+        words_add(&instance->missing, span_of(path));
+    }
+    return is_loaded;
 }
 
 /* The services that a game calls */

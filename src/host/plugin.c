@@ -315,7 +315,8 @@ static void load_game(void *context, size_t task, struct worker *worker)
     worker_set_deadline(worker, LOAD_SECONDS);
     SCOPED_FREE char *path = search_find(catalog->folders, catalog->entries[task].name, &error);
     const bool is_program = path && search_is_program(path);
-    const struct plugin *plugin = path && !is_program ? plugin_load(NULL, path, &error) : NULL;
+    const struct plugin *plugin =
+        path && !is_program ? plugin_load(catalog->folders, path, &error) : NULL;
     if (plugin) {
         const struct gamehost_preset *preset = plugin->game.presets;
         send_field(worker, plugin->game.summary);

@@ -119,7 +119,10 @@ struct subject {
     /* What else it can do. Each table is NULL, or has every entry. */
     const struct as_game *game;
     const struct as_program *program;
-    const struct as_many_games *many_games;
+
+    /* NULL but in a subject that plays whichever game a setup names, and whose `send` carries out
+     * :undo and the rest. Sets the noun and `is_isolated` for the game that is started next. */
+    void (*choose_game)(struct subject *subject, const char *game);
 };
 
 /* One game, which host/undo.h can play. */
@@ -150,12 +153,6 @@ struct as_program {
     /* For a live play with a screen: lets the program go on drawing until `fd` is readable. False
      * if it has ended meanwhile. The last reply's output follows the screen. */
     bool (*idle)(struct subject *subject, int fd);
-};
-
-/* Whichever game a setup names. Its `send` carries out :undo and the rest; see undoable_takes(). */
-struct as_many_games {
-    /* Sets the noun and `is_isolated` for the game that is to be started next. */
-    void (*choose)(struct subject *subject, const char *game);
 };
 
 #endif

@@ -520,7 +520,6 @@ static void close_all(struct subject *subject)
 
 struct subject *game_subject_create(const struct words *folders)
 {
-    static const struct as_many_games as_many_games = {.choose = choose};
     struct game_subject *self = allocate(1, sizeof *self);
     self->subject = (struct subject){
         .noun = "game",
@@ -529,7 +528,7 @@ struct subject *game_subject_create(const struct words *folders)
         .end_input = end_named_input,
         .stop = stop_named,
         .destroy = close_all,
-        .many_games = &as_many_games,
+        .choose_game = choose,
     };
     self->folders = folders;
     return &self->subject;

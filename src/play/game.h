@@ -1,5 +1,5 @@
 /* A game by its name or its file, and a play of it. It is a plugin, or a program that is played as
- * one, and only this module tells the two apart. */
+ * one. This module knows how the two differ, so that the session need not. */
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 

@@ -105,7 +105,7 @@ enum step_outcome recording_add(struct recording *recording, struct span lines,
 
 bool recording_end_waiting(struct recording *recording, struct error *error)
 {
-    if (!end_waiting(recording)) {
+    if (recording && !end_waiting(recording)) {
         return fail_to_write(recording, error);
     }
     return true;

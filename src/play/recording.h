@@ -44,7 +44,7 @@ bool recording_reopen(struct recording *recording, unsigned format, struct error
 bool recording_go_on(struct recording *recording, struct span kept, size_t transcript_at,
                      struct span tail, struct error *error);
 
-/* Ends an unfinished transcript with "! waiting". */
+/* Ends an unfinished transcript with "! waiting". `recording` may be NULL. */
 bool recording_end_waiting(struct recording *recording, struct error *error);
 
 /* Does that too, frees the recording, and sets it to NULL, which it may be already. */

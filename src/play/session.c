@@ -184,7 +184,7 @@ static bool end_recordings(struct session *session, struct error *error)
         session->resumed = NULL;
         return recording_close(&session->files[NAMED], error);
     }
-    return !session->files[NAMED] || recording_end_waiting(session->files[NAMED], error);
+    return recording_end_waiting(session->files[NAMED], error);
 }
 
 /* Playing */
