@@ -168,21 +168,15 @@ struct parse {
     enum part part;
     unsigned headers_seen;
     size_t given_size;
-    size_t last_line; /* That belongs to a turn. */
+    struct turn *turn; /* The last, or the last written file. */
+    size_t last_line;  /* That belongs to a turn. */
 };
-
-/* Or the last written file. */
-static struct turn *last_turn(const struct parse *parse)
-{
-    const struct transcript *transcript = parse->transcript;
-    return &transcript->turns[transcript->turn_count + transcript->written.count - 1];
-}
 
 /* Makes `line` the last that belongs to the last turn. */
 static inline void extend_turn(struct parse *parse, const struct line *line)
 {
     struct transcript *transcript = parse->transcript;
-    struct turn *turn = last_turn(parse);
+    struct turn *turn = parse->turn;
     const char *end = line->raw.bytes + line->raw.length;
     turn->source.length = (size_t)(end - turn->source.bytes);
     turn->input_end = transcript->input.length;
@@ -196,13 +190,14 @@ static void begin_turn(struct parse *parse, enum turn_cause cause, const struct 
 {
     struct transcript *transcript = parse->transcript;
     transcript->turn_count += parse->part != PART_WRITTEN;
+    const size_t count = transcript->turn_count + transcript->written.count;
     transcript->turns =
-        grow(transcript->turns, &transcript->turn_capacity,
-             transcript->turn_count + transcript->written.count, sizeof *transcript->turns);
-    *last_turn(parse) = (struct turn){.cause = cause,
-                                      .line = parse->reader->line,
-                                      .input_source = line->raw.bytes,
-                                      .source = span_from(line->raw, line->raw.length)};
+        grow(transcript->turns, &transcript->turn_capacity, count, sizeof *parse->turn);
+    parse->turn = &transcript->turns[count - 1];
+    *parse->turn = (struct turn){.cause = cause,
+                                 .line = parse->reader->line,
+                                 .input_source = line->raw.bytes,
+                                 .source = span_from(line->raw, line->raw.length)};
     extend_turn(parse, line);
 }
 
@@ -216,7 +211,7 @@ static void begin_first_turn(struct parse *parse, const struct line *line)
 static bool read_input(struct parse *parse, const struct line *line)
 {
     struct buffer *input = &parse->transcript->input;
-    if (last_turn(parse)->cause == TURN_END_OF_INPUT) {
+    if (parse->turn->cause == TURN_END_OF_INPUT) {
         return FAIL(parse->error, "no input can follow '< end'");
     }
     if (line->kind == LINE_INPUT_END) {
@@ -446,7 +441,7 @@ bool reader_next(struct reader *reader, struct transcript *transcript, struct er
         }
     }
     if (transcript->ending.kind == ENDING_NONE) {
-        const struct span last = last_turn(&parse)->source;
+        const struct span last = parse.turn->source;
         transcript->ending_line = parse.last_line;
         transcript->ending_source = span_from(last, last.length);
     }
