@@ -1,9 +1,7 @@
 #include "play/game.h"
 
 #include "host/plugin_subject.h"
-#include "program/command.h"
-#include "program/environment.h"
-#include "program/program_subject.h"
+#include "program/program.h"
 #include "transcript/writer.h"
 #include "util/file.h"
 #include "util/guard.h"
@@ -22,7 +20,7 @@ struct program_game {
     struct command command; /* For what can be told of it; borrowed from one of the two. */
     struct launch launch;
     struct file_set given;
-    struct pin_notes *notes;   /* NULL unless a person plays. */
+    struct pin_notes notes;    /* Open only if a person plays. */
     const struct reply *reply; /* The last from `playing`. */
     bool is_muted;
 
@@ -46,7 +44,7 @@ static const struct reply *start_process(struct program_game *self, struct subje
     struct launch launch = self->launch;
     launch.watch = launch.watch ? watch_unless_muted : NULL;
     launch.context = self;
-    launch.notes = pin_notes_path(self->notes);
+    launch.notes = self->notes.path;
     return process->start(process, &launch);
 }
 
@@ -88,7 +86,7 @@ static const struct reply *keep_turn(struct program_game *self, size_t turn,
 static bool draws_with_curses(const struct program_game *self, struct span first_output)
 {
     const char *path = self->command.words.items[0];
-    if (pin_notes_has(self->notes, PIN_NOTE_CURSES)) {
+    if (pin_notes_has(&self->notes, PIN_NOTE_CURSES)) {
         return true;
     }
     return self->launch.is_live && self->command.kind != EXECUTABLE_ORDINARY &&
@@ -100,7 +98,7 @@ static const struct reply *start(struct subject *subject, const struct launch *l
 {
     struct program_game *self = (struct program_game *)subject;
     self->launch = *launch;
-    if (launch->is_live && !self->notes) {
+    if (launch->is_live && !self->notes.path) {
         self->notes = pin_notes_open();
     }
     const struct reply *reply = keep_turn(self, 0, start_process(self, self->playing));
@@ -140,7 +138,7 @@ static const struct reply *refuse(struct program_game *self, size_t turn, const 
     if (!reply_is_played(reply)) {
         set_error(&reason, "%s", reply->cause);
     } else if (!command_resists_pinning(&self->command, &reason)) {
-        pin_notes_explain(self->notes, &reason);
+        pin_notes_explain(&self->notes, &reason);
     }
     set_error(&self->cause, "played again, the program gives other output in turn %zu: %s",
               turn + 1, reason.message);
@@ -200,7 +198,7 @@ static void destroy(struct subject *subject)
     if (self->spare) {
         self->spare->destroy(self->spare);
     }
-    pin_notes_close(self->notes);
+    pin_notes_close(&self->notes);
     buffer_free(&self->outputs);
     free(self->turn_ends);
     file_set_free(&self->given);

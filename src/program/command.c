@@ -428,48 +428,31 @@ struct invocation command_invoke(const struct command *command, const struct pro
     return invocation;
 }
 
-/* The notes are a file in memory, which a program opens through /proc. So nothing is left to clear
- * up, and the program inherits no descriptor. */
+/* The pinning library's notes. */
 
-struct pin_notes {
-    int fd;
-    char *path;
-};
-
-struct pin_notes *pin_notes_open(void)
+struct pin_notes pin_notes_open(void)
 {
     const int fd = memfd_create("gamehost-notes", MFD_CLOEXEC);
-    if (fd < 0) {
-        return NULL;
-    }
-    struct pin_notes *notes = allocate(1, sizeof *notes);
-    *notes = (struct pin_notes){fd, format_string("/proc/%ld/fd/%d", (long)getpid(), fd)};
-    return notes;
+    return (struct pin_notes){fd >= 0 ? format_string("/proc/%d/fd/%d", getpid(), fd) : NULL, fd};
 }
 
 void pin_notes_close(struct pin_notes *notes)
 {
-    if (notes) {
+    if (notes->path) {
         close(notes->fd);
         free(notes->path);
-        free(notes);
     }
-}
-
-const char *pin_notes_path(const struct pin_notes *notes)
-{
-    return notes ? notes->path : NULL;
 }
 
 bool pin_notes_has(const struct pin_notes *notes, enum pin_note note)
 {
     char byte = 0;
-    return notes && pread(notes->fd, &byte, 1, note) == 1 && byte != 0;
+    return notes->path && pread(notes->fd, &byte, 1, note) == 1 && byte != 0;
 }
 
 void pin_notes_explain(const struct pin_notes *notes, struct error *cause)
 {
-    if (notes && !pin_notes_has(notes, PIN_NOTE_LOADED)) {
+    if (notes->path && !pin_notes_has(notes, PIN_NOTE_LOADED)) {
         set_error(cause,
                   "it did not load the pinning library, as a static or setgid binary does not");
     } else if (!HAVE_JDK && pin_notes_has(notes, PIN_NOTE_JAVA)) {

@@ -87,16 +87,15 @@ struct invocation command_invoke(const struct command *command, const struct pro
 void environment_inherit(struct words *variables, bool is_sandboxed);
 void environment_set(struct words *variables, const char *name, const char *value);
 
-/* What the pinning library notes while a program is recorded. */
-struct pin_notes;
+/* What the pinning library notes while a program is recorded. It is a file in memory, which the
+ * program opens through /proc: so nothing is left to clear up, and no descriptor is inherited. */
+struct pin_notes {
+    char *path; /* For a launch. NULL if they are not open, and then nothing is noted. */
+    int fd;
+};
 
-/* NULL if the system has no room for them. The calls below take that as "nothing was noted". */
-struct pin_notes *pin_notes_open(void);
+struct pin_notes pin_notes_open(void);
 void pin_notes_close(struct pin_notes *notes);
-
-/* For a launch; or NULL. */
-const char *pin_notes_path(const struct pin_notes *notes);
-
 bool pin_notes_has(const struct pin_notes *notes, enum pin_note note);
 
 /* Words the likely cause why a pinned program did not repeat itself, as "it ...". */

@@ -7,6 +7,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <sys/file.h>
 #include <sys/statvfs.h>
@@ -151,11 +152,17 @@ static bool copy_repository(struct mirror *mirror, const char *from, const char 
     return symlink(spare, to) == 0;
 }
 
-/* Adds "below/name" for each name that is no transcript's. */
+/* A draft is what output_file writes, as for a transcript that is being recorded again. */
+static bool is_hidden(const char *name)
+{
+    return is_transcript_name(name) || fnmatch(".gamehost-??????", name, 0) == 0;
+}
+
+/* Adds "below/name" for each name that is not hidden. */
 static void add_shown(struct words *entries, const char *below, const struct words *names)
 {
     for (size_t i = 0; i < names->count; i++) {
-        if (!is_transcript_name(names->items[i])) {
+        if (!is_hidden(names->items[i])) {
             SCOPED_FREE char *entry = format_string("%s/%s", below, names->items[i]);
             WORDS_ADD(entries, entry);
         }
@@ -278,7 +285,7 @@ static bool link_entries(const char *from, const char *to, struct span except)
     folder_list(from, &names);
     bool ok = mkdir(to, S_IRWXU) == 0;
     for (size_t i = 0; ok && i < names.count; i++) {
-        if (!span_is(except, names.items[i]) && !is_transcript_name(names.items[i])) {
+        if (!span_is(except, names.items[i]) && !is_hidden(names.items[i])) {
             SCOPED_FREE char *target = format_string("%s/%s", from, names.items[i]);
             SCOPED_FREE char *path = format_string("%s/%s", to, names.items[i]);
             ok = symlink(target, path) == 0;

@@ -130,13 +130,16 @@ static bool pids_contain(const struct pids *pids, pid_t pid)
 /* `pid` is a child of this process. */
 static bool is_member(const struct process_tree *tree, pid_t pid)
 {
+    if (pid == tree->root || pid == tree->leader) {
+        return pid == tree->root;
+    }
     for (const struct process_tree *other = open_trees; other; other = other->next_open) {
-        if (other != tree &&
-            (pids_contain(&other->children, pid) || getsid(pid) == other->leader)) {
+        if (other != tree && (pid == other->leader || pids_contain(&other->children, pid) ||
+                              getsid(pid) == other->leader)) {
             return false;
         }
     }
-    return pid != tree->leader && !pids_contain(&tree->inherited, pid);
+    return !pids_contain(&tree->inherited, pid);
 }
 
 bool process_tree_list(struct process_tree *tree)

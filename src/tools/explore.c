@@ -5,7 +5,7 @@
 #include "harness/judge.h"
 #include "harness/wordings.h"
 #include "play/game.h"
-#include "program/program_subject.h"
+#include "program/program.h"
 #include "tools/inputs.h"
 #include "tools/vary.h"
 #include "transcript/reader.h"

@@ -3,7 +3,6 @@
 #include "harness/explain.h"
 #include "harness/harness.h"
 #include "play/recording.h"
-#include "program/environment.h"
 #include "tools/live_screen.h"
 #include "transcript/diff.h"
 #include "util/clock.h"
@@ -14,7 +13,7 @@ struct recorder {
     const struct record_settings *settings;
     struct subject *subject;
     struct launch launch;
-    struct pin_notes *notes;
+    struct pin_notes notes;
     struct echo echo;
     const struct reply *reply; /* The last; NULL before the start. */
     bool moves_by_itself;      /* As any reply has said. */
@@ -452,7 +451,7 @@ static void review_last_turn(const struct recorder *recorder)
         complain("the input ran out, so the recording ends with '! waiting'; --eof would record "
                  "what the program does then");
     }
-    if (!recorder->moves_by_itself && pin_notes_has(recorder->notes, PIN_NOTE_ALARM)) {
+    if (!recorder->moves_by_itself && pin_notes_has(&recorder->notes, PIN_NOTE_ALARM)) {
         complain("warning: the program sets an alarm; if that makes it move by itself, the test "
                  "will fail now and then");
     }
@@ -471,7 +470,7 @@ static void review_curses(const struct recorder *recorder)
     if (recorder->settings->setup.conditions.screen.columns > 0) {
         return;
     }
-    if (pin_notes_has(recorder->notes, PIN_NOTE_CURSES)) {
+    if (pin_notes_has(&recorder->notes, PIN_NOTE_CURSES)) {
         complain("warning: the program draws with curses, and a transcript of lines misses what it "
                  "draws; record it with --screen");
     } else if (file_contains(recorder->settings->path, span_of(CURSOR_QUERY_AS_WRITTEN))) {
@@ -483,10 +482,10 @@ static void review_curses(const struct recorder *recorder)
 /* For --exec --record, which writes format 1: points to `record` where that would do better. */
 static void review_older_spelling(const struct recorder *recorder)
 {
-    if (pin_notes_has(recorder->notes, PIN_NOTE_SEED_IGNORED)) {
+    if (pin_notes_has(&recorder->notes, PIN_NOTE_SEED_IGNORED)) {
         complain("warning: the program's own seed was ignored; 'gamehost record' keeps it");
     }
-    if (pin_notes_has(recorder->notes, PIN_NOTE_CURSES)) {
+    if (pin_notes_has(&recorder->notes, PIN_NOTE_CURSES)) {
         complain("warning: the program draws with curses; 'gamehost record --screen' records that");
     }
 }
@@ -538,7 +537,7 @@ static void find_cause(const struct recorder *recorder, struct error *cause)
     }
     if (command_prepare(&command, recorder->settings->exec.command, NULL, cause) &&
         !command_resists_pinning(&command, cause)) {
-        pin_notes_explain(recorder->notes, cause);
+        pin_notes_explain(&recorder->notes, cause);
     }
     command_free(&command);
 }
@@ -660,7 +659,7 @@ enum status record_run(const struct record_settings *settings)
     recorder.launch = (struct launch){.setup = settings->setup,
                                       .output_limit = DEFAULT_MAX_OUTPUT,
                                       .timeout = DEFAULT_TIMEOUT,
-                                      .notes = pin_notes_path(recorder.notes),
+                                      .notes = recorder.notes.path,
                                       .is_live = true,
                                       .watch = echo_output,
                                       .context = &recorder.echo};
@@ -674,7 +673,7 @@ enum status record_run(const struct record_settings *settings)
             status = review_recording(&recorder, clock_seconds() - began);
         }
     }
-    pin_notes_close(recorder.notes);
+    pin_notes_close(&recorder.notes);
     buffer_free(&recorder.unwritten);
     recorder.subject->destroy(recorder.subject);
     return status;

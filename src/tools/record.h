@@ -2,7 +2,7 @@
 #ifndef TOOLS_RECORD_H
 #define TOOLS_RECORD_H
 
-#include "program/program_subject.h"
+#include "program/program.h"
 #include "transcript/writer.h"
 #include "util/terminal.h"
 

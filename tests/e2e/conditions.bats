@@ -263,3 +263,9 @@ C
     run -0 gamehost replay --exec=ls .
     assert_contains "$output" "3 passed"
 }
+
+@test "the draft of a recording is hidden too" {
+    echo old >t.transcript
+    gamehost record --force --exec='ls -A' t.transcript </dev/null
+    assert_passes --exec='ls -A' t.transcript
+}

@@ -5,7 +5,7 @@
 #include "harness/find.h"
 #include "harness/harness.h"
 #include "harness/report.h"
-#include "program/program_subject.h"
+#include "program/program.h"
 #include "tools/explore.h"
 #include "tools/grade/submissions.h"
 

@@ -1,1 +1,0 @@
-#include "program/command.h"
