@@ -3,7 +3,6 @@
 #include "host/plugin.h"
 #include "host/scene.h"
 #include "util/pool.h"
-#include "util/terminal.h"
 
 #include <inttypes.h>
 
@@ -65,18 +64,14 @@ static bool follow_hint(struct instance *instance, struct tally *tally)
     if (!game_is_beat(game, span_of(hint.move)) && asks_for_beat(instance)) {
         return type_line(instance, "beat", game->beat_line, tally);
     }
-    if (!hint.move[0]) {
-        return FAIL(&tally->error, "gives no hint: %s", hint.reason);
-    }
-    return true;
+    return hint.move[0] || FAIL(&tally->error, "gives no hint: %s", hint.reason);
 }
 
 static void add_totals(struct autoplay_totals *sum, struct autoplay_totals more)
 {
     if (more.scored > 0) {
-        sum->lowest = sum->scored == 0 || more.lowest < sum->lowest ? more.lowest : sum->lowest;
-        sum->highest =
-            sum->scored == 0 || more.highest > sum->highest ? more.highest : sum->highest;
+        sum->lowest = sum->scored > 0 ? MIN(sum->lowest, more.lowest) : more.lowest;
+        sum->highest = sum->scored > 0 ? MAX(sum->highest, more.highest) : more.highest;
     }
     sum->wins += more.wins;
     sum->moves += more.moves;
@@ -118,40 +113,32 @@ static enum status play_game(struct instance *instance, const struct autoplay *a
     return STATUS_OK;
 }
 
-static void play_games(const struct series *series, size_t task, const struct plugin *plugin,
-                       struct worker *worker)
+static void play_games(void *context, size_t task, struct worker *worker)
 {
+    const struct series *series = context;
     const struct autoplay *autoplay = series->autoplay;
-    struct tally *tally = worker_notes(worker);
     const uint64_t first = task * series->task_size;
+    const uint64_t count = MIN(series->task_size, autoplay->games - first);
+    struct tally *tally = worker_notes(worker);
+    tally->seed = autoplay->first_seed + first;
+    worker_set_deadline(worker, MOVE_SECONDS);
+    struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &tally->error);
+    if (plugin && !plugin->game.hint) {
+        set_error(&tally->error, "the game '%s' has no hints to follow", autoplay->game);
+    }
+    if (!plugin || !plugin->game.hint) {
+        tally->status = STATUS_USAGE;
+        return;
+    }
     struct instance *instance = instance_create(&plugin->game);
     instance_allow_reading(instance, plugin->path);
     instance_set_muted(instance, true);
-    for (uint64_t i = first;
-         i - first < series->task_size && i < autoplay->games && tally->status == STATUS_OK; i++) {
-        tally->seed = autoplay->first_seed + i;
+    for (uint64_t i = 0; i < count && tally->status == STATUS_OK; i++) {
+        tally->seed = autoplay->first_seed + first + i;
         worker_set_deadline(worker, MOVE_SECONDS);
         tally->status = play_game(instance, autoplay, worker);
     }
     instance_destroy(instance);
-}
-
-static void run_task(void *context, size_t task, struct worker *worker)
-{
-    const struct series *series = context;
-    const struct autoplay *autoplay = series->autoplay;
-    struct tally *tally = worker_notes(worker);
-    tally->seed = autoplay->first_seed + task * series->task_size;
-    worker_set_deadline(worker, MOVE_SECONDS);
-    struct plugin *plugin = plugin_load(autoplay->folders, autoplay->game, &tally->error);
-    if (plugin && plugin->game.hint) {
-        play_games(series, task, plugin, worker);
-    } else {
-        tally->status = STATUS_USAGE;
-        if (plugin) {
-            set_error(&tally->error, "the game '%s' has no hints to follow", autoplay->game);
-        }
-    }
     plugin_unload(plugin);
 }
 
@@ -174,19 +161,14 @@ static bool add_task(void *context, const struct pool_result *result)
     return total->status == STATUS_OK;
 }
 
-static uint64_t task_size_for(uint64_t games)
-{
-    const uint64_t fine = games / FEWEST_TASKS + 1;
-    const uint64_t coarse = games / MOST_TASKS + 1;
-    return fine < USUAL_TASK_SIZE ? fine : coarse > USUAL_TASK_SIZE ? coarse : USUAL_TASK_SIZE;
-}
-
 enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_totals *totals,
                          struct error *error)
 {
+    const uint64_t fine = autoplay->games / FEWEST_TASKS + 1;
+    const uint64_t coarse = autoplay->games / MOST_TASKS + 1;
     struct series series = {
         .autoplay = autoplay,
-        .task_size = task_size_for(autoplay->games),
+        .task_size = MAX(coarse, MIN(fine, USUAL_TASK_SIZE)),
         .progress = progress_start("games", autoplay->games),
     };
     const struct pool_plan plan = {
@@ -194,7 +176,7 @@ enum status autoplay_run(const struct autoplay *autoplay, struct autoplay_totals
         .jobs = autoplay->jobs,
         .notes_size = sizeof(struct tally),
         .context = &series,
-        .run = run_task,
+        .run = play_games,
         .deliver = add_task,
         .progress = &series.progress,
         .units_per_task = series.task_size,

@@ -4,8 +4,6 @@
 
 #include "util/words.h"
 
-#include <stdint.h>
-
 struct autoplay {
     const struct words *folders;
     const char *game;

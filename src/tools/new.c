@@ -7,8 +7,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define NAME_LIMIT 64
@@ -26,11 +24,6 @@ static const struct template_game {
     const char *play_options;
 } sticks = {{template_sticks_c, template_sticks_cpp}, template_sticks_transcript, ""},
   grid = {{template_grid_c, template_grid_cpp}, template_grid_transcript, " --tui"};
-
-struct new_file {
-    char *path;
-    struct buffer text;
-};
 
 bool new_game_check_name(const char *name, struct error *error)
 {
@@ -73,32 +66,29 @@ static char *make_word(const char *word)
     return copy_string(buffer_string(&escaped));
 }
 
-/* `values` holds pairs of a placeholder and its text, and then NULL. */
-static void fill_in(struct buffer *out, const char *template, const char *const *values)
+/* Writes FOLDER/NAME from a template. `values` holds pairs of a placeholder and its text, and then
+ * NULL. */
+static bool write_file(const char *folder, const char *name, const char *template,
+                       const char *const *values, struct error *error)
 {
+    SCOPED(buffer) text = {0};
     for (struct span rest = span_of(template); rest.length > 0;) {
         const char *const *pair = values;
         while (pair[0] && !span_starts_with(rest, span_of(pair[0]))) {
             pair += 2;
         }
-        buffer_add(out, pair[0] ? span_of(pair[1]) : span_slice(rest, 0, 1));
+        buffer_add(&text, pair[0] ? span_of(pair[1]) : span_slice(rest, 0, 1));
         rest = span_from(rest, pair[0] ? strlen(pair[0]) : 1);
     }
+    SCOPED_FREE char *path = format_string("%s/%s", folder, name);
+    if (!replace_file(path, buffer_span(&text), error)) {
+        return FAIL(error, "%s: %s", path, error->message);
+    }
+    return true;
 }
 
-static void write_makefile(struct buffer *out, const char *name, const char *play_options)
-{
-    SCOPED_FREE char *host = realpath("/proc/self/exe", NULL);
-    SCOPED_FREE char *header_folder = find_header_folder();
-    SCOPED_FREE char *host_word = make_word(host ? host : "gamehost");
-    SCOPED_FREE char *folder_word = make_word(header_folder);
-    fill_in(out, template_game_mk,
-            (const char *[]){"@GAME@", name, "@GAMEHOST@", host_word, "@INCLUDE@", folder_word,
-                             "@PLAY_OPTIONS@", play_options, NULL});
-}
-
-static enum status write_folder(const char *folder, const struct new_file *files, size_t count,
-                                struct error *error)
+static enum status write_folder(const char *folder, const char *source,
+                                const struct new_game *wanted, struct error *error)
 {
     if (mkdir(folder, FOLDER_MODE) != 0) {
         const int cause = errno;
@@ -106,19 +96,25 @@ static enum status write_folder(const char *folder, const struct new_file *files
                   cause == EEXIST ? "it exists; choose another name or --dir" : strerror(cause));
         return cause == EEXIST || cause == ENOTDIR ? STATUS_USAGE : STATUS_FAILED;
     }
-    size_t done = 0;
-    while (done < count && replace_file(files[done].path, buffer_span(&files[done].text), error)) {
-        done++;
+    const struct template_game *game = wanted->has_grid ? &grid : &sticks;
+    SCOPED_FREE char *host = realpath("/proc/self/exe", NULL);
+    SCOPED_FREE char *header_folder = find_header_folder();
+    SCOPED_FREE char *host_word = make_word(host ? host : "gamehost");
+    SCOPED_FREE char *folder_word = make_word(header_folder);
+    SCOPED_FREE char *transcript = format_string("%s" TRANSCRIPT_SUFFIX, wanted->name);
+    const char *const values[] = {"@GAME@",         wanted->name,       "@GAMEHOST@",
+                                  host_word,        "@INCLUDE@",        folder_word,
+                                  "@PLAY_OPTIONS@", game->play_options, NULL};
+    const char *const names[] = {"Makefile", source, transcript};
+    const char *const templates[] = {template_game_mk, game->sources[wanted->language],
+                                     game->transcript};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!write_file(folder, names[i], templates[i], values, error)) {
+            folder_remove(folder);
+            return STATUS_FAILED;
+        }
     }
-    if (done == count) {
-        return STATUS_OK;
-    }
-    set_error(error, "%s: %s", files[done].path, error->message);
-    while (done > 0) {
-        unlink(files[--done].path);
-    }
-    rmdir(folder);
-    return STATUS_FAILED;
+    return STATUS_OK;
 }
 
 /* Whether the folder is in the plugins/ of gamehost's own sources, which build it. */
@@ -131,7 +127,7 @@ static bool is_in_tree(const char *folder)
 
 static void print_next_steps(const char *name, const char *source, const char *folder)
 {
-    printf("Wrote %s, a Makefile and %s.transcript. Next", file_name_of(source), name);
+    printf("Wrote %s, a Makefile and %s.transcript. Next", source, name);
     if (is_in_tree(folder)) {
         printf(", where you build gamehost:\n"
                "\n"
@@ -153,32 +149,20 @@ static void print_next_steps(const char *name, const char *source, const char *f
 
 enum status new_game_write(const struct new_game *wanted, struct error *error)
 {
-    const struct template_game *game = wanted->has_grid ? &grid : &sticks;
     const char *name = wanted->name;
     const char *parent = wanted->parent ? wanted->parent : "";
     const char *slash = !parent[0] || span_ends_with(span_of(parent), "/") ? "" : "/";
     SCOPED_FREE char *folder = format_string("%s%s%s", parent, slash, name);
-    struct new_file files[] = {
-        {.path = format_string("%s/Makefile", folder)},
-        {.path = format_string("%s/%s.%s", folder, name,
-                               wanted->language == LANGUAGE_CXX ? "cpp" : "c")},
-        {.path = format_string("%s/%s" TRANSCRIPT_SUFFIX, folder, name)},
-    };
-    write_makefile(&files[0].text, name, game->play_options);
-    buffer_add_text(&files[1].text, game->sources[wanted->language]);
-    fill_in(&files[2].text, game->transcript, (const char *[]){"@GAME@", name, NULL});
+    SCOPED_FREE char *source =
+        format_string("%s.%s", name, wanted->language == LANGUAGE_CXX ? "cpp" : "c");
 
     /* A parent that cannot be made shows when the folder itself cannot. */
     folder_make(parent, FOLDER_MODE);
     const sigset_t before = signals_hold();
-    const enum status status = write_folder(folder, files, COUNT_OF(files), error);
+    const enum status status = write_folder(folder, source, wanted, error);
     signals_release(&before);
     if (status == STATUS_OK) {
-        print_next_steps(name, files[1].path, folder);
-    }
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        free(files[i].path);
-        buffer_free(&files[i].text);
+        print_next_steps(name, source, folder);
     }
     return status;
 }

@@ -1,19 +1,9 @@
 #include "tools/validate/child.h"
 
-#include "host/instance.h"
 #include "host/plugin.h"
 #include "host/undo.h"
-#include "util/pool.h"
-#include "util/text.h"
 
-#include <stdlib.h>
 #include <unistd.h>
-
-struct child_job {
-    const struct validator_settings *settings;
-    const struct child_task *task;
-    struct child_notes *notes;
-};
 
 const char *entry_name(enum game_entry entry)
 {
@@ -26,10 +16,82 @@ const char *entry_name(enum game_entry entry)
     return names[entry];
 }
 
+static void run_work(void *context, size_t task, struct worker *worker)
+{
+    (void)task;
+    struct child *child = context;
+    child->worker = worker;
+    child->notes = worker_notes(worker);
+    if (child->given) {
+        child->notes->script = *child->given;
+        child->notes->has_script = true;
+    }
+    if (child->is_quiet) {
+        dup2(STDOUT_FILENO, STDERR_FILENO); /* A worker's standard output is /dev/null. */
+    }
+    struct error error;
+    child_enter(child, ENTRY_LOAD);
+    const struct plugin *plugin = plugin_load(&(struct words){0}, child->settings->path, &error);
+    if (!plugin) {
+        CHILD_FAIL(child, "%s", error.message);
+    }
+    child_enter(child, ENTRY_NONE);
+    child->game = &plugin->game;
+    child->work(child);
+}
+
+static void describe_death(struct child_notes *notes, struct worker_end end, double timeout)
+{
+    const char *entry = entry_name(notes->entry);
+    struct error cause;
+    worker_describe_end(end, &cause);
+    notes->outcome = end.fate == WORKER_TIMED_OUT ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED;
+    if (end.fate == WORKER_TIMED_OUT) {
+        set_error(&notes->detail, "%s did not end within %g s (--timeout)", entry, timeout);
+    } else if (notes->entry == ENTRY_NONE) {
+        set_error(&notes->detail, "the host %s between calls: did the game overwrite its memory?",
+                  cause.message);
+    } else {
+        set_error(&notes->detail, "%s %s", entry, cause.message);
+    }
+}
+
+static bool take_result(void *context, const struct pool_result *result)
+{
+    const struct child *child = context;
+    *child->notes = *(const struct child_notes *)result->notes;
+    progress_erase(&child->notes->progress);
+    if (child->sent) {
+        buffer_add(child->sent, buffer_span(result->sent));
+    }
+    if (result->end.fate != WORKER_RETURNED && !child->notes->rule) {
+        describe_death(child->notes, result->end, child->timeout);
+    }
+    return true;
+}
+
+void child_run(struct child child, struct child_notes *notes)
+{
+    child.notes = notes;
+    child.timeout = child.timeout > 0 ? child.timeout : child.settings->timeout;
+    const struct pool_plan plan = {
+        .task_count = 1,
+        .jobs = 1,
+        .notes_size = sizeof *notes,
+        .context = &child,
+        .run = run_work,
+        .deliver = take_result,
+    };
+    struct error error;
+    if (!pool_run(&plan, &error)) {
+        *notes = (struct child_notes){.outcome = OUTCOME_UNUSABLE, .detail = error};
+    }
+}
+
 void child_enter(struct child *child, enum game_entry entry)
 {
     child->notes->entry = entry;
-    worker_set_deadline(child->worker, entry == ENTRY_NONE ? 0 : child->settings->timeout);
+    worker_set_deadline(child->worker, entry == ENTRY_NONE ? 0 : child->timeout);
 }
 
 void child_end(struct child *child, enum child_outcome outcome, const char *format, ...)
@@ -47,7 +109,8 @@ void child_end(struct child *child, enum child_outcome outcome, const char *form
     _exit(STATUS_OK);
 }
 
-const struct gamehost_preset *child_preset(const struct child *child)
+/* That of the script, or NULL. */
+static const struct gamehost_preset *child_preset(const struct child *child)
 {
     const size_t number = child->notes->script.preset;
     return number > 0 ? &child->game->presets[number - 1] : NULL;
@@ -70,93 +133,17 @@ void child_add_arguments(struct child *child, struct words *arguments)
     }
 }
 
-static void run_child(void *context, size_t index, struct worker *worker)
+struct span child_take_line(struct child *child, struct span *rest)
 {
-    (void)index;
-    const struct child_job *job = context;
-    struct child child = {job->settings, NULL, worker_notes(worker), worker};
-    if (job->task->script) {
-        child.notes->script = *job->task->script;
-        child.notes->has_script = true;
-    }
-    if (job->settings->is_quiet) {
-        dup2(STDOUT_FILENO, STDERR_FILENO); /* A worker's standard output is /dev/null. */
-    }
-    struct error error;
-    child_enter(&child, ENTRY_LOAD);
-    const struct plugin *plugin = plugin_load(&(struct words){0}, job->settings->path, &error);
-    if (!plugin) {
-        CHILD_FAIL(&child, "%s", error.message);
-    }
-    child_enter(&child, ENTRY_NONE);
-    child.game = &plugin->game;
-    job->task->work(&child, job->task->context);
-}
-
-static void describe_death(struct child_notes *notes, struct worker_end end, double timeout)
-{
-    const char *entry = entry_name(notes->entry);
-    struct error cause;
-    worker_describe_end(end, &cause);
-    notes->outcome = end.fate == WORKER_TIMED_OUT ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED;
-    if (end.fate == WORKER_TIMED_OUT) {
-        set_error(&notes->detail, "%s did not end within %g s (--timeout)", entry, timeout);
-    } else if (notes->entry == ENTRY_NONE) {
-        set_error(&notes->detail, "the host %s between calls: did the game overwrite its memory?",
-                  cause.message);
-    } else {
-        set_error(&notes->detail, "%s %s", entry, cause.message);
-    }
-}
-
-static bool take_result(void *context, const struct pool_result *result)
-{
-    const struct child_job *job = context;
-    *job->notes = *(const struct child_notes *)result->notes;
-    progress_erase(&job->notes->progress);
-    if (job->task->sent) {
-        buffer_add(job->task->sent, buffer_span(result->sent));
-    }
-    if (result->end.fate != WORKER_RETURNED && !job->notes->rule) {
-        describe_death(job->notes, result->end, job->settings->timeout);
-    }
-    return true;
-}
-
-void child_run(const struct validator_settings *settings, const struct child_task *task,
-               struct child_notes *notes)
-{
-    struct child_job job = {settings, task, notes};
-    const struct pool_plan plan = {
-        .task_count = 1,
-        .jobs = 1,
-        .notes_size = sizeof *notes,
-        .context = &job,
-        .run = run_child,
-        .deliver = take_result,
-    };
-    struct error error;
-    if (!pool_run(&plan, &error)) {
-        *notes = (struct child_notes){.outcome = OUTCOME_UNUSABLE, .detail = error};
-    }
+    const struct span line = span_take(rest, '\n');
+    child->notes->reached = MAX(child->notes->reached, child->notes->script.length - rest->length);
+    return line;
 }
 
 /* The checked instance. */
 
 /* Zeroes after the state, where a game that asked for too little leaves its mark. */
 #define MARGIN_SIZE (4 * KIB)
-
-struct checked_instance *checked_create(struct child *child)
-{
-    struct checked_instance *checked = allocate(1, sizeof *checked);
-    checked->child = child;
-    checked->game = *child->game;
-    checked->game.state_size += MARGIN_SIZE;
-    checked->instance = instance_create(&checked->game);
-    instance_allow_reading(checked->instance, child->settings->path);
-    child_add_arguments(child, &checked->arguments);
-    return checked;
-}
 
 static void end_call(struct checked_instance *checked)
 {
@@ -167,6 +154,7 @@ static void end_call(struct checked_instance *checked)
         CHILD_FAIL(child, "%s wrote past the end of the state, whose .state_size is %zu",
                    entry_name(child->notes->entry), child->game->state_size);
     }
+    instance_set_muted(checked->instance, false);
     child_enter(child, ENTRY_NONE);
 }
 
@@ -188,39 +176,48 @@ static void finish(struct checked_instance *checked)
     end_call(checked);
 }
 
-void checked_destroy(struct checked_instance *checked)
+void checked_instance_free(struct checked_instance *checked)
 {
-    if (checked) {
+    if (checked->instance) {
         finish(checked);
         instance_destroy(checked->instance);
-        words_free(&checked->arguments);
-        scene_free(&checked->scene);
-        free(checked);
     }
+    words_free(&checked->arguments);
+    scene_free(&checked->scene);
+    free(checked->offers);
 }
 
 const struct answer *checked_start(struct checked_instance *checked, uint64_t seed)
 {
+    struct child *child = checked->child;
+    if (!checked->instance) {
+        checked->game = *child->game;
+        checked->game.state_size += MARGIN_SIZE;
+        checked->instance = instance_create(&checked->game);
+        instance_allow_reading(checked->instance, child->settings->path);
+        child_add_arguments(child, &checked->arguments);
+    }
     finish(checked);
     checked->is_mid_move = false;
-    child_enter(checked->child, ENTRY_START);
+    instance_set_muted(checked->instance, checked->is_muted);
+    child_enter(child, ENTRY_START);
     const struct answer *answer =
         end_answer(checked, instance_start(checked->instance, seed, &checked->arguments));
     if (answer->result == GAMEHOST_INCOMPLETE) {
-        CHILD_FAIL(checked->child,
-                   "start() returned GAMEHOST_INCOMPLETE, which is for feed() alone");
+        CHILD_FAIL(child, "start() returned GAMEHOST_INCOMPLETE, which is for feed() alone");
     }
-    const struct gamehost_preset *preset = child_preset(checked->child);
+    const struct gamehost_preset *preset = child_preset(child);
     if (preset && answer->result == GAMEHOST_REJECTED) {
         struct error refusal;
         instance_describe_rejection(answer->output, preset->name, &refusal);
-        CHILD_FAIL(checked->child, "start() rejects the preset %s", refusal.message);
+        CHILD_FAIL(child, "start() rejects the preset %s", refusal.message);
     }
     return answer;
 }
 
 const struct answer *checked_feed(struct checked_instance *checked, struct span line)
 {
+    instance_set_muted(checked->instance, checked->is_muted);
     child_enter(checked->child, ENTRY_FEED);
     const struct answer *answer = end_answer(checked, instance_feed(checked->instance, line));
     checked->is_mid_move = is_mid_move_after(checked->is_mid_move, line, answer->result);
@@ -233,11 +230,38 @@ const struct answer *checked_show(struct checked_instance *checked)
     return end_answer(checked, instance_show(checked->instance));
 }
 
+static void add_offer(struct checked_instance *checked, const char *line)
+{
+    if (line) {
+        APPEND(checked->offers, checked->offer_count, checked->offer_capacity, line);
+    }
+}
+
+static void list_offers(struct checked_instance *checked, const struct scene *scene)
+{
+    checked->offer_count = 0;
+    for (size_t i = 0; i < scene->action_count; i++) {
+        add_offer(checked, scene->actions[i].line);
+    }
+    for (size_t i = 0; i < scene->key_count; i++) {
+        add_offer(checked, scene->keys[i].line);
+    }
+    checked->key_offer_count = checked->offer_count;
+    for (size_t i = 0; i <= scene->panel_count; i++) {
+        const struct scene *grid = i == 0 ? scene : scene->panels[i - 1];
+        for (int cell = 0; cell < grid->rows * grid->columns; cell++) {
+            add_offer(checked, grid->cells[cell].left_line);
+            add_offer(checked, grid->cells[cell].right_line);
+        }
+    }
+}
+
 const struct scene *checked_view(struct checked_instance *checked)
 {
     child_enter(checked->child, ENTRY_VIEW);
     scene_capture(&checked->scene, checked->instance);
     end_call(checked);
+    list_offers(checked, &checked->scene);
     if (checked->game.score) {
         child_enter(checked->child, ENTRY_SCORE);
         checked->score = instance_score(checked->instance);
@@ -269,14 +293,15 @@ const struct scene *checked_add_notes(struct checked_instance *checked)
 
 bool checked_is_over(const struct checked_instance *checked)
 {
-    return instance_is_over(checked->instance);
+    return !checked->instance || instance_is_over(checked->instance);
 }
 
-struct span checked_take_line(struct checked_instance *checked, struct span *rest)
+enum line_offer checked_find_offer(const struct checked_instance *checked, struct span line)
 {
-    struct child_notes *notes = checked->child->notes;
-    const struct span line = span_take(rest, '\n');
-    const size_t reached = notes->script.length - rest->length;
-    notes->reached = reached > notes->reached ? reached : notes->reached;
-    return line;
+    for (size_t i = 0; i < checked->offer_count; i++) {
+        if (span_is(line, checked->offers[i])) {
+            return i < checked->key_offer_count ? OFFER_KEY : OFFER_CLICK;
+        }
+    }
+    return OFFER_NONE;
 }

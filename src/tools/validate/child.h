@@ -2,20 +2,27 @@
 #ifndef TOOLS_VALIDATE_CHILD_H
 #define TOOLS_VALIDATE_CHILD_H
 
-#include "gamehost.h"
 #include "host/scene.h"
 #include "util/file.h"
-#include "util/file_set.h"
 #include "util/pool.h"
-#include "util/terminal.h"
-#include "util/words.h"
 
 #define SCRIPT_ARGUMENT_SIZE 512
+#define KNOWN_PLAY_LIMIT 100
 
 /* What one of the game's own transcripts plays. */
 struct known_play {
     uint64_t seed;
     struct words arguments, lines;
+};
+
+struct validator_settings {
+    const char *path; /* Has a slash. */
+    const struct words *arguments;
+    struct known_play known[KNOWN_PLAY_LIMIT];
+    size_t known_count;
+    uint64_t first_seed;
+    uint64_t games;
+    double timeout; /* For one call into the plugin. */
 };
 
 /* All that decides one play. It points to nothing of a child's, so it can be copied, and kept in
@@ -48,6 +55,8 @@ enum game_entry {
     ENTRY_FINISH
 };
 
+const char *entry_name(enum game_entry entry);
+
 enum child_outcome {
     OUTCOME_PASSED,
     OUTCOME_SKIPPED,
@@ -55,17 +64,6 @@ enum child_outcome {
     OUTCOME_CRASHED,
     OUTCOME_TIMED_OUT,
     OUTCOME_UNUSABLE /* Nothing could be judged: the game refuses its arguments, say. */
-};
-
-struct validator_settings {
-    const char *path; /* Has a slash. */
-    const struct words *arguments;
-    struct known_play *known;
-    size_t known_count, known_capacity;
-    uint64_t first_seed;
-    uint64_t games;
-    double timeout; /* For one call into the plugin. */
-    bool is_quiet;  /* Drops what the plugin, or its death, writes on standard error. */
 };
 
 /* The child keeps these up to date, since it may die at any call. */
@@ -81,52 +79,46 @@ struct child_notes {
     struct script script;
 };
 
-/* The child's side. */
 struct child {
     const struct validator_settings *settings;
-    const struct gamehost_game *game;
+    void (*work)(struct child *child); /* Called once the plugin is loaded. To return is to pass. */
+    const struct plugin_check *check;
+    const void *context;
+    const struct script *given; /* Put in the notes first. May be NULL. */
+    double timeout;             /* If not 0, in the place of the settings'. */
+    bool is_quiet;              /* Drops what the plugin, or its death, writes on standard error. */
+    struct buffer *sent;        /* Gets what the work gives to worker_send(). May be NULL. */
+
+    /* child_run() sets these. */
     struct child_notes *notes;
+    const struct gamehost_game *game;
     struct worker *worker;
 };
 
-struct child_task {
-    /* Called once the plugin is loaded. To return is to pass. */
-    void (*work)(struct child *child, const void *context);
-    const void *context;
-    const struct script *script; /* Put in the notes first. May be NULL. */
-    struct buffer *sent;         /* Gets what the work gives to worker_send(). May be NULL. */
-};
-
 /* Sets `notes` to the child's last, with the outcome and detail of a crash or hang filled in. */
-void child_run(const struct validator_settings *settings, const struct child_task *task,
-               struct child_notes *notes);
+void child_run(struct child child, struct child_notes *notes);
+
+/* The rest is for the child's own process. */
 
 /* Notes which entry is about to be called, and starts its clock. ENTRY_NONE stops it. */
 void child_enter(struct child *child, enum game_entry entry);
 
-/* That of the script, or NULL. */
-const struct gamehost_preset *child_preset(const struct child *child);
-
 /* Adds those that the script's game starts with. */
 void child_add_arguments(struct child *child, struct words *arguments);
 
-/* Ends the child. */
+/* Takes the next line off `rest`, a tail of the script, and notes that it was reached. */
+struct span child_take_line(struct child *child, struct span *rest);
+
 _Noreturn void child_end(struct child *child, enum child_outcome outcome, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 #define CHILD_FAIL(child, ...) child_end(child, OUTCOME_FAILED, __VA_ARGS__)
 
-static inline bool outcome_is_fault(enum child_outcome outcome)
-{
-    return outcome >= OUTCOME_FAILED && outcome <= OUTCOME_TIMED_OUT;
-}
-
-const char *entry_name(enum game_entry entry);
-
 /* A game instance whose every call is noted and timed. One that breaks the contract in a way that
- * shows at once ends the child. */
+ * shows at once ends the child. Zero it but for `child`. */
 struct checked_instance {
     struct child *child;
+    bool is_muted;             /* In start() and feed(). */
     struct gamehost_game game; /* With the margin in its state_size. */
     struct instance *instance;
     struct words arguments;
@@ -134,10 +126,13 @@ struct checked_instance {
     int64_t score; /* Asked for with each view. */
     struct gamehost_hint hint;
     bool is_mid_move;
+
+    /* The lines that the last view offers: those of its actions and keys, then those of clicks. */
+    const char **offers;
+    size_t offer_count, offer_capacity, key_offer_count;
 };
 
-struct checked_instance *checked_create(struct child *child);
-void checked_destroy(struct checked_instance *checked);
+void checked_instance_free(struct checked_instance *checked);
 
 /* Starts afresh, with the arguments of the child's script. */
 const struct answer *checked_start(struct checked_instance *checked, uint64_t seed);
@@ -153,9 +148,15 @@ const struct gamehost_hint *checked_hint(struct checked_instance *checked);
 /* Adds any notes that the game has now to the last view. */
 const struct scene *checked_add_notes(struct checked_instance *checked);
 
+/* Also before it is started. */
 bool checked_is_over(const struct checked_instance *checked);
 
-/* Takes the next line off `rest`, a tail of the child's script, and notes that it was reached. */
-struct span checked_take_line(struct checked_instance *checked, struct span *rest);
+enum line_offer {
+    OFFER_NONE,
+    OFFER_KEY, /* An action or a key types it, and perhaps a click too. */
+    OFFER_CLICK
+};
+
+enum line_offer checked_find_offer(const struct checked_instance *checked, struct span line);
 
 #endif

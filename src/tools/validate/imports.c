@@ -1,7 +1,5 @@
 #include "tools/validate/imports.h"
 
-#include "util/file.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -182,9 +180,7 @@ static struct span source_name(const char *symbol)
     }
     struct span name = span_of(symbol);
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (span_starts_with(name, span_of(prefixes[i]))) {
-            name = span_from(name, strlen(prefixes[i]));
-        }
+        span_skip(&name, prefixes[i]);
     }
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         name.length -= span_ends_with(name, suffixes[i]) ? strlen(suffixes[i]) : 0;
@@ -230,23 +226,15 @@ static bool is_listed(const char *names, struct span name)
     return false;
 }
 
-const char *imports_divide(const struct words *symbols, struct span file, struct words *own,
-                           struct words *of_runtime)
+static const struct language_runtime *find_runtime(struct span file)
 {
     static const struct language_runtime none = {"", "", "", NULL};
-    const struct language_runtime *runtime = &none;
-    for (size_t i = 0; i < COUNT_OF(runtimes) && runtime == &none; i++) {
-        const char *mark = runtimes[i].mark;
-        runtime = memmem(file.bytes, file.length, mark, strlen(mark)) ? &runtimes[i] : &none;
-    }
-    for (size_t i = 0; i < symbols->count; i++) {
-        const struct span name = source_name(symbols->items[i]);
-        if (!is_listed(runtime->allowed, name)) {
-            words_add(is_listed(runtime->names, name) ? of_runtime : own,
-                      span_of(symbols->items[i]));
+    for (size_t i = 0; i < COUNT_OF(runtimes); i++) {
+        if (memmem(file.bytes, file.length, runtimes[i].mark, strlen(runtimes[i].mark))) {
+            return &runtimes[i];
         }
     }
-    return runtime->remark;
+    return &none;
 }
 
 /* Watching the imports of a language's runtime. */
@@ -329,8 +317,16 @@ bool import_check_start(struct child *child)
     if (!elf_add_imports(&symbols, file.bytes)) {
         CHILD_FAIL(child, "its imports cannot be read; validate a copy that has section headers");
     }
+    const struct language_runtime *runtime = find_runtime(file.bytes);
     traps.child = child;
-    traps.remark = imports_divide(&symbols, file.bytes, &own, &traps.names);
+    traps.remark = runtime->remark;
+    for (size_t i = 0; i < symbols.count; i++) {
+        const struct span name = source_name(symbols.items[i]);
+        if (!is_listed(runtime->allowed, name)) {
+            words_add(is_listed(runtime->names, name) ? &traps.names : &own,
+                      span_of(symbols.items[i]));
+        }
+    }
     imports_describe(&found, &own);
     if (found.length > 0) {
         CHILD_FAIL(child, "%s", buffer_string(&found));

@@ -8,14 +8,8 @@
 #include "transcript/reader.h"
 #include "transcript/writer.h"
 #include "util/folder.h"
-#include "util/text.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 /* The game's own transcripts, which lead where random play never gets. */
-
-#define KNOWN_PLAY_LIMIT 100
 
 /* Keeps the lines up to the first host command, after which they would lead elsewhere. */
 static void add_known_play(struct validator_settings *settings, const struct transcript *transcript)
@@ -33,16 +27,16 @@ static void add_known_play(struct validator_settings *settings, const struct tra
     }
     if (play.lines.count > 0) {
         words_add_all(&play.arguments, &transcript->arguments);
-        settings->known = grow(settings->known, &settings->known_capacity,
-                               settings->known_count + 1, sizeof play);
         settings->known[settings->known_count++] = play;
     }
 }
 
 /* What cannot be read is passed over: replay is the one to say what is wrong with it. */
-static void read_known_plays(struct validator_settings *settings, const char *folder,
+static void read_known_plays(struct validator_settings *settings, const char *below,
                              const char *game)
 {
+    const int length = (int)(file_name_of(settings->path) - settings->path);
+    SCOPED_FREE char *folder = format_string("%.*s%s", length, settings->path, below);
     SCOPED(words) names = {0};
     SCOPED(contents) file = {0};
     SCOPED(transcript) transcript = {0};
@@ -65,15 +59,11 @@ static void read_known_plays(struct validator_settings *settings, const char *fo
 /* They lie beside the plugin or, as in gamehost's own tree, in a folder named after the game. */
 static void find_known_plays(struct validator_settings *settings)
 {
-    const int length = (int)(file_name_of(settings->path) - settings->path);
     SCOPED_FREE char *game = search_name_of(settings->path);
-    char *folders[] = {format_string("%.*s", length, settings->path),
-                       format_string("%.*s%s", length, settings->path, game),
-                       format_string("%.*s../transcripts/%s", length, settings->path, game)};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        read_known_plays(settings, folders[i], game);
-        free(folders[i]);
-    }
+    SCOPED_FREE char *in_tree = format_string("../transcripts/%s", game);
+    read_known_plays(settings, "", game);
+    read_known_plays(settings, game, game);
+    read_known_plays(settings, in_tree, game);
 }
 
 /* Shrinking the play that led to a fault. */
@@ -86,34 +76,28 @@ static void find_known_plays(struct validator_settings *settings)
 #define FINEST_SHARE_OF_LINE 32
 
 struct shrinker {
-    struct validator_settings settings;
-    const struct plugin_check *check;
+    struct child child;
     size_t attempts;
     struct child_notes best;
-    struct child_notes attempt;
-    struct script candidate;
 };
 
-static bool is_same_fault(const struct child_notes *a, const struct child_notes *b)
-{
-    return a->outcome == b->outcome && a->entry == b->entry && a->rule == b->rule;
-}
-
-/* Tries the best script less these bytes, and keeps it if the fault is still there. */
+/* Tries the best script less these bytes, and keeps it if the same fault is still there. */
 static bool try_without(struct shrinker *shrinker, size_t start, size_t end)
 {
-    struct script *candidate = &shrinker->candidate;
-    *candidate = shrinker->best.script;
-    memmove(candidate->text + start, candidate->text + end, candidate->length - end);
-    candidate->length -= end - start;
+    struct child_notes *best = &shrinker->best;
+    struct script candidate = best->script;
+    memmove(candidate.text + start, candidate.text + end, candidate.length - end);
+    candidate.length -= end - start;
+    struct child child = shrinker->child;
+    child.given = &candidate;
+    struct child_notes found;
+    child_run(child, &found);
     shrinker->attempts++;
-    const struct child_task task = {check_one_script, shrinker->check, candidate, NULL};
-    child_run(&shrinker->settings, &task, &shrinker->attempt);
-    if (!is_same_fault(&shrinker->attempt, &shrinker->best)) {
+    if (found.outcome != best->outcome || found.entry != best->entry || found.rule != best->rule) {
         return false;
     }
-    shrinker->best = shrinker->attempt;
-    shrinker->best.script.length = shrinker->best.reached;
+    *best = found;
+    best->script.length = best->reached;
     return true;
 }
 
@@ -138,8 +122,8 @@ static size_t try_without_lines(void *context, size_t first, size_t end)
 
 static size_t length_of_line(const struct script *script, size_t start)
 {
-    struct span rest = span_from(script_lines(script), start < script->length ? start : 0);
-    return start < script->length ? span_take(&rest, '\n').length : 0;
+    struct span rest = span_from(script_lines(script), MIN(start, script->length));
+    return span_take(&rest, '\n').length;
 }
 
 static void shorten_line(struct shrinker *shrinker, size_t start)
@@ -154,41 +138,32 @@ static void shorten_line(struct shrinker *shrinker, size_t start)
     }
 }
 
-static void shorten_lines(struct shrinker *shrinker)
-{
-    const struct script *script = &shrinker->best.script;
-    for (size_t start = 0; start < script->length; start += length_of_line(script, start) + 1) {
-        if (length_of_line(script, start) > SHORT_LINE) {
-            shorten_line(shrinker, start);
-        }
-    }
-}
-
 /* Replaces `fault` with one of the same kind and a shorter script. False, with nothing changed,
  * if the script alone does not bring the fault back in a fresh process. */
 static bool shrink_fault(const struct validator_settings *settings,
                          const struct plugin_check *check, struct child_notes *fault)
 {
-    SCOPED_FREE struct shrinker *shrinker = allocate(1, sizeof *shrinker);
-    shrinker->settings = *settings;
-    shrinker->settings.is_quiet = true;
-    shrinker->check = check;
-    shrinker->best = *fault;
-    if (fault->outcome == OUTCOME_TIMED_OUT && settings->timeout > SHORT_TIMEOUT) {
-        shrinker->settings.timeout = SHORT_TIMEOUT;
+    struct shrinker shrinker = {.child = {settings, check_one_script, check, .is_quiet = true},
+                                .best = *fault};
+    const struct script *script = &shrinker.best.script;
+    if (fault->outcome == OUTCOME_TIMED_OUT) {
+        shrinker.child.timeout = MIN(settings->timeout, SHORT_TIMEOUT);
     }
-    const bool recurs = try_without(shrinker, 0, 0);
-    if (recurs) {
-        shrink_play(span_count(script_lines(&shrinker->best.script), '\n'), try_without_lines,
-                    shrinker);
-        shorten_lines(shrinker);
-        /* What was merely slow for the short time-out must not pass for the fault. */
-        shrinker->settings.timeout = settings->timeout;
-        if (try_without(shrinker, 0, 0)) {
-            *fault = shrinker->best;
+    if (!try_without(&shrinker, 0, 0)) {
+        return false;
+    }
+    shrink_play(span_count(script_lines(script), '\n'), try_without_lines, &shrinker);
+    for (size_t start = 0; start < script->length; start += length_of_line(script, start) + 1) {
+        if (length_of_line(script, start) > SHORT_LINE) {
+            shorten_line(&shrinker, start);
         }
     }
-    return recurs;
+    /* What was merely slow for the short time-out must not pass for the fault. */
+    shrinker.child.timeout = settings->timeout;
+    if (try_without(&shrinker, 0, 0)) {
+        *fault = shrinker.best;
+    }
+    return true;
 }
 
 /* Its transcript. */
@@ -204,71 +179,47 @@ static void add_as_typed(struct buffer *out, struct span lines)
     }
 }
 
-struct fault_recording {
-    const char *title;
-    bool can_start_twice;
-    struct child *child;
-    struct buffer text;
-};
-
-/* Comes before each turn, since the game may not come back from it. */
+/* Comes before each turn, since the game may not come back from it. The text waits in the child's
+ * own copy of `sent`. */
 static void send_text(void *context)
 {
-    struct fault_recording *recording = context;
-    worker_send(recording->child->worker, buffer_span(&recording->text));
-    buffer_clear(&recording->text);
-    child_enter(recording->child, ENTRY_FEED);
+    struct child *child = context;
+    worker_send(child->worker, buffer_span(child->sent));
+    buffer_clear(child->sent);
+    child_enter(child, ENTRY_FEED);
 }
 
-static void record(struct child *child, const void *context)
+/* Plays the script of a fault, whose notes are the context, and sends all that comes before it. */
+static void record(struct child *child)
 {
-    struct fault_recording recording = *(const struct fault_recording *)context;
-    recording.child = child;
-    const struct script *script = &child->notes->script;
-    char *name = search_name_of(child->settings->path);
+    const struct child_notes *fault = child->context;
+    const char *detail = fault->detail.message;
+    struct error title;
+    set_error(&title, "%s: %.*s", child->check->name, (int)strcspn(detail, "\n"), detail);
     struct buffer lines = {0};
     struct words arguments = {0};
     child_add_arguments(child, &arguments);
-    add_as_typed(&lines, script_lines(script));
+    add_as_typed(&lines, script_lines(&fault->script));
 
-    const struct lines_to_record to_record = {.out = &recording.text,
-                                              .title = recording.title,
-                                              .lines = buffer_span(&lines),
-                                              .before_turn = send_text,
-                                              .context = &recording};
+    const struct lines_to_record request = {child->sent, title.message, buffer_span(&lines),
+                                            send_text, child};
     struct subject *subject = plugin_subject_create(child->game);
-    const struct launch launch = {.setup = {.game = name,
+    const struct launch launch = {.setup = {.game = search_name_of(child->settings->path),
                                             .arguments = &arguments,
-                                            .seed = script->seed,
+                                            .seed = fault->script.seed,
                                             .given = subject->game->files},
                                   .plugin_file = child->settings->path,
                                   .output_limit = DEFAULT_OUTPUT_LIMIT};
     /* The heading holds the data files, and only a start tells which those are. */
-    if (recording.can_start_twice) {
+    if (fault->entry != ENTRY_START && fault->entry != ENTRY_FINISH) {
         child_enter(child, ENTRY_START);
         subject->start(subject, &launch);
     }
     struct error unused;
-    record_lines(&to_record, subject, &launch, &unused);
-    send_text(&recording);
+    record_lines(&request, subject, &launch, &unused);
+    send_text(child);
     /* At once, so that a fault in finish() cannot undo the ending. */
     child_end(child, OUTCOME_PASSED, "recorded");
-}
-
-/* Plays the fault's script once more, in a child, and adds all that it printed before any fault. */
-static void add_transcript_of_fault(struct buffer *out, const struct validator_settings *settings,
-                                    const char *title, const struct child_notes *fault)
-{
-    struct validator_settings quiet = *settings;
-    quiet.is_quiet = true;
-    const struct fault_recording request = {.title = title,
-                                            .can_start_twice = fault->entry != ENTRY_START &&
-                                                               fault->entry != ENTRY_FINISH};
-    struct child_notes notes;
-    child_run(&quiet, &(struct child_task){record, &request, &fault->script, out}, &notes);
-    if (notes.outcome != OUTCOME_PASSED) {
-        write_ending(out, (struct ending){.kind = ENDING_WAITING});
-    }
 }
 
 /* The report. */
@@ -279,18 +230,8 @@ static void add_transcript_of_fault(struct buffer *out, const struct validator_s
 #define TRANSCRIPT_LINES_SHOWN 60
 #define TRANSCRIPT_WIDTH_SHOWN 200
 
-struct validation {
-    const struct validator_settings *settings;
-    bool has_color;
-    struct buffer *transcripts;
-    const struct plugin_check *failed_prerequisite;
-    size_t passed, failed, skipped;
-    struct child_notes notes;
-    struct script sample; /* The last of the random plays. */
-};
-
-static void print_verdict(const struct validation *validation, const struct plugin_check *check,
-                          enum child_outcome outcome, const char *text)
+static void print_verdict(const struct plugin_check *check, const struct child_notes *notes,
+                          bool has_color)
 {
     static const struct {
         const char *word;
@@ -302,9 +243,9 @@ static void print_verdict(const struct validation *validation, const struct plug
         [OUTCOME_CRASHED] = {"crashed", "\033[1;31m"},
         [OUTCOME_TIMED_OUT] = {"timed out", "\033[1;31m"},
     };
-    printf("%s%-*s%s %-*s %s\n", validation->has_color ? verdicts[outcome].color : "",
-           VERDICT_WIDTH, verdicts[outcome].word, validation->has_color ? "\033[m" : "", NAME_WIDTH,
-           check->name, text);
+    printf("%s%-*s%s %-*s %s\n", has_color ? verdicts[notes->outcome].color : "", VERDICT_WIDTH,
+           verdicts[notes->outcome].word, has_color ? "\033[m" : "", NAME_WIDTH, check->name,
+           notes->outcome == OUTCOME_SKIPPED ? notes->detail.message : check->claim);
 }
 
 static void print_indented(struct span lines)
@@ -321,81 +262,71 @@ static void print_indented(struct span lines)
     }
 }
 
-static void explain_fault(struct validation *validation, const struct plugin_check *check)
+static void explain_fault(const struct validator_settings *settings,
+                          const struct plugin_check *check, struct child_notes *fault,
+                          struct buffer *transcripts)
 {
-    struct child_notes *notes = &validation->notes;
-    const bool recurs = notes->has_script && shrink_fault(validation->settings, check, notes);
-    print_indented(span_of(notes->detail.message));
-    if (!notes->has_script) {
+    const bool recurs = fault->has_script && shrink_fault(settings, check, fault);
+    print_indented(span_of(fault->detail.message));
+    if (!fault->has_script) {
         return;
     }
     puts(recurs ? INDENT "the shortest play found that leads to it:\n"
                 : INDENT "it came in this play, but not when that was played alone; it may depend "
                          "on earlier games:\n");
-    struct error title;
-    struct span detail = span_of(notes->detail.message);
-    const struct span first_line = span_take(&detail, '\n');
-    set_error(&title, "%s: %.*s", check->name, (int)first_line.length, first_line.bytes);
-    const size_t start = validation->transcripts->length;
-    add_transcript_of_fault(validation->transcripts, validation->settings, title.message, notes);
-    print_indented(span_from(buffer_span(validation->transcripts), start));
+    SCOPED(buffer) text = {0};
+    struct child_notes recorded;
+    child_run((struct child){settings, record, check, .context = fault, .given = &fault->script,
+                             .is_quiet = true, .sent = &text},
+              &recorded);
+    if (recorded.outcome != OUTCOME_PASSED) {
+        write_ending(&text, (struct ending){.kind = ENDING_WAITING});
+    }
+    print_indented(buffer_span(&text));
     putchar('\n');
-}
-
-static void run_check(struct validation *validation, const struct plugin_check *check)
-{
-    struct child_notes *notes = &validation->notes;
-    const struct script *sample = check->plays == PLAYS_SOME ? &validation->sample : NULL;
-    if (validation->failed_prerequisite) {
-        notes->outcome = OUTCOME_SKIPPED;
-        set_error(&notes->detail, "'%s' must pass first", validation->failed_prerequisite->name);
-    } else {
-        child_run(validation->settings, &(struct child_task){check_everything, check, sample, NULL},
-                  notes);
-    }
-    if (check->plays == PLAYS_RANDOM) {
-        validation->sample = notes->script;
-    }
-}
-
-static void report_check(struct validation *validation, const struct plugin_check *check)
-{
-    const struct child_notes *notes = &validation->notes;
-    if (notes->outcome == OUTCOME_SKIPPED) {
-        validation->skipped++;
-        print_verdict(validation, check, notes->outcome, notes->detail.message);
-    } else if (notes->outcome == OUTCOME_PASSED) {
-        validation->passed++;
-        print_verdict(validation, check, notes->outcome, check->claim);
-        print_indented(span_of(notes->detail.message));
-    } else if (outcome_is_fault(notes->outcome)) {
-        validation->failed++;
-        validation->failed_prerequisite = check->is_prerequisite ? check : NULL;
-        print_verdict(validation, check, notes->outcome, check->claim);
-        explain_fault(validation, check);
-    }
+    buffer_add(transcripts, buffer_span(&text));
 }
 
 static enum status run_checks(const struct validator_settings *settings, bool has_color,
                               struct buffer *transcripts)
 {
-    struct validation validation = {
-        .settings = settings, .has_color = has_color, .transcripts = transcripts};
-    for (size_t i = 0; i < check_count; i++) {
-        run_check(&validation, &checks[i]);
-        report_check(&validation, &checks[i]);
-        if (validation.notes.outcome == OUTCOME_UNUSABLE) {
+    const char *failed_prerequisite = NULL;
+    size_t failed = 0;
+    size_t skipped = 0;
+    struct script sample = {0}; /* The last of the random plays. */
+    for (const struct plugin_check *check = checks; check < checks + check_count; check++) {
+        struct child_notes notes = {.outcome = OUTCOME_SKIPPED};
+        if (failed_prerequisite) {
+            set_error(&notes.detail, "'%s' must pass first", failed_prerequisite);
+        } else {
+            const struct script *given = check->plays == PLAYS_SOME ? &sample : NULL;
+            child_run((struct child){settings, check_everything, check, .given = given}, &notes);
+        }
+        if (notes.outcome == OUTCOME_UNUSABLE) {
             fflush(stdout);
-            complain("%s", validation.notes.detail.message);
+            complain("%s", notes.detail.message);
             return STATUS_USAGE;
         }
+        if (check->plays == PLAYS_RANDOM) {
+            sample = notes.script;
+        }
+        print_verdict(check, &notes, has_color);
+        if (notes.outcome == OUTCOME_SKIPPED) {
+            skipped++;
+        } else if (notes.outcome == OUTCOME_PASSED) {
+            print_indented(span_of(notes.detail.message));
+        } else {
+            failed++;
+            failed_prerequisite = check->is_prerequisite ? check->name : NULL;
+            explain_fault(settings, check, &notes, transcripts);
+        }
     }
-    printf("%zu passed, %zu failed", validation.passed, validation.failed);
-    if (validation.skipped > 0) {
-        printf(", %zu skipped", validation.skipped);
+    printf("%zu passed, %zu failed", check_count - failed - skipped, failed);
+    if (skipped > 0) {
+        printf(", %zu skipped", skipped);
     }
     putchar('\n');
-    return validation.failed > 0 ? STATUS_FAILED : STATUS_OK;
+    return failed > 0 ? STATUS_FAILED : STATUS_OK;
 }
 
 enum status validate_plugin(struct validator_settings settings, bool has_color,
@@ -407,6 +338,5 @@ enum status validate_plugin(struct validator_settings settings, bool has_color,
         words_free(&settings.known[i].arguments);
         words_free(&settings.known[i].lines);
     }
-    free(settings.known);
     return status;
 }
