@@ -201,7 +201,7 @@ static bool update_file(const struct file_list *files, size_t file, struct span 
     const bool is_pair = file_list_pair(files, file, &pair);
     const char *path = is_pair ? pair.output : file_list_path(files, file);
     const bool is_new = is_pair && access(path, F_OK) != 0;
-    struct output_file *output = output_file_replace(path, error);
+    struct output_file *output = output_file_open(path, OUTPUT_REGULAR, error);
     if (!output) {
         return FAIL(error, "%s: not updated: %s", path, error->message);
     }

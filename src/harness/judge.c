@@ -80,7 +80,7 @@ static void add_new_text(struct explanation *out, const struct comparison *compa
         const struct span old = comparison->test_case->file;
         buffer_add(text, span_slice(old, 0, old.length - without_byte_order_mark(old).length));
         if (uses_crlf(old)) {
-            add_with_crlf(text, comparison->whole_output);
+            add_with_line_ends(text, comparison->whole_output, "\r\n");
         } else {
             buffer_add(text, comparison->whole_output);
         }
@@ -232,7 +232,7 @@ static void begin_comparison(struct judge *judge, const struct test_case *test_c
     judge->comparison = comparison_of(test_case, play, judge->settings);
     if (test_case->is_pair) {
         buffer_clear(&judge->pair_output);
-        add_with_lf(&judge->pair_output, without_byte_order_mark(play_printed(play)));
+        add_with_line_ends(&judge->pair_output, without_byte_order_mark(play_printed(play)), "\n");
         judge->comparison.whole_output = buffer_span(&judge->pair_output);
     }
 }

@@ -295,13 +295,7 @@ void wordings_charge(struct wordings *wordings, struct result *result, struct bu
 static struct buffer plain_output(struct span lines)
 {
     SCOPED(buffer) decoded = {0};
-    struct error unused;
-    while (lines.length > 0) {
-        const struct line line = line_take(&lines);
-        if (line_is_text(&line)) {
-            line_decode(&line, &decoded, &unused);
-        }
-    }
+    lines_decode(lines, &decoded, "");
     struct buffer plain = {0};
     struct span rest = buffer_span(&decoded);
     for (int byte; (byte = take_significant_byte(&rest, IGNORE_ESCAPES)) != NO_BYTE;) {
@@ -700,7 +694,7 @@ bool wordings_save(const struct wordings *wordings, const char *path,
                    struct wordings_summary *summary, struct error *error)
 {
     *summary = (struct wordings_summary){0};
-    struct output_file *file = output_file_update(path, error);
+    struct output_file *file = output_file_open(path, OUTPUT_SHARED, error);
     if (!file) {
         return FAIL(error, "%s: %s", path, error->message);
     }
@@ -718,7 +712,7 @@ bool wordings_save(const struct wordings *wordings, const char *path,
     if (is_changed) {
         /* The old text stays byte for byte, and the new takes its line ends. */
         SCOPED(buffer) with_crlf = {0};
-        add_with_crlf(&with_crlf, buffer_span(&entries));
+        add_with_line_ends(&with_crlf, buffer_span(&entries), "\r\n");
         output_file_write(file, old.bytes);
         output_file_write(file, buffer_span(uses_crlf(old.bytes) ? &with_crlf : &entries));
     }

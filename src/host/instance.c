@@ -91,7 +91,7 @@ static bool add_copy(struct file_set *copies, const char *path, struct span byte
         return FAIL(error, "not a text file in UTF-8");
     }
     SCOPED(buffer) text = {0};
-    add_with_lf(&text, without_byte_order_mark(bytes));
+    add_with_line_ends(&text, without_byte_order_mark(bytes), "\n");
     return file_set_add(copies, span_of(file_name_of(path)), buffer_span(&text), error);
 }
 

@@ -159,7 +159,7 @@ static enum status refuse(const struct recording *recording, const char *cause, 
 static enum status open_draft(struct recording *recording, struct error *error)
 {
     close(recording->fd);
-    recording->draft = output_file_replace(recording->path, error);
+    recording->draft = output_file_open(recording->path, OUTPUT_REGULAR, error);
     recording->fd = recording->draft ? output_file_descriptor(recording->draft) : -1;
     if (!recording->draft) {
         set_error(error, "%s: cannot record beside it: %s; the old file stays", recording->path,

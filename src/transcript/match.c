@@ -150,9 +150,10 @@ int take_significant_byte(struct span *rest, unsigned ignore)
 {
     while ((*rest = skip_escapes(*rest, ignore)).length > 0) {
         const char byte = rest->bytes[0];
-        const bool may_go = byte == '\n'     ? ignore & ANY_BLANK_LINES
-                            : is_blank(byte) ? ignore & (ANY_BLANK_LINES | ANY_TRAILING_SPACE)
-                                             : starts_with_mark(*rest, ignore);
+        const unsigned spacing = is_blank(byte) ? ANY_TRAILING_SPACE | IGNORE_BLANK_LINES
+                                 : byte == '\n' ? ANY_BLANK_LINES
+                                                : 0;
+        const bool may_go = (ignore & spacing) || starts_with_mark(*rest, ignore);
         *rest = span_from(*rest, 1);
         if (!may_go) {
             return folded(byte, ignore);

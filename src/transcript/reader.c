@@ -482,7 +482,7 @@ static bool load_text(const char *path, struct contents *file, struct buffer *ou
     if (is_utf16(file->bytes)) {
         return FAIL(error, "%s:1: the file is in UTF-16; save it as UTF-8", path);
     }
-    add_with_lf(out, without_byte_order_mark(file->bytes));
+    add_with_line_ends(out, without_byte_order_mark(file->bytes), "\n");
     return true;
 }
 

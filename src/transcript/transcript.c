@@ -253,18 +253,14 @@ bool check_game_name(struct span name, struct error *error)
     return is_plain_name(name) || FAIL(error, "'%.*s' cannot be a game's name", SPAN_SHOWN(name));
 }
 
-static void clear_patterns(const struct pattern *patterns, size_t *count)
-{
-    for (size_t i = 0; i < *count; i++) {
-        regex_destroy(patterns[i].regex);
-    }
-    *count = 0;
-}
-
 void transcript_reset(struct transcript *transcript)
 {
-    clear_patterns(transcript->patterns, &transcript->pattern_count);
-    clear_patterns(transcript->bans, &transcript->ban_count);
+    while (transcript->pattern_count > 0) {
+        regex_destroy(transcript->patterns[--transcript->pattern_count].regex);
+    }
+    while (transcript->ban_count > 0) {
+        regex_destroy(transcript->bans[--transcript->ban_count].regex);
+    }
     file_set_free(&transcript->given);
     file_set_free(&transcript->written);
     transcript->turn_count = 0;

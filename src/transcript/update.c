@@ -233,7 +233,7 @@ static void replace(struct buffer *out, struct span *rest, struct span old, stru
         buffer_add_text(out, is_crlf ? "\r\n" : "\n");
     }
     if (is_crlf) {
-        add_with_crlf(out, buffer_span(lines));
+        add_with_line_ends(out, buffer_span(lines), "\r\n");
     } else {
         buffer_add(out, buffer_span(lines));
     }

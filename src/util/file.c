@@ -81,15 +81,6 @@ bool file_contains(const char *path, struct span bytes)
            memmem(contents.bytes.bytes, contents.bytes.length, bytes.bytes, bytes.length);
 }
 
-struct span read_file_start(const char *path, char *text, size_t size)
-{
-    SCOPED_FD const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    const ssize_t count = fd >= 0 ? read(fd, text, size - 1) : 0;
-    const size_t length = count > 0 ? (size_t)count : 0;
-    text[length] = '\0';
-    return (struct span){text, length};
-}
-
 bool write_all(int fd, struct span bytes)
 {
     while (bytes.length > 0) {
@@ -304,13 +295,18 @@ static char *path_beside(const char *path, const char *name)
 /* Where a symbolic link leads, even if there is no file yet. */
 static char *follow_links(const char *path)
 {
-    char *target = realpath(path, NULL);
-    char link[PATH_MAX] = "";
-    if (target || errno != ENOENT || readlink(path, link, sizeof link - 1) < 0) {
-        return target ? target : copy_string(path);
+    SCOPED(buffer) target = {0};
+    buffer_add_text(&target, path);
+    for (;;) {
+        char link[PATH_MAX] = "";
+        const char *name = buffer_string(&target);
+        char *resolved = realpath(name, NULL);
+        if (resolved || errno != ENOENT || readlink(name, link, sizeof link - 1) < 0) {
+            return resolved ? resolved : copy_string(name);
+        }
+        target.length = link[0] == '/' ? 0 : (size_t)(file_name_of(name) - name);
+        buffer_add_text(&target, link);
     }
-    SCOPED_FREE char *next = path_beside(link[0] == '/' ? "" : path, link);
-    return follow_links(next);
 }
 
 static void remove_draft(void *context)
@@ -331,14 +327,12 @@ static void open_draft(struct output_file *file)
     signals_release(&before);
 }
 
-enum output_use {
-    OUTPUT_REGULAR,
-    OUTPUT_ANY,
-    OUTPUT_SHARED
-};
-
-static struct output_file *open_output(const char *path, enum output_use use, struct error *error)
+struct output_file *output_file_open(const char *path, enum output_use use, struct error *error)
 {
+    if (use == OUTPUT_REGULAR && is_special(path)) {
+        set_error(error, "not a regular file");
+        return NULL;
+    }
     struct output_file *file = allocate(1, sizeof *file);
     file->fd = file->locked = file->folder = -1;
     file->target = follow_links(path);
@@ -361,25 +355,6 @@ static struct output_file *open_output(const char *path, enum output_use use, st
         return NULL;
     }
     return file;
-}
-
-struct output_file *output_file_replace(const char *path, struct error *error)
-{
-    if (is_special(path)) {
-        set_error(error, "not a regular file");
-        return NULL;
-    }
-    return open_output(path, OUTPUT_REGULAR, error);
-}
-
-struct output_file *output_file_open(const char *path, struct error *error)
-{
-    return open_output(path, OUTPUT_ANY, error);
-}
-
-struct output_file *output_file_update(const char *path, struct error *error)
-{
-    return open_output(path, OUTPUT_SHARED, error);
 }
 
 int output_file_descriptor(const struct output_file *file)
@@ -491,6 +466,6 @@ bool output_file_close(struct output_file *file, bool is_complete, struct error 
 
 bool replace_file(const char *path, struct span bytes, struct error *error)
 {
-    struct output_file *file = output_file_replace(path, error);
+    struct output_file *file = output_file_open(path, OUTPUT_REGULAR, error);
     return file && output_file_close(file, output_file_write(file, bytes), error);
 }

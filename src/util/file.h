@@ -23,10 +23,6 @@ void contents_free(struct contents *contents);
 /* Whether these bytes stand anywhere in the file. False if it cannot be loaded. */
 bool file_contains(const char *path, struct span bytes);
 
-/* Reads as much of a small file, such as one in /proc, as fits with a NUL. `text` is empty if it
- * cannot be read. Safe in a signal handler. */
-struct span read_file_start(const char *path, char *text, size_t size);
-
 /* Sets errno on failure. Safe in a signal handler. */
 bool write_all(int fd, struct span bytes);
 
@@ -101,15 +97,14 @@ bool spool_drain(struct spool *spool, void (*take)(void *context, struct span te
  * never replaced, and what is read from the file meanwhile stays true. */
 struct output_file;
 
-/* For a regular file, or a new one. NULL on failure. */
-struct output_file *output_file_replace(const char *path, struct error *error);
+enum output_use {
+    OUTPUT_REGULAR, /* A regular file, or a new one. */
+    OUTPUT_ANY,     /* The standard output, a device or a pipe too, which is written as it is. */
+    OUTPUT_SHARED   /* The same, for processes that read and rewrite it in turn, as shards do. */
+};
 
-/* The same, but the standard output, a device or a pipe is written as it is. */
-struct output_file *output_file_open(const char *path, struct error *error);
-
-/* The same, for a file that several processes read and write anew, as shards do. It waits for its
- * turn among them, and they wait until it is closed. */
-struct output_file *output_file_update(const char *path, struct error *error);
+/* NULL on failure. With OUTPUT_SHARED it waits for its turn, and the others wait for its close. */
+struct output_file *output_file_open(const char *path, enum output_use use, struct error *error);
 
 /* For a writer that also seeks and cuts, and checks its own writes. */
 int output_file_descriptor(const struct output_file *file);

@@ -49,19 +49,12 @@ struct worker {
 
 void worker_describe_end(struct worker_end end, struct error *description)
 {
-    switch (end.fate) {
-    case WORKER_RETURNED:
-        set_error(description, "finished");
-        break;
-    case WORKER_EXITED:
+    if (end.fate == WORKER_EXITED) {
         set_error(description, "called exit(%d)", end.code);
-        break;
-    case WORKER_CRASHED:
+    } else if (end.fate == WORKER_CRASHED) {
         set_error(description, "crashed (%s)", strsignal(end.code));
-        break;
-    case WORKER_TIMED_OUT:
-        set_error(description, "timed out");
-        break;
+    } else {
+        set_error(description, end.fate == WORKER_TIMED_OUT ? "timed out" : "finished");
     }
 }
 
@@ -166,9 +159,10 @@ static double processor_seconds(pid_t pid)
 static bool is_running(pid_t pid)
 {
     SCOPED_FREE char *path = format_string("/proc/%d/stat", pid);
-    char text[STAT_START_SIZE];
-    read_file_start(path, text, sizeof text);
-    return strstr(text, ") R ") || strstr(text, ") D ");
+    SCOPED_FD const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    char text[STAT_START_SIZE] = "";
+    return fd >= 0 && read(fd, text, sizeof text - 1) > 0 &&
+           (strstr(text, ") R ") || strstr(text, ") D "));
 }
 
 static bool has_used_its_time(struct worker *worker, double deadline)

@@ -441,7 +441,7 @@ bool uses_crlf(struct span text)
     return span_ends_with(span_take(&text, '\n'), "\r");
 }
 
-static void add_with_line_end(struct buffer *out, struct span text, const char *line_end)
+void add_with_line_ends(struct buffer *out, struct span text, const char *line_end)
 {
     for (struct span line; span_cut(&text, '\n', &line);) {
         line.length -= span_ends_with(line, "\r");
@@ -449,16 +449,6 @@ static void add_with_line_end(struct buffer *out, struct span text, const char *
         buffer_add_text(out, line_end);
     }
     buffer_add(out, text);
-}
-
-void add_with_lf(struct buffer *out, struct span text)
-{
-    add_with_line_end(out, text, "\n");
-}
-
-void add_with_crlf(struct buffer *out, struct span text)
-{
-    add_with_line_end(out, text, "\r\n");
 }
 
 const char *plural(uint64_t count)

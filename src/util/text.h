@@ -116,9 +116,8 @@ bool is_utf16(struct span text);
 /* Whether the first line ends in CRLF. */
 bool uses_crlf(struct span text);
 
-/* Adds `text` with each CRLF made LF; with each LF made CRLF. */
-void add_with_lf(struct buffer *out, struct span text);
-void add_with_crlf(struct buffer *out, struct span text);
+/* Adds `text` with `line_end` in the place of each LF or CRLF. */
+void add_with_line_ends(struct buffer *out, struct span text, const char *line_end);
 
 /* "s", but for a count of 1. */
 const char *plural(uint64_t count);

@@ -56,7 +56,8 @@ START_TEST(a_link_to_a_file_that_is_not_there_yet_stays)
 /* Stands in for the C library's, as a disk that fails in the middle of a copy. */
 ssize_t sendfile(int out_fd, int in_fd, off_t *offset, size_t count)
 {
-    (void)in_fd, (void)offset, (void)count;
+    (void)in_fd, (void)count;
+    *offset += (off_t)strlen("torn");
     write_all(out_fd, span_of("torn"));
     errno = EIO;
     return -1;

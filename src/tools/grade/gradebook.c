@@ -617,13 +617,14 @@ bool gradebook_try_file(const char *path, struct error *error)
     if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
         return true;
     }
-    struct output_file *file = output_file_update(path, error);
+    struct output_file *file = output_file_open(path, OUTPUT_SHARED, error);
     return file && output_file_close(file, false, error);
 }
 
 bool gradebook_write(struct gradebook *book, struct error *error)
 {
-    struct output_file *file = output_file_update(book->assignment->settings->gradebook, error);
+    struct output_file *file =
+        output_file_open(book->assignment->settings->gradebook, OUTPUT_SHARED, error);
     if (!file) {
         return false;
     }

@@ -142,7 +142,7 @@ static void complain_of_file(struct sheets *sheets, const char *path, const char
 static bool open_file(struct sheets *sheets, struct output_file **file, const char *path)
 {
     struct error error;
-    *file = path ? output_file_open(path, &error) : NULL;
+    *file = path ? output_file_open(path, OUTPUT_ANY, &error) : NULL;
     if (path && !*file) {
         complain_of_file(sheets, path, error.message);
     }
