@@ -265,6 +265,7 @@ static void stop(struct subject *subject)
 
 static void destroy(struct subject *subject)
 {
+    stop(subject);
     instance_destroy(((struct plugin_subject *)subject)->instance);
     free(subject);
 }

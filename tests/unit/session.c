@@ -117,11 +117,24 @@ START_TEST(an_autosave_catches_up_and_goes_on_beside_the_recording)
 }
 END_TEST
 
+/* The screens that such a run keeps must be freed too, which a sanitizer sees. */
+START_TEST(a_game_is_saved_in_a_run_of_undos)
+{
+    struct session *session = open_parrot("first", NULL);
+    play(session, "a a :undo :undo");
+    ck_assert_int_eq(session_save(session, "second", false, &error), STEP_DONE);
+    session_close(session);
+    assert_file("second", HEADING("1") MOVE "> a\n| a\n? 2> $\n"
+                                            "> :undo\n? 1> $\n> :undo\n? 0> $\n! waiting\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_folder, leave_folder);
     tcase_add_test(tests, the_last_move_can_be_undone_and_the_recording_goes_on_in_format_2);
     tcase_add_test(tests, only_the_transcript_with_such_an_undo_changes_its_format);
+    tcase_add_test(tests, a_game_is_saved_in_a_run_of_undos);
     tcase_add_test(tests, a_new_game_leaves_the_resumed_file_alone);
     tcase_add_test(tests, an_autosave_catches_up_and_goes_on_beside_the_recording);
 }
