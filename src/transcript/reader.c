@@ -175,14 +175,9 @@ struct parse {
 /* Makes `line` the last that belongs to the last turn. */
 static inline void extend_turn(struct parse *parse, const struct line *line)
 {
-    struct transcript *transcript = parse->transcript;
     struct turn *turn = parse->turn;
-    const char *end = line->raw.bytes + line->raw.length;
-    turn->source.length = (size_t)(end - turn->source.bytes);
-    turn->input_end = transcript->input.length;
-    turn->output_end = transcript->output.length;
-    turn->pattern_end = transcript->pattern_count;
-    turn->ban_end = transcript->ban_count;
+    turn->source.length = (size_t)(line->raw.bytes + line->raw.length - turn->source.bytes);
+    turn->output_end = parse->transcript->output.length;
     parse->last_line = parse->reader->line;
 }
 
@@ -197,7 +192,10 @@ static void begin_turn(struct parse *parse, enum turn_cause cause, const struct 
     *parse->turn = (struct turn){.cause = cause,
                                  .line = parse->reader->line,
                                  .input_source = line->raw.bytes,
-                                 .source = span_from(line->raw, line->raw.length)};
+                                 .source = span_from(line->raw, line->raw.length),
+                                 .input_end = transcript->input.length,
+                                 .pattern_end = transcript->pattern_count,
+                                 .ban_end = transcript->ban_count};
     extend_turn(parse, line);
 }
 
@@ -258,6 +256,8 @@ static bool read_pattern(struct parse *parse, const struct line *line)
         APPEND(transcript->patterns, transcript->pattern_count, transcript->pattern_capacity,
                pattern);
     }
+    parse->turn->pattern_end = transcript->pattern_count;
+    parse->turn->ban_end = transcript->ban_count;
     extend_turn(parse, line);
     return true;
 }
