@@ -153,6 +153,8 @@ static void add_input_in_brief(struct buffer *out, const struct transcript *tran
     buffer_add_text(out, turn->cause == TURN_END_OF_INPUT ? ", then its end" : "");
 }
 
+#define TURNS_OF_A_GAME 3
+
 /* Returns whether the later turns are worth listing. */
 static bool list_part(struct buffer *out, const struct comparison *comparison, size_t part)
 {
@@ -178,7 +180,11 @@ static bool list_part(struct buffer *out, const struct comparison *comparison, s
     }
     add_input_in_brief(&input, transcript,
                        &transcript->turns[is_turn ? part : transcript->turn_count - 1]);
-    struct wording_list list = {out, buffer_span(&name), buffer_span(&input), transcript};
+    /* With other dice, a program would hardly keep to a whole game until its last turn. */
+    const bool has_same_dice =
+        out->length == 0 && part + 1 >= transcript->turn_count && part >= TURNS_OF_A_GAME;
+    struct wording_list list = {out, buffer_span(&name), buffer_span(&input), transcript,
+                                has_same_dice};
     return wordings_list(comparison->wordings, &passage, &list);
 }
 

@@ -362,7 +362,9 @@ static bool add_to_list(void *context, struct span expected, struct span actual)
     buffer_add_byte(out, '\0');
     buffer_add(out, list->input);
     buffer_add_byte(out, '\0');
-    buffer_add_text(out, looks_like_chance(list->transcript, expected, actual) ? "chance" : "");
+    if (!list->has_same_dice && looks_like_chance(list->transcript, expected, actual)) {
+        buffer_add_text(out, "chance");
+    }
     return false;
 }
 

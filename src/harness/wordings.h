@@ -79,6 +79,7 @@ struct wording_list {
     struct buffer *out;       /* A result's RESULT_WORDINGS. */
     struct span place, input; /* Of the passage, as visible text. */
     const struct transcript *transcript;
+    bool has_same_dice; /* As the test, going by the turns before. */
 };
 
 /* In a worker: adds the passage's differences to the list. False if one that is not accepted is in

@@ -257,6 +257,16 @@ undecided: 1 submission, 2 tests; first in a.transcript, turn 2
     assert_contains "$(<marks.html)" "random numbers are the likely cause"
 }
 
+@test "a number that is wrong only at the end of a whole game is no sign of chance" {
+    transcript a.transcript '> 50' '| High' '> 5' '| Low' '> 8' '| Guesses: 3' '! exit 0'
+    cp a.transcript b.transcript
+    enrol ann '' 'Guesses: 2\n'
+    echo 'import random' >class/ann/guess.py
+    PROGRAM="sh -c 'read a; echo High; read a; echo Low; read a; cat after'" grade
+    assert_contains "$(<words)" '+| Guesses: 2'
+    assert_lacks "$(<words)" 'random numbers'
+}
+
 @test "a part of an expected line is no sign of chance" {
     enrol ann 'Men\nChoice:' 'Total: 5\nye\n'
     echo 'import random' >class/ann/pig.py
