@@ -115,6 +115,8 @@ arrows() {
 
 @test "Snake replays, validates, and runs into the wall by itself" {
     check_game snake
+    run gamehost autoplay --game="$EXAMPLES/snake/snake.so" --games=20 --seed=1
+    [[ $output =~ scores\ [1-9][0-9]*\ to ]] || fail "it ate no apple:" "$output"
     play_example snake 'Arrows turn'
     keys Up
     wait_for 'Crashed! Apples: 0'

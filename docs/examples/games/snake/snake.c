@@ -2,6 +2,7 @@
 #include <gamehost.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -69,6 +70,17 @@ static void turn(struct game *game, int direction)
     }
 }
 
+/* The cell beside the head, or -1 if going there is a crash. */
+static int cell_towards(const struct game *game, int direction)
+{
+    const int row = game->head / COLUMNS + directions[direction].rows;
+    const int column = game->head % COLUMNS + directions[direction].columns;
+    const int cell = row * COLUMNS + column;
+    const bool is_inside = row >= 0 && row < ROWS && column >= 0 && column < COLUMNS;
+    /* The tip of the tail leaves its cell just in time. */
+    return is_inside && game->life[cell] <= 1 ? cell : -1;
+}
+
 static void step(struct game *game, const struct gamehost_host *host)
 {
     if (game->turn_count > 0) {
@@ -76,11 +88,8 @@ static void step(struct game *game, const struct gamehost_host *host)
         game->turns[0] = game->turns[1];
         game->turn_count--;
     }
-    const int row = game->head / COLUMNS + directions[game->heading].rows;
-    const int column = game->head % COLUMNS + directions[game->heading].columns;
-    const int next = row * COLUMNS + column;
-    /* The tip of the tail leaves its cell just in time. */
-    if (row < 0 || row >= ROWS || column < 0 || column >= COLUMNS || game->life[next] > 1) {
+    const int next = cell_towards(game, game->heading);
+    if (next < 0) {
         game->has_crashed = true;
         return;
     }
@@ -94,6 +103,25 @@ static void step(struct game *game, const struct gamehost_host *host)
     game->head = next;
     game->life[next] = game->length;
     drop_apple(game, host);
+}
+
+/* Looks one step ahead, so it gets a few dozen apples and then traps itself. */
+static void hint(const void *state, const struct gamehost_host *host, struct gamehost_hint *advice)
+{
+    (void)host;
+    const struct game *game = state;
+    *advice = (struct gamehost_hint){.move = "tick", .reason = "go straight on", .is_guess = true};
+    int nearest = CELLS;
+    for (int i = 0; i < DIRECTIONS && game->turn_count == 0; i++) {
+        const int cell = cell_towards(game, i);
+        const int distance = abs(cell / COLUMNS - game->apple / COLUMNS) +
+                             abs(cell % COLUMNS - game->apple % COLUMNS);
+        if (cell >= 0 && distance < nearest) {
+            nearest = distance;
+            snprintf(advice->move, sizeof advice->move, "%s", directions[i].name);
+            snprintf(advice->reason, sizeof advice->reason, "the safe step nearest to the apple");
+        }
+    }
 }
 
 static const char *text_of(const struct game *game, int cell)
@@ -210,6 +238,7 @@ const struct gamehost_game gamehost_plugin = {
     .feed = feed,
     .show = show,
     .view = describe,
+    .hint = hint,
     .beat_line = "tick",
     .score = score,
 };
