@@ -189,7 +189,8 @@ bool command_resists_pinning(const struct command *command, struct error *warnin
 
 enum verdict command_blame(const struct command *command)
 {
-    const bool is_bad_file = errno == ENOEXEC || errno == ENOENT || errno == EACCES;
+    const bool is_bad_file =
+        errno == ENOEXEC || errno == ENOENT || errno == EACCES || errno == EISDIR;
     /* In a sandbox, the file that is started is gamehost's own. */
     const bool is_its_own = command->workspace->folder && !command->workspace->sandbox;
     return is_its_own && is_bad_file ? VERDICT_NOT_BUILT : VERDICT_UNUSABLE;

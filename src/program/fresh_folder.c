@@ -126,30 +126,32 @@ static enum walk_step copy_from_repository(void *context, const struct folder_en
     }
     SCOPED_FREE char *info = format_string("%s%s/info", mirror->repository, entry->below);
     SCOPED_FREE char *list = format_string("%s/alternates", info);
-    return mkdir(info, S_IRWXU) == 0 && write_new(list, span_of(entry->path)) ? WALK_SKIP
-                                                                              : WALK_FAILED;
+    mkdir(info, S_IRWXU);
+    return write_new(list, span_of(entry->path)) ? WALK_SKIP : WALK_FAILED;
 }
 
 /* A .git is a link to its spare, so a play that has no use for it pays nothing. Git's lock files
- * change the spare's time. A link in the spare's place records that it could not be made. */
+ * change the spare's time. A file in the spare's place records that it could not be made. */
 static bool copy_repository(struct mirror *mirror, const char *from, const char *to,
                             const struct stat *folder)
 {
     SCOPED_FREE char *spare = spare_of(mirror, from);
     struct stat old = {0};
-    if (lstat(spare, &old) == 0 && S_ISLNK(old.st_mode)) {
-        return false;
-    }
-    if (!old.st_mode || nanoseconds_in(old.st_mtim) != nanoseconds_in(folder->st_mtim)) {
+    lstat(spare, &old);
+    bool is_copied = S_ISDIR(old.st_mode);
+    const bool is_current =
+        is_copied && nanoseconds_in(old.st_mtim) == nanoseconds_in(folder->st_mtim);
+    if (!is_current && !S_ISREG(old.st_mode)) {
         folder_remove(spare);
         mirror->repository = spare;
-        if (!folder_walk(from, copy_from_repository, mirror, &(struct error){0})) {
-            folder_remove(spare);
-            return symlink(from, spare) == 0 && symlink(from, to) == 0;
-        }
+        is_copied = folder_walk(from, copy_from_repository, mirror, &(struct error){0});
         utimensat(AT_FDCWD, spare, (struct timespec[]){folder->st_atim, folder->st_mtim}, 0);
+        if (!is_copied) {
+            folder_remove(spare);
+            write_new(spare, span_of(""));
+        }
     }
-    return symlink(spare, to) == 0;
+    return is_copied && symlink(spare, to) == 0;
 }
 
 /* A draft is what output_file writes, as for a transcript that is being recorded again. */
@@ -232,9 +234,9 @@ static bool copy_entry(struct mirror *mirror, const char *below)
         const size_t cost = is_same_file(&file, &mirror->program) ? 0 : (size_t)file.st_size;
         APPEND(mirror->large, mirror->large_count, mirror->large_capacity,
                (struct large_file){below, file, cost});
-        return true;
+        is_copied = true; /* Later. */
     }
-    return is_copied ? true : link_instead(from, to);
+    return is_copied || link_instead(from, to);
 }
 
 static int compare_costs(const void *first, const void *second)
@@ -261,7 +263,7 @@ static bool mirror_fill(struct mirror *mirror)
             return false;
         }
     }
-    if (mirror->large) {
+    if (mirror->large_count > 0) {
         qsort(mirror->large, mirror->large_count, sizeof *mirror->large, compare_costs);
     }
     size_t bytes_left = BYTE_LIMIT;
@@ -296,7 +298,7 @@ static bool link_entries(const char *from, const char *to, struct span except)
 
 /* How far above its folder a play may look. So many levels above the stand-in hold links. */
 
-#define WAY_UP "../../../../../../../../"
+#define WAY_UP "../../../../"
 #define HIGHEST_REACH (strlen(WAY_UP) / strlen("../"))
 
 /* The last `levels` names of an absolute path, each with the slash before it. */
@@ -549,7 +551,8 @@ static bool refill_mirror(const struct fresh_folder *folder, const char *here, s
         ok = link_entries(from, to, (struct span){rest + 1, strcspn(rest + 1, "/")});
     }
     if (!ok || !mirror_fill(&mirror)) {
-        ok = FAIL(error, "%s", strerror(errno));
+        set_error(error, "%s", strerror(errno));
+        ok = false;
     }
     folder_remove(old);
     return ok;

@@ -271,20 +271,6 @@ static bool notice_output(struct program *program)
     return launch->watch(launch->context, shown);
 }
 
-static bool act_on_wait(struct program *program)
-{
-    if (end_if_past_limit(program) || program->phase == PHASE_PLAYING) {
-        return true;
-    }
-    if (program->phase == PHASE_EXITED) {
-        return end_by_exit(program);
-    }
-    terminal_type_end(&program->terminal);
-    observer_repeat_end(&program->observer);
-    program->last_output = clock_seconds();
-    return false;
-}
-
 static bool look(struct program *program)
 {
     const struct launch *launch = &program->plan.launch;
@@ -321,7 +307,18 @@ static bool look(struct program *program)
     if (state != WAIT_FOR_INPUT || program->phase != seen) {
         return false;
     }
-    return act_on_wait(program);
+    if (end_if_past_limit(program)) {
+        return true;
+    }
+    if (program->phase == PHASE_EXITED) {
+        return end_by_exit(program);
+    }
+    if (program->phase == PHASE_INPUT_ENDED) {
+        terminal_type_end(&program->terminal);
+        observer_repeat_end(&program->observer);
+        program->last_output = clock_seconds();
+    }
+    return program->phase == PHASE_PLAYING;
 }
 
 static bool advance_turn(struct program *program)
@@ -340,7 +337,10 @@ static bool advance_turn(struct program *program)
     const bool is_worth_a_look = output->length == program->noticed ||
                                  output->bytes[output->length - 1] != '\n' ||
                                  now - program->last_look > LONGEST_PAUSE;
-    if (notice_output(program) || (is_worth_a_look && look(program))) {
+    if (notice_output(program)) {
+        return true;
+    }
+    if (is_worth_a_look && look(program)) {
         return true;
     }
     return end_if_past_limit(program);

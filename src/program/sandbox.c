@@ -152,7 +152,7 @@ static int start_bubblewrap(const struct words *line, int failures, pid_t *pid)
 
 static bool open_namespaces(int *descriptors, int info, struct error *error)
 {
-    static const char *const names[] = {[DISK] = "root" SANDBOX_DISK,
+    static const char *const names[] = {[DISK] = ("root" SANDBOX_DISK),
                                         [ENTER_MOUNT_NAMESPACE] = "ns/mnt",
                                         [ENTER_NETWORK_NAMESPACE] = "ns/net",
                                         [ENTER_USER_NAMESPACE] = "ns/user"};
@@ -191,8 +191,8 @@ static bool set_up(struct sandbox *sandbox, const struct words *mounts, const ch
     char byte = '\n';
     const bool is_ready =
         send(talk, &byte, 1, MSG_NOSIGNAL) == 1 && TEMP_FAILURE_RETRY(read(talk, &byte, 1)) == 1;
-    const bool ok = is_ready ? open_namespaces(sandbox->descriptors, info, error)
-                             : FAIL(error, "bubblewrap ended without a word");
+    set_error(error, "bubblewrap ended without a word");
+    const bool ok = is_ready && open_namespaces(sandbox->descriptors, info, error);
     shutdown(talk, SHUT_WR);
     if (reap(pid) != 0 && !ok) {
         sandbox_has_worked(sandbox, error);

@@ -105,7 +105,7 @@ static void drop_rights(int user_namespace)
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new rights");
 }
 
-static void lower_limit(int resource, const char *number, const char *what)
+static void lower_limit(unsigned resource, const char *number, const char *what)
 {
     struct rlimit limit;
     const rlim_t most = strtoull(number, NULL, 0);

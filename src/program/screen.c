@@ -65,7 +65,7 @@ struct emulator {
     struct buffer text, styles;
     uint64_t hash_when_asked;
     bool is_text_current;
-    struct buffer *painted; /* The codes that each row was last drawn with. */
+    uint64_t *painted; /* A hash of the codes that each row was last drawn with. */
     struct buffer codes;
 };
 
@@ -610,9 +610,6 @@ void emulator_destroy(struct emulator *emulator)
         return;
     }
     vterm_free(emulator->terminal);
-    for (unsigned row = 0; row < emulator->choice.rows; row++) {
-        buffer_free(&emulator->painted[row]);
-    }
     buffer_free(&emulator->unfinished);
     buffer_free(&emulator->text);
     buffer_free(&emulator->styles);
@@ -671,12 +668,9 @@ struct span emulator_paint(struct emulator *emulator)
         buffer_print(codes, "\033[%dH\033[K", row + 1);
         add_row(codes, emulator, row, true);
         buffer_add_text(codes, "\033[0m");
-        const struct span fresh = span_from(buffer_span(codes), start);
-        if (span_equals(fresh, buffer_span(&emulator->painted[row]))) {
-            codes->length = start;
-        } else {
-            buffer_set(&emulator->painted[row], fresh);
-        }
+        const uint64_t hash = hash_text(HASH_START, span_from(buffer_span(codes), start));
+        codes->length = hash == emulator->painted[row] ? start : codes->length;
+        emulator->painted[row] = hash;
     }
     const VTermPos cursor = cursor_of(emulator);
     buffer_print(codes, "\033[%d;%dH%s", cursor.row + 1, cursor.col + 1,

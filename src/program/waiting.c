@@ -454,13 +454,6 @@ static void inspect_threads(struct observer *observer, bool is_quick)
 /* A longer lap means that this process was suspended. */
 #define LONGEST_LAP 1.0
 
-void stopwatch_resume(struct stopwatch *stopwatch)
-{
-    stopwatch->lap_began = clock_seconds();
-    stopwatch->paused = 0;
-    stopwatch->is_asleep = false;
-}
-
 static void lap_add(struct lap *sum, struct lap lap)
 {
     *sum = (struct lap){sum->asleep + lap.asleep, sum->running + lap.running, sum->wall + lap.wall};
@@ -494,11 +487,6 @@ struct lap stopwatch_lap(struct stopwatch *stopwatch, const struct threads *thre
 
 #define HURRIED_SILENCE_SECONDS 0.05
 #define HURRIED_BUSY_SECONDS 1.0
-
-void wait_detector_begin_turn(struct wait_detector *detector)
-{
-    detector->turn = (struct turn_so_far){0};
-}
 
 void wait_detector_note_output(struct wait_detector *detector)
 {
@@ -595,13 +583,16 @@ void observer_begin_turn(struct observer *observer)
     observer->used.asleep = observer->pausing = 0;
     observer->polling = 0;
     observer->looks = 0;
-    wait_detector_begin_turn(&observer->detector);
-    stopwatch_resume(&observer->stopwatch);
+    observer->detector.turn = (struct turn_so_far){0};
+    /* A lap starts after the break between the turns. */
+    observer->stopwatch.lap_began = clock_seconds();
+    observer->stopwatch.paused = 0;
+    observer->stopwatch.is_asleep = false;
 }
 
 void observer_repeat_end(struct observer *observer)
 {
-    wait_detector_begin_turn(&observer->detector);
+    observer->detector.turn = (struct turn_so_far){0};
     observer->used.asleep += END_OF_INPUT_SECONDS;
 }
 

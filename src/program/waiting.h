@@ -56,9 +56,6 @@ struct stopwatch {
     bool is_asleep;
 };
 
-/* Starts a lap after a break. */
-void stopwatch_resume(struct stopwatch *stopwatch);
-
 /* Ends the lap with this look, and starts the next. */
 struct lap stopwatch_lap(struct stopwatch *stopwatch, const struct threads *threads);
 
@@ -111,10 +108,9 @@ struct wait_detector {
         bool is_patient; /* The last lap was spent beside a reader. */
         double longest_timer;
         struct lap waited, silent; /* Of such laps: all, and those since the last output. */
-    } turn;
+    } turn;                        /* Zeroed when one begins. */
 };
 
-void wait_detector_begin_turn(struct wait_detector *detector);
 void wait_detector_note_output(struct wait_detector *detector);
 
 /* The program must have read all of its input before its threads were looked at. */

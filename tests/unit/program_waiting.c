@@ -24,7 +24,7 @@ enum printing {
 /* How many seconds of such laps it takes for a turn to end; 100 stands for never. */
 static double turn_length(struct threads threads, struct lap lap, enum printing printing)
 {
-    wait_detector_begin_turn(&detector);
+    detector.turn = (struct turn_so_far){0};
     int laps = 0;
     for (; laps < 100 / STEP; laps++) {
         if (printing == PRINTS_ON || (printing == PRINTS_ONCE && laps == 0)) {
@@ -59,7 +59,7 @@ START_TEST(several_threads_must_be_seen_asleep_twice_with_none_woken_between)
     threads.fingerprint = 2;
     ck_assert_int_eq(judge(threads), WAIT_NOT_YET);
     ck_assert_int_eq(judge(threads), WAIT_FOR_INPUT);
-    wait_detector_begin_turn(&detector);
+    detector.turn = (struct turn_so_far){0};
     ck_assert_int_eq(judge(threads), WAIT_LOOK_AGAIN);
 }
 END_TEST
@@ -155,7 +155,6 @@ END_TEST
 START_TEST(the_stopwatch_counts_sleep_and_work_but_no_wait_for_a_processor)
 {
     struct stopwatch stopwatch = {0};
-    stopwatch_resume(&stopwatch);
     stopwatch_lap(&stopwatch, &(struct threads){.running = 1});
     stopwatch.paused = 5;
     ASSERT_ABOUT(lap_own_time(stopwatch_lap(&stopwatch, &(struct threads){.running = 1})), 0);
