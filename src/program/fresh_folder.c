@@ -298,8 +298,17 @@ static bool link_entries(const char *from, const char *to, struct span except)
 
 /* How far above its folder a play may look. So many levels above the stand-in hold links. */
 
-#define WAY_UP "../../../../"
-#define HIGHEST_REACH (strlen(WAY_UP) / strlen("../"))
+#define HIGHEST_REACH 4 /* Of a binary. Its debugging information may hold longer ways up. */
+#define SHORTEST_NAME 4
+#define LONGEST_NAME 32
+
+/* By these a binary finds its libraries, or its own file and from there its ../assets. The runtimes
+ * of Rust, of a sanitizer and of a static C library have such calls for their own ends. */
+static const char *const library_paths[] = {"$ORIGIN/..", "${ORIGIN}/..", NULL};
+static const char *const self_lookups[] = {"readlink",       "realpath",    "canonical",
+                                           "read_symlink",   "GetBasePath", "applicationDir",
+                                           "/proc/self/exe", NULL};
+static const char *const runtimes[] = {"RUST_BACKTRACE", "SanitizerTool", "GLIBC_TUNABLES", NULL};
 
 /* The last `levels` names of an absolute path, each with the slash before it. */
 static const char *last_names(const char *path, size_t levels)
@@ -324,15 +333,34 @@ static size_t levels_up(const struct words *words, size_t most)
     return most;
 }
 
-static bool holds(struct span bytes, const char *text)
+static bool holds_any(struct span binary, const char *const *texts)
 {
-    return memmem(bytes.bytes, bytes.length, text, strlen(text)) != NULL;
+    while (*texts && !memmem(binary.bytes, binary.length, *texts, strlen(*texts))) {
+        texts++;
+    }
+    return *texts != NULL;
 }
 
-/* By these a program finds its own file, and from there its ../assets. */
-static const char *const self_lookups[] = {"readlink",      "realpath",    "canonical",
-                                           "read_symlink",  "GetBasePath", "applicationDir",
-                                           "/proc/self/exe"};
+/* Whether `text` starts with the name of something that lies so far above the real binary. */
+static bool names_something(struct span text, const struct folder_entry *binary, size_t levels)
+{
+    SCOPED(buffer) path = {0};
+    buffer_print(&path, ".%.*s", (int)(file_name_of(binary->below) - binary->below), binary->below);
+    for (size_t i = 0; i < levels; i++) {
+        buffer_add_text(&path, "../");
+    }
+    const struct span word = span_take(&text, '/');
+    for (size_t length = 1; length <= MIN(word.length, LONGEST_NAME); length++) {
+        buffer_add_byte(&path, word.bytes[length - 1]);
+        /* Rust's strings have no end mark, but its "../library" names no "lib". */
+        const bool may_end =
+            length >= SHORTEST_NAME || length == word.length || word.bytes[length] == '\0';
+        if (may_end && word.bytes[0] > '.' && access(buffer_string(&path), F_OK) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 struct reach {
     struct stat program; /* Zeroed unless it is a binary of the folder. Then no other is run. */
@@ -349,19 +377,25 @@ static enum walk_step add_to_reach(void *context, const struct folder_entry *ent
         !span_starts_with(file.bytes, span_of(ELFMAG))) {
         return WALK_ON;
     }
-    bool looks_up = holds(file.bytes, "$ORIGIN/..") || holds(file.bytes, "${ORIGIN}/..");
     const bool may_be_run = !reach->program.st_mode || is_same_file(entry->status, &reach->program);
-    for (size_t i = 0; may_be_run && !looks_up && i < COUNT_OF(self_lookups); i++) {
-        looks_up = holds(file.bytes, self_lookups[i]);
-    }
-    if (!looks_up) {
+    const bool has_libraries_above = holds_any(file.bytes, library_paths);
+    if (!has_libraries_above && !(may_be_run && holds_any(file.bytes, self_lookups))) {
         return WALK_ON;
     }
     /* One level needs no "..": a program may cut the last name off its path. */
-    size_t levels = 1;
-    while (levels < HIGHEST_REACH &&
-           memmem(file.bytes.bytes, file.bytes.length, WAY_UP, 3 * levels + strlen(".."))) {
-        levels++;
+    const bool is_sure = has_libraries_above || !holds_any(file.bytes, runtimes);
+    size_t levels = is_sure ? 1 : 0;
+    struct span rest = file.bytes;
+    for (const char *found; (found = memmem(rest.bytes, rest.length, "..", 2));) {
+        rest = span_from(rest, (size_t)(found - rest.bytes) + 2);
+        size_t up = 1;
+        while (span_skip(&rest, "/..")) {
+            up++;
+        }
+        if (up > levels && up <= HIGHEST_REACH &&
+            (is_sure || (span_skip(&rest, "/") && names_something(rest, entry, up)))) {
+            levels = up;
+        }
     }
     const size_t depth = span_count(span_of(entry->below), '/') - 1;
     reach->levels = levels > depth + reach->levels ? levels - depth : reach->levels;

@@ -196,6 +196,18 @@ C
     assert_passes --exec=./plain .
 }
 
+@test "a runtime's own calls are no sign that a program looks above its folder" {
+    local source='#include <stdio.h>
+        int main(void) { return !fopen(PLACE, "r"); }'
+    cc -static -o near -DPLACE='"near"' -x c - <<<"$source" || skip "no static C library"
+    transcript_2 t.transcript '! exit 0'
+    assert_passes --no-pin --exec=./near .
+    cc -static -o far -DPLACE='"../assets"' -x c - <<<"$source"
+    touch ../assets
+    run -0 gamehost replay --no-pin --exec=./far .
+    assert_contains "$output" "real ones: all else in ../"
+}
+
 @test "git works in the copy, and neither the real repository nor the next play sees what it did" {
     needs git
     export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=a
