@@ -1,6 +1,5 @@
 #include "tools/explore.h"
 
-#include "harness/explain.h"
 #include "harness/harness.h"
 #include "harness/judge.h"
 #include "harness/wordings.h"
@@ -8,18 +7,11 @@
 #include "program/program.h"
 #include "tools/inputs.h"
 #include "tools/vary.h"
-#include "transcript/reader.h"
-#include "util/file.h"
 #include "util/folder.h"
 #include "util/guard.h"
-#include "util/pool.h"
-#include "util/text.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* The batches do not depend on the number of workers, so neither can any finding. */
@@ -34,31 +26,29 @@
 #define LONGEST_FILE_NAME 50
 #define NO_PROGRAM SIZE_MAX
 
-/* A variation, or a shrunk copy of one, and all that is known of it. Its results are packed. */
+/* A result that owns its texts. A zeroed one is a pass. */
+struct kept_result {
+    struct result result;
+    struct buffer packed;
+};
+
+/* A variation, or a shrunk copy of one, and all that is known of it. */
 struct candidate {
     const struct variation *variation;
 
     /* The reference's, with the title as its name, the input as its repeat, and the transcript's
      * body as its new bytes. The verdict is VERDICT_UPDATED, or says how the reference failed. */
-    struct buffer expected;
+    struct kept_result expected;
     uint64_t prompt;
     size_t changed_turn;
 
     bool *fails; /* For each program. */
     size_t fail_count;
-    struct buffer failure; /* The first program's. */
-    size_t turns;          /* Up to that failure, or the reference's. */
-    bool is_mixed;         /* The programs fail in different turns, and so for different reasons. */
-    size_t next_program;   /* It has been shrunk for those before this. */
-};
-
-static const struct finding_kind {
-    const char *prefix; /* Of the file's name. */
-    const char *heading;
-} kinds[] = {
-    {"", NULL},
-    {"most-", "Most of the class fails these, so the handout probably leaves them open"},
-    {"reference-", "The reference itself crashes or hangs on these"},
+    struct kept_result failure; /* The first program's. */
+    size_t turns;               /* Up to that failure, or the reference's. */
+    bool is_mixed;       /* The programs fail in different turns, and so for different reasons. */
+    size_t next_program; /* It has been shrunk for those before this. */
+    struct finding finding;
 };
 
 struct candidates {
@@ -78,23 +68,12 @@ struct explore {
     struct variation *variations;
     struct candidates varied, shrunk;
     size_t tried; /* The variations that the reference has played. */
-    struct finding *findings;
+    struct finding **findings;
     size_t finding_count;
     bool has_failed;
 };
 
 static volatile sig_atomic_t stop_signal;
-
-static struct result result_in(const struct buffer *packed)
-{
-    struct span rest = buffer_span(packed);
-    struct result result = {.verdict = VERDICT_UNUSABLE};
-    for (size_t i = 0; i < RESULT_TEXT_COUNT; i++) {
-        result.texts[i] = span_of("");
-    }
-    result_unpack(&rest, &result);
-    return result;
-}
 
 static bool is_fault(enum verdict verdict)
 {
@@ -115,35 +94,36 @@ static bool read_originals(struct explore *explore, const struct file_list *file
     const bool is_there = realpath(settings->folder, folder) != NULL;
     SCOPED(cases) cases = {.files = files, .settings = &explore->for_reference};
     explore->originals = allocate(settings->tries, sizeof *explore->originals);
-    bool ok = true;
-    for (struct position at = {0}; ok && at.file < files->count;) {
+    for (struct position at = {0}; at.file < files->count; at = cases.current.next) {
         const struct test_case *test_case = cases_load(&cases, at);
-        const struct transcript *transcript = test_case->problem ? NULL : test_case->transcript;
-        const bool is_wanted = at.file % stride == 0 && explore->original_count < settings->tries;
         if (is_there && realpath(test_case->path, path) && path_lies_in(path, folder)) {
-            ok = FAIL(error, "--explore: %s holds the test %s; keep findings apart from the tests",
-                      settings->folder, test_case->path);
-        } else if (transcript && !settings->reference && transcript->game.length == 0) {
-            ok = FAIL(error, "--explore needs --reference=COMMAND, since %s names no game",
-                      test_case->path);
-        } else if (transcript && transcript->check.length == 0 && is_wanted &&
-                   !original_read(&explore->originals[explore->original_count++], test_case)) {
-            ok = FAIL(error, "--explore: no transcript can hold the input of %s", test_case->path);
+            return FAIL(error,
+                        "--explore: %s holds the test %s; keep findings apart from the tests",
+                        settings->folder, test_case->path);
         }
-        at = test_case->next;
-    }
-    return ok;
-}
-
-static bool take_reference_result(void *context, const struct result *result)
-{
-    const struct span message = result->texts[RESULT_MESSAGE];
-    if (result->verdict != VERDICT_PASSED) {
-        return FAIL((struct error *)context,
-                    "the reference must pass every test, and does not: %.*s", (int)message.length,
-                    message.bytes);
+        if (test_case->problem) {
+            continue;
+        }
+        if (!settings->reference && test_case->transcript->game.length == 0) {
+            return FAIL(error, "--explore needs --reference=COMMAND, since %s names no game",
+                        test_case->path);
+        }
+        const bool is_wanted = test_case->transcript->check.length == 0 && at.file % stride == 0 &&
+                               explore->original_count < settings->tries;
+        if (is_wanted &&
+            !original_read(&explore->originals[explore->original_count++], test_case)) {
+            return FAIL(error, "--explore: no transcript can hold the input of %s",
+                        test_case->path);
+        }
     }
     return true;
+}
+
+static bool take_reference_result(void *error, const struct result *result)
+{
+    return result->verdict == VERDICT_PASSED ||
+           FAIL(error, "the reference must pass every test, and does not: %.*s",
+                SPAN_WHOLE(result->texts[RESULT_MESSAGE]));
 }
 
 static bool try_reference(struct explore *explore, const struct file_list *files,
@@ -166,11 +146,9 @@ static bool try_reference(struct explore *explore, const struct file_list *files
                                     .take = take_reference_result,
                                     .context = error};
     error->message[0] = '\0';
-    return replay_files(&plan, settings->jobs, error) && error->message[0] == '\0';
-}
-
-static bool play_originals(struct explore *explore, struct error *error)
-{
+    if (!replay_files(&plan, settings->jobs, error) || error->message[0] != '\0') {
+        return false;
+    }
     if (explore->original_count == 0) {
         return FAIL(error, "--explore has no test to vary; those with a checker are left out");
     }
@@ -180,8 +158,22 @@ static bool play_originals(struct explore *explore, struct error *error)
         play_apart(&original->play, explore->reference, &test_case, &explore->for_reference);
         const struct span unsure = play_text(&original->play, PLAY_UNSURE);
         if (unsure.length > 0) {
-            return FAIL(error, "--reference: %.*s", (int)unsure.length, unsure.bytes);
+            return FAIL(error, "--reference: %.*s", SPAN_WHOLE(unsure));
         }
+    }
+    return true;
+}
+
+static bool prepare(struct explore *explore, const struct file_list *files,
+                    const struct words *plugin_folders, struct error *error)
+{
+    const char *folder = explore->settings->folder;
+    if (!read_originals(explore, files, error) ||
+        !try_reference(explore, files, plugin_folders, error)) {
+        return false;
+    }
+    if (!folder_make(folder, ACCESSPERMS) || access(folder, W_OK) != 0) {
+        return FAIL_SYSTEM(error, "--explore: cannot write in %s", folder);
     }
     return true;
 }
@@ -197,20 +189,12 @@ struct explore *explore_create(const struct explore_settings *settings,
     explore->for_programs.lists_differences = explore->for_programs.plays_on = false;
     explore->for_reference = explore->for_programs;
     explore->for_reference.plays_on = true;
-    bool ok = read_originals(explore, files, error) &&
-              try_reference(explore, files, plugin_folders, error) &&
-              play_originals(explore, error);
-    if (ok &&
-        (!folder_make(settings->folder, ACCESSPERMS) || access(settings->folder, W_OK) != 0)) {
-        ok = FAIL(error, "--explore: cannot write in %s: %s", settings->folder, strerror(errno));
-    }
-    if (!ok) {
+    if (!prepare(explore, files, plugin_folders, error)) {
         explore_finish(explore);
         return NULL;
     }
-    if (check->max_output > MOST_OUTPUT) {
-        explore->for_reference.max_output = explore->for_programs.max_output = MOST_OUTPUT;
-    }
+    explore->for_programs.max_output = MIN(check->max_output, MOST_OUTPUT);
+    explore->for_reference.max_output = explore->for_programs.max_output;
     return explore;
 }
 
@@ -218,18 +202,19 @@ struct explore *explore_create(const struct explore_settings *settings,
 
 /* Comes before each packed result that a worker sends. */
 struct label {
-    size_t candidate, program;
+    struct candidate *candidate; /* A worker is a fork, so it has the same addresses. */
+    size_t program;              /* NO_PROGRAM for the reference. */
+    size_t turns, changed_turn;
     uint64_t prompt;
-    size_t changed_turn, turns;
 };
 
-/* What a worker plays and judges with. */
+/* What a worker plays and judges with. It ends with the process. */
 struct tester {
     const struct explore *explore;
     struct worker *worker;
     struct judge judge;
     size_t program;
-    size_t *timeouts; /* For each kind of prompt. */
+    unsigned timeouts[MOST_TRIES + 1]; /* For each kind of prompt. */
 
     struct buffer text;
     size_t heading_length;
@@ -271,14 +256,12 @@ static struct result judge_in_time(struct tester *tester, const struct play *pla
     return *result;
 }
 
-/* Sets `packed` as a candidate's `expected`, and returns its verdict. */
-static enum verdict ask_reference(struct tester *tester, const struct variation *variation,
-                                  struct buffer *packed)
+/* The result of each of these two is valid until the tester is next used. */
+static struct result ask_reference(struct tester *tester, const struct variation *variation)
 {
     struct play *play = &tester->reference_play;
-    buffer_clear(packed);
     if (!load(tester, variation, NULL, NULL)) {
-        return VERDICT_UNUSABLE;
+        return (struct result){.verdict = VERDICT_UNUSABLE};
     }
     play_apart(play, tester->explore->reference, &tester->test_case,
                &tester->explore->for_reference);
@@ -288,32 +271,23 @@ static enum verdict ask_reference(struct tester *tester, const struct variation 
         buffer_add_text(&play->texts[PLAY_CAUSE], "the program ended with a traceback");
     }
     if (play->is_whole || !load(tester, variation, NULL, play)) {
-        return VERDICT_UNUSABLE;
+        return (struct result){.verdict = VERDICT_UNUSABLE};
     }
     struct result result = judge_in_time(tester, play, true);
-    SCOPED(buffer) title = {0};
-    SCOPED(buffer) input = {0};
-    variation_add_title(&title, variation, play);
-    variation_add_input(&input, variation, play);
-    result.texts[RESULT_NAME] = buffer_span(&title);
-    result.texts[RESULT_REPEAT] = buffer_span(&input);
     result.texts[RESULT_NEW_BYTES] = span_from(
         result.verdict == VERDICT_UPDATED ? result.texts[RESULT_NEW_BYTES] : tester->test_case.file,
         tester->heading_length);
     result.texts[RESULT_OLD_BYTES] = span_of("");
-    result_pack(packed, &result);
-    return result.verdict;
+    return result;
 }
 
-/* The result is valid until the tester is next used. */
 static struct result ask_program(struct tester *tester, const struct variation *variation,
-                                 const struct buffer *expected)
+                                 const struct result *expected)
 {
     const struct explore *explore = tester->explore;
     const struct explored *programs = &explore->programs;
-    const struct result reference = result_in(expected);
-    if (reference.verdict != VERDICT_UPDATED ||
-        !load(tester, variation, &reference.texts[RESULT_NEW_BYTES], NULL)) {
+    if (expected->verdict != VERDICT_UPDATED ||
+        !load(tester, variation, &expected->texts[RESULT_NEW_BYTES], NULL)) {
         return (struct result){.verdict = VERDICT_PASSED};
     }
     if (programs->subject) {
@@ -325,63 +299,46 @@ static struct result ask_program(struct tester *tester, const struct variation *
     return judge_in_time(tester, &tester->play, false);
 }
 
-static void send_labelled(const struct tester *tester, struct label label,
-                          const struct buffer *packed)
+static void send_result(struct tester *tester, struct label label, const struct result *result)
 {
-    worker_send(tester->worker, (struct span){(const char *)&label, sizeof label});
-    worker_send(tester->worker, buffer_span(packed));
+    SCOPED(buffer) packed = {0};
+    buffer_add(&packed, (struct span){(const char *)&label, sizeof label});
+    result_pack(&packed, result);
+    worker_send(tester->worker, buffer_span(&packed));
+    tester->timeouts[label.candidate->variation->prompt] += result->verdict == VERDICT_TIMED_OUT;
 }
 
-static struct label label_of(const struct tester *tester, size_t index,
-                             const struct variation *variation)
+/* `variation` is the candidate's own, or a shrunk copy. */
+static void send_expected(struct tester *tester, struct candidate *candidate,
+                          const struct variation *variation)
 {
     const struct play *play = &tester->reference_play;
+    struct result result = ask_reference(tester, variation);
+    if (result.verdict == VERDICT_UNUSABLE) {
+        return;
+    }
+    SCOPED(buffer) title = {0};
+    SCOPED(buffer) input = {0};
+    variation_add_title(&title, variation, play);
+    variation_add_input(&input, variation, play);
+    result.texts[RESULT_NAME] = buffer_span(&title);
+    result.texts[RESULT_REPEAT] = buffer_span(&input);
     const size_t turn = variation_changed_turn(variation, play);
     const uint64_t prompt = turn > 0 ? prompt_kind(variation, play, turn) : variation->prompt;
-    return (struct label){index, NO_PROGRAM, prompt, turn, play->turn_count};
+    send_result(tester, (struct label){candidate, NO_PROGRAM, play->turn_count, turn, prompt},
+                &result);
 }
 
 /* The three kinds of work that are done on a candidate. */
 
-static void find_expected(struct tester *tester, const struct candidate *candidate, size_t index)
+static void find_expected(struct tester *tester, struct candidate *candidate)
 {
-    const struct variation *variation = candidate->variation;
-    size_t *timeouts = &tester->timeouts[variation->prompt];
-    SCOPED(buffer) packed = {0};
-    if (*timeouts < TIMEOUTS_AT_ONE_PROMPT) {
-        *timeouts += ask_reference(tester, variation, &packed) == VERDICT_TIMED_OUT;
-    }
-    if (packed.length > 0) {
-        send_labelled(tester, label_of(tester, index, variation), &packed);
-    }
-}
-
-static void find_failure(struct tester *tester, const struct candidate *candidate, size_t index)
-{
-    struct result result = ask_program(tester, candidate->variation, &candidate->expected);
-    result.texts[RESULT_REPEAT] = span_of(""); /* It holds the given files, which may be large. */
-    tester->timeouts[candidate->variation->prompt] += result.verdict == VERDICT_TIMED_OUT;
-    if (result.verdict != VERDICT_PASSED) {
-        SCOPED(buffer) packed = {0};
-        result_pack(&packed, &result);
-        const size_t turns = result.turn > 0 ? result.turn : tester->transcript.turn_count;
-        send_labelled(tester, (struct label){index, tester->program, .turns = turns}, &packed);
-    }
-}
-
-static void find_failure_soon(struct tester *tester, const struct candidate *candidate,
-                              size_t index)
-{
-    if (tester->timeouts[candidate->variation->prompt] < TIMEOUTS_AT_ONE_PROMPT) {
-        find_failure(tester, candidate, index);
-    }
+    send_expected(tester, candidate, candidate->variation);
 }
 
 struct shrinking {
     struct tester *tester;
     struct variation best;
-    struct buffer expected, attempt;
-    struct label label;
     size_t attempts;
 
     /* The failure. With turns gone, a line may come to answer another prompt, and show something
@@ -390,21 +347,18 @@ struct shrinking {
     size_t turns;
 };
 
-static size_t try_without(void *context, size_t first, size_t end)
+/* Keeps the variation without these turns if it fails, and at the same prompt as before. */
+static void try_shorter(struct shrinking *shrinking, size_t first, size_t end)
 {
-    struct shrinking *shrinking = context;
     struct tester *tester = shrinking->tester;
     SCOPED(variation) tried = variation_without(&shrinking->best, first, end);
-    bool fails = false;
-    size_t turns = 0;
-    if (shrinking->attempts++ < SHRINK_ATTEMPTS) {
-        fails = is_fault(ask_reference(tester, &tried, &shrinking->attempt));
-        turns = tester->reference_play.turn_count;
-        if (tester->program != NO_PROGRAM) {
-            const struct result result = ask_program(tester, &tried, &shrinking->attempt);
-            fails = result.verdict != VERDICT_PASSED && result.verdict != VERDICT_UNUSABLE;
-            turns = result.turn > 0 && result.turn < turns ? result.turn : turns;
-        }
+    struct result result = ask_reference(tester, &tried);
+    bool fails = is_fault(result.verdict);
+    size_t turns = tester->reference_play.turn_count;
+    if (tester->program != NO_PROGRAM) {
+        result = ask_program(tester, &tried, &result);
+        fails = result.verdict != VERDICT_PASSED && result.verdict != VERDICT_UNUSABLE;
+        turns = result.turn > 0 ? MIN(result.turn, turns) : turns;
     }
     const uint64_t prompt = fails ? prompt_kind(&tried, &tester->reference_play, turns - 1) : 0;
     if (fails && (shrinking->turns == 0 || prompt == shrinking->prompt)) {
@@ -413,95 +367,108 @@ static size_t try_without(void *context, size_t first, size_t end)
         tried = longer;
         shrinking->prompt = prompt;
         shrinking->turns = turns;
-        shrinking->label = label_of(tester, shrinking->label.candidate, &shrinking->best);
-        buffer_set(&shrinking->expected, buffer_span(&shrinking->attempt));
+    }
+}
+
+static size_t try_without(void *context, size_t first, size_t end)
+{
+    struct shrinking *shrinking = context;
+    if (shrinking->attempts++ < SHRINK_ATTEMPTS) {
+        try_shorter(shrinking, first, end);
     }
     return shrinking->best.count - shrinking->best.argument_count;
 }
 
 /* Sends nothing if the failure does not come again. */
-static void find_shorter(struct tester *tester, const struct candidate *candidate, size_t index)
+static void find_shorter(struct tester *tester, struct candidate *candidate)
 {
-    struct shrinking shrinking = {tester, variation_without(candidate->variation, 0, 0),
-                                  .label.candidate = index};
+    struct shrinking shrinking = {tester, .best = variation_without(candidate->variation, 0, 0)};
     size_t count = try_without(&shrinking, 0, 0);
     if (shrinking.turns > 0) {
         if (shrinking.turns <= count) {
             count = try_without(&shrinking, shrinking.turns - 1, count);
         }
         shrink_play(count, try_without, &shrinking);
-        send_labelled(tester, shrinking.label, &shrinking.expected);
+        send_expected(tester, candidate, &shrinking.best);
     }
-    buffer_free(&shrinking.attempt);
-    buffer_free(&shrinking.expected);
     variation_free(&shrinking.best);
+}
+
+static void find_failure(struct tester *tester, struct candidate *candidate)
+{
+    struct result result = ask_program(tester, candidate->variation, &candidate->expected.result);
+    result.texts[RESULT_REPEAT] = span_of(""); /* It holds the given files, which may be large. */
+    if (result.verdict != VERDICT_PASSED) {
+        const size_t turns = result.turn > 0 ? result.turn : tester->transcript.turn_count;
+        send_result(tester, (struct label){candidate, tester->program, .turns = turns}, &result);
+    }
 }
 
 /* Sharing the work out. */
 
 struct stage {
     struct explore *explore;
-    void (*work)(struct tester *tester, const struct candidate *candidate, size_t index);
+    void (*work)(struct tester *tester, struct candidate *candidate);
+    const char *unit; /* For the progress. */
     struct candidate *candidates;
-    size_t count, batch_size;
-    bool is_for_each_program; /* Otherwise each is for its `next_program`. */
-    const char *unit;         /* For the progress. */
+    size_t count;
+    size_t batch_size, batch_count; /* run_stage() sets these. */
 };
-
-static size_t batch_count(const struct stage *stage)
-{
-    return (stage->count + stage->batch_size - 1) / stage->batch_size;
-}
 
 static void run_batch(void *context, size_t task, struct worker *worker)
 {
     const struct stage *stage = context;
     const struct explore *explore = stage->explore;
-    const size_t first = task % batch_count(stage) * stage->batch_size;
+    const size_t first = task % stage->batch_count * stage->batch_size;
+    const bool spares_timeouts = stage->candidates == explore->varied.items;
     struct tester tester = {
         .explore = explore,
         .worker = worker,
         .judge.settings = &explore->for_programs,
-        .program = stage->is_for_each_program ? task / batch_count(stage)
-                                              : stage->candidates[first].next_program,
-        .timeouts = allocate(explore->settings->tries + 1, sizeof *tester.timeouts),
+        .program = stage->work == find_failure ? task / stage->batch_count
+                                               : stage->candidates[first].next_program,
     };
     if (explore->for_programs.wordings && explore->programs.names && tester.program != NO_PROGRAM) {
         wordings_begin_submission(explore->for_programs.wordings,
                                   explore->programs.names->items[tester.program]);
     }
-    for (size_t i = first; i < first + stage->batch_size && i < stage->count; i++) {
-        stage->work(&tester, &stage->candidates[i], i);
+    for (size_t i = first; i < MIN(first + stage->batch_size, stage->count); i++) {
+        struct candidate *candidate = &stage->candidates[i];
+        if (!spares_timeouts ||
+            tester.timeouts[candidate->variation->prompt] < TIMEOUTS_AT_ONE_PROMPT) {
+            stage->work(&tester, candidate);
+        }
     }
     if (explore->programs.close) {
         explore->programs.close(explore->programs.context);
     }
-    play_free(&tester.play);
-    play_free(&tester.reference_play);
-    transcript_free(&tester.parsed);
-    buffer_free(&tester.text);
-    free(tester.timeouts);
-    judge_free(&tester.judge);
 }
 
-static void take_result(const struct stage *stage, struct label label, const struct result *result)
+static void keep(struct kept_result *kept, const struct result *result)
 {
-    struct candidate *candidate = &stage->candidates[label.candidate];
+    result_pack(&kept->packed, result);
+    struct span packed = buffer_span(&kept->packed);
+    result_unpack(&packed, &kept->result);
+}
+
+static void take_result(struct explore *explore, struct label label, const struct result *result)
+{
+    struct candidate *candidate = label.candidate;
     if (label.program == NO_PROGRAM) {
-        result_pack(&candidate->expected, result);
+        keep(&candidate->expected, result);
         candidate->prompt = label.prompt;
         candidate->changed_turn = label.changed_turn;
         candidate->turns = label.turns;
     } else if (result->verdict == VERDICT_UNUSABLE) {
-        const struct span cause = result->texts[RESULT_CAUSE];
-        if (!stage->explore->has_failed) {
-            complain("a variation could not be played: %.*s", (int)cause.length, cause.bytes);
+        if (!explore->has_failed) {
+            complain("a variation could not be played: %.*s",
+                     SPAN_WHOLE(result->texts[RESULT_CAUSE]));
         }
-        stage->explore->has_failed = true;
+        explore->has_failed = true;
     } else {
         candidate->fails[label.program] = true;
         if (candidate->fail_count++ == 0) {
-            result_pack(&candidate->failure, result);
+            keep(&candidate->failure, result);
             candidate->turns = label.turns;
         }
         candidate->is_mixed |= label.turns != candidate->turns;
@@ -510,7 +477,7 @@ static void take_result(const struct stage *stage, struct label label, const str
 
 static bool take_batch(void *context, const struct pool_result *batch)
 {
-    const struct stage *stage = context;
+    struct explore *explore = ((const struct stage *)context)->explore;
     struct label label;
     struct result result;
     for (struct span rest = buffer_span(batch->sent); rest.length > sizeof label;) {
@@ -519,28 +486,30 @@ static bool take_batch(void *context, const struct pool_result *batch)
         if (!result_unpack(&rest, &result)) {
             break;
         }
-        take_result(stage, label, &result);
+        take_result(explore, label, &result);
     }
     if (batch->end.fate != WORKER_RETURNED) {
         struct error how;
         worker_describe_end(batch->end, &how);
         complain("some variations were not tried, since a worker %s", how.message);
-        stage->explore->has_failed = true;
+        explore->has_failed = true;
     }
     return true;
 }
 
+/* A failure is looked for in each program; other work is for the candidate's `next_program`. */
 static void run_stage(struct stage stage)
 {
     struct explore *explore = stage.explore;
-    const size_t programs = stage.is_for_each_program ? explore->program_count : 1;
+    const size_t programs = stage.work == find_failure ? explore->program_count : 1;
     if (stop_signal || stage.count == 0) {
         return;
     }
     /* A submission is set up anew for each batch, so a class has one for each. */
-    stage.batch_size = programs > 1 ? stage.count : stage.batch_size;
+    stage.batch_size = stage.work == find_shorter ? 1 : programs > 1 ? stage.count : BATCH_SIZE;
+    stage.batch_count = (stage.count + stage.batch_size - 1) / stage.batch_size;
     struct progress progress = progress_start(stage.unit, programs * stage.count);
-    const struct pool_plan plan = {.task_count = programs * batch_count(&stage),
+    const struct pool_plan plan = {.task_count = programs * stage.batch_count,
                                    .jobs = explore->settings->jobs,
                                    .context = &stage,
                                    .run = run_batch,
@@ -557,18 +526,18 @@ static void run_stage(struct stage stage)
 
 /* The search. */
 
-static struct candidate *add_candidate(const struct explore *explore, struct candidates *list,
-                                       const struct variation *variation)
+static void add_candidate(const struct explore *explore, struct candidates *list,
+                          const struct variation *variation, size_t program)
 {
-    list->items = grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count] = (struct candidate){
-        .variation = variation, .fails = allocate(explore->program_count + 1, sizeof(bool))};
-    return &list->items[list->count++];
+    APPEND(list->items, list->count, list->capacity,
+           (struct candidate){.variation = variation,
+                              .fails = allocate(explore->program_count, sizeof(bool)),
+                              .next_program = program});
 }
 
 static bool shows_fault(const struct candidate *candidate)
 {
-    return candidate->fail_count > 0 || is_fault(result_in(&candidate->expected).verdict);
+    return candidate->fail_count > 0 || is_fault(candidate->expected.result.verdict);
 }
 
 static bool is_same_finding(const struct explore *explore, const struct candidate *a,
@@ -608,13 +577,13 @@ static bool tells_more(const struct explore *explore, const struct candidates *l
 static size_t rank_of(const struct candidate *candidate)
 {
     const size_t turns = candidate->turns;
-    const bool has_lost = result_in(&candidate->expected).texts[RESULT_WARNINGS].length > 0;
+    const bool has_lost = candidate->expected.result.texts[RESULT_WARNINGS].length > 0;
     return (turns > candidate->changed_turn ? turns - candidate->changed_turn : turns) +
            (has_lost ? SIZE_MAX / 2 : 0);
 }
 
-/* Of those that expose the same at the same prompt, the best. The list is for
- * the caller to free, and ends in NULL. */
+/* Of those that expose the same at the same prompt, the best. The list is for the caller to free,
+ * and ends in NULL. */
 static struct candidate **choose_best(const struct explore *explore, const struct candidates *list)
 {
     struct candidate **best = allocate(list->count + 1, sizeof(struct candidate *));
@@ -647,16 +616,16 @@ static bool shrink_round(struct explore *explore, struct candidate **best)
             ++*next;
         }
         if (*next < explore->program_count) {
-            add_candidate(explore, shrunk, candidate->variation)->next_program = (*next)++;
+            add_candidate(explore, shrunk, candidate->variation, (*next)++);
         } else if (first == 0 && candidate->fail_count == 0) {
-            add_candidate(explore, shrunk, candidate->variation)->next_program = NO_PROGRAM;
+            add_candidate(explore, shrunk, candidate->variation, NO_PROGRAM);
         }
     }
     const size_t count = shrunk->count - first;
     if (count > 0) {
         struct candidate *added = shrunk->items + first;
-        run_stage((struct stage){explore, find_shorter, added, count, 1, false, "findings"});
-        run_stage((struct stage){explore, find_failure, added, count, BATCH_SIZE, true, "plays"});
+        run_stage((struct stage){explore, find_shorter, "findings", added, .count = count});
+        run_stage((struct stage){explore, find_failure, "plays", added, .count = count});
     }
     return count > 0;
 }
@@ -668,19 +637,17 @@ static void search(struct explore *explore)
     const size_t count =
         vary(explore->variations, tries, explore->originals, explore->original_count);
     for (size_t i = 0; i < count; i++) {
-        add_candidate(explore, &explore->varied, &explore->variations[i]);
+        add_candidate(explore, &explore->varied, &explore->variations[i], 0);
     }
     struct candidate *varied = explore->varied.items;
-    run_stage(
-        (struct stage){explore, find_expected, varied, count, BATCH_SIZE, false, "variations"});
+    run_stage((struct stage){explore, find_expected, "variations", varied, .count = count});
     for (size_t i = 0; i < count; i++) {
-        explore->tried += result_in(&varied[i].expected).verdict != VERDICT_UNUSABLE;
+        explore->tried += varied[i].expected.packed.length > 0;
     }
-    run_stage((struct stage){explore, find_failure_soon, varied, count, BATCH_SIZE, true, "plays"});
-    struct candidate **best = choose_best(explore, &explore->varied);
+    run_stage((struct stage){explore, find_failure, "plays", varied, .count = count});
+    SCOPED_FREE struct candidate **best = choose_best(explore, &explore->varied);
     while (!stop_signal && shrink_round(explore, best)) {
     }
-    free(best);
 }
 
 /* The findings. */
@@ -705,15 +672,15 @@ static void add_who_fails(struct buffer *out, const struct explore *explore,
 
 /* What else the finding stands for. A harmless difference may be standing for a real one. */
 static void add_others(struct buffer *out, const struct explore *explore,
-                       const struct candidate *candidate, const char *title)
+                       const struct candidate *candidate)
 {
     SCOPED(words) titles = {0};
-    WORDS_ADD(&titles, title);
+    words_add(&titles, candidate->finding.title);
     for (size_t i = 0; i < explore->varied.count && titles.count <= OTHERS_NAMED; i++) {
         const struct candidate *other = &explore->varied.items[i];
         if (other->variation->line && shows_fault(other) &&
             is_same_finding(explore, other, candidate)) {
-            SCOPED_FREE char *text = copy_span(result_in(&other->expected).texts[RESULT_NAME]);
+            SCOPED_FREE char *text = copy_span(other->expected.result.texts[RESULT_NAME]);
             if (!words_contain(&titles, text)) {
                 buffer_print(out, "%s%s", titles.count == 1 ? "likewise: " : "; ", text);
                 WORDS_ADD(&titles, text);
@@ -741,69 +708,72 @@ static void add_file_name(struct buffer *out, struct span title)
     out->length -= span_ends_with(buffer_span(out), "-");
 }
 
-static bool file_holds(const char *path, struct span text)
+/* Whether anything lies at `path` but a file that holds just `text`. */
+static bool is_taken(const char *path, struct span text)
 {
     SCOPED(contents) old = {0};
     struct error unused;
-    return contents_load(&old, path, text.length, &unused) && span_equals(old.bytes, text);
+    if (contents_load(&old, path, text.length, &unused)) {
+        return !span_equals(old.bytes, text);
+    }
+    return lstat(path, &(struct stat){0}) == 0;
 }
 
-/* Takes the first name that is free, or whose file holds just this. */
-static void write_finding(struct explore *explore, struct finding *finding, const char *prefix,
-                          struct span text)
+static void write_finding(struct explore *explore, struct candidate *candidate, const char *prefix)
 {
+    struct finding *finding = &candidate->finding;
+    SCOPED(buffer) opening = {0};
+    SCOPED(buffer) text = {0};
+    buffer_print(&opening, "title: %.*s\n# ", SPAN_WHOLE(finding->title));
+    add_who_fails(&opening, explore, candidate);
+    variation_add_heading(&text, candidate->variation, buffer_string(&opening));
+    buffer_add(&text, candidate->expected.result.texts[RESULT_NEW_BYTES]);
+
     const char *folder = explore->settings->folder;
     SCOPED(buffer) path = {0};
     buffer_print(&path, "%s%s%s", folder, span_ends_with(span_of(folder), "/") ? "" : "/", prefix);
-    add_file_name(&path, buffer_span(&finding->title));
+    add_file_name(&path, finding->title);
     const size_t stem = path.length;
     buffer_add_text(&path, TRANSCRIPT_SUFFIX);
-    struct stat status;
-    bool is_written = false;
-    for (size_t number = 2; !is_written && lstat(buffer_string(&path), &status) == 0; number++) {
-        is_written = file_holds(buffer_string(&path), text);
-        if (!is_written) {
-            path.length = stem;
-            buffer_print(&path, "-%zu" TRANSCRIPT_SUFFIX, number);
-        }
+    for (size_t number = 2; is_taken(buffer_string(&path), buffer_span(&text)); number++) {
+        path.length = stem;
+        buffer_print(&path, "-%zu" TRANSCRIPT_SUFFIX, number);
     }
     struct error error;
-    if (!is_written && !replace_file(buffer_string(&path), text, &error)) {
+    const bool is_there = access(buffer_string(&path), F_OK) == 0;
+    if (!is_there && !replace_file(buffer_string(&path), buffer_span(&text), &error)) {
         complain("cannot write %s: %s", buffer_string(&path), error.message);
         explore->has_failed = true;
     }
     add_visible(&finding->path, buffer_span(&path));
 }
 
-static void add_finding(struct explore *explore, const struct candidate *candidate,
-                        const struct finding_kind *kind, bool is_first)
+static void add_finding(struct explore *explore, struct candidate *candidate, const char *heading)
 {
-    const struct result expected = result_in(&candidate->expected);
-    struct finding *finding = &explore->findings[explore->finding_count++];
-    finding->heading = is_first ? kind->heading : NULL;
-    finding->failure = candidate->fail_count > 0 ? result_in(&candidate->failure) : expected;
-    buffer_add(&finding->title, expected.texts[RESULT_NAME]);
-    add_who_fails(&finding->notes, explore, candidate);
-
-    char *opening = format_string("title: %s\n# %s", buffer_string(&finding->title),
-                                  buffer_string(&finding->notes));
-    struct buffer text = {0};
-    variation_add_heading(&text, candidate->variation, opening);
-    buffer_add(&text, expected.texts[RESULT_NEW_BYTES]);
-    write_finding(explore, finding, kind->prefix, buffer_span(&text));
-    buffer_free(&text);
-    free(opening);
-
-    if (!explore->programs.names) {
-        buffer_clear(&finding->notes);
+    const struct result *expected = &candidate->expected.result;
+    struct finding *finding = &candidate->finding;
+    explore->findings[explore->finding_count++] = finding;
+    finding->heading = heading;
+    finding->title = expected->texts[RESULT_NAME];
+    finding->failure = candidate->fail_count > 0 ? candidate->failure.result : *expected;
+    if (explore->programs.names) {
+        add_who_fails(&finding->notes, explore, candidate);
     }
-    add_others(&finding->notes, explore, candidate, buffer_string(&finding->title));
-    buffer_add(&finding->notes, expected.texts[RESULT_REPEAT]);
+    add_others(&finding->notes, explore, candidate);
+    buffer_add(&finding->notes, expected->texts[RESULT_REPEAT]);
     if (finding->failure.verdict != VERDICT_WRONG_OUTPUT || finding->failure.turn == 0) {
-        buffer_add(&finding->notes, finding->failure.texts[RESULT_CAUSE]);
-        buffer_add_byte(&finding->notes, '\n');
+        buffer_print(&finding->notes, "%.*s\n", SPAN_WHOLE(finding->failure.texts[RESULT_CAUSE]));
     }
 }
+
+static const struct finding_kind {
+    const char *prefix; /* Of the file's name. */
+    const char *heading;
+} kinds[] = {
+    {"", NULL},
+    {"most-", "Most of the class fails these, so the handout probably leaves them open"},
+    {"reference-", "The reference itself crashes or hangs on these"},
+};
 
 static const struct finding_kind *kind_of(const struct explore *explore,
                                           const struct candidate *candidate)
@@ -828,24 +798,25 @@ bool explore_run(struct explore *explore, const struct explored *programs)
     const struct stop_actions before = signals_catch(note_signal);
     search(explore);
     const struct candidates *found = stop_signal ? &explore->varied : &explore->shrunk;
-    struct candidate **best = choose_best(explore, found);
-    explore->findings = allocate(found->count + 1, sizeof *explore->findings);
+    SCOPED_FREE struct candidate **best = choose_best(explore, found);
+    explore->findings = allocate(found->count + 1, sizeof(struct finding *));
     for (const struct finding_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
-        const size_t first = explore->finding_count;
+        const char *heading = kind->heading;
         for (size_t i = 0; best[i]; i++) {
             if (kind_of(explore, best[i]) == kind) {
-                add_finding(explore, best[i], kind, explore->finding_count == first);
+                add_finding(explore, best[i], heading);
+                write_finding(explore, best[i], kind->prefix);
+                heading = NULL;
             }
         }
     }
-    free(best);
     signals_restore(&before);
     return !explore->has_failed;
 }
 
 const struct finding *explore_finding(const struct explore *explore, size_t index)
 {
-    return index < explore->finding_count ? &explore->findings[index] : NULL;
+    return index < explore->finding_count ? explore->findings[index] : NULL;
 }
 
 void explore_add_totals(struct buffer *out, const struct explore *explore)
@@ -871,15 +842,12 @@ void explore_print(const struct explore *explore, bool is_on_output, bool is_col
 {
     SCOPED(buffer) out = {0};
     for (size_t i = 0; i < explore->finding_count; i++) {
-        const struct finding *finding = &explore->findings[i];
+        const struct finding *finding = explore->findings[i];
         if (finding->heading) {
             buffer_print(&out, "\n== %s\n", finding->heading);
         }
-        buffer_add_text(&out, is_colored ? "\n\033[1m" : "\n");
-        buffer_add(&out, buffer_span(&finding->title));
-        buffer_add_text(&out, is_colored ? "\033[m (" : " (");
-        buffer_add(&out, buffer_span(&finding->path));
-        buffer_add_text(&out, ")\n");
+        buffer_print(&out, is_colored ? "\n\033[1m%.*s\033[m (%.*s)\n" : "\n%.*s (%.*s)\n",
+                     SPAN_WHOLE(finding->title), SPAN_WHOLE(buffer_span(&finding->path)));
         buffer_add(&out, buffer_span(&finding->notes));
         diff_print(&out, finding->failure.texts[RESULT_DIFF],
                    is_colored ? DIFF_COLORED : DIFF_PLAIN);
@@ -893,8 +861,10 @@ void explore_print(const struct explore *explore, bool is_on_output, bool is_col
 static void free_candidates(struct candidates *list)
 {
     for (size_t i = 0; i < list->count; i++) {
-        buffer_free(&list->items[i].expected);
-        buffer_free(&list->items[i].failure);
+        buffer_free(&list->items[i].expected.packed);
+        buffer_free(&list->items[i].failure.packed);
+        buffer_free(&list->items[i].finding.path);
+        buffer_free(&list->items[i].finding.notes);
         free(list->items[i].fails);
     }
     free(list->items);
@@ -904,11 +874,6 @@ void explore_finish(struct explore *explore)
 {
     if (!explore) {
         return;
-    }
-    for (size_t i = 0; i < explore->finding_count; i++) {
-        buffer_free(&explore->findings[i].title);
-        buffer_free(&explore->findings[i].path);
-        buffer_free(&explore->findings[i].notes);
     }
     for (size_t i = 0; i < explore->varied.count; i++) {
         variation_free(&explore->variations[i]);

@@ -26,18 +26,18 @@ struct explored {
     struct subject *subject; /* The only one; or else NULL, and the rest is set. */
     const struct words *names;
 
-    /* As play_run(). Both are called in a worker, which plays one program and then calls `close`.
-     */
+    /* As play_run(). A worker plays one program with it, and then calls `close`. */
     void (*play)(void *context, size_t program, const struct test_case *test_case,
                  const struct check_settings *settings, struct play *play);
     void (*close)(void *context);
     void *context;
 };
 
-/* The buffers hold visible text. */
+/* Its texts are visible ones. */
 struct finding {
     const char *heading; /* For the first of those that stand apart; or NULL. */
-    struct buffer title, path;
+    struct span title;
+    struct buffer path;
     struct buffer notes;   /* Whole lines: who fails, the input, and what went wrong. */
     struct result failure; /* The first program's, for its diff and its detail. */
 };
@@ -57,7 +57,7 @@ bool explore_run(struct explore *explore, const struct explored *programs);
 /* NULL after the last. */
 const struct finding *explore_finding(const struct explore *explore, size_t index);
 
-/* Adds "3 findings from 300 variations, tried on 14 submissions that pass every test". */
+/* Adds "3 findings from 300 variations, tried on the 14 submissions with full marks". */
 void explore_add_totals(struct buffer *out, const struct explore *explore);
 
 /* The totals and each finding, on the standard output or else on standard error. */

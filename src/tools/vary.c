@@ -1,14 +1,11 @@
 #include "tools/vary.h"
 
 #include "tools/inputs.h"
-#include "transcript/reader.h"
 #include "transcript/writer.h"
 #include "util/hash.h"
-#include "util/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define TURN_LIMIT 200 /* The later turns of a test are left out. */
 #define LONGEST_LINE 1200
@@ -43,29 +40,10 @@ bool original_read(struct original *original, const struct test_case *test_case)
 
 void original_free(struct original *original)
 {
+    variation_free(&original->unchanged);
     play_free(&original->play);
     transcript_free(&original->transcript);
     buffer_free(&original->source);
-}
-
-/* It has room for the steps that one change can add. */
-static struct variation unchanged(const struct transcript *test)
-{
-    const size_t arguments = test->arguments.count;
-    const size_t turns = test->turn_count < TURN_LIMIT ? test->turn_count : TURN_LIMIT;
-    struct step *steps = allocate(arguments + turns + MOST_REPEATS, sizeof *steps);
-    for (size_t i = 0; i < arguments; i++) {
-        steps[i] = (struct step){TURN_START, span_of(test->arguments.items[i]), span_of(""), false};
-    }
-    for (size_t turn = 1; turn < turns; turn++) {
-        steps[arguments + turn - 1] = (struct step){
-            test->turns[turn].cause, transcript_input(test, turn), test->turns[turn].source, false};
-    }
-    return (struct variation){.test = test,
-                              .seed = test->seed,
-                              .steps = steps,
-                              .count = arguments + turns - 1,
-                              .argument_count = arguments};
 }
 
 static const struct step *step_of_turn(const struct variation *variation, size_t turn)
@@ -94,7 +72,7 @@ struct variation variation_without(const struct variation *variation, size_t fir
 {
     struct variation copy = *variation;
     copy.line = NULL;
-    copy.steps = allocate(copy.count + 1, sizeof *copy.steps);
+    copy.steps = allocate(copy.count + MOST_REPEATS, sizeof *copy.steps); /* Room for a change. */
     memcpy(copy.steps, variation->steps, copy.count * sizeof *copy.steps);
     if (first < end) {
         remove_steps(&copy, copy.argument_count + first, copy.argument_count + end);
@@ -110,16 +88,21 @@ void variation_free(struct variation *variation)
 
 /* Prompts. */
 
+static struct span without_final_space(struct span text)
+{
+    while (text.length > 0 && isspace((unsigned char)text.bytes[text.length - 1])) {
+        text.length--;
+    }
+    return text;
+}
+
 /* A finished line is a prompt only if it reads like one, and a screen has none. */
 static struct span prompt_before(const struct transcript *test, const struct play *play,
                                  size_t turn)
 {
-    struct span output = play_part(play, turn - 1);
+    const struct span output = play_part(play, turn - 1);
     const bool is_finished = span_trim(span_last_line(output)).length == 0;
-    while (output.length > 0 && isspace((unsigned char)output.bytes[output.length - 1])) {
-        output.length--;
-    }
-    const struct span line = span_trim(span_last_line(output));
+    const struct span line = span_trim(span_last_line(without_final_space(output)));
     const bool asks = span_ends_with(line, ":") || span_ends_with(line, "?");
     return test->conditions.screen.columns == 0 && (asks || !is_finished) ? line : span_of("");
 }
@@ -242,10 +225,8 @@ static void add_of_given_file(struct buffer *line, const struct material *from, 
     if (given->count == 0) {
         return;
     }
-    struct span text = buffer_span(&given->files[below(from, given->count)].bytes);
-    while (text.length > 0 && isspace((unsigned char)text.bytes[text.length - 1])) {
-        text.length--;
-    }
+    const struct buffer *file = &given->files[below(from, given->count)].bytes;
+    struct span text = without_final_space(buffer_span(file));
     struct span row = span_trim(is_last ? span_last_line(text) : span_take(&text, '\n'));
     struct span field = row;
     for (const char *separator = ",;:\t"; *separator; separator++) {
@@ -374,20 +355,18 @@ static bool is_typable(struct span line)
 static char *make_line(struct material from, struct span old, const struct change *change)
 {
     from.old = pick_part(&from, old, change->part);
-    SCOPED(buffer) part = {0};
-    if (change->add) {
-        change->add(&part, &from);
-    } else {
-        add_choice(&part, &from, span_of(change->choices));
-    }
     const size_t start = (size_t)(from.old.bytes - old.bytes);
     SCOPED(buffer) line = {0};
     buffer_add(&line, span_slice(old, 0, start));
-    buffer_add(&line, buffer_span(&part));
+    if (change->add) {
+        change->add(&line, &from);
+    } else {
+        add_choice(&line, &from, span_of(change->choices));
+    }
+    const bool fits =
+        (from.old.length > 0 || change->part == PART_LINE) && (line.length > start || !change->add);
     buffer_add(&line, span_from(old, start + from.old.length));
-    const bool fits = (from.old.length > 0 || change->part == PART_LINE) &&
-                      (part.length > 0 || !change->add) && is_typable(buffer_span(&line));
-    return fits ? copy_span(buffer_span(&line)) : NULL;
+    return fits && is_typable(buffer_span(&line)) ? copy_span(buffer_span(&line)) : NULL;
 }
 
 /* Choosing the variations. */
@@ -398,7 +377,7 @@ static char *make_line(struct material from, struct span old, const struct chang
 #define DRAWS_FOR_NEW_LINE 16
 
 struct place {
-    const struct original *original;
+    const struct variation *test;
     size_t step;
 };
 
@@ -439,17 +418,33 @@ static uint64_t hash_of(const struct variation *variation)
     return hash;
 }
 
-/* With more kinds of prompt than `most`, the later ones could get no change anyway. */
-static void add_places(struct chooser *chooser, const struct original *original, size_t most)
+static struct variation unchanged(const struct transcript *test, const struct play *play)
 {
-    SCOPED(variation) test = unchanged(&original->transcript);
-    *slot_of(chooser, hash_of(&test)) = hash_of(&test);
-    for (size_t step = 0; step < test.count && test.steps[step].cause != TURN_END_OF_INPUT;
-         step++) {
-        const uint64_t kind =
-            step < test.argument_count
-                ? step
-                : prompt_kind(&test, &original->play, step - test.argument_count + 1);
+    const size_t arguments = test->arguments.count;
+    const size_t turns = MIN(test->turn_count, TURN_LIMIT);
+    struct step *steps = allocate(arguments + turns, sizeof *steps);
+    const struct variation variation = {test, test->seed, steps, arguments + turns - 1,
+                                        .argument_count = arguments};
+    for (size_t i = 0; i < arguments; i++) {
+        steps[i] = (struct step){TURN_START, span_of(test->arguments.items[i]),
+                                 .printed = play_printed(play), .prompt = i};
+    }
+    for (size_t turn = 1; turn < turns; turn++) {
+        const size_t end = play->part_ends[MIN(turn, play->turn_count) - 1];
+        steps[arguments + turn - 1] = (struct step){
+            test->turns[turn].cause, transcript_input(test, turn),
+            .expected = test->turns[turn].source, .printed = span_slice(play_printed(play), 0, end),
+            .prompt = prompt_kind(&variation, play, turn)};
+    }
+    return variation;
+}
+
+/* With more kinds of prompt than `most`, the later ones could get no change anyway. */
+static void add_places(struct chooser *chooser, const struct variation *test, size_t most)
+{
+    *slot_of(chooser, hash_of(test)) = hash_of(test);
+    for (size_t i = 0; i < test->count && test->steps[i].cause != TURN_END_OF_INPUT; i++) {
+        const uint64_t kind = test->steps[i].prompt;
         struct prompt_places *prompt = chooser->prompts;
         while (prompt < chooser->prompts + chooser->prompt_count && prompt->kind != kind) {
             prompt++;
@@ -457,9 +452,7 @@ static void add_places(struct chooser *chooser, const struct original *original,
         if (prompt < chooser->prompts + most) {
             chooser->prompt_count += prompt->count == 0;
             prompt->kind = kind;
-            prompt->places =
-                grow(prompt->places, &prompt->capacity, prompt->count + 1, sizeof *prompt->places);
-            prompt->places[prompt->count++] = (struct place){original, step};
+            APPEND(prompt->places, prompt->count, prompt->capacity, (struct place){test, i});
         }
     }
 }
@@ -496,15 +489,9 @@ static void apply(struct chooser *chooser, struct variation *variation, struct p
         }
     } else if (change->part == PART_OTHER_TURN) {
         const struct place other = pick_place(chooser, &chooser->prompts[variation->prompt]);
-        SCOPED(variation) source = unchanged(&other.original->transcript);
-        put_step(chooser, variation, place.step, source.steps[other.step]);
+        put_step(chooser, variation, place.step, other.test->steps[other.step]);
     } else if (step.cause != TURN_KEY) {
-        const struct play *play = &place.original->play;
-        const size_t turn =
-            is_argument ? play->turn_count : place.step - variation->argument_count + 1;
-        const size_t end = play->part_ends[(turn < play->turn_count ? turn : play->turn_count) - 1];
-        const struct material from = {.random = &chooser->random,
-                                      .printed = span_slice(play_printed(play), 0, end),
+        const struct material from = {&chooser->random, .printed = step.printed,
                                       .test = variation->test};
         variation->line = make_line(from, step.input, change);
         if (variation->line) {
@@ -520,7 +507,7 @@ static bool draw(struct chooser *chooser, struct variation *drawn, size_t prompt
     const uint64_t at_prompt = hash_number(HASH_START, prompt);
     for (size_t draws = 0; draws < DRAWS; draws++) {
         const struct place place = pick_place(chooser, &chooser->prompts[prompt]);
-        struct variation variation = unchanged(&place.original->transcript);
+        struct variation variation = variation_without(place.test, 0, 0);
         variation.prompt = prompt;
         const uint64_t old = hash_without_digits(variation.steps[place.step].input);
         apply(chooser, &variation, place, &changes[change]);
@@ -559,22 +546,22 @@ static size_t add_round(struct chooser *chooser, struct variation *variations, s
     return count;
 }
 
-size_t vary(struct variation *variations, size_t tries, const struct original *originals,
-            size_t count)
+size_t vary(struct variation *variations, size_t tries, struct original *originals, size_t count)
 {
     struct chooser chooser = {.slot_count = 2 * (3 * tries + count)};
     chooser.seen = allocate(chooser.slot_count, sizeof *chooser.seen);
     chooser.prompts = allocate(tries, sizeof *chooser.prompts);
     for (size_t i = 0; i < count; i++) {
-        add_places(&chooser, &originals[i], tries);
+        originals[i].unchanged = unchanged(&originals[i].transcript, &originals[i].play);
+        add_places(&chooser, &originals[i].unchanged, tries);
     }
     size_t made = 0;
-    for (size_t before = SIZE_MAX; count > 0 && made < tries && made != before; chooser.round++) {
+    for (size_t before = SIZE_MAX; made < tries && made != before; chooser.round++) {
         before = made;
         made = add_round(&chooser, variations, made, tries);
-        const struct transcript *test = &originals[chooser.round % count].transcript;
-        if (made < tries && !test->conditions.is_unpinned) {
-            variations[made] = unchanged(test);
+        const struct original *original = &originals[chooser.round % count];
+        if (made < tries && !original->transcript.conditions.is_unpinned) {
+            variations[made] = variation_without(&original->unchanged, 0, 0);
             variations[made].prompt = chooser.prompt_count;
             variations[made++].seed = random_below(&chooser.random, SEED_BOUND);
         }
@@ -605,19 +592,14 @@ static void add_other_headers(struct buffer *out, const struct transcript *test)
     }
 }
 
-static void add_arguments(struct words *arguments, const struct variation *variation)
-{
-    for (size_t i = 0; i < variation->argument_count; i++) {
-        words_add(arguments, variation->steps[i].input);
-    }
-}
-
 void variation_add_heading(struct buffer *out, const struct variation *variation,
                            const char *opening)
 {
     SCOPED(words) arguments = {0};
     SCOPED(buffer) heading = {0};
-    add_arguments(&arguments, variation);
+    for (size_t i = 0; i < variation->argument_count; i++) {
+        words_add(&arguments, variation->steps[i].input);
+    }
     struct setup setup = transcript_setup(variation->test);
     setup.arguments = &arguments;
     setup.seed = variation->seed;
@@ -647,7 +629,7 @@ static void add_cause(struct buffer *out, const struct step *step)
     if (step->cause == TURN_INPUT) {
         write_input(out, step->input);
     } else if (step->cause == TURN_KEY) {
-        buffer_print(out, "^ %.*s\n", (int)step->input.length, step->input.bytes);
+        buffer_print(out, "^ %.*s\n", SPAN_WHOLE(step->input));
     } else {
         write_end_of_input(out);
     }

@@ -6,23 +6,16 @@
 #include "harness/find.h"
 #include "harness/result.h"
 
-/* A test that is to be varied. A pair becomes a transcript with a turn for each line. */
-struct original {
-    struct buffer source;
-    struct transcript transcript;
-    struct play play; /* The reference's, for the prompts and for words to try. */
-};
-
-/* Fills all but the play of a zeroed struct. False for a pair that no transcript can hold. */
-bool original_read(struct original *original, const struct test_case *test_case);
-void original_free(struct original *original);
-
 /* An argument, or a turn after the first. */
 struct step {
     enum turn_cause cause; /* TURN_START for an argument. */
     struct span input;
-    struct span expected; /* The lines that the test has for it. */
     bool is_changed;
+
+    /* As they are in the test. */
+    struct span expected; /* Its lines. */
+    struct span printed;  /* By the reference before it; for an argument, all. */
+    uint64_t prompt;      /* The kind that it answers; for an argument, its index. */
 };
 
 struct variation {
@@ -38,10 +31,21 @@ struct variation {
     bool has_other_arguments;
 };
 
+/* A test that is to be varied. A pair becomes a transcript with a turn for each line. */
+struct original {
+    struct buffer source;
+    struct transcript transcript;
+    struct play play;           /* The reference's, for the prompts and for words to try. */
+    struct variation unchanged; /* vary() makes it. */
+};
+
+/* Fills the first two of a zeroed struct. False for a pair that no transcript can hold. */
+bool original_read(struct original *original, const struct test_case *test_case);
+void original_free(struct original *original);
+
 /* Fills `variations` with up to `tries` that all differ, and returns how many. They point into the
  * originals. Each kind of prompt gets each kind of change before any gets a second. */
-size_t vary(struct variation *variations, size_t tries, const struct original *originals,
-            size_t count);
+size_t vary(struct variation *variations, size_t tries, struct original *originals, size_t count);
 
 /* A copy without the turns from `first` to before `end`, which count from 0 after the start. It
  * borrows the line of `variation`. */

@@ -151,8 +151,7 @@ static void add_findings(struct buffer *out, const struct explore *explore)
             print_markup(out, "</div>\n<h3>%s</h3>\n<div class=\"common\">\n", finding->heading);
         }
         print_markup(out, "<div><p><strong>%.*s</strong> <small>%.*s</small>",
-                     SPAN_WHOLE(buffer_span(&finding->title)),
-                     SPAN_WHOLE(buffer_span(&finding->path)));
+                     SPAN_WHOLE(finding->title), SPAN_WHOLE(buffer_span(&finding->path)));
         for (struct span rest = buffer_span(&finding->notes); rest.length > 0;) {
             buffer_add_text(out, "<br>\n");
             add_markup_text(out, span_take(&rest, '\n'));
