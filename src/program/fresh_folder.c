@@ -320,12 +320,13 @@ static const char *last_names(const char *path, size_t levels)
     return start;
 }
 
-/* How far up a word such as ../main leads. */
+/* How far up a word such as ../main leads. An absolute path does not start from the folder. */
 static size_t levels_up(const struct words *words, size_t most)
 {
     for (size_t i = 0; words && i < words->count; i++) {
         size_t levels = 0;
-        for (const char *up = words->items[i]; (up = strstr(up, "..")); up += 2) {
+        const char *word = words->items[i];
+        for (const char *up = word; word[0] != '/' && (up = strstr(up, "..")); up += 2) {
             levels++;
         }
         most = MAX(levels, most);

@@ -254,7 +254,7 @@ bool piece_is_ignored(const struct piece *piece, unsigned ignore)
  * search after a '*' linear, even where lines repeat: it is Rabin and Karp's rolling hash, over the
  * bytes that no rule in force can ignore. */
 
-struct window {
+struct hash_window {
     struct span text;
     uint64_t hash;
     size_t length;   /* How many bytes of the text count. */
@@ -262,7 +262,7 @@ struct window {
 };
 
 struct fingerprint {
-    struct window wanted, tried; /* The expected text, and the output that was tried last. */
+    struct hash_window wanted, tried; /* The expected text, and the output that was tried last. */
 };
 
 /* The first byte has the weight 1, and each next one BASE times more, modulo 2^64. */
@@ -271,7 +271,7 @@ struct fingerprint {
 _Static_assert((BASE * INVERSE_OF_BASE) == 1, "multiplying by the one undoes the other");
 
 /* Adds bytes from `rest` until the window has `length` that count. */
-static void widen(struct window *window, struct span rest, size_t length, unsigned ignore)
+static void widen(struct hash_window *window, struct span rest, size_t length, unsigned ignore)
 {
     for (int byte = 0;
          window->length < length && (byte = take_significant_byte(&rest, ignore)) != NO_BYTE;) {
@@ -282,10 +282,10 @@ static void widen(struct window *window, struct span rest, size_t length, unsign
     window->text.length = (size_t)(rest.bytes - window->text.bytes);
 }
 
-static void move_start(struct window *window, const char *start, unsigned ignore)
+static void move_start(struct hash_window *window, const char *start, unsigned ignore)
 {
     if (window->text.length == 0 || start >= window->text.bytes + window->text.length) {
-        *window = (struct window){.text = {start, 0}, .weight = 1};
+        *window = (struct hash_window){.text = {start, 0}, .weight = 1};
         return;
     }
     struct span left = span_slice(window->text, 0, (size_t)(start - window->text.bytes));
@@ -301,7 +301,7 @@ static void move_start(struct window *window, const char *start, unsigned ignore
  * no earlier in the output than the one before. */
 static bool fingerprint_take(struct fingerprint *print, struct span *rest, unsigned ignore)
 {
-    struct window *tried = &print->tried;
+    struct hash_window *tried = &print->tried;
     move_start(tried, rest->bytes, ignore);
     widen(tried, span_from(*rest, tried->text.length), print->wanted.length, ignore);
     *rest = span_from(*rest, tried->text.length);
@@ -402,7 +402,7 @@ static struct fingerprint *fingerprint_stretch(struct expectation expected, unsi
     size_t capacity = 0;
     const struct pattern *pattern = NULL;
     do {
-        struct window wanted = {.text = leading_text(&expected), .weight = 1};
+        struct hash_window wanted = {.text = leading_text(&expected), .weight = 1};
         widen(&wanted, wanted.text, SIZE_MAX, ignore);
         APPEND(prints, count, capacity, (struct fingerprint){.wanted = wanted});
         pattern = take_pattern(&expected);

@@ -196,6 +196,11 @@ C
     assert_passes --exec=./plain .
 }
 
+@test "an absolute path with .. in it needs no way up" {
+    transcript_2 t.transcript '! exit 0'
+    assert_passes --exec="true '$PWD/../x'" t.transcript
+}
+
 @test "a runtime's own calls are no sign that a program looks above its folder" {
     local source='#include <stdio.h>
         int main(void) { return !fopen(PLACE, "r"); }'

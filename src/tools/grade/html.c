@@ -193,12 +193,12 @@ static struct span find_words(struct painter *painter, size_t column)
 /* Diffs */
 
 /* How some characters of a line are shown. */
-struct look {
+struct cell_look {
     bool is_marked;
     struct span words; /* Of a style line. */
 };
 
-static void change_look(struct buffer *out, struct look *look, struct look next)
+static void change_look(struct buffer *out, struct cell_look *look, struct cell_look next)
 {
     if (look->is_marked == next.is_marked && span_equals(look->words, next.words)) {
         return;
@@ -216,19 +216,19 @@ static void change_look(struct buffer *out, struct look *look, struct look next)
 static void add_characters(struct buffer *out, const struct diff_line *line,
                            struct painter *painter)
 {
-    const struct look plain = {false, span_of("")};
-    struct look look = plain;
+    const struct cell_look plain = {false, span_of("")};
+    struct cell_look look = plain;
     struct characters row;
     diff_characters(&row, line);
     for (size_t i = 0, column = 1; i <= row.count; i++) {
         const struct character *at = &row.items[i];
         const bool is_cell = line->kind == DIFF_SCREEN_ROW && i >= ROW_LEAD && i < row.count;
         if (at->follows_gap) {
-            change_look(out, &look, (struct look){true, plain.words});
+            change_look(out, &look, (struct cell_look){true, plain.words});
         }
         change_look(
             out, &look,
-            (struct look){at->differs, is_cell ? find_words(painter, column) : plain.words});
+            (struct cell_look){at->differs, is_cell ? find_words(painter, column) : plain.words});
         add_markup_text(out, at->text);
         column += is_cell ? at->width : 0;
     }
