@@ -22,6 +22,7 @@
 #define SHRINK_ATTEMPTS 300
 
 #define FEWEST_FOR_MOST 3
+#define SHORT_LINE 20
 #define OTHERS_NAMED 3
 #define LONGEST_FILE_NAME 50
 #define NO_PROGRAM SIZE_MAX
@@ -389,6 +390,11 @@ static void find_shorter(struct tester *tester, struct candidate *candidate)
             count = try_without(&shrinking, shrinking.turns - 1, count);
         }
         shrink_play(count, try_without, &shrinking);
+        if (shrinking.turns > 1) {
+            /* A line that has come to answer another prompt is itself the change. */
+            struct step *last = step_of_turn(&shrinking.best, shrinking.turns - 1);
+            last->is_changed |= last->prompt != shrinking.prompt;
+        }
         send_expected(tester, candidate, &shrinking.best);
     }
     variation_free(&shrinking.best);
@@ -571,15 +577,36 @@ static bool tells_more(const struct explore *explore, const struct candidates *l
     return !item->is_mixed;
 }
 
-/* The lower, the easier to judge: the failure follows the change closely, since the turns before it
- * can mostly go. One that lost a pattern is stricter than the tests, and often a matter of wording.
- */
+/* Then the turn expects the reference's very words, which is stricter than the tests. */
+static bool has_lost_pattern(const struct candidate *candidate)
+{
+    return candidate->expected.result.texts[RESULT_WARNINGS].length > 0;
+}
+
+/* Whether the program prints all that is expected, which is not nothing, and some more. */
+static bool only_adds_lines(const struct result *failure)
+{
+    size_t rows[DIFF_ACTUAL + 1] = {0};
+    struct span rest = failure->texts[RESULT_DIFF];
+    for (struct diff_line line; diff_take_line(&rest, &line);) {
+        rows[line.side] += line.kind == DIFF_ROW;
+    }
+    return failure->verdict == VERDICT_WRONG_OUTPUT && rows[DIFF_EXPECTED] == 0 &&
+           rows[DIFF_NEITHER] > 0;
+}
+
+/* The lower, the better it stands for others. Worst is what may be a matter of wording or a
+ * harmless message, since that would hide a real fault. Then the failure should follow the change
+ * closely, since the turns before it can mostly go; and then the line should be short. */
 static size_t rank_of(const struct candidate *candidate)
 {
     const size_t turns = candidate->turns;
-    const bool has_lost = candidate->expected.result.texts[RESULT_WARNINGS].length > 0;
-    return (turns > candidate->changed_turn ? turns - candidate->changed_turn : turns) +
-           (has_lost ? SIZE_MAX / 2 : 0);
+    const size_t delay = turns > candidate->changed_turn ? turns - candidate->changed_turn : turns;
+    const char *line = candidate->variation->line;
+    const struct result *failure = &candidate->failure.result;
+    const bool is_wording = has_lost_pattern(candidate) || failure->verdict == VERDICT_WHITE_SPACE;
+    return (is_wording ? SIZE_MAX / 2 : 0) + (only_adds_lines(failure) ? SIZE_MAX / 4 : 0) +
+           2 * delay + (line && strlen(line) > SHORT_LINE);
 }
 
 /* Of those that expose the same at the same prompt, the best. The list is for the caller to free,
@@ -760,6 +787,10 @@ static void add_finding(struct explore *explore, struct candidate *candidate, co
         add_who_fails(&finding->notes, explore, candidate);
     }
     add_others(&finding->notes, explore, candidate);
+    if (has_lost_pattern(candidate) && !is_fault(finding->failure.verdict)) {
+        buffer_add_text(&finding->notes,
+                        "no pattern of the test fits here, so this may be a matter of wording\n");
+    }
     buffer_add(&finding->notes, expected->texts[RESULT_REPEAT]);
     if (finding->failure.verdict != VERDICT_WRONG_OUTPUT || finding->failure.turn == 0) {
         buffer_print(&finding->notes, "%.*s\n", SPAN_WHOLE(finding->failure.texts[RESULT_CAUSE]));

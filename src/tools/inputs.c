@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 
+#define SHORT_RUN 4
 #define PICK(random, array) ((array)[below(random, COUNT_OF(array))])
 
 static const char *const odd_numbers[] = {
@@ -173,7 +174,8 @@ void add_random_argument(struct buffer *line, struct random *random, struct span
 
 void shrink_play(size_t count, shrink_attempt *try_without, void *context)
 {
-    /* The first run is all but the last turn, which is often enough alone. */
+    /* The first run is all but the last turn, which is often enough alone. Every short length is
+     * tried, since the turns of a menu's choice can only go together. */
     for (size_t run = count > 1 ? count - 1 : count; run > 0;) {
         const size_t before = count;
         for (size_t first = 0; first < count;) {
@@ -182,6 +184,7 @@ void shrink_play(size_t count, shrink_attempt *try_without, void *context)
             first += left < count ? 0 : run;
             count = left;
         }
-        run = run == 1 && count < before ? 1 : run / 2;
+        const size_t shorter = run > SHORT_RUN ? MAX(run / 2, SHORT_RUN) : run - 1;
+        run = run == 1 && count < before ? 1 : MIN(shorter, count);
     }
 }

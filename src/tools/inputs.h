@@ -26,8 +26,7 @@ void add_random_argument(struct buffer *line, struct random *random, struct span
  * shorter play. Returns how many turns the play now has. */
 typedef size_t shrink_attempt(void *context, size_t first, size_t end);
 
-/* Drops runs of a play's `count` turns, halving their length; then single ones, until none can go.
- */
+/* Drops runs of a play's `count` turns, ever shorter ones, until no single turn can go. */
 void shrink_play(size_t count, shrink_attempt *try_without, void *context);
 
 #endif

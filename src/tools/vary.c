@@ -9,7 +9,8 @@
 
 #define TURN_LIMIT 200 /* The later turns of a test are left out. */
 #define LONGEST_LINE 1200
-#define MOST_REPEATS 12
+#define LONGEST_CYCLE 4
+#define MOST_CYCLES 12
 #define SEED_BOUND 1000000
 #define COLUMNS_SHOWN 48
 #define INPUTS_SHOWN 16
@@ -46,11 +47,6 @@ void original_free(struct original *original)
     buffer_free(&original->source);
 }
 
-static const struct step *step_of_turn(const struct variation *variation, size_t turn)
-{
-    return &variation->steps[variation->argument_count + turn - 1];
-}
-
 static void remove_steps(struct variation *variation, size_t first, size_t end)
 {
     struct step *steps = variation->steps;
@@ -72,7 +68,7 @@ struct variation variation_without(const struct variation *variation, size_t fir
 {
     struct variation copy = *variation;
     copy.line = NULL;
-    copy.steps = allocate(copy.count + MOST_REPEATS, sizeof *copy.steps); /* Room for a change. */
+    copy.steps = allocate(copy.count + (size_t)MOST_CYCLES * LONGEST_CYCLE, sizeof *copy.steps);
     memcpy(copy.steps, variation->steps, copy.count * sizeof *copy.steps);
     if (first < end) {
         remove_steps(&copy, copy.argument_count + first, copy.argument_count + end);
@@ -180,6 +176,22 @@ static void add_known_number(struct buffer *line, const struct material *from)
     add_number_plus(line, is_shown ? shown : pick_number(from, input), (int64_t)below(from, 3) - 1);
 }
 
+/* One number is often the limit of another. So all become the same large one, but for the first,
+ * which is just beside it: 1001/1000. */
+static void add_close_numbers(struct buffer *line, const struct material *from)
+{
+    const int round = below(from, 2) == 0 ? 1000 : 1000000;
+    int number = below(from, 2) == 0 ? round + 1 : round - 1;
+    for (size_t i = 0; i < from->old.length; i++) {
+        if (!isdigit((unsigned char)from->old.bytes[i])) {
+            buffer_add_byte(line, from->old.bytes[i]);
+        } else if (i == 0 || !isdigit((unsigned char)from->old.bytes[i - 1])) {
+            buffer_print(line, "%d", number);
+            number = round;
+        }
+    }
+}
+
 static void add_in_case(struct buffer *line, struct span text, int (*first)(int), int (*rest)(int))
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -263,12 +275,14 @@ static void add_garbage(struct buffer *line, const struct material *from)
 
 enum changed_part {
     PART_LINE,
-    PART_NUMBER,    /* A line that has none gets no such change. */
-    PART_WORD,      /* Or number. */
-    PART_CHARACTER, /* These three are single ones. */
+    PART_NUMBER, /* A line that has none gets no such change. */
+    PART_WORD,   /* Or number. */
+    PART_CHARACTER,
     PART_OTHER_TURN,
     PART_REPEATED_TURN,
-    PART_DROPPED_TURN
+    PART_DROPPED_TURN,
+    PART_REPEATED_CYCLE, /* A cycle is the turns from a prompt until that is asked again. */
+    PART_OTHER_CYCLES
 };
 
 /* A part becomes one of the `choices`, which | separates and in which & stands for the old text; or
@@ -277,6 +291,7 @@ static const struct change {
     enum changed_part part;
     const char *choices;
     void (*add)(struct buffer *line, const struct material *from);
+    size_t fewest, most; /* Of cycles. */
 } changes[] = {
     {PART_NUMBER, .choices = "0"},
     {PART_NUMBER, .choices = "-1|-&"},
@@ -287,6 +302,7 @@ static const struct change {
     {PART_NUMBER, .choices = "1|2|3|5|9|10|&0|50|99|100|101|255|256|1000"},
     {PART_NUMBER, .choices = "65536|1000000|999999999|2147483647|2147483648|4294967297"},
     {PART_NUMBER, .choices = "&.5|&.0|0&|+&"},
+    {PART_LINE, .add = add_close_numbers},
     {PART_LINE, .add = add_upper_case},
     {PART_LINE, .add = add_lower_case},
     {PART_WORD, .add = add_printed_word},
@@ -298,7 +314,7 @@ static const struct change {
     {PART_WORD, .choices = "&x|x&"},
     {PART_LINE, .choices = "&1|R2D2|0 & 9876543210"},
     {PART_LINE, .choices = " &|& | "},
-    {PART_LINE, .choices = "& &|& 1|& cat"},
+    {PART_LINE, .choices = "& &|&&|& 1|& cat"},
     {PART_LINE, .choices = "&!|&.|Well, it's (1) a_b-c; [d] @e?"},
     {PART_LINE, .choices = "the quick brown fox jumps over the lazy dog|"
                            "THE QUICK BROWN FOX JUMPS OVER THE LAZY DOG"},
@@ -311,6 +327,12 @@ static const struct change {
     {.part = PART_OTHER_TURN},
     {.part = PART_REPEATED_TURN},
     {.part = PART_DROPPED_TURN},
+    {PART_REPEATED_CYCLE, .fewest = 1, .most = 2},
+    {PART_REPEATED_CYCLE, .fewest = 3, .most = 4},
+    {PART_REPEATED_CYCLE, .fewest = 5, .most = 9},
+    {PART_REPEATED_CYCLE, .fewest = MOST_CYCLES, .most = MOST_CYCLES},
+    {PART_OTHER_CYCLES, .fewest = 2, .most = 6},
+    {PART_OTHER_CYCLES, .fewest = MOST_CYCLES, .most = MOST_CYCLES},
     {PART_LINE, .add = add_guess},
     {PART_LINE, .add = add_near_miss},
     {PART_WORD, .add = add_garbage},
@@ -473,20 +495,49 @@ static void put_step(const struct chooser *chooser, struct variation *variation,
     insert_step(variation, index, step);
 }
 
+/* 0 if its prompt does not come again soon. A test that is left waiting may well be at it. */
+static size_t cycle_length(struct place place)
+{
+    const struct step *steps = place.test->steps + place.step;
+    const size_t left = place.test->count - place.step;
+    for (size_t length = 1; length < left && length <= LONGEST_CYCLE; length++) {
+        if (steps[length].prompt == steps[0].prompt) {
+            return length;
+        }
+    }
+    const bool is_waiting = place.test->test->ending.kind == ENDING_WAITING;
+    return left == 1 && is_waiting && steps[0].cause != TURN_START;
+}
+
+/* They follow the cycle at `place`, if there is one. */
+static void add_cycles(struct chooser *chooser, struct variation *variation, struct place place,
+                       const struct change *change)
+{
+    const size_t count =
+        change->fewest + random_below(&chooser->random, change->most - change->fewest + 1);
+    size_t end = place.step + cycle_length(place);
+    for (size_t cycle = 0; cycle < count && end > place.step; cycle++) {
+        const struct place from = change->part == PART_OTHER_CYCLES
+                                      ? pick_place(chooser, &chooser->prompts[variation->prompt])
+                                      : place;
+        for (size_t i = 0; i < cycle_length(from); i++) {
+            insert_step(variation, end++, from.test->steps[from.step + i]);
+        }
+    }
+}
+
 /* Leaves the variation as it is if the change does not fit. */
 static void apply(struct chooser *chooser, struct variation *variation, struct place place,
                   const struct change *change)
 {
     struct step step = variation->steps[place.step];
-    const bool is_argument = step.cause == TURN_START;
-    variation->has_other_arguments = is_argument;
+    variation->has_other_arguments = step.cause == TURN_START;
     if (change->part == PART_DROPPED_TURN) {
         remove_steps(variation, place.step, place.step + 1);
     } else if (change->part == PART_REPEATED_TURN) {
-        const bool is_once = is_argument || random_below(&chooser->random, 3) == 0;
-        for (size_t i = 0; i < (is_once ? 1 : MOST_REPEATS); i++) {
-            insert_step(variation, place.step + 1, step);
-        }
+        insert_step(variation, place.step + 1, step);
+    } else if (change->most > 0) {
+        add_cycles(chooser, variation, place, change);
     } else if (change->part == PART_OTHER_TURN) {
         const struct place other = pick_place(chooser, &chooser->prompts[variation->prompt]);
         put_step(chooser, variation, place.step, other.test->steps[other.step]);
@@ -556,7 +607,7 @@ size_t vary(struct variation *variations, size_t tries, struct original *origina
         add_places(&chooser, &originals[i].unchanged, tries);
     }
     size_t made = 0;
-    for (size_t before = SIZE_MAX; made < tries && made != before; chooser.round++) {
+    for (size_t before = SIZE_MAX; count > 0 && made < tries && made != before; chooser.round++) {
         before = made;
         made = add_round(&chooser, variations, made, tries);
         const struct original *original = &originals[chooser.round % count];
@@ -727,7 +778,8 @@ void variation_add_title(struct buffer *out, const struct variation *variation,
     }
     const struct step *step = step_of_turn(variation, turn);
     size_t times = 1;
-    while (times < turn && span_equals(step_of_turn(variation, turn - times)->input, step->input)) {
+    while (times < turn && span_equals(step_of_turn(variation, turn - times)->input, step->input) &&
+           prompt_kind(variation, play, turn - times) == prompt_kind(variation, play, turn)) {
         times++;
     }
     add_step(out, step);

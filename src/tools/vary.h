@@ -31,6 +31,11 @@ struct variation {
     bool has_other_arguments;
 };
 
+static inline struct step *step_of_turn(const struct variation *variation, size_t turn)
+{
+    return &variation->steps[variation->argument_count + turn - 1];
+}
+
 /* A test that is to be varied. A pair becomes a transcript with a turn for each line. */
 struct original {
     struct buffer source;
@@ -48,7 +53,7 @@ void original_free(struct original *original);
 size_t vary(struct variation *variations, size_t tries, struct original *originals, size_t count);
 
 /* A copy without the turns from `first` to before `end`, which count from 0 after the start. It
- * borrows the line of `variation`. */
+ * borrows the line of `variation`, and has room for the steps that one change adds. */
 struct variation variation_without(const struct variation *variation, size_t first, size_t end);
 void variation_free(struct variation *variation);
 

@@ -80,6 +80,64 @@ script() {
     diff -r first found
 }
 
+@test "a line that comes to answer another prompt is named at that one, and is no second finding" {
+    # shellcheck disable=SC2016 # for the scripts
+    local loop='while printf "Item: " && read -r item; do [ "$item" = tea ] || continue
+        printf "Cups: "; read -r cups; case $cups in [1-9]) echo Poured;; *) echo No;; esac; done'
+    script right.sh "$loop"
+    script wrong.sh "${loop/echo No/echo Poured}"
+    transcript_2 checks/win.transcript '? Item: $' '> jam' '? Item: $' '> tea' '? Cups: $' '> 2' \
+        '| Poured' '? Item: $' '! waiting'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=found --tries=70 checks
+    assert_equal "$(grep -h '^title' found/*)" "title: 0 at 'Cups:'"
+}
+
+@test "of two inputs that show the same, a long one is not the one that is shown" {
+    # shellcheck disable=SC2016 # for the script
+    script wrong.sh 'read -r line; [ ${#line} -lt 40 ] && [ "$line" != "a a" ] || echo Oops'
+    transcript_2 checks/win.transcript '> a' '! exit 0'
+    run -1 gamehost replay --exec=./wrong.sh --reference='sh -c "read line"' --explore=found \
+        --tries=100 checks
+    assert_equal "$(grep -h '^title' found/*)" "title: 'a a' as input 1"
+}
+
+@test "a harmless message does not stand for a wrong answer at the same prompt" {
+    # shellcheck disable=SC2016 # for the scripts
+    script right.sh 'read -r n; echo "got $n"'
+    # shellcheck disable=SC2016
+    script wrong.sh 'read -r n; [ "$n" != 0 ] || echo Really; echo "got ${n:-5}"'
+    transcript_2 checks/win.transcript '> 7' '| got 7' '! exit 0'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=found --tries=4 checks
+    assert_contains "$output" $'\nnothing as input 1 (found/'
+    assert_contains "$output" $'likewise: 0 as input 1\n'
+    assert_lacks "$output" 'wording'
+
+    transcript_2 checks/win.transcript '> 7' '/ got [0-9]+' '! exit 0'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=other --tries=4 checks
+    assert_contains "$output" $'likewise: nothing as input 1\n'
+    # shellcheck disable=SC2016
+    script wrong.sh 'read -r n; echo "got ${n:-none}"'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=other --tries=4 checks
+    assert_contains "$output" 'may be a matter of wording'
+}
+
+@test "the turns of a menu's choice are repeated and shrunk together, and numbers are set close" {
+    # shellcheck disable=SC2016 # for the scripts
+    local loop='n=0; while printf "Item: " && read -r item && [ "$item" = tea ]; do
+        printf "Cups: "; read -r cups; n=$((n + 1)); done; [ $n -ge 4 ] && echo Free; exit 0'
+    script right.sh "$loop"
+    script wrong.sh "${loop/-ge/-gt}"
+    transcript_2 checks/win.transcript '? Item: $' '> tea' '? Cups: $' '> 2' '? Item: $' '> bye' '! exit 0'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=found --tries=120 checks
+    assert_equal "$(grep -c '^> tea' found/*)" 4
+
+    script right.sh 'read -r line'
+    # shellcheck disable=SC2016
+    script wrong.sh 'read -r line; echo "$line" | grep -Ex "(9+|10+|10*1)/(9+|10+|10*1)"; exit 0'
+    transcript_2 checks/win.transcript '> 3/4' '! exit 0'
+    run -1 gamehost replay --exec=./wrong.sh --reference=./right.sh --explore=close --tries=12 checks
+}
+
 @test "no file in the folder is lost, and a second run adds none" {
     mkdir found
     echo mine >found/0-at-guess.transcript
