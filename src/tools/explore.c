@@ -412,7 +412,7 @@ static void find_failure(struct tester *tester, struct candidate *candidate)
 
 /* Sharing the work out. */
 
-struct stage {
+struct search_stage {
     struct explore *explore;
     void (*work)(struct tester *tester, struct candidate *candidate);
     const char *unit; /* For the progress. */
@@ -423,7 +423,7 @@ struct stage {
 
 static void run_batch(void *context, size_t task, struct worker *worker)
 {
-    const struct stage *stage = context;
+    const struct search_stage *stage = context;
     const struct explore *explore = stage->explore;
     const size_t first = task % stage->batch_count * stage->batch_size;
     const bool spares_timeouts = stage->candidates == explore->varied.items;
@@ -483,7 +483,7 @@ static void take_result(struct explore *explore, struct label label, const struc
 
 static bool take_batch(void *context, const struct pool_result *batch)
 {
-    struct explore *explore = ((const struct stage *)context)->explore;
+    struct explore *explore = ((const struct search_stage *)context)->explore;
     struct label label;
     struct result result;
     for (struct span rest = buffer_span(batch->sent); rest.length > sizeof label;) {
@@ -504,7 +504,7 @@ static bool take_batch(void *context, const struct pool_result *batch)
 }
 
 /* A failure is looked for in each program; other work is for the candidate's `next_program`. */
-static void run_stage(struct stage stage)
+static void run_stage(struct search_stage stage)
 {
     struct explore *explore = stage.explore;
     const size_t programs = stage.work == find_failure ? explore->program_count : 1;
@@ -651,8 +651,8 @@ static bool shrink_round(struct explore *explore, struct candidate **best)
     const size_t count = shrunk->count - first;
     if (count > 0) {
         struct candidate *added = shrunk->items + first;
-        run_stage((struct stage){explore, find_shorter, "findings", added, .count = count});
-        run_stage((struct stage){explore, find_failure, "plays", added, .count = count});
+        run_stage((struct search_stage){explore, find_shorter, "findings", added, .count = count});
+        run_stage((struct search_stage){explore, find_failure, "plays", added, .count = count});
     }
     return count > 0;
 }
@@ -667,11 +667,11 @@ static void search(struct explore *explore)
         add_candidate(explore, &explore->varied, &explore->variations[i], 0);
     }
     struct candidate *varied = explore->varied.items;
-    run_stage((struct stage){explore, find_expected, "variations", varied, .count = count});
+    run_stage((struct search_stage){explore, find_expected, "variations", varied, .count = count});
     for (size_t i = 0; i < count; i++) {
         explore->tried += varied[i].expected.packed.length > 0;
     }
-    run_stage((struct stage){explore, find_failure, "plays", varied, .count = count});
+    run_stage((struct search_stage){explore, find_failure, "plays", varied, .count = count});
     SCOPED_FREE struct candidate **best = choose_best(explore, &explore->varied);
     while (!stop_signal && shrink_round(explore, best)) {
     }

@@ -275,7 +275,7 @@ struct play_method {
     int heap_filler;     /* Decides what malloc() leaves in new memory. */
 };
 
-struct comparison {
+struct play_pair {
     const char *meaning; /* Of a difference, and what to do about it. */
     struct play_method methods[2];
 };
@@ -350,7 +350,7 @@ static void trace_play(struct trace *trace, struct child *child, const struct pl
 _Noreturn static void fail_at_difference(struct child *child, const struct trace_item *item,
                                          const struct span texts[2])
 {
-    const struct comparison *comparison = child->check->comparison;
+    const struct play_pair *pair = child->check->pair;
     size_t offset = 0;
     while (offset < MIN(texts[0].length, texts[1].length) &&
            texts[0].bytes[offset] == texts[1].bytes[offset]) {
@@ -364,10 +364,10 @@ _Noreturn static void fail_at_difference(struct child *child, const struct trace
     }
     buffer_add_byte(&out, ':');
     for (size_t side = 0; side < 2; side++) {
-        buffer_print(&out, "\n  %-9s", comparison->methods[side].label);
+        buffer_print(&out, "\n  %-9s", pair->methods[side].label);
         add_excerpt(&out, texts[side], offset);
     }
-    CHILD_FAIL(child, "%s\n%s", comparison->meaning, buffer_string(&out));
+    CHILD_FAIL(child, "%s\n%s", pair->meaning, buffer_string(&out));
 }
 
 static void compare(struct child *child, const struct play_method methods[2])
@@ -390,35 +390,35 @@ static void compare(struct child *child, const struct play_method methods[2])
     }
 }
 
-static const struct comparison repeated = {
+static const struct play_pair repeated = {
     "the same seed and input gave two plays: look for a global, a static variable or "
     "uninitialised memory",
     {{"first:", .traced = SCREENS, .heap_filler = 0x55},
      {"second:", .traced = SCREENS, .heap_filler = 0xAA}}};
 
-static const struct comparison interleaved = {
+static const struct play_pair interleaved = {
     "a second game in the same process changed this one: move globals into the state",
     {{"alone:", .traced = BIT(ENTRY_SHOW)},
      {"beside:", .traced = BIT(ENTRY_SHOW), .has_second_game = true}}};
 
-static const struct comparison muted = {
+static const struct play_pair muted = {
     "host->muted changed the game, which breaks :undo: let it skip printing alone",
     {{"aloud:", .traced = BIT(ENTRY_SHOW), .hides_output = true},
      {"muted:", .traced = BIT(ENTRY_SHOW), .hides_output = true, .is_muted = true}}};
 
-static const struct comparison without_rejected = {
+static const struct play_pair without_rejected = {
     "a rejected line changed the game: check a move before changing the state",
     {{"with:", .traced = BIT(ENTRY_SHOW), .marks_rejected = true},
      {"without:", .traced = BIT(ENTRY_SHOW), .untraced = BIT(ENTRY_VIEW)}}};
 
 #define CALL_CHANGES "calling it between the lines changed the game: leave the state as it is"
 
-static const struct comparison with_show = {
+static const struct play_pair with_show = {
     CALL_CHANGES, {{.label = "without:"}, {"with:", .untraced = BIT(ENTRY_SHOW)}}};
-static const struct comparison with_view = {
+static const struct play_pair with_view = {
     CALL_CHANGES,
     {{.label = "without:"}, {"with:", .untraced = BIT(ENTRY_VIEW) | BIT(ENTRY_NOTES)}}};
-static const struct comparison with_hint = {
+static const struct play_pair with_hint = {
     CALL_CHANGES, {{.label = "without:"}, {"with:", .untraced = BIT(ENTRY_HINT)}}};
 
 /* The checks. */
@@ -458,17 +458,16 @@ const struct plugin_check checks[] = {
      .plays = PLAYS_ALL, .needs = ENTRY_VIEW},
     {"advice", "the hints are legal moves", .promise = &legal_hints, .plays = PLAYS_ALL,
      .needs = ENTRY_HINT},
-    {"repeat", "the same seed and input give the same output", .comparison = &repeated,
+    {"repeat", "the same seed and input give the same output", .pair = &repeated,
      .plays = PLAYS_SOME, .is_prerequisite = true},
-    {"instances", "two games at once leave each other alone", .comparison = &interleaved,
+    {"instances", "two games at once leave each other alone", .pair = &interleaved,
      .plays = PLAYS_SOME},
-    {"muted", "it plays the same while muted", .comparison = &muted, .plays = PLAYS_SOME},
-    {"rejected", "a rejected line changes nothing", .comparison = &without_rejected,
-     .plays = PLAYS_SOME},
-    {"show", "show() changes nothing", .comparison = &with_show, .plays = PLAYS_SOME},
-    {"view", "view() changes nothing", .comparison = &with_view, .plays = PLAYS_SOME,
+    {"muted", "it plays the same while muted", .pair = &muted, .plays = PLAYS_SOME},
+    {"rejected", "a rejected line changes nothing", .pair = &without_rejected, .plays = PLAYS_SOME},
+    {"show", "show() changes nothing", .pair = &with_show, .plays = PLAYS_SOME},
+    {"view", "view() changes nothing", .pair = &with_view, .plays = PLAYS_SOME,
      .needs = ENTRY_VIEW},
-    {"hint", "hint() changes nothing", .comparison = &with_hint, .plays = PLAYS_SOME,
+    {"hint", "hint() changes nothing", .pair = &with_hint, .plays = PLAYS_SOME,
      .needs = ENTRY_HINT},
 };
 const size_t check_count = COUNT_OF(checks);
@@ -476,8 +475,8 @@ const size_t check_count = COUNT_OF(checks);
 static void apply_rule(struct child *child)
 {
     const struct plugin_check *check = child->check;
-    if (check->comparison) {
-        compare(child, check->comparison->methods);
+    if (check->pair) {
+        compare(child, check->pair->methods);
     } else {
         hold_to_promise(child, check->promise ? check->promise : &no_promise);
     }

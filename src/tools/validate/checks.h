@@ -13,7 +13,7 @@ struct plugin_check {
 
     /* Its rule is one of these; with neither, the game has only to survive. */
     const struct promise *promise;
-    const struct comparison *comparison;
+    const struct play_pair *pair;
 
     enum check_plays plays;
     enum game_entry needs; /* An optional entry without which the check is skipped. */

@@ -66,7 +66,7 @@ static const struct line_mix mixes[] = {
     {30, 50, 10, 5, 30},  {0, 40, 40, 10, 30}, {0, 80, 10, 5, 400},
 };
 
-struct player {
+struct random_player {
     struct checked_instance checked;
     struct random random;
     const struct line_mix *mix;
@@ -75,7 +75,7 @@ struct player {
     struct buffer line;
 };
 
-static void player_free(struct player *player)
+static void random_player_free(struct random_player *player)
 {
     checked_instance_free(&player->checked);
     words_free(&player->accepted);
@@ -89,7 +89,7 @@ static struct random random_for(uint64_t seed)
     return (struct random){~seed};
 }
 
-static const char *pick_legal(struct player *player)
+static const char *pick_legal(struct random_player *player)
 {
     const struct checked_instance *checked = &player->checked;
     if (checked->scene.beat_milliseconds > 0 && random_below(&player->random, 2) == 0) {
@@ -107,14 +107,14 @@ static const char *pick_legal(struct player *player)
 }
 
 /* A game that reads a list of words takes little else. */
-static struct span pick_vocabulary(struct player *player)
+static struct span pick_vocabulary(struct random_player *player)
 {
     const struct file_set *files = instance_files(player->checked.instance);
     const uint64_t index = files->count > 0 ? random_below(&player->random, 2 * files->count) : 0;
     return buffer_span(index < files->count ? &files->files[index].bytes : &player->vocabulary);
 }
 
-static void choose_line(struct player *player)
+static void choose_line(struct random_player *player)
 {
     struct checked_instance *checked = &player->checked;
     const struct line_mix *mix = player->mix;
@@ -146,7 +146,7 @@ static void choose_line(struct player *player)
 }
 
 /* Adds the player's line to the script, if there is room, and plays it. `counts` may be NULL. */
-static void play_line(struct player *player, struct play_counts *counts)
+static void play_line(struct random_player *player, struct play_counts *counts)
 {
     struct child_notes *notes = player->checked.child->notes;
     struct script *script = &notes->script;
@@ -181,7 +181,7 @@ static void play_at_random(struct child *child, uint64_t seed, size_t known_line
                            struct play_counts *counts)
 {
     const struct known_play *known = child->notes->script.known;
-    SCOPED(player) player = {
+    SCOPED(random_player) player = {
         .checked.child = child, .random = random_for(seed), .mix = &mixes[seed % COUNT_OF(mixes)]};
     const struct answer *opening = checked_start(&player.checked, child->notes->script.seed);
     if (opening->result == GAMEHOST_REJECTED) {
