@@ -58,6 +58,9 @@ report "Right programs blamed, of $(printf '%s\n' ./*/class/* | count right)" "$
 printf '%s\n' ./*/class/{before,after}-* | cut -c 3- | grep -vxFf named | sed 's/^/Not exposed: /' || true
 [[ ${COUNTS_ONLY:-} == '' ]] || exit 0
 
+# One half of the faults makes a class large enough to time.
+rm -r bank/class/after-*
+
 # As many plays as the search makes: each variation on each submission, and on the reference. What
 # shrinking adds counts against the search.
 cd bank
