@@ -317,7 +317,7 @@ static bool may_be_plain_archives(const struct download *download)
 static bool check_ids(const struct download *download, size_t named, bool is_canvas_guessed,
                       struct error *error)
 {
-    const bool is_doubtful = is_canvas_guessed && may_be_plain_archives(download);
+    const bool is_unclear = is_canvas_guessed && may_be_plain_archives(download);
     for (size_t i = 1; i < named; i++) {
         const struct entry *a = &download->entries[i - 1];
         const struct entry *b = &download->entries[i];
@@ -332,7 +332,7 @@ static bool check_ids(const struct download *download, size_t named, bool is_can
         }
         /* Canvas writes names in small letters. */
         const bool has_capital = strcspn(a->name, CAPITALS) < a->parts.person.length;
-        if (is_doubtful || (is_canvas_guessed && has_capital)) {
+        if (is_unclear || (is_canvas_guessed && has_capital)) {
             return FAIL(error,
                         "'%s' and '%s' could be of one student or of two; give --lms=canvas for "
                         "one, or --lms=none if each entry is a student",
