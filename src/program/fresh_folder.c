@@ -680,16 +680,28 @@ static bool place_files(const struct fresh_folder *folder, const struct file_set
     return true;
 }
 
+static bool prepare(struct fresh_folder *folder, const struct setup *setup, struct error *error)
+{
+    const size_t levels = levels_up(setup->arguments, levels_up(&folder->command->words, 0));
+    if (!lock_unused(folder, error)) {
+        return false;
+    }
+    if (!refresh(folder, levels, error)) {
+        return false;
+    }
+    if (!place_files(folder, setup->written, false, error)) {
+        return false;
+    }
+    return place_files(folder, setup->given, true, error);
+}
+
 bool fresh_folder_enter(struct fresh_folder *folder, const struct setup *setup, struct error *error)
 {
     if (!folder->store) {
         *error = folder->failure;
         return false;
     }
-    const size_t levels = levels_up(setup->arguments, levels_up(&folder->command->words, 0));
-    if (!lock_unused(folder, error) || !refresh(folder, levels, error) ||
-        !place_files(folder, setup->written, false, error) ||
-        !place_files(folder, setup->given, true, error)) {
+    if (!prepare(folder, setup, error)) {
         return FAIL(error, "cannot make the play's folder: %s", error->message);
     }
     return true;

@@ -315,11 +315,22 @@ bool assignment_load_class(struct assignment *assignment, struct error *error)
         add_secret(&assignment->secrets, file_list_path(assignment->rubric.files, i), true);
     }
     /* The outputs are checked before a folder is made, and again once the students are known. */
-    if (!check_outputs(assignment, error) ||
-        !make_own_folder(assignment, settings->cache, "+([0-9a-f])", error) ||
-        !make_own_folder(assignment, settings->feedback, "*.html", error) ||
-        !make_own_folder(assignment, settings->explore->folder, "*" TRANSCRIPT_SUFFIX, error) ||
-        !find_class(assignment, error) || !check_outputs(assignment, error)) {
+    if (!check_outputs(assignment, error)) {
+        return false;
+    }
+    if (!make_own_folder(assignment, settings->cache, "+([0-9a-f])", error)) {
+        return false;
+    }
+    if (!make_own_folder(assignment, settings->feedback, "*.html", error)) {
+        return false;
+    }
+    if (!make_own_folder(assignment, settings->explore->folder, "*" TRANSCRIPT_SUFFIX, error)) {
+        return false;
+    }
+    if (!find_class(assignment, error)) {
+        return false;
+    }
+    if (!check_outputs(assignment, error)) {
         return false;
     }
     return hide_secrets(assignment, error);

@@ -248,9 +248,16 @@ static bool check_names_in_wordings(const struct assignment *assignment, struct 
 static bool prepare(struct assignment *assignment, struct grading *grading, struct error *error)
 {
     const struct grade_settings *settings = assignment->settings;
-    if (!assignment_load_class(assignment, error) || !choose(grading, error) ||
-        !check_names_in_wordings(assignment, error) ||
-        !sheets_prepare(&grading->sheets, assignment, grading->chosen, grading->count, error)) {
+    if (!assignment_load_class(assignment, error)) {
+        return false;
+    }
+    if (!choose(grading, error)) {
+        return false;
+    }
+    if (!check_names_in_wordings(assignment, error)) {
+        return false;
+    }
+    if (!sheets_prepare(&grading->sheets, assignment, grading->chosen, grading->count, error)) {
         return false;
     }
     const unsigned jobs = MIN(settings->jobs, (unsigned)grading->count);

@@ -446,21 +446,34 @@ static bool check_no_groups(const struct roster *roster, struct error *error)
            FAIL(error, "it is of a group assignment, whose marks gamehost cannot place");
 }
 
+static bool read_roster(struct roster *roster, const struct submissions *class, const char *column,
+                        struct error *error)
+{
+    if (!contents_load(&roster->file, roster->path, ROSTER_SIZE_LIMIT, error)) {
+        return false;
+    }
+    if (!read_table(roster, class->lms, column, error) || !check_shape(roster, error)) {
+        return false;
+    }
+    if (!choose_column(roster, column, class->title, error)) {
+        return false;
+    }
+    if (!find_students(roster, class, error)) {
+        return false;
+    }
+    roster->decimal_point = find_decimal_point(roster);
+    return check_no_groups(roster, error);
+}
+
 /* Replaces all that `roster` holds. */
 static bool load_roster(struct roster *roster, const char *path,
                         const struct assignment *assignment, struct error *error)
 {
-    const struct submissions *class = &assignment->class;
-    const char *column = assignment->settings->column;
     roster_free(roster);
     *roster = (struct roster){.path = path};
-    if (!contents_load(&roster->file, path, ROSTER_SIZE_LIMIT, error) ||
-        !read_table(roster, class->lms, column, error) || !check_shape(roster, error) ||
-        !choose_column(roster, column, class->title, error) ||
-        !find_students(roster, class, error) || !check_no_groups(roster, error)) {
+    if (!read_roster(roster, &assignment->class, assignment->settings->column, error)) {
         return FAIL(error, "%s: %s", path, error->message);
     }
-    roster->decimal_point = find_decimal_point(roster);
     return true;
 }
 
